@@ -40,13 +40,15 @@ bool StaysForeign(const TagRule& rule) {
 
 // A late <html> or <body> gives its attributes to the first. Extraction reads none of these.
 bool IsOfNoConsequence(const Attribute& attribute) {
+  // React's marks, which extraction looks for, start with "S:".
+  if (attribute.name == "id") return !absl::StrContains(attribute.value, "S:");
   return HasToken("class dir lang style xml:lang", attribute.name) ||
          absl::StartsWith(attribute.name, "xmlns") || absl::StartsWith(attribute.name, "data-");
 }
 
 }  // namespace
 
-void BodyRules::Text(absl::string_view text) {
+void BodyRules::TextElsewhere(absl::string_view text) {
   if (IsBetweenCells()) {
     if (!absl::c_all_of(text, IsHtmlSpace)) return open_.GiveUp();
   } else if (!open_.in_foreign_content()) {
@@ -55,11 +57,10 @@ void BodyRules::Text(absl::string_view text) {
   open_.Text(text);
 }
 
-void BodyRules::StartTag(const MarkupToken& tag) {
+void BodyRules::StartElsewhere(const MarkupToken& tag) {
   if (open_.in_foreign_content()) return StartInForeignContent(tag);
   if (open_.top().in_select) return StartInSelect(tag);
-  if (tag.rule->is_table_part()) return StartTablePart(tag);
-  IsBetweenCells() ? StartInTable(tag) : StartInBody(tag);
+  tag.rule->is_table_part() ? StartTablePart(tag) : StartInTable(tag);
 }
 
 void BodyRules::StartInBody(const MarkupToken& tag) {
@@ -197,7 +198,7 @@ void BodyRules::PushForeign(const MarkupToken& tag, Namespace space) {
   if (tag.is_self_closing) open_.Pop();
 }
 
-void BodyRules::EndTag(const MarkupToken& tag) {
+void BodyRules::EndAny(const MarkupToken& tag) {
   const TagRule& rule = *tag.rule;
   if (open_.in_foreign_content()) return EndInForeignContent(tag);
   if (open_.top().in_select) return EndInSelect(rule);
@@ -290,11 +291,6 @@ void BodyRules::EndCell() {
     return open.group == kCell || open.group == kCaption;
   };
   open_.PopThrough(open_.Find(is_cell, LimitsTableScope));
-}
-
-bool BodyRules::IsBetweenCells() const {
-  const TagRule& rule = *open_.top().rule;
-  return rule.group == kTable || (rule.is_table_part() && !rule.sets_marker);
 }
 
 bool BodyRules::IsInQuirksMode() {

@@ -22,14 +22,29 @@ class BodyRules {
   void set_prologue(absl::string_view prologue) { prologue_ = prologue; }
 
   // Leaves a raw text element open, for the caller to fill and pop.
-  void StartTag(const MarkupToken& tag);
-  void EndTag(const MarkupToken& tag);
-  void Text(absl::string_view text);
+  void StartTag(const MarkupToken& tag) {
+    if (!open_.top().takes_content) return StartElsewhere(tag);
+    if (tag.rule->group != TagGroup::kOrdinary) {
+      return tag.rule->is_table_part() ? StartTablePart(tag) : StartInBody(tag);
+    }
+    open_.ReopenFormatting();
+    open_.Push(tag);
+  }
+  void EndTag(const MarkupToken& tag) {
+    const OpenElements::Entry& top = open_.top();
+    top.rule == tag.rule && top.takes_content && tag.rule->ends_plainly ? open_.Pop() : EndAny(tag);
+  }
+  void Text(absl::string_view text) {
+    if (!open_.top().takes_content) return TextElsewhere(text);
+    open_.ReopenFormatting();
+    open_.Text(text);
+  }
 
-  // Whether the innermost element is a table or a part of one that holds no content.
-  bool IsBetweenCells() const;
+  bool IsBetweenCells() const { return open_.top().rule->holds_only_cells(); }
 
  private:
+  void TextElsewhere(absl::string_view text);
+  void StartElsewhere(const MarkupToken& tag);
   void StartInBody(const MarkupToken& tag);
   void StartBlock(const MarkupToken& tag);
   void StartInline(const MarkupToken& tag);
@@ -43,6 +58,7 @@ class BodyRules {
   // Makes the element at `index` the innermost one, and one of `name`'s group.
   void EnsureTablePart(size_t index, absl::string_view name);
 
+  void EndAny(const MarkupToken& tag);
   void EndInBody(const TagRule& rule);
   void EndTablePart(const TagRule& rule);
   void EndInSelect(const TagRule& rule);

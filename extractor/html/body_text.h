@@ -1,8 +1,6 @@
 #ifndef PARALLAX_EXTRACTOR_HTML_BODY_TEXT_H_
 #define PARALLAX_EXTRACTOR_HTML_BODY_TEXT_H_
 
-#include <string>
-
 #include "absl/strings/string_view.h"
 #include "extractor/html/collapsed_text.h"
 #include "extractor/html/context.h"
@@ -24,9 +22,9 @@ class BodyText {
   }
 
   // Sets the counts, hash, sketch and sample, and the words and text if `request` wants them.
-  void Finish(const internal::ParseRequest& request, internal::ParsedDocument& document) const;
-
-  const std::string& boilerplate() const { return boilerplate_.text(); }
+  // Returns the boilerplate, which lasts as long as this object.
+  absl::string_view Finish(const internal::ParseRequest& request,
+                           internal::ParsedDocument& document);
 
  private:
   CollapsedText main_;

@@ -1,53 +1,62 @@
 #include "extractor/html/collapsed_text.h"
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-#include "extractor/html/element.h"
+#include "extractor/html/byte_block.h"
 
 namespace parallax {
 namespace {
 
-// The top bit of each of the eight bytes at `at` that is below `limit`.
-uint64_t BytesBelow(const char* at, uint8_t limit) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  constexpr uint64_t kTops = 0x80 * kOnes;
-  uint64_t bytes = 0;
-  std::memcpy(&bytes, at, sizeof(bytes));
-  return ~(((bytes | kTops) - limit * kOnes) | bytes) & kTops;
+ByteBlock LineBreaksIn(ByteBlock block) { return block == -1; }
+
+ByteBlock GapsIn(ByteBlock block) {
+  return (block == ' ') | (block == '\n') | (block == '\t') | (block == '\r') | (block == '\f') |
+         LineBreaksIn(block);
 }
 
-// The end of the words from `at` that have single spaces between them.
-const char* EndOfPhrase(const char* at, const char* end) {
-  while (end - at > 8 &&
-         (BytesBelow(at, ' ') | (BytesBelow(at, ' ' + 1) & BytesBelow(at + 1, ' ' + 1))) == 0) {
-    at += 8;
+// Moves `at` past whitespace and line breaks, and returns what stands for them.
+char SkipGap(const char*& at) {
+  uint32_t line_breaks = 0;
+  for (int length = kBlockBytes; length == kBlockBytes; at += length) {
+    const ByteBlock block = BlockAt(at);
+    length = std::countr_one(BitsOf(GapsIn(block)));
+    line_breaks |= BitsOf(LineBreaksIn(block)) & ((uint32_t{1} << length) - 1);
   }
-  while (at < end && (static_cast<unsigned char>(*at) > ' ' || !IsHtmlSpace(*at) ||
-                      (*at == ' ' && at + 1 < end && !IsHtmlSpace(at[1])))) {
-    ++at;
-  }
-  return at;
+  return line_breaks != 0 ? '\n' : ' ';
+}
+
+// How many bytes of the block at `at` are words with single spaces between them.
+ptrdiff_t PhraseLength(const char* at) {
+  const ByteBlock block = BlockAt(at);
+  return FirstOf(GapsIn(block) & ((block != ' ') | GapsIn(BlockAt(at + 1))));
 }
 
 }  // namespace
 
-void CollapsedText::Append(absl::string_view piece) {
-  const char* at = piece.data();
-  const char* const end = at + piece.size();
+absl::string_view CollapsedText::Finish() {
+  static_assert(static_cast<int8_t>(kLineBreak) == -1);
+  // A last gap ends the last phrase, and what follows keeps each block within the string.
+  text_.push_back(kLineBreak);
+  const size_t size = text_.size();
+  text_.append(kBlockBytes + 1, '.');
+  collapsed_.resize(text_.size());
+
+  const char* at = text_.data();
+  const char* const end = at + size;
+  char* out = collapsed_.data();
+  SkipGap(at);
+  if (at == end) return "";
   while (at < end) {
-    if (IsHtmlSpace(*at)) {
-      BreakWord();
-      ++at;
-      continue;
-    }
-    const char* const start = at;
-    at = EndOfPhrase(at, end);
-    if (gap_ != 0 && !text_.empty()) text_.push_back(gap_);
-    gap_ = 0;
-    text_.append(start, static_cast<size_t>(at - start));
+    const ptrdiff_t length = PhraseLength(at);
+    std::memcpy(out, at, kBlockBytes);
+    at += length;
+    out += length;
+    if (length < kBlockBytes) *out++ = SkipGap(at);
   }
+  return {collapsed_.data(), static_cast<size_t>(out - collapsed_.data()) - 1};
 }
 
 }  // namespace parallax

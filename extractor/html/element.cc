@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
@@ -83,17 +82,6 @@ ElementKind KindOf(absl::string_view name) {
   static const KindTable& table = *new KindTable(MakeKindTable());
   const auto found = table.find(name);
   return found == table.end() ? ElementKind{} : found->second;
-}
-
-std::optional<absl::string_view> Element::Find(absl::string_view attribute) const {
-  for (const Attribute& candidate : attributes) {
-    if (candidate.name == attribute) return candidate.value;
-  }
-  return std::nullopt;
-}
-
-absl::string_view Element::Trimmed(absl::string_view attribute) const {
-  return absl::StripAsciiWhitespace(Find(attribute).value_or(""));
 }
 
 bool Element::IsShadowRoot() const {

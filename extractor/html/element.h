@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 
@@ -79,9 +80,16 @@ struct Attribute {
 
 struct Element {
   // The value of the attribute, if the element has it.
-  std::optional<absl::string_view> Find(absl::string_view attribute) const;
+  std::optional<absl::string_view> Find(absl::string_view attribute) const {
+    for (const Attribute& candidate : attributes) {
+      if (candidate.name == attribute) return candidate.value;
+    }
+    return std::nullopt;
+  }
   // The same without the whitespace around it, and "" if it is absent.
-  absl::string_view Trimmed(absl::string_view attribute) const;
+  absl::string_view Trimmed(absl::string_view attribute) const {
+    return absl::StripAsciiWhitespace(Find(attribute).value_or(""));
+  }
   // Whether this <template> is a declarative shadow root.
   bool IsShadowRoot() const;
 

@@ -67,12 +67,30 @@ Context Enter(const Element& element, Context context) {
   return context;
 }
 
+// Whether no reader has a use for it, as with most elements. They read "id" only beside "hidden".
+bool IsOnlyLayout(const Element& element) {
+  if (element.kind.tag != Tag::kOther || element.kind.is_muted) return false;
+  for (const auto& [name, value] : element.attributes) {
+    if (name != "class" && name != "id" && name != "style") return false;
+  }
+  return element.space == Namespace::kHtml;
+}
+
 }  // namespace
 
 Extraction::Extraction()
     : pass_(*document_.mutable_pass()), head_(pass_), uncrawlable_(pass_), open_(1) {}
 
 void Extraction::Open(const Element& element) {
+  if (inert_depth_ > 0 || body_is_empty_ || !IsOnlyLayout(element)) return OpenAny(element);
+  OpenElement& opened = open_.emplace_back();
+  opened.context = open_.end()[-2].context;
+  ++opened.context.depth;
+  opened.separates_words = element.kind.is_block;
+  if (opened.separates_words) SeparateWords();
+}
+
+void Extraction::OpenAny(const Element& element) {
   const bool is_html = element.space == Namespace::kHtml;
   const bool is_template = is_html && element.kind.tag == Tag::kTemplate;
   if (inert_depth_ > 0) {
@@ -150,14 +168,15 @@ void Extraction::Close() {
   if (closing.separates_words) SeparateWords();
   links_.Close(closing.context);
   uncrawlable_.Close(closing.context);
-  if (h1_.EndsAt(closing.context)) {
-    pass_.add_h1s(h1_.text());
-    h1_.Stop();
-  }
-  if (closing.capture == Capture::kTitle) head_.CloseTitle(captured_);
-  if (closing.capture == Capture::kJsonLd) *pass_.add_structured_data() = ReadJsonLd(captured_);
+  if (h1_.EndsAt(closing.context) || closing.capture != Capture::kNothing) KeepText(closing);
   captured_.clear();
   open_.pop_back();
+}
+
+void Extraction::KeepText(const OpenElement& closing) {
+  if (h1_.EndsAt(closing.context)) pass_.add_h1s(std::string(h1_.Stop()));
+  if (closing.capture == Capture::kTitle) head_.CloseTitle(captured_);
+  if (closing.capture == Capture::kJsonLd) *pass_.add_structured_data() = ReadJsonLd(captured_);
 }
 
 void Extraction::SeparateWords() {
@@ -175,8 +194,8 @@ internal::ParsedDocument Extraction::Finish(const Url& url,
   }
   head_.Finish(base);
   links_.Finish(base, document_);
-  text_.Finish(request, document_);
-  pass_.set_fingerprint(FingerprintOf(document_, text_.boilerplate()));
+  const absl::string_view boilerplate = text_.Finish(request, document_);
+  pass_.set_fingerprint(FingerprintOf(document_, boilerplate));
   return std::move(document_);
 }
 

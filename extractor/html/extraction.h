@@ -45,7 +45,9 @@ class Extraction final : public DocumentEvents {
     Capture capture = Capture::kNothing;
   };
 
+  void OpenAny(const Element& element);
   Capture ReadHtmlElement(const Element& element, const Context& context);
+  void KeepText(const OpenElement& closing);
   void SeparateWords();
 
   internal::ParsedDocument document_;

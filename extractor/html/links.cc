@@ -74,10 +74,7 @@ void Links::Add(const Element& element, absl::string_view href, const Context& c
                     .in_noscript = context.in_noscript});
 }
 
-void Links::EndAnchor() {
-  links_[labelled_].text = Keep(label_.text());
-  label_.Stop();
-}
+void Links::EndAnchor() { links_[labelled_].text = Keep(label_.Stop()); }
 
 Links::Slice Links::Keep(absl::string_view text) {
   const Slice slice = {strings_.size(), text.size()};

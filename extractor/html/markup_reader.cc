@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "extractor/html/byte_block.h"
 #include "extractor/html/gumbo_lookup.h"
 #include "extractor/html/tag_scanner.h"
 
@@ -41,6 +42,13 @@ absl::string_view Between(const char* begin, const char* end) {
 }
 
 bool IsLetter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
+
+// The first `length` of the eight bytes at `at`, which are at least one, as a number.
+uint64_t Packed(const char* at, size_t length) {
+  uint64_t bytes = 0;
+  std::memcpy(&bytes, at, sizeof(bytes));
+  return bytes << 8 * (sizeof(bytes) - length);
+}
 
 // The length of the control character or noncharacter that `text` starts with, or 0.
 size_t ForbiddenLength(absl::string_view text) {
@@ -77,20 +85,21 @@ MarkupToken::Type MarkupReader::Next() {
   token_.offset = static_cast<size_t>(at_ - html_.data());
   if (*at_ != '<') return ReadText();
   if (end_ - at_ < 3) return kUnsure;
-  const bool is_end_tag = at_[1] == '/';
-  const char* const name = at_ + (is_end_tag ? 2 : 1);
-  if (!IsLetter(*name)) {
-    if (is_end_tag || *name == '!' || *name == '?') return ReadComment();
-    token_.text = {at_++, 1};
-    return kText;
-  }
-  at_ = name;
+  if (IsLetter(at_[1])) return ReadTag(kStartTag);
+  if (at_[1] == '/' && IsLetter(at_[2])) return ReadTag(kEndTag);
+  if (at_[1] == '/' || at_[1] == '!' || at_[1] == '?') return ReadComment();
+  token_.text = Take(1);
+  return kText;
+}
+
+[[gnu::always_inline]] inline MarkupToken::Type MarkupReader::ReadTag(MarkupToken::Type type) {
+  at_ += type == kEndTag ? 2 : 1;
   token_.rule = &ReadTagName();
   token_.attributes.clear();
   token_.is_bare = at_ < end_ && *at_ == '>';
-  token_.is_self_closing = ReadAttributes(token_.attributes);
-  if (is_unsure_) return kUnsure;
-  return is_end_tag ? kEndTag : kStartTag;
+  token_.is_self_closing = !token_.is_bare && ReadAttributes(token_.attributes);
+  if (token_.is_bare) ++at_;
+  return is_unsure_ ? kUnsure : type;
 }
 
 MarkupToken::Type MarkupReader::ReadText() {
@@ -131,14 +140,30 @@ std::vector<Attribute> MarkupReader::AttributesAt(size_t offset) {
   return attributes;
 }
 
-const TagRule& MarkupReader::ReadTagName() {
-  const char* const begin = at_;
-  const char* at = begin;
-  uint8_t seen = 0;
-  while (at < end_ && MeaningInName(*at) != kEndsName) seen |= MeaningInName(*at++);
-  at_ = at;
-  const absl::string_view name = Between(begin, at);
-  return rules_.Of((seen & kIsUpper) != 0 || has_forbidden_ ? Lowered(name) : name);
+[[gnu::always_inline]] inline const TagRule& MarkupReader::ReadTagName() {
+  if (end_ - at_ < kBlockBytes) return rules_.Of(ReadName(kEndsName));
+  const ByteBlock block = BlockAt(at_);
+  const auto length = static_cast<size_t>(FirstOf((block == '>') | (block == ' ')));
+  if (length > sizeof(uint64_t)) return rules_.Of(ReadName(kEndsName));
+  const uint64_t written = Packed(at_, length);
+  // This factor gives each common name a place of its own.
+  RecentTag& recent = recent_tags_[(written ^ written >> 32) * 0xae4ecf4b2ad9a40b >> 56];
+  if (recent.written == written) {
+    at_ += length;
+    return *recent.rule;
+  }
+  const TagRule& rule = rules_.Of(ReadName(kEndsName));
+  if (rule.name.size() == length) recent = {written, &rule};
+  return rule;
+}
+
+// Its first byte may be any.
+absl::string_view MarkupReader::ReadName(uint8_t ends) {
+  const char* at = at_ + 1;
+  uint8_t seen = MeaningInName(*at_);
+  while (at < end_ && (MeaningInName(*at) & ends) == 0) seen |= MeaningInName(*at++);
+  const absl::string_view name = Take(static_cast<size_t>(at - at_));
+  return (seen & kIsUpper) != 0 || has_forbidden_ ? Lowered(name) : name;
 }
 
 // Reads the rest of a tag, and returns whether that ends in "/>".
@@ -149,7 +174,7 @@ bool MarkupReader::ReadAttributes(std::vector<Attribute>& attributes) {
     if (MeaningInName(c) == kEndsName) {
       ++at_;
       if (c == '>') return after_slash;
-    } else {
+    } else if (!ReadUsualAttribute(attributes)) {
       ReadAttribute(attributes);
     }
     after_slash = c == '/';
@@ -158,20 +183,25 @@ bool MarkupReader::ReadAttributes(std::vector<Attribute>& attributes) {
   return false;
 }
 
+// Most are a short name in small letters, "=" and a value in double quotes.
+inline bool MarkupReader::ReadUsualAttribute(std::vector<Attribute>& attributes) {
+  if (end_ - at_ < kBlockBytes + 2) return false;
+  const ByteBlock block = BlockAt(at_);
+  const ptrdiff_t length = FirstOf(((block < 'a') | (block > 'z')) & (block != '-'));
+  if (length == 0 || at_[length] != '=' || at_[length + 1] != '"') return false;
+  const absl::string_view name = Take(static_cast<size_t>(length));
+  at_ += 2;
+  const absl::string_view value = ReadQuoted('"');
+  if (!Element{.attributes = attributes}.Find(name)) attributes.emplace_back() = {name, value};
+  return true;
+}
+
 void MarkupReader::ReadAttribute(std::vector<Attribute>& attributes) {
-  const char* const begin = at_;
-  const char* at = begin + 1;
-  uint8_t seen = MeaningInName(*begin);
-  while (at < end_ && (MeaningInName(*at) & (kEndsName | kIsEquals)) == 0) {
-    seen |= MeaningInName(*at++);
-  }
-  at_ = at;
-  absl::string_view name = Between(begin, at);
-  if ((seen & kIsUpper) != 0 || has_forbidden_) name = Lowered(name);
+  const absl::string_view name = ReadName(kEndsName | kIsEquals);
   SkipSpaces();
   const bool has_value = at_ < end_ && *at_ == '=';
   const absl::string_view value = has_value ? ReadValue() : "";
-  if (absl::c_none_of(attributes, [name](const Attribute& other) { return other.name == name; })) {
+  if (!Element{.attributes = attributes}.Find(name)) {
     attributes.push_back({name, value});
   } else if (!has_value) {
     // Gumbo joins its name to that of the next attribute.
@@ -182,18 +212,29 @@ void MarkupReader::ReadAttribute(std::vector<Attribute>& attributes) {
 absl::string_view MarkupReader::ReadValue() {
   ++at_;
   SkipSpaces();
-  if (at_ < end_ && (*at_ == '"' || *at_ == '\'')) {
-    const char quote = *at_++;
-    const absl::string_view value = ReadUpTo(quote, Place::kAttribute);
-    if (at_ < end_) ++at_;
-    return value;
-  }
+  if (at_ < end_ && (*at_ == '"' || *at_ == '\'')) return ReadQuoted(*at_++);
   const char* const begin = at_;
   while (at_ < end_ && !IsHtmlSpace(*at_) && *at_ != '>') ++at_;
   return Decoded(Between(begin, at_), Place::kAttribute);
 }
 
-absl::string_view MarkupReader::ReadUpTo(char delimiter, Place place) {
+inline absl::string_view MarkupReader::ReadQuoted(char quote) {
+  const absl::string_view value = ReadUpTo(quote, Place::kAttribute);
+  if (at_ < end_) ++at_;
+  return value;
+}
+
+inline absl::string_view MarkupReader::ReadUpTo(char delimiter, Place place) {
+  if (end_ - at_ > kBlockBytes && !has_forbidden_) {
+    const ByteBlock block = BlockAt(at_);
+    const ptrdiff_t length =
+        FirstOf((block == static_cast<int8_t>(delimiter)) | (block == '&') | (block == '\r'));
+    if (at_[length] == delimiter) return Take(static_cast<size_t>(length));
+  }
+  return ReadFarUpTo(delimiter, place);
+}
+
+absl::string_view MarkupReader::ReadFarUpTo(char delimiter, Place place) {
   const char* const begin = at_;
   at_ = FindAnyOf(begin, end_, delimiter, '&', '\r', width_);
   if (!has_forbidden_ && (at_ == end_ || *at_ == delimiter)) return Between(begin, at_);

@@ -1,10 +1,12 @@
 #ifndef PARALLAX_EXTRACTOR_HTML_MARKUP_READER_H_
 #define PARALLAX_EXTRACTOR_HTML_MARKUP_READER_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -48,14 +50,26 @@ class MarkupReader {
  private:
   enum class Place : uint8_t { kText, kAttribute, kRawText };
 
+  struct RecentTag {
+    // The bytes of its name.
+    uint64_t written = 0;
+    const TagRule* rule = nullptr;
+  };
+
   MarkupToken::Type ReadText();
+  MarkupToken::Type ReadTag(MarkupToken::Type type);
   MarkupToken::Type ReadComment();
   const TagRule& ReadTagName();
+  absl::string_view ReadName(uint8_t ends);
   bool ReadAttributes(std::vector<Attribute>& attributes);
+  bool ReadUsualAttribute(std::vector<Attribute>& attributes);
   void ReadAttribute(std::vector<Attribute>& attributes);
   absl::string_view ReadValue();
+  absl::string_view ReadQuoted(char quote);
   // Reads up to the next `delimiter`.
   absl::string_view ReadUpTo(char delimiter, Place place);
+  absl::string_view ReadFarUpTo(char delimiter, Place place);
+  absl::string_view Take(size_t length) { return {std::exchange(at_, at_ + length), length}; }
   void SkipSpaces();
 
   absl::string_view Lowered(absl::string_view name);
@@ -73,6 +87,7 @@ class MarkupReader {
   bool has_forbidden_ = false;
   bool is_unsure_ = false;
   MarkupToken token_;
+  std::array<RecentTag, 256> recent_tags_ = {};
   // What views point into if not `html_`. The strings are reused.
   std::deque<std::string> scratch_;
   size_t scratch_used_ = 0;

@@ -11,7 +11,7 @@
 namespace parallax {
 
 // A guess at the parser's stack of open elements from the tags alone, by which markup is rewritten
-// for Gumbo. Names may have any case, and must outlive it.
+// for Gumbo. Names may have any case, and must outlive it. None is empty.
 class NestingEstimate {
  public:
   size_t depth() const { return open_.size(); }
@@ -33,6 +33,7 @@ class NestingEstimate {
   }
 
   void MeetEndTag(absl::string_view name, ElementKind kind) {
+    if (!open_.empty() && IsIdentical(open_.back().name, name)) return open_.pop_back();
     PopTo(name, /*past_blocks=*/kind.is_block || kind.tag == Tag::kTemplate);
   }
 
@@ -43,8 +44,14 @@ class NestingEstimate {
     bool holds_foreign_content = false;
   };
 
+  static bool IsIdentical(absl::string_view a, absl::string_view b) {
+    return a.data() == b.data() && a.size() == b.size();
+  }
+
+  // Bit 5 is all that tells a letter's cases apart.
   static bool IsSame(absl::string_view a, absl::string_view b) {
-    return a.size() == b.size() && (a.data() == b.data() || absl::EqualsIgnoreCase(a, b));
+    return a.size() == b.size() && (a[0] | ' ') == (b[0] | ' ') &&
+           (a.data() == b.data() || absl::EqualsIgnoreCase(a, b));
   }
 
   static bool EndsForeignContent(absl::string_view name, ElementKind kind) {

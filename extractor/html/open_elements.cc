@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "absl/algorithm/container.h"
-
 namespace parallax {
 namespace {
 
@@ -16,10 +14,6 @@ constexpr size_t kMaxAlikeFormatting = 3;
 std::optional<size_t> OpenElements::FindInScope(TagGroup group) const {
   return Find([group](const TagRule& rule) { return rule.group == group; },
               [](const TagRule& rule) { return rule.limits_scope; });
-}
-
-void OpenElements::Push(const MarkupToken& tag, Namespace space) {
-  Open(*tag.rule, tag.attributes, tag.offset, space);
 }
 
 void OpenElements::Open(const TagRule& rule, absl::Span<const Attribute> attributes, size_t offset,
@@ -34,6 +28,7 @@ void OpenElements::Open(const TagRule& rule, absl::Span<const Attribute> attribu
       rule.group == TagGroup::kParagraph || (parent.has_paragraph_in_scope && !hides_paragraph);
   entry.in_select = parent.in_select || rule.group == TagGroup::kSelect;
   entry.in_template = parent.in_template || rule.group == TagGroup::kTemplate;
+  entry.takes_content = space == Namespace::kHtml && !entry.in_select && !rule.holds_only_cells();
   if (rule.sets_marker) formatting_.emplace_back();
   ends_in_words_ = false;
   if (stack_.size() <= silent_depth_) return;
@@ -42,11 +37,6 @@ void OpenElements::Open(const TagRule& rule, absl::Span<const Attribute> attribu
                 .space = space,
                 .attributes = attributes,
                 .offset = base_offset_ + offset});
-}
-
-void OpenElements::Text(absl::string_view text) {
-  if (TopIs(TagGroup::kForm)) ends_in_words_ |= !absl::c_all_of(text, IsHtmlSpace);
-  events_.Text(text);
 }
 
 void OpenElements::Pop() {
@@ -113,6 +103,11 @@ void OpenElements::PushFormatting(const MarkupToken& tag) {
 
 // The adoption agency algorithm, as far as it moves nothing.
 void OpenElements::EndFormatting(const TagRule& rule) {
+  if (top().rule == &rule && !formatting_.empty() && formatting_.back().offset == top().offset &&
+      formatting_.back().rule == &rule) {
+    Pop();
+    return formatting_.pop_back();
+  }
   const auto entry = std::find_if(formatting_.rbegin(), formatting_.rend(), [&](const auto& f) {
     return f.rule == &rule || f.rule == nullptr;
   });

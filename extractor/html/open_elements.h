@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "extractor/html/element.h"
@@ -26,6 +27,8 @@ class OpenElements {
     bool has_paragraph_in_scope = false;
     bool in_select = false;
     bool in_template = false;
+    // It is an HTML element in which content goes where it is written: no table, row or <select>.
+    bool takes_content = false;
     // How many elements end with it: itself, and parents that were taken off the stack.
     uint32_t closes = 1;
   };
@@ -55,9 +58,14 @@ class OpenElements {
   }
   std::optional<size_t> FindInScope(TagGroup group) const;
 
-  void Push(const MarkupToken& tag, Namespace space = Namespace::kHtml);
+  void Push(const MarkupToken& tag, Namespace space = Namespace::kHtml) {
+    Open(*tag.rule, tag.attributes, tag.offset, space);
+  }
   void PushImplied(const TagRule& rule) { Open(rule, {}, 0, Namespace::kHtml); }
-  void Text(absl::string_view text);
+  void Text(absl::string_view text) {
+    if (TopIs(TagGroup::kForm)) ends_in_words_ |= !absl::c_all_of(text, IsHtmlSpace);
+    events_.Text(text);
+  }
   void Pop();
   // Pops the element at `index`, if there is one, and all within it.
   void PopThrough(std::optional<size_t> index);

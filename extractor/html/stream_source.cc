@@ -47,7 +47,8 @@ class StreamPass {
       }
       Take(type, reader_.token());
       // Deeper markup is flattened for Gumbo.
-      if (nesting_.depth() >= kMaxElementDepth || open_.size() >= kMaxElementDepth) break;
+      if (type == MarkupToken::Type::kStartTag && nesting_.depth() >= kMaxElementDepth) break;
+      if (open_.size() >= kMaxElementDepth) break;
     }
     return false;
   }

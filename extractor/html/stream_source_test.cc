@@ -33,6 +33,7 @@ const Choices kAttributes = Split(
     " rel='nofollow  UGC'| role=navigation| role=main| role=dialog| alt='an &quot;image\r\n'|"
     " name=description content=\"d &notit; &#x41\"| name=robots content=no\x01index| type=hidden|"
     " type=application/ld+json| onclick=\"location='/x'\"| src=http://h.example/s| class=c|"
+    " hidden| id=S:2| id=\"i\"| class=\"c d\"| data-a=\"&amp;\"| href=\"/q\"|"
     " hidden id=S:1| shadowrootmode=open| xlink:href=/l| color=red| encoding=text/html| href = q/|"
     " hreflang=de rel=alternate href=/de|/| /| =a| a='b'href=\"/t\"| \"|\r\n",
     '|');
@@ -136,6 +137,7 @@ TEST(StreamSource, ReadsEverydayMarkupItself) {
            "<title>a &amp; b</title><p>one<p>two<ul><li>x<li><a href=/y>y</ul>z",
            "<head><noscript><img src=p></noscript><div></div><link rel=canonical href=/></head>",
            "<table><col><tr><td>a<td><b>b<tr><th>c</table>d",
+           "<p>a<body id=late class=c>b",
            "<p>a<table><td>quirks</table>b",
            "<svg><title>t</title><a href=/s><path/>s</a></svg><math><mi>x</mi></math>",
            "<form><div><select><option>a<optgroup><option>b</select></form>c</div>d",
@@ -154,6 +156,7 @@ TEST(StreamSource, LeavesRepairsToGumbo) {
            "<frameset><frame src=a></frameset>",
            "<div><template shadowrootmode=open><slot></slot></template>a</div>",
            "<p>a<body onload=f()>",
+           "<body hidden>a<body id=S:1>",
            "<svg><p>a",
            std::string("a\0b", 3),
            Repeated("<div>", 600),

@@ -60,6 +60,7 @@ void ApplyGroup(TagGroup group, TagRule& rule) {
   rule.sets_marker = is(kObject, kCaption, kCell, kTemplate);
   rule.limits_scope = rule.sets_marker || is(kHtml, kTable);
   rule.has_implied_end = is(kParagraph, kListItem, kDefinition, kOption, kOptionGroup, kRubyText);
+  rule.ends_plainly = is(kBlock, kParagraph, kHeading, kPre, kListItem, kDefinition, kButton, kCell);
 }
 
 RuleTable MakeRuleTable() {
@@ -83,7 +84,7 @@ RuleTable MakeRuleTable() {
 
 }  // namespace
 
-const TagRule& TagRules::LookUp(absl::string_view name) {
+const TagRule& TagRules::Of(absl::string_view name) {
   static const RuleTable& known = *new RuleTable(MakeRuleTable());
   if (const auto found = known.find(name); found != known.end()) return found->second;
   const auto [entry, is_new] = unknown_.try_emplace(name);

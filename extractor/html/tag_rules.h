@@ -1,8 +1,6 @@
 #ifndef PARALLAX_EXTRACTOR_HTML_TAG_RULES_H_
 #define PARALLAX_EXTRACTOR_HTML_TAG_RULES_H_
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -57,6 +55,10 @@ enum class TagGroup : uint8_t {
 // What tree construction knows of a name. Where Gumbo departs from the standard, so does this.
 struct TagRule {
   bool is_table_part() const { return group >= TagGroup::kCaption; }
+  // A table, or a part of one that holds no content.
+  bool holds_only_cells() const {
+    return group == TagGroup::kTable || (is_table_part() && !sets_marker);
+  }
 
   // Lower-case.
   absl::string_view name;
@@ -69,24 +71,17 @@ struct TagRule {
   bool limits_scope = false;
   bool sets_marker = false;
   bool has_implied_end = false;
+  // When such an element is the innermost, its end tag ends it and does nothing else.
+  bool ends_plainly = true;
 };
 
 // The rules for the names of one document.
 class TagRules {
  public:
   // `name` is lower-case and not empty. The result lasts as long as this object.
-  const TagRule& Of(absl::string_view name) {
-    const size_t hash = name.size() + 5 * size_t{static_cast<uint8_t>(name.front())} +
-                        31 * size_t{static_cast<uint8_t>(name.back())};
-    const TagRule*& recent = recent_[hash % recent_.size()];
-    if (recent == nullptr || recent->name != name) recent = &LookUp(name);
-    return *recent;
-  }
+  const TagRule& Of(absl::string_view name);
 
  private:
-  const TagRule& LookUp(absl::string_view name);
-
-  std::array<const TagRule*, 256> recent_ = {};
   absl::node_hash_map<std::string, TagRule> unknown_;
 };
 

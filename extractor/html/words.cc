@@ -54,6 +54,37 @@ struct Run {
   bool needs_segmenting = false;
 };
 
+constexpr uint8_t kInRun = 1;
+constexpr uint8_t kInWord = 2;
+// Zero for a space, and for all that is not ASCII.
+constexpr auto kAsciiMeanings = [] {
+  std::array<uint8_t, 256> table = {};
+  for (size_t c = 0; c < 0x80; ++c) {
+    if (c != ' ' && (c < '\t' || c > '\r')) table[c] = kInRun;
+    if ((c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z')) table[c] |= kInWord;
+  }
+  return table;
+}();
+
+uint64_t Hashed(uint64_t hash, uint64_t character) { return (hash ^ character) * 0x100000001b3; }
+
+// Takes the runs of ASCII that `text` starts with. `TakeRun` would make the same of them.
+void HashAsciiWords(absl::string_view& text, std::vector<uint64_t>& hashes) {
+  const char* const end = text.end();
+  const char* start = text.begin();
+  for (const char* at = start;; start = ++at) {
+    uint64_t hash = Run().hash;
+    uint8_t seen = 0;
+    for (; at < end && kAsciiMeanings[static_cast<uint8_t>(*at)] != 0; ++at) {
+      seen |= kAsciiMeanings[static_cast<uint8_t>(*at)];
+      hash = Hashed(hash, static_cast<uint8_t>(*at));
+    }
+    if (at == end || !absl::ascii_isascii(*at)) break;
+    if ((seen & kInWord) != 0) hashes.push_back(hash);
+  }
+  text.remove_prefix(static_cast<size_t>(start - text.begin()));
+}
+
 // Takes a run, which may be empty, and the space after it from the front of `text`.
 Run TakeRun(absl::string_view& text) {
   Run run;
@@ -71,7 +102,7 @@ Run TakeRun(absl::string_view& text) {
       run.is_word = run.is_word || u_isalnum(c);
       run.needs_segmenting = run.needs_segmenting || IsWrittenWithoutSpaces(c);
     }
-    run.hash = (run.hash ^ static_cast<uint64_t>(c)) * 0x100000001b3;
+    run.hash = Hashed(run.hash, static_cast<uint64_t>(c));
     end = next;
   }
   run.text = text.substr(0, end);
@@ -100,6 +131,7 @@ bool HashSegments(absl::string_view run, std::vector<uint64_t>& hashes) {
 
 void HashWords(absl::string_view text, std::vector<uint64_t>& hashes) {
   while (!text.empty()) {
+    HashAsciiWords(text, hashes);
     const Run run = TakeRun(text);
     if (run.needs_segmenting && HashSegments(run.text, hashes)) continue;
     if (run.is_word) hashes.push_back(run.hash);
