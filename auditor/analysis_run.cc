@@ -9,7 +9,6 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/noindex_census.h"
 #include "auditor/segments.h"
-#include "google/protobuf/arena.h"
 #include "runtime/status_macros.h"
 
 namespace parallax {
@@ -100,20 +99,15 @@ absl::Status AnalysisRun::ReadNext(bool earlier, StoreReader& store, BodyStore& 
     return earlier ? absl::AbortedError("the earlier crawl was forgotten")
                    : absl::DataLossError("the auditor's store lacks the entry of a segment");
   }
-  // Allocating and freeing each link by itself would take longer than the analyses.
-  google::protobuf::ArenaOptions blocks;
-  blocks.max_block_size = size_t{256} << 10;
-  google::protobuf::Arena arena(blocks);
-  auto& segment = *google::protobuf::Arena::CreateMessage<internal::Segment>(&arena);
-  RETURN_IF_ERROR(ReadSegmentOrNothing(entry, bodies, segment));
-  bytes_read_ = segment.ByteSizeLong();
-  const bool is_lost = segment.format_version() == 0;
-  if (is_lost && !earlier) facts_.is_whole = false;
+  StoredSegment segment;
+  RETURN_IF_ERROR(segment.ReadOrNothing(entry, bodies));
+  bytes_read_ = segment.size();
+  if (segment.is_lost() && !earlier) facts_.is_whole = false;
   for (const auto& analysis : analyses_) {
     if (!earlier) {
-      RETURN_IF_ERROR(analysis->Read(segment));
+      RETURN_IF_ERROR(analysis->Read(*segment));
     } else if (analysis->compares_crawls()) {
-      RETURN_IF_ERROR(analysis->ReadEarlier(segment));
+      RETURN_IF_ERROR(analysis->ReadEarlier(*segment));
     }
   }
   return absl::OkStatus();

@@ -19,6 +19,7 @@
 #include "auditor/site_audit.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/status_macros.h"
+#include "runtime/wire.h"
 
 namespace parallax {
 namespace {
@@ -37,7 +38,8 @@ absl::Status CheckIds(const SiteCrawl& id) {
 // Between steps it holds only the analyses under way, however many sites are active.
 class AuditStage final : public Stage {
  public:
-  explicit AuditStage(AuditWorkshop workshop) : workshop_(std::move(workshop)) {
+  AuditStage(const CheckTable& table, BodyStore& bodies, std::string scratch_folder)
+      : workshop_{.table = table, .bodies = bodies, .scratch_folder = std::move(scratch_folder)} {
     // A folder that cannot be cleared is reported by the first analysis that needs it.
     std::error_code ignored;
     std::filesystem::remove_all(workshop_.scratch_folder, ignored);
@@ -66,26 +68,24 @@ class AuditStage final : public Stage {
     // the end of a small crawl, and busy sites never starve a job.
     int64_t budget = kStepBudget;
     if (step.status().ok()) WriteSegments();
-    for (auto& [id, audit] : open_) {
-      audit.CutSegment();
-      audit.Work(budget);
-    }
+    for (auto& [id, audit] : open_) audit.Work(budget);
     WorkOnDueSites(step);
     for (auto& [id, audit] : open_) audit.Save();
     open_.clear();
+    workshop_.arena.Reset();
     const bool is_idle = step.Scan({.prefix = TablePrefix(AuditTable::kDue), .limit = 1}).empty();
     return is_idle ? absl::InfiniteFuture() : step.now();
   }
 
  private:
   absl::Status ApplyObservation(const std::string& value, Step& step) {
-    v1::PageObservation seen;
+    auto& seen = workshop_.arena.New<v1::PageObservation>();
     if (!seen.ParseFromString(value)) {
       return absl::InvalidArgumentError("the observation does not parse");
     }
     const SiteCrawl id = {seen.project_id(), seen.crawl_id(), seen.site_id()};
     RETURN_IF_ERROR(CheckIds(id));
-    Open(id, step).Add(std::move(seen), value.size());
+    Open(id, step).Add(seen, value);
     return absl::OkStatus();
   }
 
@@ -99,7 +99,7 @@ class AuditStage final : public Stage {
     if (event.forget_crawl()) {
       Open(id, step).Forget();
     } else {
-      Open(id, step).Add(std::move(event), value.size());
+      Open(id, step).Add(std::move(event), value);
     }
     return absl::OkStatus();
   }
@@ -110,13 +110,16 @@ class AuditStage final : public Stage {
     for (auto& [id, audit] : open_) {
       if (audit.has_gathered()) audits.push_back(&audit);
     }
+    std::vector<absl::StatusOr<internal::SegmentEntry>> entries(audits.size());
     std::atomic<size_t> next = 0;
     const auto write = [&] {
-      for (size_t i = next++; i < audits.size(); i = next++) audits[i]->WriteGathered();
+      for (size_t i = next++; i < audits.size(); i = next++) entries[i] = audits[i]->WriteGathered();
     };
     std::vector<std::jthread> writers;
     while (writers.size() + 1 < std::min(audits.size(), kMaxWriters)) writers.emplace_back(write);
     write();
+    writers.clear();
+    for (size_t i = 0; i < audits.size(); ++i) audits[i]->TakeWritten(entries[i]);
   }
 
   // Takes the sites in turn, going on after the one that the last step stopped at.
@@ -156,9 +159,7 @@ StageSpec AuditStageWith(const CheckTable& table, BodyStore& bodies, std::string
           .linger = absl::Milliseconds(500),
           .start = [&table, &bodies, scratch = std::move(scratch_folder)](ShardId shard, Step&) {
             return std::make_unique<AuditStage>(
-                AuditWorkshop{.table = table,
-                              .bodies = bodies,
-                              .scratch_folder = absl::StrCat(scratch, "/audit-", shard.index)});
+                table, bodies, absl::StrCat(scratch, "/audit-", shard.index));
           }};
 }
 

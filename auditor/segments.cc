@@ -14,6 +14,8 @@
 namespace parallax {
 namespace {
 
+using internal::Segment;
+
 constexpr uint32_t kFormatVersion = 1;
 
 bool HasAlternates(const internal::SitemapChunk& chunk) {
@@ -21,51 +23,65 @@ bool HasAlternates(const internal::SitemapChunk& chunk) {
                              [](const auto& page) { return !page.alternates().empty(); });
 }
 
-absl::Status ReadInto(const internal::SegmentEntry& entry, BodyStore& bodies,
-                      internal::Segment& segment) {
-  ASSIGN_OR_RETURN(const std::string bytes, bodies.Get(entry.key()));
-  if (!segment.ParseFromString(bytes) || segment.format_version() == 0) {
-    return absl::DataLossError(absl::StrCat("the segment ", entry.key(), " is damaged"));
-  }
-  if (segment.format_version() > kFormatVersion) {
-    return absl::FailedPreconditionError(absl::StrCat("the segment ", entry.key(), " has format ",
-                                                      segment.format_version(),
-                                                      ", which needs a newer version of Parallax"));
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
-absl::StatusOr<internal::SegmentEntry> WriteSegment(const SiteCrawl& id, internal::Segment& segment,
-                                                    BodyStore& bodies) {
-  segment.set_format_version(kFormatVersion);
-  const std::string bytes = segment.SerializeAsString();
+SegmentDraft::SegmentDraft(MessageArena& arena) : segment_(arena.New<Segment>()) {
+  AppendField(Segment::kFormatVersionFieldNumber, kFormatVersion, bytes_);
+}
+
+void SegmentDraft::Add(v1::PageObservation& seen, absl::string_view bytes) {
+  AppendField(Segment::kObservationsFieldNumber, bytes, bytes_);
+  segment_.mutable_observations()->AddAllocated(&seen);
+}
+
+void SegmentDraft::Add(const internal::OriginFiles& files) {
+  AppendField(Segment::kOriginFilesFieldNumber, files.SerializeAsString(), bytes_);
+  *segment_.add_origin_files() = files;
+}
+
+void SegmentDraft::Add(const internal::SitemapChunk& chunk) {
+  AppendField(Segment::kSitemapChunksFieldNumber, chunk.SerializeAsString(), bytes_);
+  *segment_.add_sitemap_chunks() = chunk;
+}
+
+void SegmentDraft::Add(const internal::Probe& probe) {
+  AppendField(Segment::kProbesFieldNumber, probe.SerializeAsString(), bytes_);
+  *segment_.add_probes() = probe;
+}
+
+absl::StatusOr<internal::SegmentEntry> SegmentDraft::Write(const SiteCrawl& id,
+                                                           BodyStore& bodies) const {
   internal::SegmentEntry entry;
-  entry.set_key(id.SegmentFolder() + Sha256Hex(bytes));
-  entry.set_observation_count(segment.observations_size());
-  entry.set_has_alternates(std::ranges::any_of(segment.sitemap_chunks(), HasAlternates));
-  RETURN_IF_ERROR(bodies.PutDurably(entry.key(), bytes));
+  entry.set_key(id.SegmentFolder() + Sha256Hex(bytes_));
+  entry.set_observation_count(segment_.observations_size());
+  entry.set_has_alternates(std::ranges::any_of(segment_.sitemap_chunks(), HasAlternates));
+  RETURN_IF_ERROR(bodies.PutDurably(entry.key(), bytes_));
   return entry;
 }
 
-absl::StatusOr<internal::Segment> ReadSegment(const internal::SegmentEntry& entry,
-                                              BodyStore& bodies) {
-  internal::Segment segment;
-  RETURN_IF_ERROR(ReadInto(entry, bodies, segment));
-  return segment;
+absl::Status StoredSegment::Read(const internal::SegmentEntry& entry, BodyStore& bodies) {
+  ASSIGN_OR_RETURN(const std::string bytes, bodies.Get(entry.key()));
+  if (!segment_.ParseFromString(bytes) || is_lost()) {
+    return absl::DataLossError(absl::StrCat("the segment ", entry.key(), " is damaged"));
+  }
+  if (segment_.format_version() > kFormatVersion) {
+    return absl::FailedPreconditionError(absl::StrCat("the segment ", entry.key(), " has format ",
+                                                      segment_.format_version(),
+                                                      ", which needs a newer version of Parallax"));
+  }
+  size_ = bytes.size();
+  return absl::OkStatus();
 }
 
-absl::Status ReadSegmentOrNothing(const internal::SegmentEntry& entry, BodyStore& bodies,
-                                  internal::Segment& segment) {
-  absl::Status read = ReadInto(entry, bodies, segment);
+absl::Status StoredSegment::ReadOrNothing(const internal::SegmentEntry& entry, BodyStore& bodies) {
+  absl::Status read = Read(entry, bodies);
   if (!absl::IsNotFound(read) && !absl::IsDataLoss(read)) return read;
   static const Counter lost("auditor_lost_segments_total",
                             "Reads of a segment that was missing or damaged.");
   lost.Add();
   Log(LogLevel::kError, "the audit goes on without a segment of observations",
       {{"key", entry.key()}, {"error", read.message()}});
-  segment.Clear();
+  segment_.Clear();
   return absl::OkStatus();
 }
 

@@ -7,7 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/checks/audited_page.h"
 #include "auditor/noindex_census.h"
-#include "auditor/segments.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "parallax/internal/frontier.pb.h"
 #include "runtime/ids.h"
@@ -25,9 +24,7 @@ constexpr size_t kMaxAnalysisRuns = 4;
 
 int64_t CostOfKeys(size_t count) { return kKeyCost * static_cast<int64_t>(count + 1); }
 
-int64_t CostOf(const internal::Segment& segment) {
-  return kBlobCost + static_cast<int64_t>(segment.ByteSizeLong());
-}
+int64_t CostOfSegment(size_t bytes) { return kBlobCost + static_cast<int64_t>(bytes); }
 
 }  // namespace
 
@@ -39,22 +36,22 @@ SiteAudit::SiteAudit(SiteCrawl id, AuditWorkshop& workshop, Step& step)
       was_due_(has_work()),
       ledger_(id_, state_.round(), step) {}
 
-void SiteAudit::Add(v1::PageObservation observation, size_t bytes) {
-  if (TakeInput()) *SegmentWithRoomFor(bytes).add_observations() = std::move(observation);
+void SiteAudit::Add(v1::PageObservation& observation, absl::string_view bytes) {
+  if (TakeInput()) SegmentWithRoomFor(bytes.size()).Add(observation, bytes);
 }
 
-void SiteAudit::Add(internal::SiteEvent event, size_t bytes) {
+void SiteAudit::Add(internal::SiteEvent event, absl::string_view bytes) {
   if (!TakeInput()) return;
   if (event.has_started()) {
     Start(std::move(*event.mutable_started()));
   } else if (event.has_ended()) {
     *state_.mutable_ended() = event.ended();
   } else if (event.has_origin_files()) {
-    SegmentWithRoomFor(bytes).add_origin_files()->Swap(event.mutable_origin_files());
+    SegmentWithRoomFor(bytes.size()).Add(event.origin_files());
   } else if (event.has_sitemap_chunk()) {
-    SegmentWithRoomFor(bytes).add_sitemap_chunks()->Swap(event.mutable_sitemap_chunk());
+    SegmentWithRoomFor(bytes.size()).Add(event.sitemap_chunk());
   } else if (event.has_probe()) {
-    SegmentWithRoomFor(bytes).add_probes()->Swap(event.mutable_probe());
+    SegmentWithRoomFor(bytes.size()).Add(event.probe());
   }
 }
 
@@ -78,28 +75,26 @@ void SiteAudit::Forget() {
   }
   if (!has_all_input()) step_.Put(id_.TombstoneKey(), "");
   state_.set_forgetting(true);
-  gathered_.Clear();
-  gathered_bytes_ = 0;
+  gathered_.reset();
   workshop_.runs.erase(id_);
 }
 
-void SiteAudit::WriteGathered() { written_ = WriteSegment(id_, gathered_, workshop_.bodies); }
+absl::StatusOr<internal::SegmentEntry> SiteAudit::WriteGathered() const {
+  if (!gathered_.has_value()) return absl::InternalError("there is no segment to write");
+  return gathered_->Write(id_, workshop_.bodies);
+}
 
-void SiteAudit::CutSegment() {
-  if (!has_gathered() || !step_.status().ok()) return;
-  const absl::StatusOr<internal::SegmentEntry> entry =
-      written_.has_value() ? *written_ : WriteSegment(id_, gathered_, workshop_.bodies);
-  written_.reset();
+void SiteAudit::TakeWritten(const absl::StatusOr<internal::SegmentEntry>& entry) {
+  if (!gathered_.has_value() || !step_.status().ok()) return;
   if (!entry.ok()) return step_.Fail(entry.status());
   step_.Write(id_.SegmentKey(state_.segment_count()), *entry);
-  TakeCensus(gathered_);
+  TakeCensus(gathered_->segment());
   if (state_.started() && state_.checked_segments() == state_.segment_count()) {
-    CheckSegment(gathered_);
+    CheckSegment(gathered_->segment());
   }
   state_.set_segment_count(state_.segment_count() + 1);
   state_.set_observation_count(state_.observation_count() + entry->observation_count());
-  gathered_ = {};
-  gathered_bytes_ = 0;
+  gathered_.reset();
 }
 
 bool SiteAudit::has_work() const {
@@ -147,10 +142,13 @@ bool SiteAudit::TakeInput() {
   return true;
 }
 
-internal::Segment& SiteAudit::SegmentWithRoomFor(size_t bytes) {
-  if (gathered_bytes_ + bytes > kSegmentBytes) CutSegment();
-  gathered_bytes_ += bytes;
-  return gathered_;
+SegmentDraft& SiteAudit::SegmentWithRoomFor(size_t bytes) {
+  if (gathered_.has_value() && gathered_->size() + bytes > kSegmentBytes) CutSegment();
+  return gathered_.has_value() ? *gathered_ : gathered_.emplace(workshop_.arena);
+}
+
+void SiteAudit::CutSegment() {
+  if (has_gathered() && step_.status().ok()) TakeWritten(WriteGathered());
 }
 
 void SiteAudit::Start(internal::SiteStarted started) {
@@ -242,12 +240,10 @@ std::optional<internal::SegmentEntry> SiteAudit::ReadEntry(uint64_t number) {
   return std::nullopt;
 }
 
-std::optional<internal::Segment> SiteAudit::Load(const internal::SegmentEntry& entry) {
-  internal::Segment segment;
-  const absl::Status read = ReadSegmentOrNothing(entry, workshop_.bodies, segment);
-  if (read.ok()) return segment;
+bool SiteAudit::Load(const internal::SegmentEntry& entry, StoredSegment& segment) {
+  const absl::Status read = segment.ReadOrNothing(entry, workshop_.bodies);
   step_.Fail(read);
-  return std::nullopt;
+  return read.ok();
 }
 
 int64_t SiteAudit::DoPiece() {
@@ -280,12 +276,12 @@ int64_t SiteAudit::DoPiece() {
 int64_t SiteAudit::CheckStoredSegment() {
   const std::optional<internal::SegmentEntry> entry = ReadEntry(state_.checked_segments());
   if (!entry.has_value()) return 0;
-  const std::optional<internal::Segment> segment = Load(*entry);
-  if (!segment.has_value()) return 0;
+  StoredSegment segment;
+  if (!Load(*entry, segment)) return 0;
   state_.set_unreadable_observations(state_.unreadable_observations() + entry->observation_count() -
                                      segment->observations_size());
   CheckSegment(*segment);
-  return CostOf(*segment);
+  return CostOfSegment(segment.size());
 }
 
 int64_t SiteAudit::ExcuseSome() {
@@ -297,10 +293,10 @@ int64_t SiteAudit::ExcuseSome() {
   const std::optional<internal::SegmentEntry> entry = ReadEntry(state_.next_segment());
   state_.set_next_segment(state_.next_segment() + 1);
   if (!entry.has_value() || !entry->has_alternates()) return kKeyCost;
-  const std::optional<internal::Segment> segment = Load(*entry);
-  if (!segment.has_value()) return 0;
+  StoredSegment segment;
+  if (!Load(*entry, segment)) return 0;
   for (const internal::SitemapChunk& chunk : segment->sitemap_chunks()) ledger_.Excuse(chunk);
-  return CostOf(*segment);
+  return CostOfSegment(segment.size());
 }
 
 int64_t SiteAudit::AnalyseSome() {
@@ -326,7 +322,7 @@ int64_t SiteAudit::AnalyseSome() {
   }
   ledger_.Enter(*std::move(verdicts));
   if (const std::optional<size_t> bytes = run->second->bytes_read()) {
-    return kBlobCost + static_cast<int64_t>(*bytes);
+    return CostOfSegment(*bytes);
   }
   if (run->second->done()) {
     workshop_.runs.erase(run);

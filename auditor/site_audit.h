@@ -14,9 +14,11 @@
 #include "auditor/checks/rulebook.h"
 #include "auditor/keys.h"
 #include "auditor/ledger.h"
+#include "auditor/segments.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/body_store.h"
 #include "runtime/stage.h"
+#include "runtime/wire.h"
 
 namespace parallax {
 
@@ -26,6 +28,8 @@ struct AuditWorkshop {
   BodyStore& bodies;
   std::string scratch_folder;
   std::map<SiteCrawl, std::unique_ptr<AnalysisRun>> runs;
+  // Holds the input of one step.
+  MessageArena arena;
 };
 
 // The audit of one site's crawl, loaded for one step. Failures fail the step.
@@ -38,19 +42,18 @@ class SiteAudit {
   // `workshop` and `step` must outlive it.
   SiteAudit(SiteCrawl id, AuditWorkshop& workshop, Step& step);
 
-  // `bytes` is the size of the record that it came in.
-  void Add(v1::PageObservation observation, size_t bytes);
-  void Add(internal::SiteEvent event, size_t bytes);
+  // `bytes` is the record that it came in. The observation is in the workshop's arena.
+  void Add(v1::PageObservation& observation, absl::string_view bytes);
+  void Add(internal::SiteEvent event, absl::string_view bytes);
   // Null keeps the settings in force.
   void AuditAgain(const v1::AuditSettings* settings);
   void Forget();
 
-  bool has_gathered() const { return gathered_bytes_ > 0; }
-  // The slow part of `CutSegment`, which must follow. It does not touch the step, so those of
-  // several sites may run side by side.
-  void WriteGathered();
-  // Stores the input that was gathered.
-  void CutSegment();
+  bool has_gathered() const { return gathered_.has_value(); }
+  // Stores the input that was gathered. It does not touch the step, so those of several sites may
+  // run side by side. `TakeWritten` must follow, with its result.
+  absl::StatusOr<internal::SegmentEntry> WriteGathered() const;
+  void TakeWritten(const absl::StatusOr<internal::SegmentEntry>& entry);
   bool has_work() const;
   // Does work that needs no input, and takes its cost from `budget`, in bytes read or their like.
   void Work(int64_t& budget);
@@ -61,7 +64,8 @@ class SiteAudit {
   using State = internal::AuditState;
 
   bool TakeInput();
-  internal::Segment& SegmentWithRoomFor(size_t bytes);
+  SegmentDraft& SegmentWithRoomFor(size_t bytes);
+  void CutSegment();
   void Start(internal::SiteStarted started);
   internal::AuditTerms ReadTerms();
   void WriteTerms(const internal::AuditTerms& terms);
@@ -75,7 +79,7 @@ class SiteAudit {
   void TakeCensus(const internal::Segment& segment);
   void CheckSegment(const internal::Segment& segment);
   std::optional<internal::SegmentEntry> ReadEntry(uint64_t number);
-  std::optional<internal::Segment> Load(const internal::SegmentEntry& entry);
+  bool Load(const internal::SegmentEntry& entry, StoredSegment& segment);
 
   // Each does one piece of work and returns its cost; 0 if it must wait for another site.
   int64_t DoPiece();
@@ -95,9 +99,7 @@ class SiteAudit {
   bool owes_progress_ = false;
   Ledger ledger_;
   std::optional<Rulebook> rules_;
-  internal::Segment gathered_;
-  size_t gathered_bytes_ = 0;
-  std::optional<absl::StatusOr<internal::SegmentEntry>> written_;
+  std::optional<SegmentDraft> gathered_;
 };
 
 }  // namespace parallax

@@ -36,15 +36,16 @@ absl::Status StoredCrawl::ForEachObservation(const Visitor<v1::PageObservation>&
   RETURN_IF_ERROR(ForEachEntry(AuditTable::kSegments, [&](StoreReader& store, const Entry& entry) {
     internal::SegmentEntry index;
     if (!store.Parse(entry, index) || index.observation_count() == 0) return store.status();
-    absl::StatusOr<internal::Segment> segment = ReadSegment(index, bodies_);
-    if (absl::IsNotFound(segment.status()) || absl::IsDataLoss(segment.status())) {
+    StoredSegment segment;
+    const absl::Status read = segment.Read(index, bodies_);
+    if (absl::IsNotFound(read) || absl::IsDataLoss(read)) {
       if (!store.Get(entry.key).has_value()) {
         return absl::NotFoundError(absl::StrCat("crawl ", crawl_, " was deleted meanwhile"));
       }
       lost += index.observation_count();
       return absl::OkStatus();
     }
-    if (!segment.ok()) return segment.status();
+    RETURN_IF_ERROR(read);
     for (v1::PageObservation& seen : *segment->mutable_observations()) RETURN_IF_ERROR(visit(seen));
     return absl::OkStatus();
   }));

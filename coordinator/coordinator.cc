@@ -9,6 +9,7 @@
 #include "coordinator/site_roster.h"
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/status_macros.h"
+#include "runtime/wire.h"
 
 namespace parallax {
 namespace {
@@ -41,9 +42,13 @@ class Coordinator final : public Stage {
 
   absl::Status Apply(const Record& record, Step& step) override {
     if (record.topic == Topic::kExtracted) {
-      ASSIGN_OR_RETURN(auto result, Parse<internal::Extracted>(record.value));
+      MessageArena arena;
+      auto& result = arena.New<internal::Extracted>();
+      if (!result.ParseFromString(record.value)) {
+        return absl::InvalidArgumentError("not a " + result.GetTypeName());
+      }
       if (!result.has_lease()) return absl::InvalidArgumentError("a result without a lease");
-      sites_.Take(std::move(result), step);
+      sites_.Take(result, step);
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(auto message, Parse<internal::FrontierMessage>(record.value));

@@ -35,10 +35,11 @@ void Identify(const PageRecord& record, const Site& site, v1::PageObservation& s
 // The extractor cannot know the scope, which seeds' redirects change, and calls all links external.
 void SortLinks(const Scope& scope, v1::PageObservation& seen) {
   std::vector<v1::Link*> links(seen.external_links_size());
-  seen.mutable_external_links()->ExtractSubrange(0, seen.external_links_size(), links.data());
+  // Both lists have one owner, which is all that "unsafe" asks for.
+  seen.mutable_external_links()->UnsafeArenaExtractSubrange(0, seen.external_links_size(), links.data());
   for (v1::Link* link : links) {
     const bool internal = scope.HasHost(link->href());
-    (internal ? seen.mutable_internal_links() : seen.mutable_external_links())->AddAllocated(link);
+    (internal ? seen.mutable_internal_links() : seen.mutable_external_links())->UnsafeArenaAddAllocated(link);
   }
 }
 
@@ -131,7 +132,7 @@ void FollowLeads(const v1::PageObservation& seen, Site& site, Step& step) {
 
 }  // namespace
 
-void Publish(internal::ExtractedPage page, const std::string& requested_url, Site& site,
+void Publish(internal::ExtractedPage& page, const std::string& requested_url, Site& site,
              Step& step) {
   v1::PageObservation& seen = *page.mutable_observation();
   PageRecord record = ReadPage(requested_url, site, step);

@@ -10,7 +10,7 @@ namespace parallax {
 
 // Accepts the observation of an admitted URL: completes it, updates the Pages that it tells of,
 // follows its links and publishes it.
-void Publish(internal::ExtractedPage page, const std::string& requested_url, Site& site,
+void Publish(internal::ExtractedPage& page, const std::string& requested_url, Site& site,
              Step& step);
 
 }  // namespace parallax

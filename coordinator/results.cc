@@ -85,9 +85,9 @@ bool CameFromOwnSite(const Extracted& result) {
   return SiteHost(result.page().observation().url()) == SiteHost(result.lease().url());
 }
 
-void Conclude(Extracted result, const Task& task, Site& site, Step& step) {
+void Conclude(Extracted& result, const Task& task, Site& site, Step& step) {
   if (result.has_page()) {
-    Publish(std::move(*result.mutable_page()), task.url(), site, step);
+    Publish(*result.mutable_page(), task.url(), site, step);
   } else if (result.has_origin_files()) {
     TakeOriginFiles(std::move(*result.mutable_origin_files()), site, step);
   } else if (result.has_sitemap_chunk()) {
@@ -100,13 +100,13 @@ void Conclude(Extracted result, const Task& task, Site& site, Step& step) {
   }
 }
 
-// The result of a task to which no worker gave one.
-Extracted Failure(const Task& task, const std::string& error, absl::Time now) {
+// Concludes a task to which no worker gave a result.
+void GiveUp(const Task& task, const std::string& error, Site& site, Step& step) {
   Extracted result;
   if (task.kind() == internal::TASK_KIND_PAGE) {
     v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
     seen.set_url(task.url());
-    *seen.mutable_observed_at() = ToProto(now);
+    *seen.mutable_observed_at() = ToProto(step.now());
     seen.set_fetch_error(error);
     seen.set_retrieval(v1::RETRIEVAL_FETCHED);
     seen.set_render_status(v1::RENDER_STATUS_NOT_NEEDED);
@@ -120,7 +120,7 @@ Extracted Failure(const Task& task, const std::string& error, absl::Time now) {
     result.mutable_probe()->set_url(task.url());
     result.mutable_probe()->set_error(error);
   }
-  return result;
+  Conclude(result, task, site, step);
 }
 
 void ForgetStoredCopy(const std::string& url, Site& site, Step& step) {
@@ -131,7 +131,7 @@ void ForgetStoredCopy(const std::string& url, Site& site, Step& step) {
 
 }  // namespace
 
-void TakeResult(Extracted result, Site& site, Step& step) {
+void TakeResult(Extracted& result, Site& site, Step& step) {
   std::optional<Task> task = site.frontier.Find(result.lease(), step);
   if (!task) return Count("repeat");
   if (result.has_sitemap_chunk() && !result.sitemap_chunk().has_outcome()) {
@@ -142,8 +142,7 @@ void TakeResult(Extracted result, Site& site, Step& step) {
   const absl::Time not_before = FromProto(result.pacing().not_before());
   if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kProbePatience) {
     site.frontier.Settle(result.lease().key(), *task, step);
-    return Conclude(Failure(*task, "internal: the host asks for a long wait", step.now()), *task,
-                    site, step);
+    return GiveUp(*task, "internal: the host asks for a long wait", site, step);
   }
   site.frontier.Pace(result.lease(), result.pacing(), reply.IsRefusal() && CameFromOwnSite(result),
                      step);
@@ -169,7 +168,7 @@ void TakeResult(Extracted result, Site& site, Step& step) {
   } else {
     Count("accepted");
     if (result.page().has_stored()) site.storage_error.clear();
-    Conclude(std::move(result), *task, site, step);
+    Conclude(result, *task, site, step);
   }
 }
 
@@ -181,7 +180,7 @@ void ReclaimLeases(Site& site, Step& step) {
     if (task.lost_leases() < kMaxLostLeases) {
       site.frontier.Add(task, step);
     } else {
-      Conclude(Failure(task, "internal: three leases were lost", step.now()), task, site, step);
+      GiveUp(task, "internal: three leases were lost", site, step);
     }
   }
 }

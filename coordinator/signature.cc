@@ -1,6 +1,6 @@
 #include "coordinator/signature.h"
 
-#include <zlib.h>
+#include <lzma.h>
 
 #include <algorithm>
 #include <array>
@@ -18,13 +18,14 @@ constexpr std::array kFieldNames = {"title",    "description", "canonical",     
 class Checksum {
  public:
   Checksum& Add(const std::string& text) {
-    value_ = crc32_z(value_, reinterpret_cast<const Bytef*>(text.c_str()), text.size() + 1);
+    // zlib's CRC-32 is the same, but takes short texts a byte at a time.
+    value_ = lzma_crc32(reinterpret_cast<const uint8_t*>(text.c_str()), text.size() + 1, value_);
     return *this;
   }
-  uint32_t value() const { return static_cast<uint32_t>(value_); }
+  uint32_t value() const { return value_; }
 
  private:
-  uLong value_ = 0;
+  uint32_t value_ = 0;
 };
 
 template <typename List, typename... Parts>

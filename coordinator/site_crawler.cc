@@ -63,8 +63,8 @@ void SiteCrawler::Replan(std::shared_ptr<const Plan> plan, Step& step) {
   AnnounceOptions(step);
 }
 
-void SiteCrawler::Take(internal::Extracted result, Step& step) {
-  if (crawling()) TakeResult(std::move(result), site_, step);
+void SiteCrawler::Take(internal::Extracted& result, Step& step) {
+  if (crawling()) TakeResult(result, site_, step);
   wake_ = absl::InfinitePast();
 }
 

@@ -23,7 +23,7 @@ class SiteCrawler {
               Step& step);
 
   void Replan(std::shared_ptr<const Plan> plan, Step& step);
-  void Take(internal::Extracted result, Step& step);
+  void Take(internal::Extracted& result, Step& step);
   void Take(const internal::AuditProgress& progress);
 
   // Does what is due, keeping about `share` leases out, and stores its state. Returns when it next

@@ -81,9 +81,9 @@ void SiteRoster::Take(const internal::SeedChunk& chunk, Step& step) {
   may_start_more_ = true;
 }
 
-void SiteRoster::Take(internal::Extracted result, Step& step) {
+void SiteRoster::Take(internal::Extracted& result, Step& step) {
   const auto site = active_.find(result.lease().site_id());
-  if (site != active_.end()) site->second->Take(std::move(result), step);
+  if (site != active_.end()) site->second->Take(result, step);
 }
 
 void SiteRoster::Take(const internal::AuditProgress& progress) {

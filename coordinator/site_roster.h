@@ -26,7 +26,7 @@ class SiteRoster {
 
   void Take(internal::CrawlPlan plan, Step& step);
   void Take(const internal::SeedChunk& chunk, Step& step);
-  void Take(internal::Extracted result, Step& step);
+  void Take(internal::Extracted& result, Step& step);
   void Take(const internal::AuditProgress& progress);
 
   absl::Time Advance(Step& step);

@@ -89,6 +89,13 @@ void SummariseRenderedPass(v1::PageObservation& seen) {
   seen.set_rendered_link_count(pass.link_count());
 }
 
+// Takes `ParsedDocument.links`.
+LinkList LinksIn(const std::string& serialised) {
+  v1::PageObservation links;
+  if (!links.ParseFromString(serialised)) return {};
+  return std::move(*links.mutable_external_links());
+}
+
 // Adds the rendered links that `links`, the raw ones, lack, and marks what only one pass has.
 void MergeLinks(const LinkList& rendered, LinkList& links) {
   using Key = std::tuple<absl::string_view, absl::string_view, std::string>;
@@ -156,7 +163,7 @@ void PageObserver::AddRaw(internal::ParsedDocument document) {
     return;
   }
   seen().mutable_raw_pass()->Swap(document.mutable_pass());
-  seen().mutable_external_links()->Swap(document.mutable_links());
+  unread_links_ = std::move(*document.mutable_links());
   if (document.links_cut()) NoteLinksOmitted(seen());
   SummariseRawPass(seen());
   NoteClientRedirect(seen().raw_pass().refresh_url());
@@ -185,7 +192,8 @@ void PageObserver::AddRendering(Rendering rendering) {
     seen().mutable_render_facts()->set_shared_word_count(
         CountSharedWords(raw_words_, document.words()));
     SummariseRenderedPass(seen());
-    MergeLinks(document.links(), *seen().mutable_external_links());
+    ReadLinks();
+    MergeLinks(LinksIn(document.links()), *seen().mutable_external_links());
     if (document.links_cut()) NoteLinksOmitted(seen());
     NoteClientRedirect(seen().rendered_pass().refresh_url());
     StoreRendering(rendering);
@@ -207,7 +215,18 @@ void PageObserver::NoteClientRedirect(const std::string& target) {
   seen().set_client_redirect(target);
 }
 
+void PageObserver::ReadLinks() {
+  *seen().mutable_external_links() = LinksIn(std::exchange(unread_links_, {}));
+}
+
 internal::ExtractedPage PageObserver::Finish() && {
+  if (!unread_links_.empty() && seen().ByteSizeLong() + unread_links_.size() <= kMaxExtractedBytes) {
+    // They are written as a second `observation`, which any reader of protobuf merges with the first.
+    *page_.GetReflection()->MutableUnknownFields(&page_)->AddLengthDelimited(
+        internal::ExtractedPage::kObservationFieldNumber) = std::move(unread_links_);
+    return std::move(page_);
+  }
+  if (!unread_links_.empty()) ReadLinks();
   FitWithin(kMaxExtractedBytes, seen());
   return std::move(page_);
 }

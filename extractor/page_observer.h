@@ -41,6 +41,7 @@ class PageObserver {
   bool NeedsRendering() const;
   void AddRendering(Rendering rendering);
 
+  // The page is for serialising: only in that form is it sure to have its links.
   internal::ExtractedPage Finish() &&;
 
  private:
@@ -48,9 +49,12 @@ class PageObserver {
   bool MayBeRendered() const;
   void NoteClientRedirect(const std::string& target);
   void StoreRendering(const Rendering& rendering);
+  void ReadLinks();
 
   v1::RenderMode render_mode_;
   internal::ExtractedPage page_;
+  // The raw links, serialised, for as long as nothing here needs them.
+  std::string unread_links_;
   google::protobuf::RepeatedField<uint64_t> raw_words_;
 };
 

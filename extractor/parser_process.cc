@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -30,6 +31,7 @@ namespace {
 constexpr char kChildName[] = "parallax-parser";
 constexpr char kChildFlag[] = "--serve-parent-within-bytes";
 constexpr int kOutOfMemoryExit = 12;
+constexpr int kChildsBuffer = STDERR_FILENO + 1;
 
 // Sanitizers map terabytes, which would count against the limit.
 #if defined(ABSL_HAVE_ADDRESS_SANITIZER) || defined(ABSL_HAVE_THREAD_SANITIZER)
@@ -45,17 +47,21 @@ void SetLimit(int resource, rlim_t value) {
   setrlimit(resource, &limit);
 }
 
-absl::Status ServeOne(ParserChannel& channel) {
+absl::Status ServeOne(ParserChannel& channel, const SharedBuffer& buffer) {
   ASSIGN_OR_RETURN(const std::string header, channel.Receive());
-  ASSIGN_OR_RETURN(const std::string bytes, channel.Receive());
+  ASSIGN_OR_RETURN(const std::string sent, channel.Receive());
   internal::ParseRequest request;
   if (!request.ParseFromString(header)) return absl::DataLossError("not a request");
+  const absl::string_view bytes = sent.empty() ? buffer.Read(request.shared_bytes()) : sent;
+  if (bytes.size() < request.shared_bytes()) return absl::ResourceExhaustedError("no shared memory");
   return channel.Send({ParseDocument(request, bytes).SerializeAsString()});
 }
 
 [[noreturn]] void Serve(size_t memory_bytes) {
   prctl(PR_SET_NAME, kChildName);
   ParserChannel channel(STDIN_FILENO);
+  const SharedBuffer buffer(kChildsBuffer, SharedBuffer::Side::kReader);
+  close(kChildsBuffer);
   // A parser that is stuck would never notice the closed socket. PR_SET_PDEATHSIG is no help: it
   // fires when the thread that started the child ends.
   std::thread([&channel] {
@@ -65,19 +71,20 @@ absl::Status ServeOne(ParserChannel& channel) {
   SetLimit(RLIMIT_CORE, 0);
   if (kCanLimitMemory) SetLimit(RLIMIT_DATA, memory_bytes);
   std::set_new_handler([] { _exit(kOutOfMemoryExit); });
-  while (ServeOne(channel).ok()) {
+  while (ServeOne(channel, buffer).ok()) {
   }
   _exit(0);
 }
 
 // Returns 0 or an errno value.
-int Spawn(int socket, size_t memory_bytes, pid_t& pid) {
+int Spawn(int socket, int buffer, size_t memory_bytes, pid_t& pid) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, buffer, kChildsBuffer);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+  posix_spawn_file_actions_addclosefrom_np(&files, kChildsBuffer + 1);
 
   // A service manager signals every process, and the parent still needs its parsers to drain.
   sigset_t blocked;
@@ -122,9 +129,12 @@ absl::StatusOr<std::unique_ptr<ParserProcess>> ParserProcess::Start(size_t memor
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return CannotStart(errno);
   pid_t pid = 0;
-  const int error = Spawn(ends[1], memory_bytes, pid);
+  const int buffer = memfd_create(kChildName, MFD_CLOEXEC);
+  const int error = buffer < 0 ? errno : Spawn(ends[1], buffer, memory_bytes, pid);
+  auto process = error == 0 ? std::make_unique<ParserProcess>(pid, ends[0], buffer) : nullptr;
+  if (buffer >= 0) close(buffer);
   close(ends[1]);
-  if (error == 0) return std::make_unique<ParserProcess>(pid, ends[0]);
+  if (process != nullptr) return process;
   close(ends[0]);
   return CannotStart(error);
 }
@@ -151,7 +161,8 @@ absl::StatusOr<internal::ParsedDocument> ParserProcess::Parse(const internal::Pa
 }
 
 absl::StatusOr<internal::ParsedDocument> ParserProcess::Exchange(
-    const internal::ParseRequest& request, absl::string_view bytes, absl::Time deadline) {
+    internal::ParseRequest request, absl::string_view bytes, absl::Time deadline) {
+  if (buffer_.Write(bytes)) request.set_shared_bytes(std::exchange(bytes, "").size());
   RETURN_IF_ERROR(channel_.Send({request.SerializeAsString(), bytes}, deadline));
   ASSIGN_OR_RETURN(const std::string reply, channel_.Receive(deadline));
   internal::ParsedDocument document;

@@ -10,6 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "extractor/parser_channel.h"
+#include "extractor/shared_buffer.h"
 #include "parallax/internal/parser.pb.h"
 
 namespace parallax {
@@ -25,7 +26,8 @@ class ParserProcess {
   static absl::Status CheckCanStart();
   static absl::StatusOr<std::unique_ptr<ParserProcess>> Start(size_t memory_bytes);
 
-  ParserProcess(pid_t pid, int socket) : pid_(pid), channel_(socket) {}
+  ParserProcess(pid_t pid, int socket, int buffer)
+      : pid_(pid), channel_(socket), buffer_(buffer, SharedBuffer::Side::kWriter) {}
   ~ParserProcess() { Kill(); }
 
   // After an error, which says what became of it, the process is gone.
@@ -37,13 +39,14 @@ class ParserProcess {
   void Interrupt() { channel_.HangUp(); }
 
  private:
-  absl::StatusOr<internal::ParsedDocument> Exchange(const internal::ParseRequest& request,
+  absl::StatusOr<internal::ParsedDocument> Exchange(internal::ParseRequest request,
                                                     absl::string_view bytes, absl::Time deadline);
   // Returns its wait status.
   int Kill();
 
   pid_t pid_;
   ParserChannel channel_;
+  SharedBuffer buffer_;
 };
 
 }  // namespace parallax

@@ -38,9 +38,10 @@ std::string Repeat(absl::string_view text, int times) {
 }
 
 std::vector<std::string> LinksOf(absl::string_view html) {
-  const internal::ParsedDocument document = Parse(html);
+  v1::PageObservation seen;
+  EXPECT_TRUE(seen.ParseFromString(Parse(html).links()));
   std::vector<std::string> links;
-  for (const v1::Link& link : document.links()) {
+  for (const v1::Link& link : seen.external_links()) {
     links.push_back(absl::StrCat(link.href(), " ", link.anchor_text(),
                                  link.is_noscript_only() ? " (noscript)" : ""));
   }
@@ -215,6 +216,7 @@ TEST(Markup, AnySoupGivesAValidMessage) {
     for (int i = 0; i < 20; ++i) html += parts[random() % parts.size()];
     internal::ParsedDocument copy;
     ASSERT_TRUE(copy.ParseFromString(Parse(html).SerializeAsString())) << html;
+    ASSERT_TRUE(v1::PageObservation().ParseFromString(copy.links())) << html;
     ASSERT_EQ(copy.words_size(), copy.pass().word_count()) << html;
   }
 }

@@ -193,9 +193,9 @@ internal::ParsedDocument Extraction::Finish(const Url& url,
     base.url = base.Resolve(*href).value_or(url);
   }
   head_.Finish(base);
-  links_.Finish(base, document_);
-  const absl::string_view boilerplate = text_.Finish(request, document_);
-  pass_.set_fingerprint(FingerprintOf(document_, boilerplate));
+  Fingerprint fingerprint(pass_, text_.Finish(request, document_));
+  links_.Finish(base, document_, [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
+  pass_.set_fingerprint(fingerprint.Finish());
   return std::move(document_);
 }
 

@@ -1,5 +1,6 @@
 #include "extractor/html/links.h"
 
+#include <algorithm>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -8,7 +9,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
+#include "runtime/wire.h"
 #include "web/utf8.h"
 
 namespace parallax {
@@ -47,6 +48,16 @@ class Targets {
   absl::flat_hash_map<absl::string_view, Target*> by_written_;
   absl::node_hash_map<std::string, bool> by_url_;
 };
+
+// `link` is scratch.
+void AppendLink(const ResolvedLink& resolved, std::string& link, std::string& observation) {
+  link.clear();
+  AppendField(v1::Link::kHrefFieldNumber, resolved.href, link);
+  if (!resolved.text.empty()) AppendField(v1::Link::kAnchorTextFieldNumber, resolved.text, link);
+  resolved.ForEachRel([&](auto rel) { AppendField(v1::Link::kRelFieldNumber, rel, link); });
+  if (resolved.is_noscript_only) AppendField(v1::Link::kIsNoscriptOnlyFieldNumber, 1, link);
+  AppendField(v1::PageObservation::kExternalLinksFieldNumber, link, observation);
+}
 
 }  // namespace
 
@@ -95,14 +106,15 @@ Links::Slice Links::KeepRel(absl::string_view rel) {
   return {offset, strings_.size() - offset};
 }
 
-void Links::Finish(const LinkBase& base, internal::ParsedDocument& document) const {
+void Links::Finish(const LinkBase& base, internal::ParsedDocument& document,
+ absl::FunctionRef<void(const ResolvedLink&)> visit) const {
   document.mutable_pass()->set_link_count(anchor_count_);
   Targets targets(base, links_.size());
   absl::flat_hash_set<std::tuple<const Targets::Target*, absl::string_view, absl::string_view>>
       seen;
   seen.reserve(links_.size());
-  std::vector<const Targets::Target*> target_of_entry;
-  target_of_entry.reserve(links_.size());
+  std::vector<std::pair<const Targets::Target*, const WrittenLink*>> distinct;
+  distinct.reserve(links_.size());
   size_t bytes = 0;
   for (const WrittenLink& written : links_) {
     Targets::Target* target = targets.Find(View(written.href));
@@ -114,17 +126,20 @@ void Links::Finish(const LinkBase& base, internal::ParsedDocument& document) con
       document.set_links_cut(true);
       break;
     }
-    v1::Link& link = *document.add_links();
-    link.set_href(target->first);
-    link.set_anchor_text(View(written.text).data(), written.text.size);
-    target_of_entry.push_back(target);
-    if (written.rel.size == 0) continue;
-    for (absl::string_view rel : absl::StrSplit(View(written.rel), ' ', absl::SkipEmpty())) {
-      link.add_rel(rel.data(), rel.size());
-    }
+    distinct.emplace_back(target, &written);
   }
-  for (int i = 0; i < document.links_size(); ++i) {
-    document.mutable_links(i)->set_is_noscript_only(!target_of_entry[i]->second);
+
+  constexpr size_t kTypicalFraming = 8;
+  std::string& serialised = *document.mutable_links();
+  serialised.reserve(std::min(bytes, kMaxLinkBytes) + kTypicalFraming * distinct.size());
+  std::string scratch;
+  for (const auto& [target, written] : distinct) {
+    const ResolvedLink link = {.href = target->first,
+                               .text = View(written->text),
+                               .rel = View(written->rel),
+                               .is_noscript_only = !target->second};
+    AppendLink(link, scratch, serialised);
+    visit(link);
   }
 }
 

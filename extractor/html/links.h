@@ -6,11 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
 #include "extractor/html/context.h"
 #include "extractor/html/element.h"
 #include "extractor/html/label.h"
 #include "extractor/html/link_base.h"
+#include "extractor/html/resolved_link.h"
 #include "parallax/internal/parser.pb.h"
 
 namespace parallax {
@@ -27,8 +29,9 @@ class Links {
     if (label_.EndsAt(context)) EndAnchor();
   }
 
-  // Sets the links and their count. Each distinct href is resolved once.
-  void Finish(const LinkBase& base, internal::ParsedDocument& document) const;
+  // Sets the links and their count, and shows each to `visit`. A distinct href is resolved once.
+  void Finish(const LinkBase& base, internal::ParsedDocument& document,
+              absl::FunctionRef<void(const ResolvedLink&)> visit) const;
 
  private:
   // A part of `strings_`.

@@ -50,7 +50,9 @@ void CheckDocument(const internal::ParsedDocument& document) {
   REQUIRE(document.has_error() != document.has_pass());
   const v1::Pass& pass = document.pass();
   REQUIRE(std::is_sorted(document.words().begin(), document.words().end()));
-  for (const v1::Link& link : document.links()) REQUIRE(IsNormalHref(link.href()));
+  v1::PageObservation seen;
+  REQUIRE(seen.ParseFromString(document.links()));
+  for (const v1::Link& link : seen.external_links()) REQUIRE(IsNormalHref(link.href()));
   for (const v1::CanonicalTag& tag : pass.canonicals()) {
     REQUIRE(!tag.has_url() || IsNormalHref(tag.url()));
   }
