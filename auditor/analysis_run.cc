@@ -8,10 +8,16 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/noindex_census.h"
-#include "auditor/segments.h"
 #include "runtime/status_macros.h"
 
 namespace parallax {
+namespace {
+
+// A larger crawl's index would add to the memory that crawling takes, and its audit is no great
+// part of its time.
+constexpr size_t kMaxBytesAhead = size_t{32} << 20;
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable& table,
                                                                 const SiteCrawl& id,
@@ -30,10 +36,8 @@ absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable
   store.Read(id.Key(AuditTable::kTerms), terms);
   std::unique_ptr<AnalysisRun> run(
       new AnalysisRun(table, terms, BlanketOf(state.noindex_census())));
-  run->current_ = {.id = id, .end = state.job_segments()};
+  run->current_ = {.id = id};
   Reading earlier = FindEarlierCrawl(id, terms.started().options(), store);
-  run->facts_.is_whole =
-      state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
   run->facts_.has_earlier_crawl = earlier.end > 0;
   run->facts_.scratch_folder = std::move(scratch_folder);
   for (const auto& make : table.analyses) {
@@ -55,6 +59,19 @@ AnalysisRun::~AnalysisRun() {
   // What cannot be removed now is removed when the shard next starts.
   std::error_code ignored;
   std::filesystem::remove_all(facts_.scratch_folder, ignored);
+}
+
+absl::Status AnalysisRun::ReadAhead(uint64_t number, const SegmentDraft& draft) {
+  if (number != current_.next || bytes_read_ahead_ > kMaxBytesAhead) return absl::OkStatus();
+  ++current_.next;
+  bytes_read_ahead_ += draft.size();
+  for (const auto& analysis : analyses_) RETURN_IF_ERROR(analysis->Read(draft.segment()));
+  return absl::OkStatus();
+}
+
+void AnalysisRun::TakeJob(const internal::AuditState& state) {
+  current_.end = state.job_segments();
+  facts_.is_whole = state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
 }
 
 absl::StatusOr<Verdicts> AnalysisRun::Continue(StoreReader& store, BodyStore& bodies) {

@@ -231,6 +231,34 @@ TEST_F(Auditor, SiteWideFindingsOfAnInterruptedCrawlAreReplacedAtItsEnd) {
   EXPECT_TRUE(std::filesystem::is_empty(scratch_ + "/audit-0"));
 }
 
+TEST_F(Auditor, AnAnalysisNeedNotReadBackWhatArrivedWhileItRan) {
+  CountPages();
+  ASSERT_OK(auditors_->Run({site_.Event("started {}"), site_.Observation(Observed("/a"))}));
+  ASSERT_OK(bodies_->Delete(Blobs().at(0)));
+  ASSERT_OK(auditors_->Run({site_.Observation(Observed("/b")), site_.Event(Ended(2))}));
+  EXPECT_THAT(FindingUrls(), ElementsAre("2 after 0"));
+  EXPECT_EQ(auditors_->published().back().message(), "whole");
+  EXPECT_TRUE(std::filesystem::is_empty(scratch_ + "/audit-0"));
+}
+
+TEST_F(Auditor, AnAnalysisReadsBackWhatCameAfterItsHeadStart) {
+  CountPages();
+  std::vector<Record> records = {site_.Event("started {}")};
+  for (int i = 0; i < 35; ++i) records.push_back(site_.Observation(Large(absl::StrCat("/", i))));
+  ASSERT_OK(auditors_->Run(records));
+  ASSERT_OK(auditors_->Run({site_.Event(Ended(35))}));
+  EXPECT_THAT(FindingUrls(), ElementsAre("35 after 0"));
+}
+
+TEST_F(Auditor, AHeadStartUnderOtherSettingsIsGivenUp) {
+  CountPages();
+  ASSERT_OK(auditors_->Run({site_.Event("started {}"), site_.Observation(Observed("/a"))}));
+  v1::AuditSettings settings;
+  (*settings.mutable_checks())["page-count"].set_severity(v1::SEVERITY_ERROR);
+  ASSERT_OK(AuditAgain(&settings));
+  EXPECT_EQ(Stored().Summarize()->errors(), 1);
+}
+
 TEST_F(Auditor, AnalysesOfManySitesSurviveARestartAndCountOnce) {
   CountPages();
   std::vector<Record> records;

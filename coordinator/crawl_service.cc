@@ -65,9 +65,9 @@ absl::Status Watch(const ProjectView& view, std::string crawl_id, const ServerCo
       if (!writer.Write(response)) break;
       if (HasEnded(response.crawl().state())) return absl::OkStatus();
     }
-    // Seeing the end adds a fiftieth at most to the time that a crawl takes.
+    // Seeing the end adds half a percent at most to the time that a crawl takes.
     absl::SleepFor(
-        std::clamp((absl::Now() - start) / 50, absl::Milliseconds(2), absl::Milliseconds(100)));
+        std::clamp((absl::Now() - start) / 200, absl::Milliseconds(2), absl::Milliseconds(100)));
   }
   return CallerHasGone();
 }

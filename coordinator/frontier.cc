@@ -140,7 +140,7 @@ void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Li
       lease.set_url(task.url());
       lease.set_attempt(task.attempt());
       *lease.mutable_expires_at() = ToProto(expires_at);
-      leases_[entry.key] = {.since = step.now(), .expires_at = expires_at};
+      leases_[entry.key] = {.since = step.now(), .expires_at = expires_at, .task = task};
       next_expiry_ = std::min(next_expiry_, expires_at);
       lane.cursor = entry.key;
       --lane.unleased;
@@ -152,9 +152,13 @@ void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Li
 
 std::optional<internal::Task> Frontier::Find(const internal::Lease& lease, Step& step) const {
   internal::Task task;
+  if (const auto out = leases_.find(lease.key()); out != leases_.end()) {
+    task = out->second.task;
+  } else if (!absl::StartsWith(lease.key(), keys_.Queue()) || !step.Read(lease.key(), task)) {
+    return std::nullopt;
+  }
   // A number can be given out again after a restart, so the key alone does not prove the match.
-  if (absl::StartsWith(lease.key(), keys_.Queue()) && step.Read(lease.key(), task) &&
-      task.url() == lease.url() && task.kind() == lease.kind() &&
+  if (task.url() == lease.url() && task.kind() == lease.kind() &&
       task.attempt() == lease.attempt()) {
     return task;
   }

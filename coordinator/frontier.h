@@ -83,6 +83,7 @@ class Frontier {
   struct Out {
     absl::Time since;
     absl::Time expires_at;
+    internal::Task task;
   };
 
   std::string LanePrefix(absl::string_view host, uint32_t rank) const;

@@ -15,7 +15,7 @@ struct SiteFacts {
   const Rulebook& rules;
   internal::SiteStarted started;
   // The crawl ran to its end, hit no limit and lost nothing, so a check may claim an absence.
-  // It may turn false while segments are read.
+  // It is settled only when all segments have been read.
   bool is_whole = false;
   // There is an earlier, finished crawl of the site with the same user agent and render mode.
   bool has_earlier_crawl = false;
