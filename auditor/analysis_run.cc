@@ -71,7 +71,8 @@ absl::Status AnalysisRun::ReadAhead(uint64_t number, const SegmentDraft& draft) 
 
 void AnalysisRun::TakeJob(const internal::AuditState& state) {
   current_.end = state.job_segments();
-  facts_.is_whole = state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
+  facts_.is_whole =
+      state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
 }
 
 absl::StatusOr<Verdicts> AnalysisRun::Continue(StoreReader& store, BodyStore& bodies) {

@@ -113,7 +113,8 @@ class AuditStage final : public Stage {
     std::vector<absl::StatusOr<internal::SegmentEntry>> entries(audits.size());
     std::atomic<size_t> next = 0;
     const auto write = [&] {
-      for (size_t i = next++; i < audits.size(); i = next++) entries[i] = audits[i]->WriteGathered();
+      for (size_t i = next++; i < audits.size(); i = next++)
+        entries[i] = audits[i]->WriteGathered();
     };
     std::vector<std::jthread> writers;
     while (writers.size() + 1 < std::min(audits.size(), kMaxWriters)) writers.emplace_back(write);
@@ -158,8 +159,8 @@ StageSpec AuditStageWith(const CheckTable& table, BodyStore& bodies, std::string
           .inputs = {Topic::kObservations, Topic::kSiteEvents},
           .linger = absl::Milliseconds(500),
           .start = [&table, &bodies, scratch = std::move(scratch_folder)](ShardId shard, Step&) {
-            return std::make_unique<AuditStage>(
-                table, bodies, absl::StrCat(scratch, "/audit-", shard.index));
+            return std::make_unique<AuditStage>(table, bodies,
+                                                absl::StrCat(scratch, "/audit-", shard.index));
           }};
 }
 

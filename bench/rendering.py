@@ -66,15 +66,15 @@ def _parallax(binary: Path) -> _Renderer:
     return _Renderer("parallax", [str(binary), "crawl", "--chromium", _chromium()], read_doms)
 
 
-def _playwright(wait: str) -> _Renderer:
+def _playwright(wait: str, tabs: str) -> _Renderer:
     def read_doms(folder: Path) -> dict[str, str]:
         lines = (folder / "doms.jsonl").read_text().splitlines()
         return {page["url"]: _sha256(page["dom"]) for page in map(json.loads, lines)}
 
     modules = crawlers.from_npm("playwright-core@1.66.1")
     script = str(crawlers.PEERS / "playwright_crawl.js")
-    command = ["env", f"NODE_PATH={modules}", "node", script, _chromium(), wait]
-    return _Renderer(PEER, command, read_doms)
+    command = ["env", f"NODE_PATH={modules}", "node", script, _chromium(), wait, tabs]
+    return _Renderer(f"{PEER}, {tabs} tabs", command, read_doms)
 
 
 @contextmanager
@@ -160,5 +160,6 @@ def run(name: str, binary: Path, pages: int | None, runs: int, skipped: list[str
         return _watch_memory(_parallax(binary), pages)
     renderers = [_parallax(binary)]
     if PEER not in skipped:
-        renderers.append(_playwright(str(FIXED_WAIT_MS) if name == TIMER else "networkidle"))
+        wait = str(FIXED_WAIT_MS) if name == TIMER else "networkidle"
+        renderers += [_playwright(wait, tabs) for tabs in ("reused", "fresh")]
     return _compare(name, renderers, pages, runs)

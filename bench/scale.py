@@ -1,6 +1,7 @@
 """Whether time grows in step with the pages, and memory not at all: a site, and ten times it."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -74,12 +75,13 @@ def _run_once(binary: Path, levels: int, folder: Path) -> Outcome:
 
 def _print_table(outcomes: list[Outcome]) -> None:
     print(f"\n## {NAME}: crawl, audit and export, on {len(os.sched_getaffinity(0))} cores\n")
+    base = statistics.mean(outcome.cost.wall for outcome in outcomes[::2])
     print("| Pages | Findings | Wall | CPU | Peak memory | On disk |\n|" + " --- |" * 6)
     for outcome in outcomes:
         cost = outcome.cost
         print(
             f"| {outcome.pages:,} | {outcome.findings:,} "
-            f"| {cost.wall:.1f} s ({cost.wall / outcomes[0].cost.wall:.1f}x) | {cost.cpu:.1f} s "
+            f"| {cost.wall:.1f} s ({cost.wall / base:.1f}x) | {cost.cpu:.1f} s "
             f"| {cost.peak_kib / 1024:.0f} MiB | {outcome.stored_bytes / 1e6:,.0f} MB |"
         )
     sys.stdout.flush()
@@ -88,7 +90,9 @@ def _print_table(outcomes: list[Outcome]) -> None:
 def run(binary: Path, levels: int) -> bool:
     """Prints the costs of both sites. False if a page was not fetched or not exported."""
     with tempfile.TemporaryDirectory(prefix="bench-") as name:
-        outcomes = [_run_once(binary, n, Path(name, str(n))) for n in (levels - 1, levels)]
+        # The small site runs before and after, as a machine's speed drifts. Their mean is the base.
+        turns = enumerate((levels - 1, levels, levels - 1))
+        outcomes = [_run_once(binary, depth, Path(name, str(turn))) for turn, depth in turns]
         # Removing a million files can take longer than crawling them.
         _print_table(outcomes)
     return all(outcome.complete for outcome in outcomes)

@@ -36,10 +36,12 @@ void Identify(const PageRecord& record, const Site& site, v1::PageObservation& s
 void SortLinks(const Scope& scope, v1::PageObservation& seen) {
   std::vector<v1::Link*> links(seen.external_links_size());
   // Both lists have one owner, which is all that "unsafe" asks for.
-  seen.mutable_external_links()->UnsafeArenaExtractSubrange(0, seen.external_links_size(), links.data());
+  seen.mutable_external_links()->UnsafeArenaExtractSubrange(0, seen.external_links_size(),
+                                                            links.data());
   for (v1::Link* link : links) {
     const bool internal = scope.HasHost(link->href());
-    (internal ? seen.mutable_internal_links() : seen.mutable_external_links())->UnsafeArenaAddAllocated(link);
+    (internal ? seen.mutable_internal_links() : seen.mutable_external_links())
+        ->UnsafeArenaAddAllocated(link);
   }
 }
 

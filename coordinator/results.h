@@ -7,7 +7,8 @@
 namespace parallax {
 
 // Takes a worker's answer to a lease: schedules another try, or settles the task. An answer to a
-// task that is already settled is ignored, so each task has exactly one result. It uses up `result`.
+// task that is already settled is ignored, so each task has exactly one result. It uses up
+// `result`.
 void TakeResult(internal::Extracted& result, Site& site, Step& step);
 
 // Queues the tasks whose leases have run out again, and gives up on those that have lost three.

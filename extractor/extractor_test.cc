@@ -1,5 +1,6 @@
 #include "extractor/extractor.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -70,6 +71,28 @@ TEST(ParserPool, StreamsUnlessGumboIsForced) {
   EXPECT_FALSE(Parse(forced, "<p>a").was_streamed());
   EXPECT_THAT(MetricsText(), HasSubstr(R"(parallax_parses_total{route="stream"})"));
   EXPECT_THAT(MetricsText(), HasSubstr(R"(parallax_parses_total{route="gumbo"})"));
+}
+
+TEST(ParserPool, ReadsEachDocumentWholeWhetherOrNotItFitsTheSharedMemory) {
+  ParserPool pool;
+  constexpr size_t kRoom = size_t{4} << 20;
+  for (const size_t size : {kRoom, size_t{9}, kRoom + 1, kRoom - 1}) {
+    const std::string html = "a" + std::string(size - 2, ' ') + "z";
+    EXPECT_EQ(Parse(pool, html).pass().text_sample(), "a z") << size;
+  }
+  EXPECT_EQ(Parse(pool, "").pass().word_count(), 0);
+}
+
+TEST(ParserPool, WorksUnderALimitOnFileSizesThatRulesOutSharedMemory) {
+  rlimit usual = {};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit low = {size_t{1} << 20, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &low);
+  ParserPool pool;
+  EXPECT_EQ(Parse(pool, "one two").pass().word_count(), 2);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
 }
 
 TEST(ParserPool, AParserThatDiesCostsOnePage) {

@@ -220,8 +220,10 @@ void PageObserver::ReadLinks() {
 }
 
 internal::ExtractedPage PageObserver::Finish() && {
-  if (!unread_links_.empty() && seen().ByteSizeLong() + unread_links_.size() <= kMaxExtractedBytes) {
-    // They are written as a second `observation`, which any reader of protobuf merges with the first.
+  if (!unread_links_.empty() &&
+      seen().ByteSizeLong() + unread_links_.size() <= kMaxExtractedBytes) {
+    // They are written as a second `observation`, which any reader of protobuf merges with the
+    // first.
     *page_.GetReflection()->MutableUnknownFields(&page_)->AddLengthDelimited(
         internal::ExtractedPage::kObservationFieldNumber) = std::move(unread_links_);
     return std::move(page_);

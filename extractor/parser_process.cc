@@ -53,7 +53,8 @@ absl::Status ServeOne(ParserChannel& channel, const SharedBuffer& buffer) {
   internal::ParseRequest request;
   if (!request.ParseFromString(header)) return absl::DataLossError("not a request");
   const absl::string_view bytes = sent.empty() ? buffer.Read(request.shared_bytes()) : sent;
-  if (bytes.size() < request.shared_bytes()) return absl::ResourceExhaustedError("no shared memory");
+  if (bytes.size() < request.shared_bytes())
+    return absl::ResourceExhaustedError("no shared memory");
   return channel.Send({ParseDocument(request, bytes).SerializeAsString()});
 }
 
@@ -160,8 +161,9 @@ absl::StatusOr<internal::ParsedDocument> ParserProcess::Parse(const internal::Pa
                                 : absl::StrCat("the parser exited with ", WEXITSTATUS(end)));
 }
 
-absl::StatusOr<internal::ParsedDocument> ParserProcess::Exchange(
-    internal::ParseRequest request, absl::string_view bytes, absl::Time deadline) {
+absl::StatusOr<internal::ParsedDocument> ParserProcess::Exchange(internal::ParseRequest request,
+                                                                 absl::string_view bytes,
+                                                                 absl::Time deadline) {
   if (buffer_.Write(bytes)) request.set_shared_bytes(std::exchange(bytes, "").size());
   RETURN_IF_ERROR(channel_.Send({request.SerializeAsString(), bytes}, deadline));
   ASSIGN_OR_RETURN(const std::string reply, channel_.Receive(deadline));

@@ -20,12 +20,12 @@ absl::StatusOr<std::string> CompressBlob(absl::string_view bytes) {
                                                                                   ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-  const size_t size =
-      ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+  // Most of this room is never touched.
+  const size_t room = ZSTD_compressBound(bytes.size());
+  const auto frame = std::make_unique_for_overwrite<char[]>(room);
+  const size_t size = ZSTD_compress2(context.get(), frame.get(), room, bytes.data(), bytes.size());
   if (ZSTD_isError(size) != 0) return absl::InternalError(ZSTD_getErrorName(size));
-  frame.resize(size);
-  return frame;
+  return std::string(frame.get(), size);
 }
 
 absl::StatusOr<std::string> DecompressBlob(absl::string_view frame) {

@@ -18,7 +18,7 @@ constexpr size_t kTypicalWordBytes = 5;
 }  // namespace
 
 absl::string_view BodyText::Finish(const internal::ParseRequest& request,
-                      internal::ParsedDocument& document) {
+                                   internal::ParsedDocument& document) {
   const absl::string_view main = main_.Finish();
   const absl::string_view boilerplate = boilerplate_.Finish();
   v1::Pass& pass = *document.mutable_pass();

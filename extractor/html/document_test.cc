@@ -173,6 +173,14 @@ TEST(Fingerprint, FollowsContentAndNotScripts) {
   }
 }
 
+// Stored Pages hold fingerprints, and another value would make them all look modified.
+TEST(Fingerprint, IsTheSameInEveryVersion) {
+  EXPECT_EQ(PassOf("<title>T</title><nav>menu</nav><h1>H</h1><p>one  two"
+                   "<a href=/x rel='UGC nofollow'>x</a><a href=/cdn-cgi/l>c</a>")
+                .fingerprint(),
+            "884394890d4f0fdc98881875dbef3b781838e128590f766153f0babfe3b6dc63");
+}
+
 TEST(Markup, XhtmlElementsMayCloseThemselves) {
   EXPECT_EQ(Parse("<script src='x'/><noscript/><p>one</p>", true).pass().word_count(), 1);
 }

@@ -107,7 +107,7 @@ Links::Slice Links::KeepRel(absl::string_view rel) {
 }
 
 void Links::Finish(const LinkBase& base, internal::ParsedDocument& document,
- absl::FunctionRef<void(const ResolvedLink&)> visit) const {
+                   absl::FunctionRef<void(const ResolvedLink&)> visit) const {
   document.mutable_pass()->set_link_count(anchor_count_);
   Targets targets(base, links_.size());
   absl::flat_hash_set<std::tuple<const Targets::Target*, absl::string_view, absl::string_view>>

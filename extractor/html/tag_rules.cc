@@ -60,7 +60,8 @@ void ApplyGroup(TagGroup group, TagRule& rule) {
   rule.sets_marker = is(kObject, kCaption, kCell, kTemplate);
   rule.limits_scope = rule.sets_marker || is(kHtml, kTable);
   rule.has_implied_end = is(kParagraph, kListItem, kDefinition, kOption, kOptionGroup, kRubyText);
-  rule.ends_plainly = is(kBlock, kParagraph, kHeading, kPre, kListItem, kDefinition, kButton, kCell);
+  rule.ends_plainly =
+      is(kBlock, kParagraph, kHeading, kPre, kListItem, kDefinition, kButton, kCell);
 }
 
 RuleTable MakeRuleTable() {
