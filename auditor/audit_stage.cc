@@ -113,8 +113,9 @@ class AuditStage final : public Stage {
     std::vector<absl::StatusOr<internal::SegmentEntry>> entries(audits.size());
     std::atomic<size_t> next = 0;
     const auto write = [&] {
-      for (size_t i = next++; i < audits.size(); i = next++)
+      for (size_t i = next++; i < audits.size(); i = next++) {
         entries[i] = audits[i]->WriteGathered();
+      }
     };
     std::vector<std::jthread> writers;
     while (writers.size() + 1 < std::min(audits.size(), kMaxWriters)) writers.emplace_back(write);

@@ -18,6 +18,7 @@
 #include "runtime/metrics.h"
 #include "runtime/status_macros.h"
 #include "runtime/thread_pool.h"
+#include "runtime/wire.h"
 #include "web/utf8.h"
 
 namespace parallax {
@@ -37,12 +38,15 @@ struct Job {
     return BodyKey(raw.request().policy().project_id(), lease().site_id(), hash);
   }
 
-  void Send(internal::Extracted extracted) const {
+  // `page`, unless empty, is the serialised `extracted.page`.
+  void Send(internal::Extracted extracted, absl::string_view page = "") const {
     *extracted.mutable_lease() = lease();
     if (raw.has_pacing()) *extracted.mutable_pacing() = raw.pacing();
+    std::string value = extracted.SerializeAsString();
+    if (!page.empty()) AppendField(internal::Extracted::kPageFieldNumber, page, value);
     outputs.send({.topic = Topic::kExtracted,
                   .route = RouteOf(lease().site_id()),
-                  .value = extracted.SerializeAsString()});
+                  .value = std::move(value)});
   }
 
   internal::RawResponse raw;
@@ -102,9 +106,7 @@ void FinishSitemap(const Job& job) {
 }
 
 void FinishPage(const Job& job, PageObserver& observer) {
-  internal::Extracted extracted;
-  *extracted.mutable_page() = std::move(observer).Finish();
-  job.Send(std::move(extracted));
+  job.Send({}, std::move(observer).Serialise());
   job.outputs.done();
 }
 

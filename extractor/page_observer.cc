@@ -12,6 +12,7 @@
 #include "extractor/parser_pool.h"
 #include "extractor/response_headers.h"
 #include "extractor/size_limit.h"
+#include "runtime/wire.h"
 #include "web/charset.h"
 #include "web/media_type.h"
 #include "web/url.h"
@@ -216,21 +217,24 @@ void PageObserver::NoteClientRedirect(const std::string& target) {
 }
 
 void PageObserver::ReadLinks() {
+  if (unread_links_.empty()) return;
   *seen().mutable_external_links() = LinksIn(std::exchange(unread_links_, {}));
 }
 
 internal::ExtractedPage PageObserver::Finish() && {
-  if (!unread_links_.empty() &&
-      seen().ByteSizeLong() + unread_links_.size() <= kMaxExtractedBytes) {
-    // They are written as a second `observation`, which any reader of protobuf merges with the
-    // first.
-    *page_.GetReflection()->MutableUnknownFields(&page_)->AddLengthDelimited(
-        internal::ExtractedPage::kObservationFieldNumber) = std::move(unread_links_);
-    return std::move(page_);
-  }
-  if (!unread_links_.empty()) ReadLinks();
+  ReadLinks();
   FitWithin(kMaxExtractedBytes, seen());
   return std::move(page_);
+}
+
+std::string PageObserver::Serialise() && {
+  if (unread_links_.empty() || seen().ByteSizeLong() + unread_links_.size() > kMaxExtractedBytes) {
+    return std::move(*this).Finish().SerializeAsString();
+  }
+  // The links go in a second `observation`, which protobuf merges with the first.
+  std::string page = page_.SerializeAsString();
+  AppendField(internal::ExtractedPage::kObservationFieldNumber, unread_links_, page);
+  return page;
 }
 
 }  // namespace parallax

@@ -41,8 +41,9 @@ class PageObserver {
   bool NeedsRendering() const;
   void AddRendering(Rendering rendering);
 
-  // The page is for serialising: only in that form is it sure to have its links.
   internal::ExtractedPage Finish() &&;
+  // The same, serialised, which is cheaper than the two steps.
+  std::string Serialise() &&;
 
  private:
   v1::PageObservation& seen() { return *page_.mutable_observation(); }

@@ -53,8 +53,9 @@ absl::Status ServeOne(ParserChannel& channel, const SharedBuffer& buffer) {
   internal::ParseRequest request;
   if (!request.ParseFromString(header)) return absl::DataLossError("not a request");
   const absl::string_view bytes = sent.empty() ? buffer.Read(request.shared_bytes()) : sent;
-  if (bytes.size() < request.shared_bytes())
+  if (bytes.size() < request.shared_bytes()) {
     return absl::ResourceExhaustedError("no shared memory");
+  }
   return channel.Send({ParseDocument(request, bytes).SerializeAsString()});
 }
 
