@@ -70,6 +70,8 @@ def measure(command: list[str], folder: Path, sample_seconds: float = SAMPLE_SEC
     # Orphans, such as a browser's, then become our children, and their time is counted.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     bystanders = set(descendants(os.getpid()))
+    # What an earlier workload left unreaped would be charged to this command.
+    _reap_all_but(bystanders)
     log, peak_file, ended = folder / "log", folder / "peak", threading.Event()
     # A child of Python would start out with Python's own peak, so time(1) stands between.
     timed = ["time", "--quiet", "--format=%M", f"--output={peak_file}", *command]

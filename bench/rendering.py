@@ -47,6 +47,7 @@ class _Renderer:
 @dataclass
 class _Run:
     cost: Cost
+    reached: int
     right: int
 
 
@@ -93,7 +94,7 @@ def _crawl(renderer: _Renderer, site: _Site) -> _Run:
     wrong = [url for url, dom in site.doms.items() if doms.get(url) != dom]
     if wrong:
         print(f"{renderer.name} missed or got wrong {len(wrong)} DOMs, such as that of {wrong[0]}")
-    return _Run(cost, len(site.doms) - len(wrong))
+    return _Run(cost, len(site.doms.keys() & doms.keys()), len(site.doms) - len(wrong))
 
 
 def _print_title(name: str, pages: int) -> None:
@@ -124,7 +125,9 @@ def _compare(name: str, renderers: list[_Renderer], pages: int, runs: int) -> bo
             f"| {1000 * cost.cpu / pages:.0f} ms "
             f"| {cost.peak_kib / 1024:.0f} MiB ({cost.peak_kib / base.peak_kib:.1f}x) |"
         )
-    return all(one.right == pages for done in samples.values() for one in done)
+    # A peer may read a page too early on a busy machine, which its row shows.
+    reached = all(one.reached == pages for done in samples.values() for one in done)
+    return reached and all(one.right == pages for one in samples[renderers[0].name])
 
 
 def _watch_memory(renderer: _Renderer, pages: int) -> bool:
@@ -154,7 +157,7 @@ def _watch_memory(renderer: _Renderer, pages: int) -> bool:
 
 
 def run(name: str, binary: Path, pages: int | None, runs: int, skipped: list[str]) -> bool:
-    """Runs one of NAMES. False if a DOM was wrong, or memory did not stay level."""
+    """Runs one of NAMES. False if a page was missed, our DOM was wrong, or memory grew."""
     pages = pages or PAGES[name]
     if name == MEMORY:
         return _watch_memory(_parallax(binary), pages)
