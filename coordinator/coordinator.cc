@@ -14,11 +14,16 @@
 namespace parallax {
 namespace {
 
+absl::Status ParseInto(absl::string_view bytes, google::protobuf::MessageLite& message) {
+  if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return absl::OkStatus();
+  return absl::InvalidArgumentError("not a " + message.GetTypeName());
+}
+
 template <typename Message>
 absl::StatusOr<Message> Parse(absl::string_view bytes) {
   Message message;
-  if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return message;
-  return absl::InvalidArgumentError("not a " + message.GetTypeName());
+  RETURN_IF_ERROR(ParseInto(bytes, message));
+  return message;
 }
 
 template <typename Message>
@@ -44,9 +49,7 @@ class Coordinator final : public Stage {
     if (record.topic == Topic::kExtracted) {
       MessageArena arena;
       auto& result = arena.New<internal::Extracted>();
-      if (!result.ParseFromString(record.value)) {
-        return absl::InvalidArgumentError("not a " + result.GetTypeName());
-      }
+      RETURN_IF_ERROR(ParseInto(record.value, result));
       if (!result.has_lease()) return absl::InvalidArgumentError("a result without a lease");
       sites_.Take(result, step);
       return absl::OkStatus();

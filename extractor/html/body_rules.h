@@ -32,7 +32,8 @@ class BodyRules {
   }
   void EndTag(const MarkupToken& tag) {
     const OpenElements::Entry& top = open_.top();
-    top.rule == tag.rule&& top.takes_content&& tag.rule->ends_plainly ? open_.Pop() : EndAny(tag);
+    if (top.rule != tag.rule || !top.takes_content || !tag.rule->ends_plainly) return EndAny(tag);
+    open_.Pop();
   }
   void Text(absl::string_view text) {
     if (!open_.top().takes_content) return TextElsewhere(text);

@@ -26,7 +26,7 @@ Fingerprint::Fingerprint(const v1::Pass& pass, absl::string_view boilerplate) {
 
 void Fingerprint::AddLink(const ResolvedLink& link) {
   // Cloudflare puts links with a fresh token there into every response.
-  if (absl::StrContains(link.href, '-') && absl::StrContains(link.href, "/cdn-cgi/")) return;
+  if (absl::StrContains(link.href, "/cdn-cgi/")) return;
   Add({"a", link.href, link.text});
   link.ForEachRel([this](absl::string_view rel) { Add({"rel", rel}); });
 }
