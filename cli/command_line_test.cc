@@ -9,6 +9,7 @@
 #include "cli/crawl_flags.h"
 #include "cli/help.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/units.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -6,6 +6,7 @@
 #include "cli/extractor_flags.h"
 #include "cli/gate.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 
 namespace parallax {
 namespace {

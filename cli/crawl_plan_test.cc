@@ -6,6 +6,7 @@
 
 #include "cli/command_line.h"
 #include "cli/crawl_flags.h"
+#include "cli/target_flags.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

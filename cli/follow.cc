@@ -9,7 +9,6 @@
 #include "absl/time/clock.h"
 #include "cli/crawl_state.h"
 #include "cli/interrupt.h"
-#include "cli/progress.h"
 
 namespace parallax {
 namespace {
@@ -74,11 +73,10 @@ bool HasSettled(const v1::Crawl& crawl, bool is_remote) {
 
 }  // namespace
 
-absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote) {
+absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote,
+                                     const ProgressListener& on_progress) {
   using enum Followed::Stop;
   Watcher watcher(client, std::move(crawl));
-  Progress progress;
-  ProgressDisplay display;
   absl::Time unstuck_at = absl::Now();
   while (true) {
     const Watcher::News news = watcher.Next();
@@ -95,9 +93,7 @@ absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_re
     } else if (now - unstuck_at >= kDeadlockGrace) {
       return Followed{kStuck, news.crawl, *deadlock};
     }
-    display.Show(news.connected ? progress.Line(news.crawl, now)
-                                : "Lost touch with the server; trying again",
-                 now);
+    on_progress(news.crawl, news.connected);
   }
 }
 

@@ -1,6 +1,7 @@
 #ifndef PARALLAX_CLI_FOLLOW_H_
 #define PARALLAX_CLI_FOLLOW_H_
 
+#include <functional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -24,8 +25,12 @@ struct Followed {
   std::string cause;
 };
 
-// Shows the progress of `crawl` until there is a reason to stop. It changes nothing.
-absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote);
+// Called about ten times a second with the crawl as last seen.
+using ProgressListener = std::function<void(const v1::Crawl& crawl, bool is_connected)>;
+
+// Watches `crawl` until there is a reason to stop. It changes nothing.
+absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote,
+                                     const ProgressListener& on_progress);
 
 }  // namespace parallax
 

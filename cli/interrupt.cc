@@ -7,8 +7,6 @@
 #include <cstdint>
 #include <ctime>
 
-#include "cli/exit_code.h"
-
 namespace parallax {
 namespace {
 
@@ -21,7 +19,7 @@ void OnInterrupt(int /*signal*/) {
   const int64_t now_ms = now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
   int64_t first_ms = -1;
   if (!first_interrupt_ms.compare_exchange_strong(first_ms, now_ms) && now_ms - first_ms >= 1000) {
-    _exit(static_cast<int>(ExitCode::kInterrupted));
+    _exit(128 + SIGINT);
   }
 }
 

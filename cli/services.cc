@@ -6,6 +6,7 @@
 #include "auditor/auditor.h"
 #include "auditor/catalogue.h"
 #include "coordinator/coordinator.h"
+#include "coordinator/crawl_service.h"
 #include "extractor/parser_pool.h"
 #include "grpcpp/impl/service_type.h"
 #include "grpcpp/server_builder.h"

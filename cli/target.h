@@ -3,11 +3,12 @@
 
 #include <string>
 
-#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "cli/command.h"
 
 namespace parallax {
+
+inline constexpr absl::string_view kDefaultDataDir = "./parallax-data";
+inline constexpr absl::string_view kDefaultProject = "default";
 
 // The project that a client command works on, and where it is kept.
 struct Target {
@@ -24,15 +25,6 @@ struct Target {
   std::string token_file;
   std::string tls_ca;
 };
-
-// The flags that every client command has.
-FlagGroup TargetFlags();
-
-// --crawl, for the commands that work on one crawl.
-Flag CrawlIdFlag();
-
-// Of --data-dir and --server, the one from the stronger source counts.
-absl::StatusOr<Target> TargetOf(const Arguments& arguments);
 
 }  // namespace parallax
 

@@ -1,8 +1,6 @@
 #ifndef PARALLAX_COORDINATOR_COORDINATOR_H_
 #define PARALLAX_COORDINATOR_COORDINATOR_H_
 
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -11,14 +9,8 @@
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/page.pb.h"
 #include "runtime/body_store.h"
-#include "runtime/rpc.h"
-#include "runtime/secret.h"
 #include "runtime/shards.h"
 #include "runtime/stage.h"
-
-namespace grpc {
-class Service;
-}  // namespace grpc
 
 namespace parallax {
 
@@ -32,14 +24,6 @@ struct CoordinatorOptions {
 
 // The coordinator role. `bodies` must outlive its stages.
 StageSpec CoordinatorStage(CoordinatorOptions options, BodyStore& bodies);
-
-// Says what is wrong with a new crawl's audit settings, which only the auditor can know.
-using AuditSettingsValidator = std::function<absl::Status(const v1::AuditSettings&)>;
-
-// parallax.v1.CrawlService. `coordinators` must outlive it.
-std::unique_ptr<grpc::Service> MakeCrawlService(Shards& coordinators, Secret secret,
-                                                ProjectGate gate,
-                                                AuditSettingsValidator validate_audit);
 
 // The id of the project's crawl with this id, or for "" of its latest; else NOT_FOUND.
 absl::StatusOr<std::string> FindCrawlId(Shards& coordinators, absl::string_view project,

@@ -1,10 +1,11 @@
+#include "coordinator/crawl_service.h"
+
 #include <algorithm>
 #include <functional>
 #include <utility>
 #include <vector>
 
 #include "absl/time/clock.h"
-#include "coordinator/coordinator.h"
 #include "coordinator/crawl_book.h"
 #include "coordinator/keys.h"
 #include "coordinator/project_removal.h"

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_join.h"
+#include "cli/target_flags.h"
 #include "extractor/html/words.h"
 #include "extractor/parser_pool.h"
 #include "extractor/response_headers.h"

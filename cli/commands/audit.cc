@@ -12,6 +12,7 @@
 #include "cli/crawl_text.h"
 #include "cli/gate.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "runtime/status_macros.h"
 

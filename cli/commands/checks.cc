@@ -13,6 +13,7 @@
 #include "cli/export/record_writer.h"
 #include "cli/output.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "runtime/status_macros.h"
 

@@ -19,7 +19,9 @@
 #include "cli/interrupt.h"
 #include "cli/local_node.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "cli/units.h"
 #include "extractor/render/renderer.h"
@@ -28,6 +30,19 @@
 
 namespace parallax {
 namespace {
+
+absl::StatusOr<Followed> FollowWithProgress(Client& client, const v1::Crawl& crawl,
+                                            const Target& target) {
+  Progress progress;
+  ProgressDisplay display;
+  return FollowCrawl(
+      client, crawl, target.is_remote(), [&](const v1::Crawl& latest, bool is_connected) {
+        const absl::Time now = absl::Now();
+        display.Show(
+            is_connected ? progress.Line(latest, now) : "Lost touch with the server; trying again",
+            now);
+      });
+}
 
 absl::StatusOr<WorkerOptions> WorkersFor(const CrawlPlan& plan, const Arguments& arguments) {
   WorkerOptions workers;
@@ -86,7 +101,7 @@ absl::StatusOr<ExitCode> Conclude(Client& client, const v1::Crawl& crawl, const 
 
 absl::StatusOr<ExitCode> Follow(Client& client, const v1::Crawl& crawl, const Target& target,
                                 FindingGate& gate) {
-  ASSIGN_OR_RETURN(const Followed followed, FollowCrawl(client, crawl, target.is_remote()));
+  ASSIGN_OR_RETURN(const Followed followed, FollowWithProgress(client, crawl, target));
   if (followed.stop == Followed::Stop::kSettled) {
     return Conclude(client, followed.crawl, target, gate);
   }

@@ -10,6 +10,7 @@
 #include "cli/json_writer.h"
 #include "cli/output.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "cli/units.h"
 #include "runtime/clock.h"

@@ -17,13 +17,33 @@
 #include "cli/export/selection.h"
 #include "cli/export/sqlite_export.h"
 #include "cli/output.h"
+#include "cli/severity.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "cli/units.h"
+#include "re2/re2.h"
 #include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {
+
+// Checks the filters. `crawl_id` is left for the caller to fill in.
+absl::StatusOr<ExportSelection> SelectionOf(const Arguments& arguments) {
+  ExportSelection selection = {
+      .url_pattern = std::make_shared<const RE2>(arguments.Text("url"), RE2::Quiet),
+      .include_tombstones = arguments.Switch("include-tombstones"),
+      .with_text = arguments.Switch("with-text")};
+  if (const RE2& pattern = *selection.url_pattern; !pattern.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--url \"", pattern.pattern(), "\" is not a regular expression: ", pattern.error()));
+  }
+  for (const std::string& id : arguments.List("check")) selection.finding_filter.add_check_ids(id);
+  for (const std::string& word : arguments.List("severity")) {
+    selection.finding_filter.add_severities(*SeverityNamed(word));
+  }
+  return selection;
+}
 
 using enum FlagType;
 
@@ -123,7 +143,7 @@ absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
   if (is_sqlite && !NamesFile(arguments.Text("output"))) {
     return absl::InvalidArgumentError("export sqlite needs a file to write: -o crawl.db");
   }
-  ASSIGN_OR_RETURN(ExportSelection selection, ExportSelection::Of(arguments));
+  ASSIGN_OR_RETURN(ExportSelection selection, SelectionOf(arguments));
   ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToRead(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));

@@ -18,6 +18,7 @@
 #include "cli/page_text.h"
 #include "cli/seed_url.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "re2/re2.h"
 #include "runtime/status_macros.h"

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "cli/units.h"
 #include "runtime/clock.h"

@@ -15,6 +15,7 @@
 #include "cli/json_writer.h"
 #include "cli/output.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/terminal.h"
 #include "cli/units.h"
 #include "runtime/status_macros.h"

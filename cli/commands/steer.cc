@@ -9,6 +9,7 @@
 #include "cli/crawl_text.h"
 #include "cli/output.h"
 #include "cli/target.h"
+#include "cli/target_flags.h"
 #include "cli/units.h"
 #include "runtime/status_macros.h"
 #include "web/utf8.h"

@@ -4,8 +4,6 @@
 #include <memory>
 #include <string>
 
-#include "absl/status/statusor.h"
-#include "cli/command.h"
 #include "parallax/v1/audit_service.pb.h"
 
 namespace re2 {
@@ -16,9 +14,6 @@ namespace parallax {
 
 // Which records an export is to hold.
 struct ExportSelection {
-  // Checks the filters. `crawl_id` is left for the caller to fill in.
-  static absl::StatusOr<ExportSelection> Of(const Arguments& arguments);
-
   bool Wants(const std::string& url) const;
   v1::ListObservationsRequest Observations() const;
   v1::ListFindingsRequest Findings() const;

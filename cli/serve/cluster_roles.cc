@@ -1,3 +1,5 @@
+#include "cli/serve/cluster_roles.h"
+
 #include <filesystem>
 #include <map>
 #include <memory>

@@ -3,10 +3,8 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "absl/status/statusor.h"
-#include "cli/command.h"
+#include "absl/strings/string_view.h"
 #include "cli/local_roles.h"
 #include "cli/serve/endpoint.h"
 #include "cli/serve/project_tokens.h"
@@ -51,11 +49,6 @@ struct ServePlan {
   CoordinatorOptions coordinator;
   WorkerOptions workers;
 };
-
-std::vector<FlagGroup> ServeFlags();
-
-// INVALID_ARGUMENT if the flags are wrong, or do not fit together.
-absl::StatusOr<ServePlan> PlanServer(const Arguments& arguments);
 
 }  // namespace parallax
 

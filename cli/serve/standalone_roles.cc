@@ -1,3 +1,5 @@
+#include "cli/serve/standalone_roles.h"
+
 #include <memory>
 #include <utility>
 

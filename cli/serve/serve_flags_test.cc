@@ -1,4 +1,4 @@
-#include "cli/serve/serve_plan.h"
+#include "cli/serve/serve_flags.h"
 
 #include <string>
 #include <vector>
