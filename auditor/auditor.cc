@@ -6,14 +6,14 @@
 #include "absl/algorithm/container.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "auditor/audit_stage.h"
+#include "auditor/api/stored_crawl.h"
 #include "auditor/catalogue.h"
 #include "auditor/checks/all_checks.h"
-#include "auditor/stored_crawl.h"
+#include "auditor/stage/audit_stage.h"
+#include "base/status_macros.h"
 #include "parallax/v1/audit_service.grpc.pb.h"
 #include "re2/re2.h"
-#include "runtime/batch_writer.h"
-#include "runtime/status_macros.h"
+#include "runtime/rpc/batch_writer.h"
 
 namespace parallax {
 namespace {

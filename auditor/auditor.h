@@ -7,11 +7,11 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "auditor/stored_body.h"
-#include "runtime/body_store.h"
-#include "runtime/rpc.h"
-#include "runtime/shards.h"
-#include "runtime/stage.h"
+#include "auditor/api/stored_body.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/rpc/rpc.h"
+#include "runtime/stage/shards.h"
+#include "runtime/stage/stage.h"
 
 namespace grpc {
 class Service;

@@ -7,17 +7,17 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "auditor/audit_stage.h"
+#include "auditor/api/stored_crawl.h"
 #include "auditor/catalogue.h"
 #include "auditor/checks/all_checks.h"
-#include "auditor/checks/site_analysis.h"
-#include "auditor/stored_crawl.h"
-#include "auditor/test_auditors.h"
+#include "auditor/engine/site_analysis.h"
+#include "auditor/stage/audit_stage.h"
+#include "auditor/testing/test_auditors.h"
 #include "gmock/gmock.h"
 #include "grpcpp/grpcpp.h"
 #include "gtest/gtest.h"
 #include "parallax/v1/audit_service.grpc.pb.h"
-#include "runtime/disk_body_store.h"
+#include "runtime/blobs/disk_body_store.h"
 
 namespace parallax {
 namespace {

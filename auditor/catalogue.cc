@@ -8,9 +8,9 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/checks/all_checks.h"
+#include "base/status_macros.h"
+#include "base/text/edit_distance.h"
 #include "re2/re2.h"
-#include "runtime/edit_distance.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "extractor/html/document.h"
+#include "extractor/facts/document.h"
 #include "parallax/internal/parser.pb.h"
 
 namespace parallax {

@@ -9,10 +9,10 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/catalogue.h"
-#include "auditor/report/html.h"
-#include "auditor/report/report.h"
-#include "cli/json_writer.h"
-#include "runtime/status_macros.h"
+#include "base/status_macros.h"
+#include "base/text/json_writer.h"
+#include "export/report/html.h"
+#include "export/report/report.h"
 
 namespace parallax {
 namespace {

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "cli/crawl_state.h"
-#include "cli/crawl_text.h"
-#include "cli/output.h"
-#include "cli/terminal.h"
-#include "runtime/status_macros.h"
+#include "base/status_macros.h"
+#include "base/text/terminal.h"
+#include "cli/print/crawl_text.h"
+#include "cli/print/output.h"
+#include "client/crawl_state.h"
 
 namespace parallax {
 

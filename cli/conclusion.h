@@ -2,10 +2,10 @@
 #define PARALLAX_CLI_CONCLUSION_H_
 
 #include "absl/status/statusor.h"
-#include "cli/client.h"
 #include "cli/exit_code.h"
 #include "cli/gate.h"
-#include "cli/target.h"
+#include "client/client.h"
+#include "client/target.h"
 #include "parallax/v1/crawl.pb.h"
 
 namespace parallax {

@@ -7,12 +7,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "cli/crawl_state.h"
-#include "cli/severity.h"
-#include "cli/text_file.h"
-#include "cli/units.h"
-#include "runtime/status_macros.h"
-#include "web/utf8.h"
+#include "base/status_macros.h"
+#include "base/text/text_file.h"
+#include "base/text/units.h"
+#include "base/text/utf8.h"
+#include "cli/print/severity.h"
+#include "client/crawl_state.h"
 
 namespace parallax {
 namespace {

@@ -10,16 +10,16 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
-#include "cli/command_line.h"
+#include "base/interrupt.h"
+#include "base/status_macros.h"
+#include "base/text/terminal.h"
+#include "base/version.h"
+#include "cli/args/command_line.h"
+#include "cli/args/help.h"
 #include "cli/commands/commands.h"
 #include "cli/exit_code.h"
-#include "cli/help.h"
-#include "cli/interrupt.h"
-#include "cli/output.h"
-#include "cli/terminal.h"
+#include "cli/print/output.h"
 #include "extractor/extractor.h"
-#include "runtime/status_macros.h"
-#include "runtime/version.h"
 
 namespace parallax {
 namespace {

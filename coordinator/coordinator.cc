@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "coordinator/crawl_book.h"
-#include "coordinator/project_view.h"
-#include "coordinator/retention.h"
-#include "coordinator/site_roster.h"
+#include "base/status_macros.h"
+#include "base/wire.h"
+#include "coordinator/api/project_view.h"
+#include "coordinator/pages/retention.h"
+#include "coordinator/project/project_crawls.h"
+#include "coordinator/site/site_scheduler.h"
 #include "parallax/internal/coordinator_store.pb.h"
-#include "runtime/status_macros.h"
-#include "runtime/wire.h"
 
 namespace parallax {
 namespace {

@@ -8,9 +8,9 @@
 #include "absl/strings/string_view.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/page.pb.h"
-#include "runtime/body_store.h"
-#include "runtime/shards.h"
-#include "runtime/stage.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/stage/shards.h"
+#include "runtime/stage/stage.h"
 
 namespace parallax {
 

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "coordinator/test_shard.h"
+#include "base/clock.h"
+#include "coordinator/testing/test_shard.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "runtime/clock.h"
 
 namespace parallax {
 namespace {

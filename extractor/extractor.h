@@ -5,9 +5,9 @@
 
 #include "absl/status/statusor.h"
 #include "extractor/render/renderer.h"
-#include "runtime/body_store.h"
-#include "runtime/resource_loader.h"
-#include "runtime/worker.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/rpc/resource_loader.h"
+#include "runtime/stage/worker.h"
 
 namespace parallax {
 

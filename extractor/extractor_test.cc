@@ -16,15 +16,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
-#include "extractor/parser_pool.h"
-#include "extractor/render/test_site.h"
+#include "base/clock.h"
+#include "base/ids.h"
+#include "base/metrics.h"
+#include "base/testing/test_folder.h"
+#include "extractor/process/parser_pool.h"
+#include "extractor/testing/test_site.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "runtime/clock.h"
-#include "runtime/disk_body_store.h"
-#include "runtime/ids.h"
-#include "runtime/metrics.h"
-#include "runtime/test_folder.h"
+#include "runtime/blobs/disk_body_store.h"
 
 namespace parallax {
 namespace {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
+#include "base/text/utf8.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
-#include "web/utf8.h"
 
 namespace parallax {
 namespace {

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "runtime/body_store.h"
-#include "runtime/resource_loader.h"
-#include "runtime/secret.h"
-#include "runtime/worker.h"
-#include "web/address.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/rpc/resource_loader.h"
+#include "runtime/rpc/secret.h"
+#include "runtime/stage/worker.h"
+#include "web/url/address.h"
 
 namespace parallax {
 

@@ -10,14 +10,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "fetcher/headers.h"
-#include "fetcher/test_rig.h"
+#include "base/clock.h"
+#include "base/ids.h"
+#include "fetcher/http/headers.h"
+#include "fetcher/testing/test_rig.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "runtime/clock.h"
-#include "runtime/ids.h"
 #include "tests/http_fixture.h"
-#include "web/site_host.h"
+#include "web/url/site_host.h"
 
 namespace parallax {
 namespace {

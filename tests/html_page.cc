@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "auditor/checks/all_checks.h"
-#include "auditor/checks/rulebook.h"
-#include "extractor/html/document.h"
+#include "auditor/engine/configured_checks.h"
+#include "extractor/facts/document.h"
 #include "extractor/page_observer.h"
 #include "google/protobuf/text_format.h"
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "auditor/checks/reporter.h"
+#include "auditor/engine/reporter.h"
 
 namespace parallax {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "auditor/checks/check_cases.h"
+#include "auditor/testing/check_cases.h"
 #include "gtest/gtest.h"
 #include "tests/html_page.h"
 

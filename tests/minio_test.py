@@ -21,7 +21,7 @@ class MinioTest(ParallaxTest):
         self.env.update(self.minio.settings)
 
     def test_the_store_keeps_the_contract(self):
-        cases = os.path.abspath("runtime/minio_cases")
+        cases = os.path.abspath("runtime/blobs/minio_cases")
         subprocess.run([cases], env=self.env, check=True, timeout=2 * PATIENCE)
 
     def test_a_server_does_not_start_without_a_usable_bucket(self):

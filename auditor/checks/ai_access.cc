@@ -9,14 +9,14 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "auditor/checks/audited_page.h"
-#include "auditor/checks/conditions.h"
 #include "auditor/checks/page_checks.h"
-#include "auditor/checks/reporter.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
 #include "parallax/internal/fetch.pb.h"
 #include "re2/re2.h"
-#include "web/agents.h"
-#include "web/robots_txt.h"
+#include "web/robots/agents.h"
+#include "web/robots/robots_txt.h"
 
 namespace parallax {
 namespace {

@@ -6,14 +6,14 @@
 #include "absl/strings/string_view.h"
 #include "auditor/checks/page_checks.h"
 #include "auditor/checks/parity.h"
-#include "auditor/site/change_checks.h"
-#include "auditor/site/duplicate_checks.h"
-#include "auditor/site/hreflang_checks.h"
-#include "auditor/site/link_checks.h"
-#include "auditor/site/origin_checks.h"
-#include "auditor/site/sitemap_checks.h"
-#include "auditor/site/target_checks.h"
-#include "auditor/site/whole_site.h"
+#include "auditor/checks/site/change_checks.h"
+#include "auditor/checks/site/duplicate_checks.h"
+#include "auditor/checks/site/hreflang_checks.h"
+#include "auditor/checks/site/link_checks.h"
+#include "auditor/checks/site/origin_checks.h"
+#include "auditor/checks/site/sitemap_checks.h"
+#include "auditor/checks/site/target_checks.h"
+#include "auditor/engine/whole_site.h"
 
 namespace parallax {
 namespace {

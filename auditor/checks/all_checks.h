@@ -1,7 +1,7 @@
 #ifndef PARALLAX_AUDITOR_CHECKS_ALL_CHECKS_H_
 #define PARALLAX_AUDITOR_CHECKS_ALL_CHECKS_H_
 
-#include "auditor/checks/check.h"
+#include "auditor/engine/check.h"
 
 namespace parallax {
 

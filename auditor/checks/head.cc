@@ -9,14 +9,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "auditor/checks/audited_page.h"
-#include "auditor/checks/conditions.h"
 #include "auditor/checks/page_checks.h"
-#include "auditor/checks/reporter.h"
 #include "auditor/checks/tracking.h"
-#include "web/header_values.h"
-#include "web/media_type.h"
-#include "web/url.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
+#include "web/http/header_values.h"
+#include "web/http/media_type.h"
+#include "web/url/url.h"
 
 namespace parallax {
 namespace {

@@ -10,15 +10,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "auditor/checks/audited_page.h"
-#include "auditor/checks/conditions.h"
 #include "auditor/checks/page_checks.h"
-#include "auditor/checks/reporter.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
 #include "parallax/internal/fetch.pb.h"
 #include "unicode/uchar.h"
 #include "unicode/uloc.h"
 #include "unicode/uscript.h"
-#include "web/url.h"
+#include "web/url/url.h"
 
 namespace parallax {
 namespace {

@@ -11,15 +11,15 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "auditor/checks/audited_page.h"
-#include "auditor/checks/conditions.h"
 #include "auditor/checks/page_checks.h"
 #include "auditor/checks/parity.h"
-#include "auditor/checks/reporter.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
 #include "re2/re2.h"
-#include "web/address.h"
-#include "web/site_host.h"
-#include "web/url.h"
+#include "web/url/address.h"
+#include "web/url/site_host.h"
+#include "web/url/url.h"
 
 namespace parallax {
 namespace {

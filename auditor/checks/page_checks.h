@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "auditor/checks/check.h"
+#include "auditor/engine/check.h"
 
 namespace parallax {
 

@@ -7,12 +7,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "auditor/checks/audited_page.h"
 #include "auditor/checks/entities.h"
 #include "auditor/checks/parity.h"
-#include "auditor/checks/reporter.h"
 #include "auditor/checks/text.h"
 #include "auditor/checks/tracking.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/reporter.h"
 #include "re2/re2.h"
 
 namespace parallax {

@@ -5,12 +5,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "auditor/checks/audited_page.h"
 #include "auditor/checks/parity.h"
-#include "auditor/checks/reporter.h"
 #include "auditor/checks/tracking.h"
-#include "web/site_host.h"
-#include "web/url.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/reporter.h"
+#include "web/url/site_host.h"
+#include "web/url/url.h"
 
 namespace parallax {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
-#include "auditor/checks/audited_page.h"
 #include "auditor/checks/parity.h"
-#include "auditor/checks/reporter.h"
-#include "web/robots_directives.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/reporter.h"
+#include "web/robots/robots_directives.h"
 
 namespace parallax {
 namespace {

@@ -7,8 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "auditor/checks/all_checks.h"
-#include "auditor/checks/audited_page.h"
-#include "auditor/checks/observation_builder.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/testing/observation_builder.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

@@ -4,11 +4,11 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "auditor/checks/audited_page.h"
-#include "auditor/checks/conditions.h"
 #include "auditor/checks/page_checks.h"
-#include "auditor/checks/reporter.h"
-#include "web/site_host.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
+#include "web/url/site_host.h"
 
 namespace parallax {
 namespace {

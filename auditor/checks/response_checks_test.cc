@@ -7,9 +7,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "auditor/checks/all_checks.h"
-#include "auditor/checks/check_cases.h"
-#include "auditor/checks/observation_builder.h"
-#include "auditor/checks/rulebook.h"
+#include "auditor/engine/configured_checks.h"
+#include "auditor/testing/check_cases.h"
+#include "auditor/testing/observation_builder.h"
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
 

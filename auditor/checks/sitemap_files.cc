@@ -3,9 +3,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "auditor/checks/conditions.h"
 #include "auditor/checks/page_checks.h"
-#include "auditor/checks/reporter.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
 #include "parallax/internal/fetch.pb.h"
 
 namespace parallax {

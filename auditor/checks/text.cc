@@ -3,11 +3,11 @@
 #include <cstdint>
 
 #include "absl/strings/ascii.h"
+#include "base/text/utf8.h"
 #include "re2/re2.h"
 #include "unicode/normalizer2.h"
 #include "unicode/uchar.h"
 #include "unicode/unistr.h"
-#include "web/utf8.h"
 
 namespace parallax {
 namespace {

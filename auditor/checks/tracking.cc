@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "re2/re2.h"
-#include "web/site_host.h"
+#include "web/url/site_host.h"
 
 namespace parallax {
 namespace {

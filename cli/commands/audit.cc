@@ -4,17 +4,17 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "cli/audit_config.h"
-#include "cli/client.h"
+#include "base/status_macros.h"
+#include "base/text/terminal.h"
+#include "cli/args/audit_config.h"
+#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
 #include "cli/conclusion.h"
-#include "cli/crawl_state.h"
-#include "cli/crawl_text.h"
 #include "cli/gate.h"
-#include "cli/target.h"
-#include "cli/target_flags.h"
-#include "cli/terminal.h"
-#include "runtime/status_macros.h"
+#include "cli/print/crawl_text.h"
+#include "client/client.h"
+#include "client/crawl_state.h"
+#include "client/target.h"
 
 namespace parallax {
 namespace {

@@ -8,14 +8,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "auditor/catalogue.h"
-#include "cli/catalogue_text.h"
+#include "base/status_macros.h"
+#include "base/text/terminal.h"
+#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
-#include "cli/export/record_writer.h"
-#include "cli/output.h"
-#include "cli/target.h"
-#include "cli/target_flags.h"
-#include "cli/terminal.h"
-#include "runtime/status_macros.h"
+#include "cli/print/catalogue_text.h"
+#include "cli/print/output.h"
+#include "client/target.h"
+#include "export/tables/record_writer.h"
 
 namespace parallax {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "cli/command.h"
-#include "cli/serve/serve.h"
+#include "cli/args/command.h"
+#include "cli/commands/serve.h"
 
 namespace parallax {
 

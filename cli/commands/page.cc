@@ -11,17 +11,17 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "cli/client.h"
+#include "base/status_macros.h"
+#include "base/text/terminal.h"
+#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
-#include "cli/crawl_state.h"
-#include "cli/output.h"
-#include "cli/page_text.h"
-#include "cli/seed_url.h"
-#include "cli/target.h"
-#include "cli/target_flags.h"
-#include "cli/terminal.h"
+#include "cli/input/seed_url.h"
+#include "cli/print/output.h"
+#include "cli/print/page_text.h"
+#include "client/client.h"
+#include "client/crawl_state.h"
+#include "client/target.h"
 #include "re2/re2.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {

@@ -3,15 +3,15 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "cli/client.h"
+#include "base/clock.h"
+#include "base/status_macros.h"
+#include "base/text/terminal.h"
+#include "base/text/units.h"
+#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
-#include "cli/output.h"
-#include "cli/target.h"
-#include "cli/target_flags.h"
-#include "cli/terminal.h"
-#include "cli/units.h"
-#include "runtime/clock.h"
-#include "runtime/status_macros.h"
+#include "cli/print/output.h"
+#include "client/client.h"
+#include "client/target.h"
 
 namespace parallax {
 namespace {

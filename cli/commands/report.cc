@@ -1,4 +1,4 @@
-#include "auditor/report/report.h"
+#include "export/report/report.h"
 
 #include <memory>
 #include <optional>
@@ -8,19 +8,19 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
-#include "auditor/report/html.h"
-#include "cli/client.h"
+#include "base/status_macros.h"
+#include "base/text/json_writer.h"
+#include "base/text/terminal.h"
+#include "base/text/units.h"
+#include "base/text/utf8.h"
+#include "base/version.h"
+#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
-#include "cli/crawl_state.h"
-#include "cli/json_writer.h"
-#include "cli/output.h"
-#include "cli/target.h"
-#include "cli/target_flags.h"
-#include "cli/terminal.h"
-#include "cli/units.h"
-#include "runtime/status_macros.h"
-#include "runtime/version.h"
-#include "web/utf8.h"
+#include "cli/print/output.h"
+#include "client/client.h"
+#include "client/crawl_state.h"
+#include "client/target.h"
+#include "export/report/html.h"
 
 namespace parallax {
 namespace {

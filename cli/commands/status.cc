@@ -3,15 +3,15 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "cli/client.h"
+#include "base/status_macros.h"
+#include "base/text/json_writer.h"
+#include "base/text/terminal.h"
+#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
-#include "cli/crawl_text.h"
-#include "cli/json_writer.h"
-#include "cli/output.h"
-#include "cli/target.h"
-#include "cli/target_flags.h"
-#include "cli/terminal.h"
-#include "runtime/status_macros.h"
+#include "cli/print/crawl_text.h"
+#include "cli/print/output.h"
+#include "client/client.h"
+#include "client/target.h"
 
 namespace parallax {
 namespace {

@@ -3,16 +3,16 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "cli/client.h"
+#include "base/status_macros.h"
+#include "base/text/units.h"
+#include "base/text/utf8.h"
+#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
-#include "cli/crawl_state.h"
-#include "cli/crawl_text.h"
-#include "cli/output.h"
-#include "cli/target.h"
-#include "cli/target_flags.h"
-#include "cli/units.h"
-#include "runtime/status_macros.h"
-#include "web/utf8.h"
+#include "cli/print/crawl_text.h"
+#include "cli/print/output.h"
+#include "client/client.h"
+#include "client/crawl_state.h"
+#include "client/target.h"
 
 namespace parallax {
 namespace {

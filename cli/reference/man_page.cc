@@ -4,9 +4,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/version.h"
+#include "cli/args/help.h"
 #include "cli/exit_code.h"
-#include "cli/help.h"
-#include "runtime/version.h"
 
 namespace parallax {
 namespace {

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "cli/commands/commands.h"
-#include "cli/output.h"
+#include "cli/print/output.h"
 #include "cli/reference/completion.h"
 #include "cli/reference/man_page.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {

@@ -1,6 +1,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "cli/help.h"
+#include "cli/args/help.h"
 #include "cli/reference/candidates.h"
 #include "cli/reference/completion.h"
 

@@ -11,14 +11,14 @@
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "extractor/render/devtools.h"
+#include "base/clock.h"
+#include "base/status_macros.h"
+#include "extractor/render/browser/devtools.h"
 #include "extractor/render/page_requests.h"
 #include "extractor/render/page_script.h"
 #include "extractor/render/resource_rules.h"
 #include "extractor/render/script_exceptions.h"
 #include "extractor/render/settle_schedule.h"
-#include "runtime/clock.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {

@@ -2,9 +2,9 @@
 #define PARALLAX_EXTRACTOR_RENDER_PAGE_RENDER_H_
 
 #include "absl/status/statusor.h"
+#include "extractor/render/browser/tab.h"
 #include "extractor/render/renderer.h"
-#include "extractor/render/tab.h"
-#include "runtime/resource_loader.h"
+#include "runtime/rpc/resource_loader.h"
 
 namespace parallax {
 

@@ -12,12 +12,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "base/text/utf8.h"
 #include "extractor/render/failure.h"
 #include "extractor/render/resource_rules.h"
-#include "runtime/log.h"
-#include "runtime/metrics.h"
-#include "web/site_host.h"
-#include "web/utf8.h"
+#include "web/url/site_host.h"
 
 namespace parallax {
 namespace {

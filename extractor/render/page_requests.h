@@ -10,10 +10,10 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "extractor/render/devtools.h"
+#include "extractor/render/browser/devtools.h"
 #include "extractor/render/renderer.h"
 #include "parallax/v1/observation.pb.h"
-#include "runtime/resource_loader.h"
+#include "runtime/rpc/resource_loader.h"
 
 namespace parallax {
 

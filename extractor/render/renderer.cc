@@ -10,17 +10,17 @@
 
 #include "absl/status/status.h"
 #include "absl/synchronization/mutex.h"
-#include "extractor/render/browser.h"
+#include "base/log.h"
+#include "base/machine.h"
+#include "base/metrics.h"
+#include "base/status_macros.h"
+#include "base/text/utf8.h"
+#include "extractor/render/browser/browser.h"
+#include "extractor/render/browser/render_capacity.h"
+#include "extractor/render/browser/tab.h"
 #include "extractor/render/failure.h"
 #include "extractor/render/page_render.h"
-#include "extractor/render/render_capacity.h"
-#include "extractor/render/tab.h"
-#include "runtime/log.h"
-#include "runtime/machine.h"
-#include "runtime/metrics.h"
-#include "runtime/status_macros.h"
-#include "web/site_host.h"
-#include "web/utf8.h"
+#include "web/url/site_host.h"
 
 namespace parallax {
 namespace {

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "parallax/internal/fetch.pb.h"
-#include "runtime/resource_loader.h"
+#include "runtime/rpc/resource_loader.h"
 
 namespace parallax {
 

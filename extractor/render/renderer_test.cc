@@ -16,7 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
-#include "extractor/render/test_site.h"
+#include "extractor/testing/test_site.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

@@ -7,9 +7,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "web/http_token.h"
-#include "web/site_host.h"
-#include "web/utf8.h"
+#include "base/text/utf8.h"
+#include "web/http/http_token.h"
+#include "web/url/site_host.h"
 
 namespace parallax {
 namespace {

@@ -8,8 +8,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
+#include "base/text/utf8.h"
 #include "extractor/render/page_script.h"
-#include "web/utf8.h"
 
 namespace parallax {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "extractor/render/devtools.h"
+#include "extractor/render/browser/devtools.h"
 #include "parallax/v1/observation.pb.h"
 
 namespace parallax {

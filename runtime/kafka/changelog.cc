@@ -9,11 +9,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
-#include "runtime/kafka/feed.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "base/status_macros.h"
+#include "runtime/kafka/partition_reader.h"
 #include "runtime/kafka/topics.h"
-#include "runtime/log.h"
-#include "runtime/metrics.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {

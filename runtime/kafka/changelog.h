@@ -7,10 +7,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "runtime/database.h"
 #include "runtime/kafka/cluster.h"
 #include "runtime/kafka/producer.h"
-#include "runtime/stage.h"
+#include "runtime/stage/stage.h"
+#include "runtime/store/database.h"
 
 namespace parallax {
 

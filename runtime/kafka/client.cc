@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "runtime/status_macros.h"
+#include "base/status_macros.h"
 
 namespace parallax {
 namespace {

@@ -13,7 +13,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "librdkafka/rdkafka.h"
-#include "runtime/kafka/faults.h"
+#include "runtime/kafka/fault_reporter.h"
 #include "runtime/kafka/kafka_options.h"
 
 namespace parallax {

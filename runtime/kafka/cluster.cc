@@ -5,9 +5,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/log.h"
+#include "base/status_macros.h"
 #include "runtime/kafka/topics.h"
-#include "runtime/log.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {

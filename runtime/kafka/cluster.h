@@ -13,10 +13,10 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/synchronization/notification.h"
 #include "runtime/kafka/client.h"
-#include "runtime/kafka/faults.h"
-#include "runtime/kafka/feed.h"
+#include "runtime/kafka/fault_reporter.h"
 #include "runtime/kafka/kafka_options.h"
-#include "runtime/stage.h"
+#include "runtime/kafka/partition_reader.h"
+#include "runtime/stage/stage.h"
 
 namespace parallax {
 

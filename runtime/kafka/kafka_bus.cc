@@ -7,11 +7,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
+#include "base/status_macros.h"
 #include "runtime/kafka/cluster.h"
 #include "runtime/kafka/producer.h"
 #include "runtime/kafka/stage_host.h"
 #include "runtime/kafka/worker_host.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 

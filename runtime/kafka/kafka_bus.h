@@ -6,12 +6,12 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "runtime/database.h"
 #include "runtime/kafka/kafka_options.h"
-#include "runtime/record.h"
-#include "runtime/shards.h"
-#include "runtime/stage.h"
-#include "runtime/worker.h"
+#include "runtime/stage/record.h"
+#include "runtime/stage/shards.h"
+#include "runtime/stage/stage.h"
+#include "runtime/stage/worker.h"
+#include "runtime/store/database.h"
 
 namespace parallax {
 

@@ -20,16 +20,16 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/metrics.h"
+#include "base/testing/test_folder.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "runtime/kafka/cluster.h"
-#include "runtime/kafka/feed.h"
-#include "runtime/kafka/ledger.h"
+#include "runtime/kafka/offset_tracker.h"
+#include "runtime/kafka/partition_reader.h"
 #include "runtime/kafka/producer.h"
 #include "runtime/kafka/topics.h"
-#include "runtime/kafka/toy_roles.h"
-#include "runtime/metrics.h"
-#include "runtime/test_folder.h"
+#include "runtime/testing/toy_roles.h"
 
 namespace parallax {
 namespace {

@@ -7,10 +7,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "base/status_macros.h"
 #include "runtime/kafka/topics.h"
-#include "runtime/log.h"
-#include "runtime/metrics.h"
-#include "runtime/status_macros.h"
 
 namespace parallax {
 namespace {

@@ -12,13 +12,13 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
-#include "runtime/database.h"
 #include "runtime/kafka/changelog.h"
 #include "runtime/kafka/cluster.h"
-#include "runtime/kafka/feed.h"
-#include "runtime/kafka/group.h"
+#include "runtime/kafka/consumer_group.h"
+#include "runtime/kafka/partition_reader.h"
 #include "runtime/kafka/producer.h"
-#include "runtime/shard_log.h"
+#include "runtime/stage/shard_log.h"
+#include "runtime/store/database.h"
 
 namespace parallax {
 

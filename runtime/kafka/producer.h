@@ -13,9 +13,9 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "runtime/kafka/client.h"
-#include "runtime/kafka/faults.h"
+#include "runtime/kafka/fault_reporter.h"
 #include "runtime/kafka/kafka_options.h"
-#include "runtime/record.h"
+#include "runtime/stage/record.h"
 
 namespace parallax {
 

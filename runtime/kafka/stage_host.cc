@@ -7,11 +7,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "runtime/kafka/feed.h"
+#include "base/metrics.h"
+#include "base/status_macros.h"
 #include "runtime/kafka/kafka_shard_log.h"
-#include "runtime/metrics.h"
-#include "runtime/shard_runner.h"
-#include "runtime/status_macros.h"
+#include "runtime/kafka/partition_reader.h"
+#include "runtime/stage/shard_runner.h"
 
 namespace parallax {
 

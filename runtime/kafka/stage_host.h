@@ -10,11 +10,11 @@
 #include "absl/strings/string_view.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
-#include "runtime/database.h"
 #include "runtime/kafka/cluster.h"
-#include "runtime/kafka/group.h"
-#include "runtime/shards.h"
-#include "runtime/stage.h"
+#include "runtime/kafka/consumer_group.h"
+#include "runtime/stage/shards.h"
+#include "runtime/stage/stage.h"
+#include "runtime/store/database.h"
 
 namespace parallax {
 

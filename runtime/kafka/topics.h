@@ -8,8 +8,8 @@
 #include "absl/strings/string_view.h"
 #include "runtime/kafka/client.h"
 #include "runtime/kafka/kafka_options.h"
-#include "runtime/record.h"
-#include "runtime/stage.h"
+#include "runtime/stage/record.h"
+#include "runtime/stage/stage.h"
 
 namespace parallax {
 

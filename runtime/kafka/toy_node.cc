@@ -9,9 +9,9 @@
 #include <cstdlib>
 
 #include "absl/strings/numbers.h"
-#include "runtime/database.h"
 #include "runtime/kafka/kafka_bus.h"
-#include "runtime/kafka/toy_roles.h"
+#include "runtime/store/database.h"
+#include "runtime/testing/toy_roles.h"
 
 int main(int argc, char** argv) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -8,8 +8,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "runtime/malformed.h"
-#include "runtime/metrics.h"
+#include "base/metrics.h"
+#include "runtime/stage/malformed.h"
 
 namespace parallax {
 namespace {

@@ -13,13 +13,13 @@
 #include "absl/synchronization/notification.h"
 #include "absl/time/time.h"
 #include "runtime/kafka/cluster.h"
-#include "runtime/kafka/feed.h"
-#include "runtime/kafka/group.h"
+#include "runtime/kafka/consumer_group.h"
 #include "runtime/kafka/kafka_options.h"
-#include "runtime/kafka/ledger.h"
+#include "runtime/kafka/offset_tracker.h"
+#include "runtime/kafka/partition_reader.h"
 #include "runtime/kafka/producer.h"
-#include "runtime/record.h"
-#include "runtime/worker.h"
+#include "runtime/stage/record.h"
+#include "runtime/stage/worker.h"
 
 namespace parallax {
 

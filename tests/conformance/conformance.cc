@@ -29,16 +29,16 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "extractor/html/both_routes.h"
-#include "extractor/sitemap.h"
+#include "extractor/sitemap/sitemap.h"
+#include "extractor/testing/both_routes.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "parallax/internal/fetch.pb.h"
 #include "re2/re2.h"
-#include "web/charset.h"
-#include "web/robots_txt.h"
-#include "web/site_host.h"
-#include "web/url.h"
+#include "web/encoding/charset.h"
+#include "web/robots/robots_txt.h"
+#include "web/url/site_host.h"
+#include "web/url/url.h"
 
 namespace parallax {
 namespace {

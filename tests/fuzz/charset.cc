@@ -1,6 +1,6 @@
 // The input is a Content-Type on a line, and then a body.
 
-#include "web/charset.h"
+#include "web/encoding/charset.h"
 
 #include <unicode/unistr.h>
 
@@ -10,11 +10,11 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "base/text/utf8.h"
 #include "tests/fuzz/fuzz_target.h"
-#include "web/encoding_label.h"
-#include "web/media_type.h"
-#include "web/transcode.h"
-#include "web/utf8.h"
+#include "web/encoding/encoding_label.h"
+#include "web/encoding/transcode.h"
+#include "web/http/media_type.h"
 
 namespace parallax {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "fetcher/body_decoder.h"
+#include "fetcher/http/body_decoder.h"
 #include "tests/fuzz/fuzz_target.h"
 
 namespace parallax {

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/strip.h"
-#include "web/url.h"
+#include "web/url/url.h"
 
 namespace parallax {
 

@@ -10,15 +10,15 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
-#include "fetcher/cookie_jar.h"
+#include "base/text/utf8.h"
+#include "fetcher/request/cookie_jar.h"
 #include "tests/fuzz/fuzz_target.h"
-#include "web/address.h"
-#include "web/date.h"
-#include "web/header_values.h"
-#include "web/media_type.h"
-#include "web/robots_directives.h"
-#include "web/url.h"
-#include "web/utf8.h"
+#include "web/http/date.h"
+#include "web/http/header_values.h"
+#include "web/http/media_type.h"
+#include "web/robots/robots_directives.h"
+#include "web/url/address.h"
+#include "web/url/url.h"
 
 namespace parallax {
 namespace {

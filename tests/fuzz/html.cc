@@ -6,13 +6,13 @@
 #include <string>
 
 #include "absl/strings/match.h"
-#include "extractor/html/both_routes.h"
-#include "extractor/html/document.h"
-#include "extractor/html/json_ld.h"
+#include "base/text/utf8.h"
+#include "extractor/facts/document.h"
+#include "extractor/facts/json_ld.h"
+#include "extractor/testing/both_routes.h"
 #include "nlohmann/json.hpp"
 #include "parallax/internal/parser.pb.h"
 #include "tests/fuzz/fuzz_target.h"
-#include "web/utf8.h"
 
 namespace parallax {
 

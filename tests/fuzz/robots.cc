@@ -8,9 +8,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
+#include "base/text/utf8.h"
 #include "tests/fuzz/fuzz_target.h"
-#include "web/robots_txt.h"
-#include "web/utf8.h"
+#include "web/robots/robots_txt.h"
 
 namespace parallax {
 

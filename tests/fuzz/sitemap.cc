@@ -1,6 +1,6 @@
 // The input is a sitemap file.
 
-#include "extractor/sitemap.h"
+#include "extractor/sitemap/sitemap.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 // The input is a URL, an encoding and a reference to resolve, each on a line.
 
-#include "web/url.h"
+#include "web/url/url.h"
 
 #include <algorithm>
 #include <optional>
@@ -9,9 +9,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/text/utf8.h"
 #include "tests/fuzz/fuzz_target.h"
-#include "web/site_host.h"
-#include "web/utf8.h"
+#include "web/url/site_host.h"
 
 namespace parallax {
 namespace {

@@ -8,12 +8,12 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
-#include "cli/baseline.h"
-#include "cli/config_file.h"
-#include "cli/seed_file.h"
-#include "cli/text_file.h"
+#include "base/text/text_file.h"
+#include "base/text/utf8.h"
+#include "cli/args/config_file.h"
+#include "cli/input/baseline.h"
+#include "cli/input/seed_file.h"
 #include "tests/fuzz/fuzz_target.h"
-#include "web/utf8.h"
 
 namespace parallax {
 namespace {

@@ -1,0 +1,96 @@
+#include "auditor/api/stored_body.h"
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "base/ids.h"
+#include "base/status_macros.h"
+
+namespace parallax {
+namespace {
+
+class BodyReading {
+ public:
+  BodyReading(BodyStore& bodies, const BodyLinks& links, const std::string& project)
+      : bodies_(bodies), links_(links), project_(project) {}
+
+  absl::StatusOr<std::string> Raw(const v1::PageVersion& content) const {
+    return Blob(content, content.content_hash(), "body");
+  }
+
+  absl::StatusOr<std::string> Rendered(const v1::PageVersion& content) const {
+    if (content.has_dom_hash()) return Blob(content, content.dom_hash(), "rendered DOM");
+    return absl::NotFoundError(absl::StrCat(
+        content.url(), " has no rendered DOM: it runs no script, or rendering was off or failed"));
+  }
+
+  absl::StatusOr<std::string> Text(const v1::PageVersion& content) const {
+    if (content.text_hash() == Sha256Hex("")) return "";
+    const bool rendered = content.has_dom_hash();
+    ASSIGN_OR_RETURN(const std::string html, rendered ? Rendered(content) : Raw(content));
+    const absl::string_view encoding = rendered ? absl::string_view("UTF-8") : content.charset();
+    ASSIGN_OR_RETURN(std::string text, links_.main_text(html, encoding, "text/html"));
+    if (Sha256Hex(text) == content.text_hash()) return text;
+    // A version does not record its media type, but its hash tells.
+    absl::StatusOr<std::string> xhtml = links_.main_text(html, encoding, "application/xhtml+xml");
+    if (xhtml.ok() && Sha256Hex(*xhtml) == content.text_hash()) return xhtml;
+    return text;
+  }
+
+  // The latest body may come from another user agent or rendering mode, which makes no version. So
+  // it only stands in for the version's own.
+  absl::StatusOr<std::string> TextOfPage(const v1::PageVersion& latest) const {
+    ASSIGN_OR_RETURN(const v1::PageVersion version,
+                     links_.find_content(project_, "", latest.version_id()));
+    absl::StatusOr<std::string> text = Text(version);
+    return absl::IsDataLoss(text.status()) ? Text(latest) : text;
+  }
+
+ private:
+  absl::StatusOr<std::string> Blob(const v1::PageVersion& content, absl::string_view hash,
+                                   absl::string_view what) const {
+    const absl::string_view site = absl::string_view(content.page_id()).substr(0, kSiteIdDigits);
+    absl::StatusOr<std::string> bytes = bodies_.Get(BodyKey(project_, site, hash));
+    if (bytes.ok()) return bytes;
+    const bool missing = absl::IsNotFound(bytes.status());
+    if (!missing && !absl::IsDataLoss(bytes.status())) {
+      return absl::InternalError(bytes.status().message());
+    }
+    return absl::DataLossError(absl::StrCat(
+        "the stored ", what, " of ", content.url(), " is ", missing ? "missing" : "corrupt", " (",
+        bytes.status().message(), "); the next crawl stores the page's current one again"));
+  }
+
+  BodyStore& bodies_;
+  const BodyLinks& links_;
+  const std::string& project_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::string> ReadStoredBody(BodyStore& bodies, const BodyLinks& links,
+                                           const std::string& project,
+                                           const v1::GetBodyRequest& request) {
+  if (request.page_id().empty() && request.version_id().empty()) {
+    return absl::InvalidArgumentError("give a page_id or a version_id");
+  }
+  ASSIGN_OR_RETURN(const v1::PageVersion content,
+                   links.find_content(project, request.page_id(), request.version_id()));
+  if (!request.page_id().empty() && request.page_id() != content.page_id()) {
+    return absl::InvalidArgumentError(absl::StrCat("version ", content.version_id(),
+                                                   " belongs to another page, ", content.url()));
+  }
+  const BodyReading reading(bodies, links, project);
+  switch (request.kind()) {
+    case v1::BODY_KIND_UNSPECIFIED:
+    case v1::BODY_KIND_RAW:
+      return reading.Raw(content);
+    case v1::BODY_KIND_RENDERED:
+      return reading.Rendered(content);
+    case v1::BODY_KIND_TEXT:
+      return request.version_id().empty() ? reading.TextOfPage(content) : reading.Text(content);
+    default:
+      return absl::InvalidArgumentError(absl::StrCat(request.kind(), " is no kind of body"));
+  }
+}
+
+}  // namespace parallax

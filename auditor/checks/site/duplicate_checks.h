@@ -1,0 +1,18 @@
+#ifndef PARALLAX_AUDITOR_CHECKS_SITE_DUPLICATE_CHECKS_H_
+#define PARALLAX_AUDITOR_CHECKS_SITE_DUPLICATE_CHECKS_H_
+
+#include <vector>
+
+#include "auditor/engine/check.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+
+namespace parallax {
+
+// Pages with the same title, description or text. After `FindClusters`.
+std::vector<Check> DuplicateChecks();
+Chore JudgeDuplicates(Inquiry& site);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_CHECKS_SITE_DUPLICATE_CHECKS_H_

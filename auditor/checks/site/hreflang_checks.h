@@ -1,0 +1,23 @@
+#ifndef PARALLAX_AUDITOR_CHECKS_SITE_HREFLANG_CHECKS_H_
+#define PARALLAX_AUDITOR_CHECKS_SITE_HREFLANG_CHECKS_H_
+
+#include <vector>
+
+#include "auditor/engine/check.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+
+namespace parallax {
+
+// Joins the pages that hreflang annotations connect into clusters.
+Chore FindClusters(Inquiry& site);
+// The same number for all URLs of one cluster.
+UrlId ClusterOf(UrlId url, Inquiry& site);
+
+// Whether the pages of a cluster agree. After `FindClusters`.
+std::vector<Check> HreflangClusterChecks();
+Chore JudgeHreflang(Inquiry& site);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_CHECKS_SITE_HREFLANG_CHECKS_H_

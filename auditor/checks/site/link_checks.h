@@ -1,0 +1,19 @@
+#ifndef PARALLAX_AUDITOR_CHECKS_SITE_LINK_CHECKS_H_
+#define PARALLAX_AUDITOR_CHECKS_SITE_LINK_CHECKS_H_
+
+#include <vector>
+
+#include "auditor/engine/check.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+
+namespace parallax {
+
+// Links that lead nowhere, and pages that links hardly lead to. After `SurveyLinks`.
+std::vector<Check> LinkGraphChecks();
+std::vector<Check> RedirectedLinkChecks();
+Chore JudgeLinks(Inquiry& site);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_CHECKS_SITE_LINK_CHECKS_H_

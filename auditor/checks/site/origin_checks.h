@@ -1,0 +1,18 @@
+#ifndef PARALLAX_AUDITOR_CHECKS_SITE_ORIGIN_CHECKS_H_
+#define PARALLAX_AUDITOR_CHECKS_SITE_ORIGIN_CHECKS_H_
+
+#include <vector>
+
+#include "auditor/engine/check.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+
+namespace parallax {
+
+// Protections that pages lack, reported once for each origin.
+std::vector<Check> OriginSecurityChecks();
+Chore JudgeOrigins(Inquiry& site);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_CHECKS_SITE_ORIGIN_CHECKS_H_

@@ -1,0 +1,18 @@
+#ifndef PARALLAX_AUDITOR_CHECKS_SITE_SITEMAP_CHECKS_H_
+#define PARALLAX_AUDITOR_CHECKS_SITE_SITEMAP_CHECKS_H_
+
+#include <vector>
+
+#include "auditor/engine/check.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+
+namespace parallax {
+
+// The sitemaps against what the crawl found. After `SurveyLinks`.
+std::vector<Check> SitemapCoverageChecks();
+Chore JudgeSitemaps(Inquiry& site);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_CHECKS_SITE_SITEMAP_CHECKS_H_

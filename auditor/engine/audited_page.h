@@ -1,0 +1,96 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_AUDITED_PAGE_H_
+#define PARALLAX_AUDITOR_ENGINE_AUDITED_PAGE_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/strings/string_view.h"
+#include "parallax/v1/finding.pb.h"
+#include "parallax/v1/observation.pb.h"
+#include "web/robots/robots_directives.h"
+
+namespace parallax {
+
+// One pass as a search engine reads it. All is empty for a pass that did not happen, but for what
+// the headers say.
+struct AuditedPass {
+  const v1::Pass& facts;
+  // Googlebot's effective rules, from the headers and this pass's tags.
+  RobotsDirectives robots;
+  // Those headers and tags as written, for evidence.
+  std::string robots_text;
+  // See `TagCanonicals`.
+  std::vector<std::string> canonicals;
+  // The first that is not empty, after `NormalizeText`.
+  std::string title;
+  std::string description;
+  std::string h1;
+};
+
+// Where a site says noindex as a matter of course, as a preview does.
+struct BlanketNoindex {
+  bool operator==(const BlanketNoindex&) const = default;
+
+  bool in_header = true;
+  bool in_tags = true;
+};
+
+// An observation with the facts that many checks share, worked out once. The observation must
+// outlive it. Under `ignore_noindex` it does not show the blanket.
+class AuditedPage {
+ public:
+  AuditedPage(const v1::PageObservation& observation, const v1::AuditSettings& settings,
+              BlanketNoindex blanket = {});
+
+  const std::string& url() const { return seen.url(); }
+  bool is_html() const { return seen.has_raw_pass(); }
+  // The render finished at this URL.
+  bool is_rendered() const;
+  // The rendered pass if there is one, else the raw one.
+  const AuditedPass& shown() const { return is_rendered() ? rendered : raw; }
+  // The raw pass, and the rendered one if there is one.
+  absl::InlinedVector<const AuditedPass*, 2> passes() const;
+  // Its scripts were not run, and without them it has next to no main text.
+  bool is_unrendered_shell() const;
+  // It is the root of its host.
+  bool is_home() const;
+  // The annotations of the Link header and of each pass, repeats included.
+  std::vector<const v1::HreflangAttribute*> hreflangs() const;
+  // The robots.txt rule that decided for an agent; "" if none did.
+  absl::string_view RuleFor(const std::string& token) const;
+
+  bool noindex() const { return raw.robots.noindex || (is_rendered() && rendered.robots.noindex); }
+  bool blocked_for_googlebot() const;
+  // See `CanonicalInForce`.
+  absl::string_view canonical() const { return canonical_; }
+  // 200, allowed for Googlebot, without noindex, and not canonicalised elsewhere.
+  bool indexable() const;
+  // Its title or H1 says that there is no such page.
+  bool looks_not_found() const;
+
+  // Why the response tells nothing about the page, as a reason for "not evaluated"; else "".
+  absl::string_view obstacle() const;
+  // Whether the size limit cut a list with this JSON name, so that an absence proves nothing.
+  bool WasCut(absl::string_view list) const;
+
+  const v1::PageObservation& seen;
+  const AuditedPass raw;
+  const AuditedPass rendered;
+  // The distinct canonical targets of the Link header.
+  const std::vector<std::string> header_canonicals;
+
+ private:
+  const std::string canonical_;
+};
+
+// Whether an observation's final URL is a page of the site: not a stop in an endless chain of
+// redirects, nor another site's page that a link redirected to.
+bool EndsOnSite(const v1::PageObservation& seen);
+
+// "de-at https://shop.example/at/": an annotation in the form in which two are compared.
+std::string HreflangPair(const v1::HreflangAttribute& annotation);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_ENGINE_AUDITED_PAGE_H_

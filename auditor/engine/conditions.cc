@@ -1,0 +1,71 @@
+#include "auditor/engine/conditions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+#include "auditor/checks/parity.h"
+#include "web/http/media_type.h"
+
+namespace parallax {
+namespace {
+
+bool Unless(absl::string_view reason, Reporter& report) {
+  if (!reason.empty()) report.NotEvaluated(reason);
+  return reason.empty();
+}
+
+}  // namespace
+
+bool IsRealAnswer(const AuditedPage& page, Reporter& report) {
+  const bool is_refusal = page.seen.bot_challenge() || page.seen.status_code() == 429;
+  return !is_refusal || Unless(page.obstacle(), report);
+}
+
+bool IsLivePage(const AuditedPage& page, Reporter& report) {
+  return Unless(page.obstacle(), report) && page.seen.status_code() == 200;
+}
+
+bool IsLiveHtml(const AuditedPage& page, Reporter& report) {
+  return IsLivePage(page, report) && page.is_html();
+}
+
+bool IsContentPage(const AuditedPage& page, Reporter& report) {
+  return IsLiveHtml(page, report) && page.indexable() && !page.seen.has_client_redirect();
+}
+
+bool NoRenderWasLost(const AuditedPage& page, Reporter& report) {
+  if (page.seen.render_facts().navigated_away()) return Unless("the page navigated away", report);
+  return page.seen.render_status() != v1::RENDER_STATUS_FAILED ||
+         Unless("the render failed", report);
+}
+
+bool ShowsAllItHas(const AuditedPage& page, Reporter& report) {
+  if (!NoRenderWasLost(page, report)) return false;
+  if (page.is_unrendered_shell()) return Unless("rendering was off", report);
+  if (page.seen.truncated()) return Unless("the page was too large to record in full", report);
+  return IsWhole(page, "Pass", report);
+}
+
+bool IsNetworkFailure(absl::string_view fetch_error) {
+  constexpr std::array kKinds = {"dns", "connect", "tls", "timeout", "protocol"};
+  return std::ranges::any_of(kKinds,
+                             [&](const char* kind) { return absl::StartsWith(fetch_error, kind); });
+}
+
+absl::string_view WhyNotFetched(absl::string_view fetch_error) {
+  if (absl::StartsWith(fetch_error, "blocked-by-robots")) return "robots.txt forbade the request";
+  if (absl::StartsWith(fetch_error, "robots-unreachable")) return "robots.txt could not be read";
+  if (absl::StartsWith(fetch_error, "blocked-address")) return "the address is not public";
+  return "Parallax could not make the request";
+}
+
+bool IsPageInsteadOfFile(absl::string_view content_type, absl::string_view body) {
+  const absl::string_view text =
+      absl::StripLeadingAsciiWhitespace(absl::StripPrefix(body, "\uFEFF"));
+  return LooksLikeHtml(body) || (IsHtml(content_type, body) && absl::StartsWith(text, "<"));
+}
+
+}  // namespace parallax

@@ -1,0 +1,37 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_CONDITIONS_H_
+#define PARALLAX_AUDITOR_ENGINE_CONDITIONS_H_
+
+#include "absl/strings/string_view.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/reporter.h"
+
+namespace parallax {
+
+// What a rule needs before it may judge. Each is false where the rule does not apply, and where it
+// cannot be judged, which the reporter is then told.
+
+// The response is the site's answer: not a 429 or a bot challenge.
+bool IsRealAnswer(const AuditedPage& page, Reporter& report);
+// It is also a 200, and was parsed if it is HTML.
+bool IsLivePage(const AuditedPage& page, Reporter& report);
+bool IsLiveHtml(const AuditedPage& page, Reporter& report);
+// It is also indexable, and does not just send its visitors elsewhere.
+bool IsContentPage(const AuditedPage& page, Reporter& report);
+
+// No render was tried and lost, so `shown()` is the last pass that there could be.
+bool NoRenderWasLost(const AuditedPage& page, Reporter& report);
+// What the passes lack, the page lacks: it was recorded whole, lost no render, and is not a shell
+// whose scripts were never run.
+bool ShowsAllItHas(const AuditedPage& page, Reporter& report);
+
+// Whether a fetch error is the site's: a failure of DNS, connection, TLS, time or protocol.
+bool IsNetworkFailure(absl::string_view fetch_error);
+// Any other fetch error, as a reason for "not evaluated".
+absl::string_view WhyNotFetched(absl::string_view fetch_error);
+
+// Whether a body that should be a text file is an HTML page. Its type alone does not decide.
+bool IsPageInsteadOfFile(absl::string_view content_type, absl::string_view body);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_ENGINE_CONDITIONS_H_

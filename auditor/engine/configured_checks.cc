@@ -1,0 +1,58 @@
+#include "auditor/engine/configured_checks.h"
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "re2/re2.h"
+
+namespace parallax {
+
+Rulebook::Rulebook(const CheckTable& table, v1::AuditSettings settings, BlanketNoindex blanket)
+    : settings_(std::move(settings)), blanket_(blanket) {
+  for (const Check& check : table.checks) {
+    const auto entry = settings_.checks().find(std::string(check.id));
+    const v1::CheckSettings& own =
+        entry == settings_.checks().end() ? v1::CheckSettings::default_instance() : entry->second;
+    if (own.off()) continue;
+    ActiveCheck active = {.check = &check, .settings = &own};
+    for (const std::string& pattern : own.ignore()) {
+      auto compiled = std::make_shared<const RE2>(pattern, RE2::Quiet);
+      if (compiled->ok()) active.ignore.push_back(std::move(compiled));
+    }
+    active_.push_back(std::move(active));
+  }
+}
+
+void Rulebook::Judge(const v1::PageObservation& seen, bool as_page, Verdicts& verdicts) const {
+  const AuditedPage page(seen, settings_, blanket_);
+  for (const ActiveCheck& active : active_) {
+    const Check& check = *active.check;
+    const auto run = [&](auto rule, absl::string_view url) {
+      if (rule == nullptr) return;
+      Reporter report(active, settings_, url, verdicts);
+      if (check.when == nullptr || check.when(page, report)) rule(page, report);
+    };
+    run(check.request, seen.requested_url());
+    if (as_page) run(check.page, seen.url());
+  }
+}
+
+void Rulebook::Judge(const internal::OriginFiles& files, Verdicts& verdicts) const {
+  for (const ActiveCheck& active : active_) {
+    if (active.check->origin_files == nullptr) continue;
+    Reporter report(active, settings_, files.origin(), verdicts);
+    active.check->origin_files(files, report);
+  }
+}
+
+void Rulebook::Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const {
+  for (const ActiveCheck& active : active_) {
+    const Check& check = *active.check;
+    Reporter report(active, settings_, chunk.url(), verdicts);
+    if (check.sitemap_entries != nullptr) check.sitemap_entries(chunk, report);
+    if (check.sitemap != nullptr && chunk.has_outcome()) check.sitemap(chunk, report);
+  }
+}
+
+}  // namespace parallax

@@ -1,0 +1,42 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_CONFIGURED_CHECKS_H_
+#define PARALLAX_AUDITOR_ENGINE_CONFIGURED_CHECKS_H_
+
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/check.h"
+#include "auditor/engine/reporter.h"
+#include "parallax/internal/fetch.pb.h"
+#include "parallax/v1/finding.pb.h"
+#include "parallax/v1/observation.pb.h"
+
+namespace parallax {
+
+// The checks of a table under one crawl's settings. Immutable.
+class Rulebook {
+ public:
+  // `table` must outlive it. Settings that `ValidateAuditSettings` would refuse have no effect.
+  Rulebook(const CheckTable& table, v1::AuditSettings settings, BlanketNoindex blanket = {});
+  Rulebook(const Rulebook&) = delete;
+  Rulebook& operator=(const Rulebook&) = delete;
+
+  // Runs the request rules, and with `as_page` the page rules too.
+  void Judge(const v1::PageObservation& seen, bool as_page, Verdicts& verdicts) const;
+  void Judge(const internal::OriginFiles& files, Verdicts& verdicts) const;
+  void Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const;
+
+  // With these, a `SiteAnalysis` makes the reporters for its own rules.
+  const std::vector<ActiveCheck>& active() const { return active_; }
+  const v1::AuditSettings& settings() const { return settings_; }
+  BlanketNoindex blanket() const { return blanket_; }
+
+ private:
+  v1::AuditSettings settings_;
+  BlanketNoindex blanket_;
+  std::vector<ActiveCheck> active_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_ENGINE_CONFIGURED_CHECKS_H_

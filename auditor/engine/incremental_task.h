@@ -1,0 +1,59 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_INCREMENTAL_TASK_H_
+#define PARALLAX_AUDITOR_ENGINE_INCREMENTAL_TASK_H_
+
+#include <coroutine>
+#include <cstdlib>
+#include <utility>
+
+namespace parallax {
+
+// A coroutine for long work that is done a little at a time. In it, `co_yield kBreak` marks a place
+// where the work may stop for now, and `co_yield OtherChore()` does all of another chore.
+class Chore {
+ public:
+  struct Break {};
+
+  struct promise_type {
+    Chore get_return_object() { return Chore(Handle::from_promise(*this)); }
+    std::suspend_always initial_suspend() { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    std::suspend_always yield_value(Break) { return {}; }
+    // A temporary lasts until this coroutine goes on.
+    std::suspend_always yield_value(Chore&& other) {
+      inner = &other;
+      return {};
+    }
+    void return_void() {}
+    void unhandled_exception() { std::abort(); }
+
+    Chore* inner = nullptr;
+  };
+
+  Chore(Chore&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+  ~Chore() {
+    if (handle_) handle_.destroy();
+  }
+
+  bool done() const { return handle_.done(); }
+
+  // Works up to the next break. It must not be done.
+  void Advance() {
+    Chore*& inner = handle_.promise().inner;
+    if (inner != nullptr && !inner->done()) return inner->Advance();
+    inner = nullptr;
+    handle_.resume();
+  }
+
+ private:
+  using Handle = std::coroutine_handle<promise_type>;
+
+  explicit Chore(Handle handle) : handle_(handle) {}
+
+  Handle handle_;
+};
+
+inline constexpr Chore::Break kBreak;
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_ENGINE_INCREMENTAL_TASK_H_

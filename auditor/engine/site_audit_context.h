@@ -1,0 +1,116 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_SITE_AUDIT_CONTEXT_H_
+#define PARALLAX_AUDITOR_ENGINE_SITE_AUDIT_CONTEXT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/reporter.h"
+#include "auditor/engine/site_analysis.h"
+#include "auditor/index/crawl_index.h"
+#include "auditor/index/indexed_page.h"
+#include "auditor/index/key_groups.h"
+#include "auditor/index/scratch.h"
+
+namespace parallax {
+
+// How much memory one site's analysis may use before it turns to its scratch file.
+struct SiteMemory {
+  size_t scratch_bytes = size_t{44} << 20;
+  // For each of the two or three sorts that are being filled at one time.
+  size_t sort_bytes = size_t{4} << 20;
+};
+
+// What the link graph says of a URL.
+struct Linkage {
+  // Another page links to this very URL.
+  bool is_target : 1;
+  // The same, or to one that redirects here.
+  bool is_linked : 1;
+  // It is a seed, or a seed redirects here.
+  bool is_start : 1;
+};
+
+// All that the site's checks work from, and where they leave their verdicts.
+struct Inquiry {
+  Inquiry(const SiteFacts& site, const SiteMemory& limits);
+
+  KeyGroups NewGroups() { return {scratch, memory.sort_bytes}; }
+  const v1::CrawlOptions& options() const { return facts.started.options(); }
+
+  // Each takes a break after every visit. The first visits the pages of the present crawl.
+  Chore EachPage(std::function<void(const IndexedPage&)> visit) const;
+  Chore EachUrl(std::function<void(UrlId)> visit) const;
+
+  const SiteFacts& facts;
+  const SiteMemory memory;
+  Scratch scratch;
+  SiteNames names;
+  CrawlIndex now;
+  CrawlIndex before;
+  Verdicts verdicts;
+
+  // Set by `SurveyLinks`.
+  ScratchArray<Linkage> linkage;
+  // Pages whose links are not all known, those whose scripts did not run, and failed renders.
+  uint64_t unread_pages = 0;
+  uint64_t unrendered_pages = 0;
+  uint64_t failed_renders = 0;
+
+  // Set by `FindClusters`: for each URL, a lower number in its hreflang cluster, or 0.
+  ScratchArray<UrlId> cluster_parents;
+};
+
+// One check of an inquiry, under the settings. If it is off, it reports nothing.
+class SiteRule {
+ public:
+  SiteRule(Inquiry& site, absl::string_view check_id);
+
+  bool is_on() const { return active_ != nullptr; }
+  // 0 if it is off.
+  double Limit(absl::string_view name) const;
+  void Fail(UrlId url, Fault fault) const;
+  void NotEvaluated(UrlId url, absl::string_view reason) const;
+
+ private:
+  Inquiry& site_;
+  const ActiveCheck* active_ = nullptr;
+};
+
+// Counts distinct URLs and keeps the least, so that it is the same in whatever order they come.
+class UrlSample {
+ public:
+  // One more than a finding shows, as it may be about one of them.
+  static constexpr size_t kSize = Reporter::kMaxRelatedUrls + 1;
+
+  struct Member {
+    std::string text;
+    UrlId url;
+  };
+
+  void Add(UrlId url, const TextNumbers& urls);
+
+  uint64_t count() const { return count_; }
+  // In the order of their texts.
+  const std::vector<Member>& least() const { return least_; }
+  std::vector<std::string> Texts() const;
+
+ private:
+  uint64_t count_ = 0;
+  std::vector<Member> least_;
+};
+
+// Visits each of the groups, whose members must be URLs.
+Chore EachSample(const Inquiry& site, KeyGroups& groups,
+                 std::function<void(uint64_t key, const UrlSample&)> visit);
+
+// "1 page", "2 pages".
+std::string CountOfPages(uint64_t count);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_ENGINE_SITE_AUDIT_CONTEXT_H_

@@ -1,0 +1,261 @@
+#include "auditor/index/crawl_index.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "auditor/checks/entities.h"
+#include "auditor/index/page_traits.h"
+#include "web/http/media_type.h"
+#include "web/robots/agents.h"
+
+namespace parallax {
+namespace {
+
+// Return links take time in the square of this.
+constexpr size_t kMaxAlternates = 1000;
+
+void RemoveRepeats(std::vector<IndexedAlternate>& alternates) {
+  std::sort(alternates.begin(), alternates.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.code, a.target) < std::tie(b.code, b.target);
+  });
+  alternates.erase(std::unique(alternates.begin(), alternates.end()), alternates.end());
+}
+
+// Whether a sitemap may hold entries that were not read.
+bool MayHideEntries(const internal::SitemapOutcome& outcome) {
+  constexpr uint64_t kMaxReadEntries = 100'000;
+  constexpr uint64_t kMaxReadBytes = uint64_t{100} << 20;
+  const int status = outcome.status_code();
+  if (outcome.guessed() && outcome.entry_count() == 0) {
+    return status == 0 || status == 429 || status >= 500;
+  }
+  return status / 100 != 2 || outcome.has_fetch_error() || outcome.has_parse_error() ||
+         outcome.invalid_url_count() > 0 || outcome.entry_count() >= kMaxReadEntries ||
+         outcome.byte_count() >= kMaxReadBytes;
+}
+
+std::string EntityTypesOf(const v1::Pass& pass) {
+  if (pass.structured_data().empty()) return "";
+  std::set<std::string> types;
+  for (const Entity& entity : CompareEntities(pass, v1::Pass::default_instance()).before) {
+    types.insert(entity.types.begin(), entity.types.end());
+  }
+  return absl::StrJoin(types, "\n");
+}
+
+// Runs parity-content-js-only, so that both crawls are held to its present thresholds.
+std::string JsOnlyMessage(const AuditedPage& page, const Rulebook& rules) {
+  const auto active = std::ranges::find_if(rules.active(), [](const ActiveCheck& each) {
+    return each.check->id == "parity-content-js-only";
+  });
+  if (active == rules.active().end() || !page.is_rendered()) return "";
+  Verdicts verdicts;
+  Reporter report(*active, rules.settings(), page.url(), verdicts);
+  if (active->check->when(page, report)) active->check->page(page, report);
+  return verdicts.found.empty() ? "" : verdicts.found.front().finding.message();
+}
+
+}  // namespace
+
+SiteNames::SiteNames(Scratch& scratch, const v1::CrawlOptions& options)
+    : urls(scratch), codes(scratch), texts(scratch) {
+  constexpr size_t kMaxAgents = 64;
+  for (const v1::Agent& agent : TrackedAgents(options.audit().agents())) {
+    if (agents.size() == kMaxAgents) break;
+    agent_bits.emplace(agent.token(), static_cast<int>(agents.size()));
+    agents.push_back(agent.token());
+  }
+}
+
+CrawlIndex::CrawlIndex(Scratch& scratch, SiteNames& names, const SiteFacts& facts, bool is_earlier)
+    : urls(scratch),
+      listings(scratch),
+      probes(scratch),
+      pages(scratch),
+      compared(scratch),
+      links(scratch),
+      alternates(scratch),
+      names_(names),
+      facts_(facts),
+      is_earlier_(is_earlier),
+      listed_alternates_(scratch) {}
+
+void CrawlIndex::Read(const internal::Segment& segment) {
+  for (const v1::PageObservation& seen : segment.observations()) Add(seen);
+  for (const internal::SitemapChunk& chunk : segment.sitemap_chunks()) Add(chunk);
+  if (is_earlier_) return;
+  for (const internal::Probe& probe : segment.probes()) Add(probe);
+}
+
+MergedAlternates CrawlIndex::AlternatesOf(const IndexedPage& page) const {
+  const SitemapListing listing = listings[page.url];
+  if (listing.alternate_count > kMaxAlternates || page.alternates.size > kMaxAlternates) {
+    return {.is_cut = true};
+  }
+  MergedAlternates merged = {.is_cut = page.hreflangs_are_cut || page.is_partial};
+  for (uint64_t i = page.alternates.begin; i < page.alternates.end(); ++i) {
+    merged.all.push_back(alternates[i]);
+  }
+  if (listing.last_alternate == 0) return merged;
+  for (uint32_t i = listing.last_alternate; i != 0;) {
+    const ListedAlternate listed = listed_alternates_[i];
+    merged.all.push_back(listed.alternate);
+    i = listed.previous;
+  }
+  RemoveRepeats(merged.all);
+  return merged;
+}
+
+void CrawlIndex::Add(const v1::PageObservation& seen) {
+  const AuditedPage page(seen, facts_.rules.settings(), facts_.rules.blanket());
+  const UrlId requested = names_.urls.NumberOf(seen.requested_url());
+  const UrlId final_url = names_.urls.NumberOf(seen.url());
+  const FinalAnswer answer = FinalAnswerOf(page);
+  const bool loops = absl::StartsWith(seen.fetch_error(), "redirect-loop");
+  const int first_hop = seen.redirect_chain().empty() ? 0 : seen.redirect_chain(0).status_code();
+  urls.Edit(requested) = {.final_url = final_url,
+                          .page = urls[requested].page,
+                          .answer = answer,
+                          .was_requested = true,
+                          .is_seed = seen.discovery() == v1::DISCOVERY_SEED,
+                          .loops = loops,
+                          .moved_permanently = first_hop == 301 || first_hop == 308};
+  if (loops || !IsBestAccount(requested, final_url)) return;
+
+  IndexedUrl end = urls[final_url];
+  if (end.page == 0) end.page = ++page_count_;
+  if (!end.was_requested) {
+    end.final_url = final_url;
+    end.answer = answer;
+  }
+  urls.Edit(final_url) = end;
+  IndexedPage described = Describe(page, final_url);
+  described.requested_url = requested;
+  pages.Edit(end.page) = described;
+  if (facts_.has_earlier_crawl) compared.Edit(end.page) = DescribeForComparison(page);
+}
+
+// Of several requests that end at one URL, its own counts, or else the one for the least URL.
+bool CrawlIndex::IsBestAccount(UrlId requested, UrlId final_url) const {
+  const UrlId rival = PageAt(final_url).requested_url;
+  if (rival == 0 || requested == final_url) return true;
+  return rival != final_url && names_.urls[requested] < names_.urls[rival];
+}
+
+IndexedPage CrawlIndex::Describe(const AuditedPage& page, UrlId url) {
+  const v1::PageObservation& seen = page.seen;
+  IndexedPage described = TraitsOf(page);
+  described.url = url;
+  described.canonical = url;
+  if (seen.status_code() / 100 != 2 || !described.answer.on_site || seen.bot_challenge()) {
+    return described;
+  }
+
+  if (!page.canonical().empty()) described.canonical = names_.urls.NumberOf(page.canonical());
+  if (seen.has_client_redirect()) {
+    described.client_redirect = names_.urls.NumberOf(seen.client_redirect());
+  }
+  described.title = names_.texts.Add(page.shown().title);
+  described.description = names_.texts.Add(page.shown().description);
+  described.alternates = AddAlternates(page);
+  if (is_earlier_) return described;
+
+  if (const v1::Pass& pass = PassWithOgImage(page); !pass.written_og_image().empty()) {
+    described.og_image = names_.urls.NumberOf(
+        described.og_image_is_relative ? pass.written_og_image() : pass.og_image());
+  }
+  if (described.indexable) described.sketch = names_.texts.Add(page.shown().facts.text_sketch());
+  described.links = AddLinks(seen);
+  return described;
+}
+
+ComparedPage CrawlIndex::DescribeForComparison(const AuditedPage& page) {
+  ComparedPage described = {.h1 = names_.texts.Add(page.shown().h1),
+                            .entity_types = names_.texts.Add(EntityTypesOf(page.shown().facts)),
+                            .js_only_message = names_.texts.Add(JsOnlyMessage(page, facts_.rules)),
+                            .entities_are_cut = page.WasCut("structuredData")};
+  for (const auto& [token, access] : page.seen.robots_txt_access_by_agent()) {
+    const auto bit = names_.agent_bits.find(token);
+    if (bit == names_.agent_bits.end()) continue;
+    if (access == v1::ACCESS_ALLOWED) described.allowed_agents |= uint64_t{1} << bit->second;
+    if (access == v1::ACCESS_BLOCKED) described.blocked_agents |= uint64_t{1} << bit->second;
+  }
+  return described;
+}
+
+Extent CrawlIndex::AddLinks(const v1::PageObservation& seen) {
+  // Packed so that they sort as numbers, a raw link before a script's.
+  std::vector<uint32_t> found;
+  const auto add = [&](const auto& list, uint32_t external_bit) {
+    for (const v1::Link& link : list) {
+      const UrlId target = names_.urls.NumberOf(link.href());
+      found.push_back(target << 2 | (link.is_js_only() ? 2 : 0) | external_bit);
+    }
+  };
+  add(seen.internal_links(), 0);
+  if (facts_.started.options().check_external()) add(seen.external_links(), 1);
+  std::sort(found.begin(), found.end());
+
+  const uint64_t begin = links.size();
+  UrlId last = 0;
+  for (const uint32_t link : found) {
+    if (std::exchange(last, link >> 2) == link >> 2) continue;
+    links.Append({.target = last, .is_js_only = (link & 2) != 0, .is_external = (link & 1) != 0});
+  }
+  return {.begin = begin, .size = links.size() - begin};
+}
+
+Extent CrawlIndex::AddAlternates(const AuditedPage& page) {
+  std::vector<IndexedAlternate> found;
+  for (const auto* list : {&page.seen.hreflang_attributes(), &page.raw.facts.hreflangs(),
+                           &page.rendered.facts.hreflangs()}) {
+    for (const v1::HreflangAttribute& annotation : *list) found.push_back(Number(annotation));
+  }
+  RemoveRepeats(found);
+  const uint64_t begin = alternates.size();
+  for (const IndexedAlternate& alternate : found) alternates.Append(alternate);
+  return {.begin = begin, .size = found.size()};
+}
+
+IndexedAlternate CrawlIndex::Number(const v1::HreflangAttribute& annotation) {
+  const std::string code = absl::AsciiStrToLower(absl::StripAsciiWhitespace(annotation.lang()));
+  return {.code = names_.codes.NumberOf(code), .target = names_.urls.NumberOf(annotation.href())};
+}
+
+void CrawlIndex::Add(const internal::SitemapChunk& chunk) {
+  if (chunk.has_outcome() && MayHideEntries(chunk.outcome())) has_unreadable_sitemap_ = true;
+  if (chunk.pages().empty()) return;
+  has_sitemap_ = true;
+  const UrlId sitemap = names_.urls.NumberOf(chunk.url());
+  for (const internal::SitemapUrl& entry : chunk.pages()) {
+    const UrlId url = names_.urls.NumberOf(entry.url());
+    SitemapListing listing = listings[url];
+    if (listing.sitemap == 0 || chunk.url() < names_.urls[listing.sitemap]) {
+      listing.sitemap = sitemap;
+    }
+    for (const v1::HreflangAttribute& annotation : entry.alternates()) {
+      const ListedAlternate listed = {Number(annotation), listing.last_alternate};
+      listing.last_alternate = ++listed_alternate_count_;
+      ++listing.alternate_count;
+      listed_alternates_.Edit(listing.last_alternate) = listed;
+    }
+    listings.Edit(url) = listing;
+  }
+}
+
+void CrawlIndex::Add(const internal::Probe& probe) {
+  const std::string type = MediaTypeOf(probe.content_type());
+  const UrlId url = names_.urls.NumberOf(probe.url());
+  probes.Edit(url) = {.status = static_cast<uint16_t>(probe.status_code()),
+                      .was_made = true,
+                      .no_such_host = probe.no_such_host(),
+                      .is_image = absl::StartsWith(type, "image/"),
+                      .is_untyped = type.empty() || absl::EndsWith(type, "/octet-stream")};
+}
+
+}  // namespace parallax

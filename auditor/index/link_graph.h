@@ -1,0 +1,51 @@
+#ifndef PARALLAX_AUDITOR_INDEX_LINK_GRAPH_H_
+#define PARALLAX_AUDITOR_INDEX_LINK_GRAPH_H_
+
+#include <cstdint>
+
+#include "absl/strings/string_view.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+#include "auditor/index/indexed_page.h"
+#include "auditor/index/scratch.h"
+
+namespace parallax {
+
+// Fills in what an inquiry knows of its link graph as a whole.
+Chore SurveyLinks(Inquiry& site);
+
+// Why the crawl may have missed a link, so that none can be called absent; "" if it cannot have.
+// The rule must declare `kMaxUnreadPages`.
+absl::string_view WhyLinksMayBeMissing(const Inquiry& site, const SiteRule& rule);
+inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 0};
+
+// A breadth-first search of the internal links. Redirects, also in the browser, add no depth.
+class LinkWalk {
+ public:
+  enum class Graph : uint8_t { kRaw, kRendered };
+
+  // The rendered graph has the raw links too, as search engines take both.
+  LinkWalk(Inquiry& site, Graph graph)
+      : site_(site), graph_(graph), levels_(site.scratch), queue_(site.scratch) {}
+
+  void StartAt(UrlId url) { Reach(url, 1); }
+  Chore Run();
+
+  bool has_start() const { return queue_.size() > 0; }
+  bool Reached(UrlId url) const { return levels_[url] != 0; }
+  // Links on the shortest way to a URL that was reached.
+  uint32_t DepthOf(UrlId url) const { return levels_[url] - 1; }
+
+ private:
+  void Reach(UrlId url, uint32_t level);
+
+  const Inquiry& site_;
+  Graph graph_;
+  // The depth plus one.
+  ScratchArray<uint32_t> levels_;
+  ScratchArray<UrlId> queue_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_INDEX_LINK_GRAPH_H_

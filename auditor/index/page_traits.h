@@ -1,0 +1,20 @@
+#ifndef PARALLAX_AUDITOR_INDEX_PAGE_TRAITS_H_
+#define PARALLAX_AUDITOR_INDEX_PAGE_TRAITS_H_
+
+#include "auditor/engine/audited_page.h"
+#include "auditor/index/indexed_page.h"
+#include "parallax/v1/observation.pb.h"
+
+namespace parallax {
+
+FinalAnswer FinalAnswerOf(const AuditedPage& page);
+
+// The flags and counts of a page, without its URLs, texts and lists.
+IndexedPage TraitsOf(const AuditedPage& page);
+
+// The pass whose og:image a scraper uses.
+const v1::Pass& PassWithOgImage(const AuditedPage& page);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_INDEX_PAGE_TRAITS_H_

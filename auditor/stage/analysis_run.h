@@ -1,0 +1,78 @@
+#ifndef PARALLAX_AUDITOR_STAGE_ANALYSIS_RUN_H_
+#define PARALLAX_AUDITOR_STAGE_ANALYSIS_RUN_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "auditor/engine/check.h"
+#include "auditor/engine/configured_checks.h"
+#include "auditor/engine/site_analysis.h"
+#include "auditor/stage/keys.h"
+#include "auditor/stage/segments.h"
+#include "parallax/internal/auditor_store.pb.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/store/store.h"
+
+namespace parallax {
+
+// Takes one site's crawl through the analyses of a table, a piece at a time. It lives in memory and
+// in a scratch folder, across steps, and can always be made again.
+class AnalysisRun {
+ public:
+  // Makes `scratch_folder`, and removes it at the end. `table` must outlive the run.
+  static absl::StatusOr<std::unique_ptr<AnalysisRun>> Start(const CheckTable& table,
+                                                            const SiteCrawl& id,
+                                                            const internal::AuditState& state,
+                                                            std::string scratch_folder,
+                                                            StoreReader& store);
+  ~AnalysisRun();
+
+  const SiteCrawl& id() const { return current_.id; }
+
+  // Takes the crawl's segment of this number while it is at hand, if the run has had all before it
+  // and they were not many. That spares `Continue` reading it back.
+  absl::Status ReadAhead(uint64_t number, const SegmentDraft& draft);
+  // Says how far the job goes. It comes after any `ReadAhead`, and before `Continue`.
+  void TakeJob(const internal::AuditState& state);
+
+  // Reads one segment or judges one piece, and gives what it found. Findings come as they are made;
+  // "not evaluated" comes with the last piece alone, so that a restart counts nothing twice.
+  // ABORTED if the earlier crawl has been forgotten meanwhile, and the run must start again.
+  absl::StatusOr<Verdicts> Continue(StoreReader& store, BodyStore& bodies);
+  bool done() const { return judged_ == analyses_.size(); }
+  // The size of the segment that the last `Continue` read; none if it judged.
+  std::optional<size_t> bytes_read() const { return bytes_read_; }
+
+ private:
+  // The segments of one crawl that are still to be read.
+  struct Reading {
+    SiteCrawl id;
+    uint64_t next = 0;
+    uint64_t end = 0;
+  };
+
+  AnalysisRun(const CheckTable& table, const internal::AuditTerms& terms, BlanketNoindex blanket);
+
+  static Reading FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
+                                  StoreReader& store);
+  absl::Status ReadNext(bool earlier, StoreReader& store, BodyStore& bodies);
+
+  Rulebook rules_;
+  SiteFacts facts_;
+  std::vector<std::unique_ptr<SiteAnalysis>> analyses_;
+  Reading current_;
+  Reading earlier_;
+  std::optional<size_t> bytes_read_;
+  size_t bytes_read_ahead_ = 0;
+  size_t judged_ = 0;
+  Verdicts verdicts_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_STAGE_ANALYSIS_RUN_H_

@@ -1,0 +1,168 @@
+#include "auditor/stage/audit_stage.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "auditor/stage/keys.h"
+#include "auditor/stage/segments.h"
+#include "auditor/stage/site_audit.h"
+#include "base/status_macros.h"
+#include "base/wire.h"
+#include "parallax/internal/auditor_store.pb.h"
+
+namespace parallax {
+namespace {
+
+// How much work that needs no input one step does, in bytes of segments or their like.
+constexpr auto kStepBudget = static_cast<int64_t>(kSegmentBytes);
+constexpr size_t kMaxWriters = 16;
+
+absl::Status CheckIds(const SiteCrawl& id) {
+  if (IsKeyPart(id.project) && IsKeyPart(id.site) && IsKeyPart(id.crawl)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError("the record lacks a valid project, crawl or site id");
+}
+
+// Between steps it holds only the analyses under way, however many sites are active.
+class AuditStage final : public Stage {
+ public:
+  AuditStage(const CheckTable& table, BodyStore& bodies, std::string scratch_folder)
+      : workshop_{.table = table, .bodies = bodies, .scratch_folder = std::move(scratch_folder)} {
+    // A folder that cannot be cleared is reported by the first analysis that needs it.
+    std::error_code ignored;
+    std::filesystem::remove_all(workshop_.scratch_folder, ignored);
+  }
+
+  absl::Status Apply(const Record& record, Step& step) override {
+    if (record.topic == Topic::kObservations) return ApplyObservation(record.value, step);
+    if (record.topic == Topic::kSiteEvents) return ApplyEvent(record.value, step);
+    return absl::InvalidArgumentError("an auditor takes only observations and site events");
+  }
+
+  absl::StatusOr<std::string> Answer(absl::string_view request, Step& step) override {
+    internal::AuditAgain call;
+    if (!call.ParseFromArray(request.data(), static_cast<int>(request.size()))) {
+      return absl::InvalidArgumentError("the call to the auditor does not parse");
+    }
+    for (const std::string& site : call.site_ids()) {
+      Open({call.project_id(), call.crawl_id(), site}, step)
+          .AuditAgain(call.has_settings() ? &call.settings() : nullptr);
+    }
+    return "";
+  }
+
+  absl::Time Advance(Step& step) override {
+    // The sites of this step's input have a budget of their own, so that a long job never delays
+    // the end of a small crawl, and busy sites never starve a job.
+    int64_t budget = kStepBudget;
+    if (step.status().ok()) WriteSegments();
+    for (auto& [id, audit] : open_) audit.Work(budget);
+    WorkOnDueSites(step);
+    for (auto& [id, audit] : open_) audit.Save();
+    open_.clear();
+    workshop_.arena.Reset();
+    const bool is_idle = step.Scan({.prefix = TablePrefix(AuditTable::kDue), .limit = 1}).empty();
+    return is_idle ? absl::InfiniteFuture() : step.now();
+  }
+
+ private:
+  absl::Status ApplyObservation(const std::string& value, Step& step) {
+    auto& seen = workshop_.arena.New<v1::PageObservation>();
+    if (!seen.ParseFromString(value)) {
+      return absl::InvalidArgumentError("the observation does not parse");
+    }
+    const SiteCrawl id = {seen.project_id(), seen.crawl_id(), seen.site_id()};
+    RETURN_IF_ERROR(CheckIds(id));
+    Open(id, step).Add(seen, value);
+    return absl::OkStatus();
+  }
+
+  absl::Status ApplyEvent(const std::string& value, Step& step) {
+    internal::SiteEvent event;
+    if (!event.ParseFromString(value) || event.event_case() == internal::SiteEvent::EVENT_NOT_SET) {
+      return absl::InvalidArgumentError("the site event does not parse, or is of an unknown kind");
+    }
+    const SiteCrawl id = {event.project_id(), event.crawl_id(), event.site_id()};
+    RETURN_IF_ERROR(CheckIds(id));
+    if (event.forget_crawl()) {
+      Open(id, step).Forget();
+    } else {
+      Open(id, step).Add(std::move(event), value);
+    }
+    return absl::OkStatus();
+  }
+
+  // Each write waits for a disk's sync or a bucket's answer, and these waits overlap.
+  void WriteSegments() {
+    std::vector<SiteAudit*> audits;
+    for (auto& [id, audit] : open_) {
+      if (audit.has_gathered()) audits.push_back(&audit);
+    }
+    std::vector<absl::StatusOr<internal::SegmentEntry>> entries(audits.size());
+    std::atomic<size_t> next = 0;
+    const auto write = [&] {
+      for (size_t i = next++; i < audits.size(); i = next++) {
+        entries[i] = audits[i]->WriteGathered();
+      }
+    };
+    std::vector<std::jthread> writers;
+    while (writers.size() + 1 < std::min(audits.size(), kMaxWriters)) writers.emplace_back(write);
+    write();
+    writers.clear();
+    for (size_t i = 0; i < audits.size(); ++i) audits[i]->TakeWritten(entries[i]);
+  }
+
+  // Takes the sites in turn, going on after the one that the last step stopped at.
+  void WorkOnDueSites(Step& step) {
+    KeyRange range = {.prefix = TablePrefix(AuditTable::kDue), .after = last_due_, .limit = 64};
+    std::vector<Entry> due = step.Scan(range);
+    if (due.empty() && !last_due_.empty()) {
+      range.after.clear();
+      due = step.Scan(range);
+    }
+    last_due_.clear();
+    int64_t budget = kStepBudget;
+    for (const Entry& entry : due) {
+      if (budget <= 0) break;
+      last_due_ = entry.key;
+      if (const std::optional<SiteCrawl> id = SiteCrawl::FromKey(entry.key)) {
+        Open(*id, step).Work(budget);
+      }
+    }
+  }
+
+  SiteAudit& Open(const SiteCrawl& id, Step& step) {
+    return open_.try_emplace(id, id, workshop_, step).first->second;
+  }
+
+  AuditWorkshop workshop_;
+  // The sites that this step has touched.
+  std::map<SiteCrawl, SiteAudit> open_;
+  std::string last_due_;
+};
+
+}  // namespace
+
+StageSpec AuditStageWith(const CheckTable& table, BodyStore& bodies, std::string scratch_folder) {
+  return {.role = Role::kAuditor,
+          .inputs = {Topic::kObservations, Topic::kSiteEvents},
+          .linger = absl::Milliseconds(500),
+          .start = [&table, &bodies, scratch = std::move(scratch_folder)](ShardId shard, Step&) {
+            return std::make_unique<AuditStage>(table, bodies,
+                                                absl::StrCat(scratch, "/audit-", shard.index));
+          }};
+}
+
+}  // namespace parallax

@@ -1,0 +1,129 @@
+#include "auditor/stage/finding_store.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/stage/tally.h"
+#include "base/ids.h"
+#include "base/metrics.h"
+
+namespace parallax {
+
+Ledger::Ledger(SiteCrawl id, uint32_t round, Step& step)
+    : id_(std::move(id)), round_(round), step_(step) {}
+
+void Ledger::BeginRound(uint32_t round) {
+  round_ = round;
+  tally_.emplace();
+}
+
+bool Ledger::ClaimPage(const std::string& url) {
+  std::string key = id_.UrlKey(AuditTable::kPages, url);
+  std::string round = absl::StrCat(round_);
+  if (step_.Get(key) == round) return false;
+  step_.Put(std::move(key), std::move(round));
+  return true;
+}
+
+void Ledger::Enter(Verdicts verdicts) {
+  for (Verdicts::Found& found : verdicts.found) {
+    if (found.unless_in_sitemap.empty()) {
+      Store(std::move(found.finding));
+      continue;
+    }
+    internal::StoredFinding held;
+    held.set_round(round_);
+    *held.mutable_finding() = std::move(found.finding);
+    // Hashed, and capped, to keep the value small however many annotations a page has.
+    constexpr size_t kMaxPairs = 1000;
+    found.unless_in_sitemap.resize(std::min(found.unless_in_sitemap.size(), kMaxPairs));
+    for (const std::string& pair : found.unless_in_sitemap) {
+      held.add_unless_in_sitemap(MakeId({pair}));
+    }
+    step_.Write(id_.UrlKey(AuditTable::kHeld, held.finding().url()), held);
+  }
+  for (const auto& [check_and_reason, count] : verdicts.not_evaluated) {
+    const auto& [check, reason] = check_and_reason;
+    v1::CheckResult& result = *(*tally().mutable_checks())[check].mutable_result();
+    (*result.mutable_not_evaluated())[reason] += count;
+  }
+}
+
+void Ledger::Excuse(const internal::SitemapChunk& chunk) {
+  for (const internal::SitemapUrl& page : chunk.pages()) {
+    if (page.alternates().empty()) continue;
+    std::string key = id_.UrlKey(AuditTable::kHeld, page.url());
+    internal::StoredFinding held;
+    if (!step_.Read(key, held)) continue;
+    auto& pairs = *held.mutable_unless_in_sitemap();
+    for (const v1::HreflangAttribute& alternate : page.alternates()) {
+      const std::string listed = MakeId({HreflangPair(alternate)});
+      pairs.erase(std::remove(pairs.begin(), pairs.end(), listed), pairs.end());
+    }
+    step_.Write(std::move(key), held);
+  }
+}
+
+size_t Ledger::ReleaseSome(std::string& last_key) {
+  const std::vector<Entry> batch = NextBatch(AuditTable::kHeld, last_key);
+  for (const Entry& entry : batch) {
+    internal::StoredFinding held;
+    if (step_.Parse(entry, held) && held.round() == round_ && !held.unless_in_sitemap().empty()) {
+      Store(std::move(*held.mutable_finding()));
+    }
+    step_.Delete(entry.key);
+  }
+  return batch.size();
+}
+
+size_t Ledger::SweepSome(std::string& last_key) {
+  const std::vector<Entry> batch = NextBatch(AuditTable::kFindings, last_key);
+  for (const Entry& entry : batch) {
+    internal::StoredFinding stored;
+    if (step_.Parse(entry, stored) && stored.round() != round_) step_.Delete(entry.key);
+  }
+  return batch.size();
+}
+
+void Ledger::Save() {
+  if (tally_.has_value()) step_.Write(id_.Key(AuditTable::kTally), *tally_);
+}
+
+internal::Tally& Ledger::tally() {
+  if (!tally_.has_value()) step_.Read(id_.Key(AuditTable::kTally), tally_.emplace());
+  return *tally_;
+}
+
+void Ledger::Store(v1::Finding finding) {
+  std::string key = id_.Key(AuditTable::kFindings, finding.finding_id());
+  internal::StoredFinding stored;
+  const bool is_known = step_.Read(key, stored);
+  if (is_known && stored.round() == round_) return;
+
+  finding.set_crawl_id(id_.crawl);
+  finding.set_project_id(id_.project);
+  AddToTally(finding, tally());
+  if (!is_known) {
+    static const Counter published("findings_total", "Findings published.", "check");
+    published.Add(finding.check_id());
+    step_.Emit({.topic = Topic::kFindings,
+                .route = RouteOf(id_.site),
+                .key = finding.finding_id(),
+                .project = id_.project,
+                .value = finding.SerializeAsString()});
+  }
+  stored.set_round(round_);
+  *stored.mutable_finding() = std::move(finding);
+  step_.Write(std::move(key), stored);
+}
+
+std::vector<Entry> Ledger::NextBatch(AuditTable table, std::string& last_key) {
+  const KeyRange range = {.prefix = id_.Key(table), .after = last_key};
+  std::vector<Entry> batch = step_.Scan(range);
+  last_key = batch.size() < range.limit ? "" : batch.back().key;
+  return batch;
+}
+
+}  // namespace parallax

@@ -1,0 +1,51 @@
+#include "auditor/stage/keys.h"
+
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "base/ids.h"
+#include "runtime/blobs/body_store.h"
+
+namespace parallax {
+
+std::string TablePrefix(AuditTable table) { return {static_cast<char>(table), '/'}; }
+
+std::string CrawlPrefix(AuditTable table, absl::string_view project, absl::string_view crawl) {
+  return absl::StrCat(TablePrefix(table), project, "/", crawl, "/");
+}
+
+bool IsKeyPart(absl::string_view id) {
+  constexpr size_t kMaxBytes = 128;
+  return !id.empty() && id.size() <= kMaxBytes && id[0] != '.' && id[0] != '@' &&
+         !absl::StrContains(id, '/') && !absl::StrContains(id, '\0');
+}
+
+std::optional<SiteCrawl> SiteCrawl::FromKey(absl::string_view key) {
+  const std::vector<std::string> parts = absl::StrSplit(key, absl::MaxSplits('/', 4));
+  if (parts.size() != 5) return std::nullopt;
+  return SiteCrawl{.project = parts[1], .crawl = parts[2], .site = parts[3]};
+}
+
+std::string SiteCrawl::Key(AuditTable table, absl::string_view suffix) const {
+  return absl::StrCat(CrawlPrefix(table, project, crawl), site, "/", suffix);
+}
+
+std::string SiteCrawl::UrlKey(AuditTable table, absl::string_view url) const {
+  return Key(table, MakeId({url}));
+}
+
+std::string SiteCrawl::SegmentKey(uint64_t number) const {
+  return Key(AuditTable::kSegments, absl::StrCat(absl::Dec(number, absl::kZeroPad10)));
+}
+
+std::string SiteCrawl::HistoryPrefix() const { return absl::StrCat("c/", project, "/", site, "/"); }
+
+std::string SiteCrawl::TombstoneKey() const { return "x/" + MakeId({project, crawl, site}); }
+
+std::string SiteCrawl::SegmentFolder() const {
+  return absl::StrCat(SiteFolder(project, site), "crawls/", crawl, "/");
+}
+
+}  // namespace parallax

@@ -1,0 +1,57 @@
+#ifndef PARALLAX_AUDITOR_STAGE_KEYS_H_
+#define PARALLAX_AUDITOR_STAGE_KEYS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace parallax {
+
+// The tables of an auditor's store. A key is "TABLE/PROJECT/CRAWL/SITE/" and a suffix, so that a
+// crawl is one prefix scan on each shard. The letters are stored.
+enum class AuditTable : char {
+  kState = 'a',     // internal::AuditState
+  kTerms = 'o',     // internal::AuditTerms
+  kTally = 't',     // internal::Tally
+  kDue = 'j',       // Empty; present while the site has work that needs no input
+  kSegments = 's',  // By number: internal::SegmentEntry
+  kPages = 'u',     // By hash of the final URL: the last round that checked it, in decimal
+  kFindings = 'f',  // By id: internal::StoredFinding
+  kHeld = 'h',      // By hash of the URL: internal::StoredFinding that awaits the sitemaps
+};
+
+// "TABLE/", and "TABLE/PROJECT/CRAWL/".
+std::string TablePrefix(AuditTable table);
+std::string CrawlPrefix(AuditTable table, absl::string_view project, absl::string_view crawl);
+
+// Whether an id can be a part of a key, in the store and in the body store.
+bool IsKeyPart(absl::string_view id);
+
+// Names one site's part of one crawl.
+struct SiteCrawl {
+  // From a key of any `AuditTable`.
+  static std::optional<SiteCrawl> FromKey(absl::string_view key);
+
+  std::string Key(AuditTable table, absl::string_view suffix = "") const;
+  std::string UrlKey(AuditTable table, absl::string_view url) const;
+  std::string SegmentKey(uint64_t number) const;
+
+  // "c/PROJECT/SITE/" lists a site's crawls, oldest first: their ids follow, with empty values.
+  std::string HistoryPrefix() const;
+  // "x/HASH" marks a crawl that was forgotten while its observations were still on their way.
+  std::string TombstoneKey() const;
+  // "PROJECT/SITE/crawls/CRAWL/" in the body store.
+  std::string SegmentFolder() const;
+
+  auto operator<=>(const SiteCrawl&) const = default;
+
+  std::string project;
+  std::string crawl;
+  std::string site;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_STAGE_KEYS_H_

@@ -1,0 +1,399 @@
+#include "auditor/stage/site_audit.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/stage/noindex_census.h"
+#include "base/ids.h"
+#include "google/protobuf/util/message_differencer.h"
+#include "parallax/internal/frontier.pb.h"
+
+namespace parallax {
+namespace {
+
+// What work costs, as the bytes of a segment that could be checked in the same time.
+constexpr int64_t kKeyCost = 1 << 10;
+constexpr int64_t kBlobCost = 32 << 10;
+constexpr int64_t kAnalysisCost = 1 << 20;
+
+// Each holds files and caches open, so other sites wait their turn.
+constexpr size_t kMaxAnalysisRuns = 4;
+
+int64_t CostOfKeys(size_t count) { return kKeyCost * static_cast<int64_t>(count + 1); }
+
+int64_t CostOfSegment(size_t bytes) { return kBlobCost + static_cast<int64_t>(bytes); }
+
+}  // namespace
+
+SiteAudit::SiteAudit(SiteCrawl id, AuditWorkshop& workshop, Step& step)
+    : id_(std::move(id)),
+      workshop_(workshop),
+      step_(step),
+      exists_(step.Read(id_.Key(AuditTable::kState), state_)),
+      was_due_(has_work()),
+      ledger_(id_, state_.round(), step) {}
+
+void SiteAudit::Add(v1::PageObservation& observation, absl::string_view bytes) {
+  if (TakeInput()) SegmentWithRoomFor(bytes.size()).Add(observation, bytes);
+}
+
+void SiteAudit::Add(internal::SiteEvent event, absl::string_view bytes) {
+  if (!TakeInput()) return;
+  if (event.has_started()) {
+    Start(std::move(*event.mutable_started()));
+  } else if (event.has_ended()) {
+    *state_.mutable_ended() = event.ended();
+  } else if (event.has_origin_files()) {
+    SegmentWithRoomFor(bytes.size()).Add(event.origin_files());
+  } else if (event.has_sitemap_chunk()) {
+    SegmentWithRoomFor(bytes.size()).Add(event.sitemap_chunk());
+  } else if (event.has_probe()) {
+    SegmentWithRoomFor(bytes.size()).Add(event.probe());
+  }
+}
+
+void SiteAudit::AuditAgain(const v1::AuditSettings* settings) {
+  if (!state_.started() || state_.forgetting()) return;
+  if (settings != nullptr) {
+    internal::AuditTerms terms = ReadTerms();
+    *terms.mutable_settings() = *settings;
+    WriteTerms(terms);
+  }
+  BeginRound();
+  CutSegment();
+  BeginJob();
+}
+
+void SiteAudit::Forget() {
+  if (state_.forgetting()) return;
+  if (!exists_) {
+    owes_progress_ = true;
+    return;
+  }
+  if (!has_all_input()) step_.Put(id_.TombstoneKey(), "");
+  state_.set_forgetting(true);
+  gathered_.reset();
+  workshop_.runs.erase(id_);
+  TakeHeadStart().reset();
+}
+
+absl::StatusOr<internal::SegmentEntry> SiteAudit::WriteGathered() const {
+  if (!gathered_.has_value()) return absl::InternalError("there is no segment to write");
+  return gathered_->Write(id_, workshop_.bodies);
+}
+
+void SiteAudit::TakeWritten(const absl::StatusOr<internal::SegmentEntry>& entry) {
+  if (!gathered_.has_value() || !step_.status().ok()) return;
+  if (!entry.ok()) return step_.Fail(entry.status());
+  step_.Write(id_.SegmentKey(state_.segment_count()), *entry);
+  TakeCensus(gathered_->segment());
+  if (state_.started() && state_.checked_segments() == state_.segment_count()) {
+    CheckSegment(gathered_->segment());
+    if (!state_.round_closed() && state_.phase() == State::PHASE_IDLE) ReadAhead(*gathered_);
+  }
+  state_.set_segment_count(state_.segment_count() + 1);
+  state_.set_observation_count(state_.observation_count() + entry->observation_count());
+  gathered_.reset();
+}
+
+bool SiteAudit::has_work() const {
+  if (!exists_) return false;
+  if (state_.forgetting()) return true;
+  return state_.started() && (state_.checked_segments() < state_.segment_count() ||
+                              state_.phase() != State::PHASE_IDLE || needs_final_job());
+}
+
+void SiteAudit::Work(int64_t& budget) {
+  while (budget > 0 && has_work() && step_.status().ok()) {
+    const int64_t cost = DoPiece();
+    if (cost == 0) return;
+    budget -= cost;
+  }
+}
+
+void SiteAudit::Save() {
+  if (exists_) step_.Write(id_.Key(AuditTable::kState), state_);
+  if (!state_.forgetting()) ledger_.Save();
+  if (has_work() && !was_due_) step_.Put(id_.Key(AuditTable::kDue), "");
+  if (!has_work() && was_due_) step_.Delete(id_.Key(AuditTable::kDue));
+  if (!owes_progress_) return;
+
+  internal::FrontierMessage message;
+  internal::AuditProgress& progress = *message.mutable_audit_progress();
+  progress.set_site_id(id_.site);
+  progress.set_crawl_id(id_.crawl);
+  progress.set_stored_count(state_.observation_count());
+  progress.set_audited(state_.audited());
+  progress.set_forgotten(!exists_);
+  step_.Emit({.topic = Topic::kFrontier,
+              .route = RouteOf(id_.site),
+              .value = message.SerializeAsString()});
+}
+
+bool SiteAudit::TakeInput() {
+  if (state_.forgetting()) return false;
+  if (!exists_) {
+    if (step_.Get(id_.TombstoneKey()).has_value()) return false;
+    step_.Put(id_.HistoryPrefix() + id_.crawl, "");
+    exists_ = true;
+  }
+  owes_progress_ = true;
+  return true;
+}
+
+SegmentDraft& SiteAudit::SegmentWithRoomFor(size_t bytes) {
+  if (gathered_.has_value() && gathered_->size() + bytes > kSegmentBytes) CutSegment();
+  return gathered_.has_value() ? *gathered_ : gathered_.emplace(workshop_.arena);
+}
+
+void SiteAudit::CutSegment() {
+  if (has_gathered() && step_.status().ok()) TakeWritten(WriteGathered());
+}
+
+void SiteAudit::Start(internal::SiteStarted started) {
+  internal::AuditTerms terms = ReadTerms();
+  const bool settings_changed = !google::protobuf::util::MessageDifferencer::Equals(
+      started.options().audit(), terms.started().options().audit());
+  if (settings_changed) *terms.mutable_settings() = started.options().audit();
+  *terms.mutable_started() = std::move(started);
+  WriteTerms(terms);
+  if (settings_changed && state_.started()) AuditAgain(nullptr);
+  state_.set_started(true);
+}
+
+internal::AuditTerms SiteAudit::ReadTerms() {
+  internal::AuditTerms terms;
+  step_.Read(id_.Key(AuditTable::kTerms), terms);
+  return terms;
+}
+
+void SiteAudit::WriteTerms(const internal::AuditTerms& terms) {
+  step_.Write(id_.Key(AuditTable::kTerms), terms);
+  DropRules();
+}
+
+void SiteAudit::DropRules() {
+  rules_.reset();
+  TakeHeadStart().reset();
+}
+
+const Rulebook& SiteAudit::rules() {
+  if (!rules_.has_value()) {
+    rules_.emplace(workshop_.table, ReadTerms().settings(), BlanketOf(state_.noindex_census()));
+  }
+  return *rules_;
+}
+
+bool SiteAudit::has_all_input() const {
+  return state_.has_ended() && state_.observation_count() >= state_.ended().observation_count();
+}
+
+bool SiteAudit::needs_final_job() const {
+  return has_all_input() &&
+         !(state_.job_is_final() && state_.job_segments() == state_.segment_count());
+}
+
+void SiteAudit::BeginRound() {
+  state_.set_round(state_.round() + 1);
+  state_.set_round_closed(false);
+  state_.set_checked_segments(0);
+  state_.set_unreadable_observations(0);
+  ledger_.BeginRound(state_.round());
+  workshop_.runs.erase(id_);
+}
+
+void SiteAudit::BeginJob() {
+  state_.set_job_segments(state_.segment_count());
+  state_.set_job_is_final(has_all_input());
+  EnterPhase(State::PHASE_PAGES);
+}
+
+void SiteAudit::EnterPhase(State::Phase phase) {
+  state_.set_phase(phase);
+  state_.clear_next_segment();
+  state_.clear_last_key();
+}
+
+void SiteAudit::TakeCensus(const internal::Segment& segment) {
+  internal::NoindexCensus& census = *state_.mutable_noindex_census();
+  const BlanketNoindex before = BlanketOf(census);
+  for (const v1::PageObservation& seen : segment.observations()) CountNoindex(seen, census);
+  if (BlanketOf(census) == before) return;
+  DropRules();
+  if (state_.checked_segments() == 0 || !rules().settings().ignore_noindex()) return;
+  // The pages so far were judged under another blanket.
+  BeginRound();
+  if (state_.phase() != State::PHASE_IDLE) EnterPhase(State::PHASE_PAGES);
+}
+
+void SiteAudit::CheckSegment(const internal::Segment& segment) {
+  Verdicts verdicts;
+  for (const v1::PageObservation& seen : segment.observations()) {
+    rules().Judge(seen, /*as_page=*/EndsOnSite(seen) && ledger_.ClaimPage(seen.url()), verdicts);
+  }
+  for (const auto& files : segment.origin_files()) rules().Judge(files, verdicts);
+  for (const auto& chunk : segment.sitemap_chunks()) rules().Judge(chunk, verdicts);
+  ledger_.Enter(std::move(verdicts));
+  state_.set_checked_segments(state_.checked_segments() + 1);
+}
+
+absl::StatusOr<std::unique_ptr<AnalysisRun>> SiteAudit::StartRun() {
+  const std::string folder =
+      absl::StrCat(workshop_.scratch_folder, "/", MakeId({id_.project, id_.crawl, id_.site}));
+  return AnalysisRun::Start(workshop_.table, id_, state_, folder, step_);
+}
+
+// A failure only costs the head start: the job's own run meets it again, and reports it.
+void SiteAudit::ReadAhead(const SegmentDraft& draft) {
+  std::unique_ptr<AnalysisRun>& run = workshop_.head_start;
+  if (run == nullptr && state_.segment_count() == 0 && !workshop_.table.analyses.empty()) {
+    run = StartRun().value_or(nullptr);
+  }
+  if (run == nullptr || run->id() != id_) return;
+  if (!run->ReadAhead(state_.segment_count(), draft).ok()) run.reset();
+}
+
+std::unique_ptr<AnalysisRun> SiteAudit::TakeHeadStart() {
+  std::unique_ptr<AnalysisRun>& run = workshop_.head_start;
+  return run != nullptr && run->id() == id_ ? std::move(run) : nullptr;
+}
+
+std::optional<internal::SegmentEntry> SiteAudit::ReadEntry(uint64_t number) {
+  const std::string key = id_.SegmentKey(number);
+  if (internal::SegmentEntry entry; step_.Read(key, entry)) return entry;
+  step_.Fail(absl::DataLossError(absl::StrCat("the auditor's store lacks ", key)));
+  return std::nullopt;
+}
+
+bool SiteAudit::Load(const internal::SegmentEntry& entry, StoredSegment& segment) {
+  const absl::Status read = segment.ReadOrNothing(entry, workshop_.bodies);
+  step_.Fail(read);
+  return read.ok();
+}
+
+int64_t SiteAudit::DoPiece() {
+  if (state_.forgetting()) return ForgetSome();
+  switch (state_.phase()) {
+    case State::PHASE_PAGES:
+      if (state_.checked_segments() < state_.job_segments()) return CheckStoredSegment();
+      EnterPhase(State::PHASE_EXCUSE);
+      return kKeyCost;
+    case State::PHASE_EXCUSE:
+      return ExcuseSome();
+    case State::PHASE_RELEASE: {
+      const size_t count = ledger_.ReleaseSome(*state_.mutable_last_key());
+      if (state_.last_key().empty()) EnterPhase(State::PHASE_ANALYSE);
+      return CostOfKeys(count);
+    }
+    case State::PHASE_ANALYSE:
+      return AnalyseSome();
+    case State::PHASE_SWEEP:
+      return SweepSome();
+    default:
+      if (!needs_final_job()) return CheckStoredSegment();
+      // What an earlier job said of a part of the site may be untrue of the whole.
+      if (state_.round_closed()) BeginRound();
+      BeginJob();
+      return kKeyCost;
+  }
+}
+
+int64_t SiteAudit::CheckStoredSegment() {
+  const std::optional<internal::SegmentEntry> entry = ReadEntry(state_.checked_segments());
+  if (!entry.has_value()) return 0;
+  StoredSegment segment;
+  if (!Load(*entry, segment)) return 0;
+  state_.set_unreadable_observations(state_.unreadable_observations() + entry->observation_count() -
+                                     segment->observations_size());
+  CheckSegment(*segment);
+  return CostOfSegment(segment.size());
+}
+
+int64_t SiteAudit::ExcuseSome() {
+  if (state_.next_segment() == state_.job_segments() ||
+      step_.Scan({.prefix = id_.Key(AuditTable::kHeld), .limit = 1}).empty()) {
+    EnterPhase(State::PHASE_RELEASE);
+    return kKeyCost;
+  }
+  const std::optional<internal::SegmentEntry> entry = ReadEntry(state_.next_segment());
+  state_.set_next_segment(state_.next_segment() + 1);
+  if (!entry.has_value() || !entry->has_alternates()) return kKeyCost;
+  StoredSegment segment;
+  if (!Load(*entry, segment)) return 0;
+  for (const internal::SitemapChunk& chunk : segment->sitemap_chunks()) ledger_.Excuse(chunk);
+  return CostOfSegment(segment.size());
+}
+
+int64_t SiteAudit::AnalyseSome() {
+  if (workshop_.table.analyses.empty()) {
+    EnterPhase(State::PHASE_SWEEP);
+    return kKeyCost;
+  }
+  auto run = workshop_.runs.find(id_);
+  if (run == workshop_.runs.end()) {
+    if (workshop_.runs.size() == kMaxAnalysisRuns) return 0;
+    absl::StatusOr<std::unique_ptr<AnalysisRun>> started = TakeHeadStart();
+    if (*started == nullptr) started = StartRun();
+    step_.Fail(started.status());
+    if (!started.ok()) return 0;
+    run = workshop_.runs.emplace(id_, *std::move(started)).first;
+    run->second->TakeJob(state_);
+  }
+  absl::StatusOr<Verdicts> verdicts = run->second->Continue(step_, workshop_.bodies);
+  if (!verdicts.ok()) {
+    if (!absl::IsAborted(verdicts.status())) step_.Fail(verdicts.status());
+    workshop_.runs.erase(run);
+    return kAnalysisCost;
+  }
+  ledger_.Enter(*std::move(verdicts));
+  if (const std::optional<size_t> bytes = run->second->bytes_read()) {
+    return CostOfSegment(*bytes);
+  }
+  if (run->second->done()) {
+    workshop_.runs.erase(run);
+    EnterPhase(State::PHASE_SWEEP);
+  }
+  return kAnalysisCost;
+}
+
+int64_t SiteAudit::SweepSome() {
+  const size_t count = state_.round() == 0 ? 0 : ledger_.SweepSome(*state_.mutable_last_key());
+  if (state_.last_key().empty()) {
+    EnterPhase(State::PHASE_IDLE);
+    state_.set_round_closed(true);
+    if (state_.job_is_final() && !state_.audited()) {
+      state_.set_audited(true);
+      owes_progress_ = true;
+    }
+  }
+  return CostOfKeys(count);
+}
+
+// The index goes before the segments, so that a reader can tell forgotten from lost.
+int64_t SiteAudit::ForgetSome() {
+  constexpr size_t kKeysAtOnce = 1024;
+  constexpr size_t kBlobsAtOnce = 64;
+  for (const AuditTable table :
+       {AuditTable::kSegments, AuditTable::kFindings, AuditTable::kHeld, AuditTable::kPages}) {
+    if (!step_.DeleteSome(id_.Key(table), kKeysAtOnce)) return CostOfKeys(kKeysAtOnce);
+  }
+  const absl::StatusOr<std::vector<std::string>> blobs =
+      workshop_.bodies.List(id_.SegmentFolder(), "", kBlobsAtOnce);
+  step_.Fail(blobs.status());
+  if (!blobs.ok()) return 0;
+  for (const std::string& key : *blobs) step_.Fail(workshop_.bodies.Delete(key));
+  if (blobs->size() < kBlobsAtOnce) {
+    for (const AuditTable table : {AuditTable::kTally, AuditTable::kTerms, AuditTable::kState}) {
+      step_.Delete(id_.Key(table));
+    }
+    step_.Delete(id_.HistoryPrefix() + id_.crawl);
+    exists_ = false;
+    owes_progress_ = true;
+  }
+  return CostOfKeys(kKeysAtOnce) + kBlobCost * static_cast<int64_t>(blobs->size());
+}
+
+}  // namespace parallax

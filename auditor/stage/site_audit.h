@@ -1,0 +1,114 @@
+#ifndef PARALLAX_AUDITOR_STAGE_SITE_AUDIT_H_
+#define PARALLAX_AUDITOR_STAGE_SITE_AUDIT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "auditor/engine/check.h"
+#include "auditor/engine/configured_checks.h"
+#include "auditor/stage/analysis_run.h"
+#include "auditor/stage/finding_store.h"
+#include "auditor/stage/keys.h"
+#include "auditor/stage/segments.h"
+#include "base/wire.h"
+#include "parallax/internal/auditor_store.pb.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// What the audits of one shard share, from step to step.
+struct AuditWorkshop {
+  const CheckTable& table;
+  BodyStore& bodies;
+  std::string scratch_folder;
+  std::map<SiteCrawl, std::unique_ptr<AnalysisRun>> runs;
+  // The run of one site that is still being crawled, which reads its segments as they are cut.
+  std::unique_ptr<AnalysisRun> head_start;
+  // Holds the input of one step.
+  MessageArena arena;
+};
+
+// The audit of one site's crawl, loaded for one step. Failures fail the step.
+//
+// Input is gathered into segments, and a round of checks follows them by a stored cursor: at once
+// while it keeps up, from the body store when it does not. A job then closes the round with what
+// needs the whole site. Auditing a stored crawl again is only a new round.
+class SiteAudit {
+ public:
+  // `workshop` and `step` must outlive it.
+  SiteAudit(SiteCrawl id, AuditWorkshop& workshop, Step& step);
+
+  // `bytes` is the record that it came in. The observation is in the workshop's arena.
+  void Add(v1::PageObservation& observation, absl::string_view bytes);
+  void Add(internal::SiteEvent event, absl::string_view bytes);
+  // Null keeps the settings in force.
+  void AuditAgain(const v1::AuditSettings* settings);
+  void Forget();
+
+  bool has_gathered() const { return gathered_.has_value(); }
+  // Stores the input that was gathered. It does not touch the step, so those of several sites may
+  // run side by side. `TakeWritten` must follow, with its result.
+  absl::StatusOr<internal::SegmentEntry> WriteGathered() const;
+  void TakeWritten(const absl::StatusOr<internal::SegmentEntry>& entry);
+  bool has_work() const;
+  // Does work that needs no input, and takes its cost from `budget`, in bytes read or their like.
+  void Work(int64_t& budget);
+  // Writes the state, and tells the coordinator of progress. The last call of the step.
+  void Save();
+
+ private:
+  using State = internal::AuditState;
+
+  bool TakeInput();
+  SegmentDraft& SegmentWithRoomFor(size_t bytes);
+  void CutSegment();
+  void Start(internal::SiteStarted started);
+  internal::AuditTerms ReadTerms();
+  void WriteTerms(const internal::AuditTerms& terms);
+  const Rulebook& rules();
+  void DropRules();
+
+  bool has_all_input() const;
+  bool needs_final_job() const;
+  void BeginRound();
+  void BeginJob();
+  void EnterPhase(State::Phase phase);
+  void TakeCensus(const internal::Segment& segment);
+  void CheckSegment(const internal::Segment& segment);
+  absl::StatusOr<std::unique_ptr<AnalysisRun>> StartRun();
+  void ReadAhead(const SegmentDraft& draft);
+  // Null unless it is this site's.
+  std::unique_ptr<AnalysisRun> TakeHeadStart();
+  std::optional<internal::SegmentEntry> ReadEntry(uint64_t number);
+  bool Load(const internal::SegmentEntry& entry, StoredSegment& segment);
+
+  // Each does one piece of work and returns its cost; 0 if it must wait for another site.
+  int64_t DoPiece();
+  int64_t CheckStoredSegment();
+  int64_t ExcuseSome();
+  int64_t AnalyseSome();
+  int64_t SweepSome();
+  int64_t ForgetSome();
+
+  SiteCrawl id_;
+  AuditWorkshop& workshop_;
+  Step& step_;
+  State state_;
+  // Whether the crawl is, or is about to be, in the store.
+  bool exists_;
+  bool was_due_;
+  bool owes_progress_ = false;
+  Ledger ledger_;
+  std::optional<Rulebook> rules_;
+  std::optional<SegmentDraft> gathered_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_AUDITOR_STAGE_SITE_AUDIT_H_

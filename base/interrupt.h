@@ -1,0 +1,14 @@
+#ifndef PARALLAX_BASE_INTERRUPT_H_
+#define PARALLAX_BASE_INTERRUPT_H_
+
+namespace parallax {
+
+// From now on, the first SIGINT or SIGTERM only sets `Interrupted`. Another, a second or more
+// later, ends the process at once.
+void CatchInterrupts();
+
+bool Interrupted();
+
+}  // namespace parallax
+
+#endif  // PARALLAX_BASE_INTERRUPT_H_

@@ -1,0 +1,15 @@
+#ifndef PARALLAX_BASE_TEXT_EDIT_DISTANCE_H_
+#define PARALLAX_BASE_TEXT_EDIT_DISTANCE_H_
+
+#include <cstddef>
+
+#include "absl/strings/string_view.h"
+
+namespace parallax {
+
+// How many insertions, deletions, replacements and swaps of neighbours turn `a` into `b`.
+size_t EditDistance(absl::string_view a, absl::string_view b);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_BASE_TEXT_EDIT_DISTANCE_H_

@@ -1,0 +1,12 @@
+#ifndef PARALLAX_BASE_VERSION_H_
+#define PARALLAX_BASE_VERSION_H_
+
+#include "absl/strings/string_view.h"
+
+namespace parallax {
+
+inline constexpr absl::string_view kVersion = "0.1.0";
+
+}  // namespace parallax
+
+#endif  // PARALLAX_BASE_VERSION_H_

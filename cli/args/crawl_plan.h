@@ -1,0 +1,34 @@
+#ifndef PARALLAX_CLI_ARGS_CRAWL_PLAN_H_
+#define PARALLAX_CLI_ARGS_CRAWL_PLAN_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cli/args/command.h"
+#include "client/target.h"
+#include "parallax/v1/crawl_service.pb.h"
+#include "web/url/address.h"
+
+namespace parallax {
+
+// What a `crawl` command line asks for.
+struct CrawlPlan {
+  // Without a project or a request id. For a folder, its one seed is the base URL.
+  v1::SubmitCrawlRequest request;
+  // The absolute path of a static site.
+  std::optional<std::string> folder;
+  // What a local crawl may reach beyond the public internet.
+  std::vector<std::string> seed_hosts;
+  std::vector<Network> allowed_networks;
+};
+
+// Checks all that can be checked without the data directory or the server, and reads the seeds
+// file. `warnings` gets what is wrong but does not stop the crawl, even if something else does.
+absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const Target& target,
+                                    std::vector<std::string>& warnings);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_ARGS_CRAWL_PLAN_H_

@@ -1,0 +1,28 @@
+#include "cli/args/extractor_flags.h"
+
+namespace parallax {
+
+FlagGroup WithExtractorFlags(FlagGroup group) {
+  using enum FlagType;
+  group.flags.insert(
+      group.flags.end(),
+      {{.name = "chromium",
+        .type = kPath,
+        .placeholder = "PATH",
+        .help = "The browser to run, instead of the one on PATH"},
+       {.name = "no-sandbox", .help = "Run it without its sandbox, as some containers require"},
+       {.name = "parser",
+        .type = kChoice,
+        .choices = {"auto", "gumbo"},
+        .fallback = "auto",
+        .help = "gumbo builds every page's tree: the same results, slower"}});
+  return group;
+}
+
+ExtractorOptions ExtractorOptionsOf(const Arguments& arguments) {
+  return {.renderer = {.chromium = arguments.Text("chromium"),
+                       .no_sandbox = arguments.Switch("no-sandbox")},
+          .force_gumbo = arguments.Text("parser") == "gumbo"};
+}
+
+}  // namespace parallax

@@ -1,0 +1,16 @@
+#ifndef PARALLAX_CLI_ARGS_EXTRACTOR_FLAGS_H_
+#define PARALLAX_CLI_ARGS_EXTRACTOR_FLAGS_H_
+
+#include "cli/args/command.h"
+#include "extractor/extractor.h"
+
+namespace parallax {
+
+// `group` with the flags that set an extractor up, which `crawl` and `serve` share.
+FlagGroup WithExtractorFlags(FlagGroup group);
+
+ExtractorOptions ExtractorOptionsOf(const Arguments& arguments);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_ARGS_EXTRACTOR_FLAGS_H_

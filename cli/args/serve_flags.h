@@ -1,0 +1,19 @@
+#ifndef PARALLAX_CLI_ARGS_SERVE_FLAGS_H_
+#define PARALLAX_CLI_ARGS_SERVE_FLAGS_H_
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cli/args/command.h"
+#include "server/serve_plan.h"
+
+namespace parallax {
+
+std::vector<FlagGroup> ServeFlags();
+
+// INVALID_ARGUMENT if the flags are wrong, or do not fit together.
+absl::StatusOr<ServePlan> PlanServer(const Arguments& arguments);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_ARGS_SERVE_FLAGS_H_

@@ -1,0 +1,12 @@
+#ifndef PARALLAX_CLI_COMMANDS_SERVE_H_
+#define PARALLAX_CLI_COMMANDS_SERVE_H_
+
+#include "cli/args/command.h"
+
+namespace parallax {
+
+Command ServeCommand();
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_COMMANDS_SERVE_H_

@@ -1,0 +1,64 @@
+#include "cli/input/seed_url.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "base/text/utf8.h"
+
+namespace parallax {
+namespace {
+
+bool IsNumber(absl::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+}
+
+bool IsLetter(unsigned char c) { return absl::ascii_isalpha(c) || c >= 0x80; }
+
+bool IsLabel(absl::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return IsLetter(c) || absl::ascii_isdigit(c) || c == '-' || c == '_';
+  });
+}
+
+bool StartsWithHost(absl::string_view text) {
+  const absl::string_view authority = text.substr(0, text.find_first_of("/?#"));
+  if (absl::StartsWith(authority, "[")) return true;
+  const absl::string_view host = authority.substr(0, authority.find(':'));
+  const bool has_port = host.size() < authority.size();
+  if (has_port && !IsNumber(authority.substr(host.size() + 1))) return false;
+  const std::vector<absl::string_view> labels = absl::StrSplit(host, '.');
+  if (host.empty() || !std::ranges::all_of(labels, IsLabel)) return false;
+  if (!IsLetter(labels.back()[0]))
+    return labels.size() == 4 && std::ranges::all_of(labels, IsNumber);
+  if (labels.size() == 1) return has_port || absl::EqualsIgnoreCase(host, "localhost");
+  return labels.back().size() >= 2;
+}
+
+}  // namespace
+
+bool HasWebScheme(absl::string_view text) {
+  return absl::StartsWithIgnoreCase(text, "http://") ||
+         absl::StartsWithIgnoreCase(text, "https://");
+}
+
+absl::StatusOr<Url> ParseSeed(absl::string_view text) {
+  text = absl::StripAsciiWhitespace(text);
+  const bool has_scheme = HasWebScheme(text);
+  if (IsValidUtf8(text) && (has_scheme || StartsWithHost(text))) {
+    absl::StatusOr<Url> url =
+        has_scheme ? Url::Parse(text) : Url::Parse(absl::StrCat("https://", text));
+    // The standard lets a host hold these, but they only get there from a list or a table.
+    if (url.ok() && url->host().find_first_of(",;\"'") == absl::string_view::npos) return url;
+  }
+  const std::string repaired = RepairUtf8(text);
+  const absl::string_view shown = TruncateUtf8(repaired, 200);
+  return absl::InvalidArgumentError(absl::StrCat(
+      "\"", shown, shown.size() < repaired.size() ? "..." : "", "\" is not an http(s) URL"));
+}
+
+}  // namespace parallax

@@ -1,0 +1,292 @@
+#include "cli/print/crawl_text.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "base/clock.h"
+#include "base/text/units.h"
+#include "base/text/utf8.h"
+#include "cli/print/severity.h"
+#include "client/crawl_state.h"
+
+namespace parallax {
+namespace {
+
+// The worst checks are shown with examples, and the next ones on a line each.
+constexpr size_t kChecksInFull = 5;
+constexpr size_t kChecksShown = 15;
+constexpr size_t kReasonsShown = 4;
+constexpr size_t kChecksNamedByReason = 2;
+constexpr size_t kFailedSitesShown = 5;
+constexpr int kExamplesShown = 2;
+constexpr size_t kUrlColumns = 120;
+
+using Lines = std::vector<std::string>;
+using Tally = std::vector<std::pair<std::string, uint64_t>>;
+
+// Without the zeros, the largest first.
+template <typename Map>
+Tally Ranked(const Map& counts) {
+  Tally tally;
+  for (const auto& [name, count] : counts) {
+    if (count > 0) tally.emplace_back(Printable(name), count);
+  }
+  std::ranges::sort(tally, [](const auto& a, const auto& b) {
+    return a.second != b.second ? a.second > b.second : a.first < b.first;
+  });
+  return tally;
+}
+
+// "3 added, 1 deleted", or no line at all.
+Lines Listed(const Tally& tally) {
+  Lines parts;
+  for (const auto& [name, count] : tally) parts.push_back(absl::StrCat(Grouped(count), " ", name));
+  return parts.empty() ? parts : Lines{absl::StrJoin(parts, ", ")};
+}
+
+// `lines` in a column, with `label` beside the first.
+std::string Row(absl::string_view label, const Lines& lines, Style style) {
+  std::string text;
+  for (const std::string& line : lines) {
+    absl::StrAppend(&text, "  ", style(Ink::kFaint, absl::StrFormat("%-15s", label)), line, "\n");
+    label = "";
+  }
+  return text;
+}
+
+Ink InkOf(v1::CrawlState state) {
+  if (state == v1::CRAWL_STATE_FAILED) return Ink::kRed;
+  if (state == v1::CRAWL_STATE_FINISHED || state == v1::CRAWL_STATE_RUNNING) return Ink::kGreen;
+  return Ink::kYellow;
+}
+
+std::string Headline(const v1::Crawl& crawl, Style style) {
+  std::string text = absl::StrCat(style(Ink::kBold, "Crawl of " + SeedsText(crawl)), " ",
+                                  style(InkOf(crawl.state()), StateWord(crawl.state())));
+  if (crawl.has_ended_at()) {
+    absl::StrAppend(&text, crawl.state() == v1::CRAWL_STATE_FINISHED ? " in " : " after ",
+                    RoughDuration(FromProto(crawl.ended_at()) - FromProto(crawl.created_at())));
+  }
+  if (!crawl.reason().empty()) absl::StrAppend(&text, ": ", Printable(crawl.reason()));
+  return text + "\n\n";
+}
+
+std::string PagesText(const v1::Crawl& crawl) {
+  const v1::CrawlCounts& counts = crawl.counts();
+  std::string text = absl::StrCat(Grouped(counts.done()), " crawled");
+  const auto add = [&](uint64_t count, absl::string_view what) {
+    if (count > 0) absl::StrAppend(&text, ", ", Grouped(count), " ", what);
+  };
+  add(counts.queued(), "queued");
+  add(counts.not_modified(), "not modified");
+  add(counts.reused(), "reused");
+  add(counts.blocked_by_robots(), "blocked by robots.txt");
+  if (crawl.site_count() > 1) absl::StrAppend(&text, " on ", Counted(crawl.site_count(), "site"));
+  return absl::StrCat(text, " (", RoughBytes(counts.transfer_bytes()), " transferred)");
+}
+
+std::string RenderedText(const v1::Crawl& crawl) {
+  if (crawl.options().render() == v1::RENDER_MODE_NEVER) return "none (--render never)";
+  const v1::CrawlCounts& counts = crawl.counts();
+  std::string text =
+      absl::StrCat(Grouped(counts.rendered()), " (",
+                   counts.rendered() * 100 / std::max<uint64_t>(counts.done(), 1), "%)");
+  if (counts.render_failed() > 0) {
+    absl::StrAppend(&text, ", and ", Grouped(counts.render_failed()), " failed");
+  }
+  return text;
+}
+
+std::string SkipReason(const std::string& reason) {
+  static const std::map<std::string, std::string> kReasons = {
+      {"excluded", "left out by --include or --exclude"},
+      {"max-depth", "deeper than --max-depth"},
+      {"max-pages", "beyond --max-pages"},
+      {"nofollow", "behind nofollow (see --follow-nofollow)"},
+      {"out-of-scope", "outside --scope"},
+      {"query-variants", "beyond --max-query-variants for one path"},
+      {"trap", "in a crawler trap (too long, too deep or repeating)"}};
+  const auto known = kReasons.find(reason);
+  return known == kReasons.end() ? reason : known->second;
+}
+
+std::string CountRows(const v1::Crawl& crawl, Style style) {
+  const v1::CrawlCounts& counts = crawl.counts();
+  Lines skipped;
+  for (const auto& [reason, count] : Ranked(counts.skipped())) {
+    skipped.push_back(absl::StrCat(Counted(count, "URL"), " ", SkipReason(reason)));
+  }
+  const Lines changes = Listed(Ranked(counts.changes()));
+  const std::string errors =
+      counts.errors() == 0
+          ? "none"
+          : style(Ink::kRed, Counted(counts.errors(), "URL")) + " with a 4xx, a 5xx or no response";
+  return absl::StrCat(Row("Pages", {PagesText(crawl)}, style),
+                      Row("Rendered", {RenderedText(crawl)}, style), Row("Errors", {errors}, style),
+                      Row("Changes", changes.empty() ? Lines{"none"} : changes, style),
+                      Row("Skipped", skipped, style));
+}
+
+Lines FailedSeeds(const v1::Crawl& crawl) {
+  Lines lines;
+  size_t failed = 0;
+  for (const v1::SiteStatus& site : crawl.sites()) {
+    if (site.has_seed_error() && ++failed <= kFailedSitesShown) {
+      lines.push_back(Printable(absl::StrCat(site.name(), ": ", site.seed_error())));
+    }
+  }
+  if (failed > lines.size()) lines.push_back("and " + Counted(failed - lines.size(), "more site"));
+  return lines;
+}
+
+Lines NotEvaluated(const v1::Summary& summary) {
+  std::map<std::string, Lines> checks;
+  std::map<std::string, uint64_t> cases;
+  for (const v1::CheckResult& check : summary.checks()) {
+    for (const auto& [reason, count] : check.not_evaluated()) {
+      checks[Printable(reason)].push_back(Printable(check.check_id()));
+      cases[Printable(reason)] += count;
+    }
+  }
+  Lines lines;
+  const Tally reasons = Ranked(cases);
+  uint64_t hidden = 0;
+  for (const auto& [reason, count] : reasons) {
+    if (lines.size() == kReasonsShown) {
+      hidden += count;
+      continue;
+    }
+    const Lines& ids = checks[reason];
+    lines.push_back(absl::StrCat(Counted(count, "case"), " of ",
+                                 ids.size() > kChecksNamedByReason ? Counted(ids.size(), "check")
+                                                                   : absl::StrJoin(ids, " and "),
+                                 ": ", reason));
+  }
+  if (hidden > 0) {
+    lines.push_back(absl::StrCat("and ", Counted(hidden, "case"), " for ",
+                                 Counted(reasons.size() - kReasonsShown, "other reason")));
+  }
+  if (const uint64_t lost = summary.unreadable_observations(); lost > 0) {
+    lines.push_back(Counted(lost, "observation") + " that storage has lost or damaged");
+  }
+  return lines;
+}
+
+std::string CheckText(const v1::CheckResult& check, Style style) {
+  const std::string indent(11, ' ');
+  std::string text = absl::StrCat(
+      "  ", SeverityColumn(check.severity(), style), Printable(check.summary()), "\n", indent,
+      style(Ink::kFaint,
+            absl::StrCat(Printable(check.check_id()), ", ", Counted(check.findings(), "finding"))),
+      "\n");
+  for (int i = 0; i < std::min(check.example_urls_size(), kExamplesShown); ++i) {
+    absl::StrAppend(&text, indent, FitToWidth(Printable(check.example_urls(i)), kUrlColumns), "\n");
+  }
+  return text;
+}
+
+std::string CheckLine(const v1::CheckResult& check, Style style) {
+  return absl::StrCat(
+      "  ", SeverityColumn(check.severity(), style), Printable(check.summary()), " ",
+      style(Ink::kFaint,
+            absl::StrCat("(", Printable(check.check_id()), ", ", Grouped(check.findings()), ")")),
+      "\n");
+}
+
+std::string FindingsText(const v1::Summary& summary, Style style) {
+  const absl::string_view so_far = summary.complete() ? "" : " so far";
+  if (summary.errors() + summary.warnings() + summary.notices() == 0) {
+    return style(Ink::kGreen, absl::StrCat("No findings", so_far)) + "\n";
+  }
+  const auto total = [&](uint64_t count, absl::string_view noun, v1::Severity severity) {
+    return style(count == 0 ? Ink::kFaint : SeverityInk(severity), Counted(count, noun));
+  };
+  std::string text = absl::StrCat(style(Ink::kBold, absl::StrCat("Findings", so_far, ":")), " ",
+                                  total(summary.errors(), "error", v1::SEVERITY_ERROR), ", ",
+                                  total(summary.warnings(), "warning", v1::SEVERITY_WARNING), ", ",
+                                  total(summary.notices(), "notice", v1::SEVERITY_NOTICE), "\n\n");
+  size_t checks = 0;
+  uint64_t hidden = 0;
+  for (const v1::CheckResult& check : summary.checks()) {
+    if (check.findings() == 0) continue;
+    if (++checks <= kChecksShown) {
+      text += checks <= kChecksInFull ? CheckText(check, style) : CheckLine(check, style);
+    } else {
+      hidden += check.findings();
+    }
+  }
+  if (hidden > 0) {
+    absl::StrAppend(&text, "  and ", Counted(hidden, "more finding"), " from ",
+                    Counted(checks - kChecksShown, "other check"), "\n");
+  }
+  return text;
+}
+
+std::string NextSteps(const v1::Summary& summary, const Target& target, Style style) {
+  std::string text = style(Ink::kBold, "Next:") + "\n";
+  const auto add = [&](absl::string_view words) {
+    absl::StrAppend(&text, "  ", Printable(target.CommandLine(words)), "\n");
+  };
+  add("report -o report.html");
+  if (summary.errors() + summary.warnings() + summary.notices() > 0) {
+    add("export issues -o issues.csv");
+  }
+  add("export observations -o observations.jsonl");
+  return text;
+}
+
+std::string SiteText(const v1::SiteStatus& site) {
+  std::string text = absl::StrCat(site.name(), ": ", StateWord(site.state()), ", ",
+                                  Grouped(site.counts().done()), " done");
+  if (site.counts().queued() > 0) {
+    absl::StrAppend(&text, ", ", Grouped(site.counts().queued()), " queued");
+  }
+  if (site.has_waiting_on()) absl::StrAppend(&text, "; waiting: ", site.waiting_on());
+  if (site.has_seed_error()) absl::StrAppend(&text, "; seed failed: ", site.seed_error());
+  return Printable(text);
+}
+
+}  // namespace
+
+std::string SeedsText(const v1::Crawl& crawl) {
+  if (crawl.seeds().empty()) return Counted(crawl.seed_count(), "seed");
+  return absl::StrCat(
+      FitToWidth(Printable(crawl.seeds(0)), kUrlColumns),
+      crawl.seed_count() > 1 ? " and " + Counted(crawl.seed_count() - 1, "more seed") : "");
+}
+
+std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style) {
+  const absl::Time start = FromProto(crawl.created_at());
+  const std::string started =
+      absl::StrCat(absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", start, absl::LocalTimeZone()), ", ",
+                   RoughDuration(now - start), " ago");
+  Lines sites;
+  for (const v1::SiteStatus& site : crawl.sites()) sites.push_back(SiteText(site));
+  if (!sites.empty() && crawl.site_count() > sites.size()) {
+    sites.push_back("and " + Counted(crawl.site_count() - sites.size(), "more site"));
+  }
+  return absl::StrCat(Headline(crawl, style), Row("Id", {Printable(crawl.crawl_id())}, style),
+                      Row("Started", {started}, style), CountRows(crawl, style),
+                      Row("Sites", sites, style));
+}
+
+std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary, const Target& target,
+                        Style style) {
+  return absl::StrCat(Headline(crawl, style), CountRows(crawl, style),
+                      Row("Failed seeds", FailedSeeds(crawl), style),
+                      Row("Not evaluated", NotEvaluated(summary), style), "\n",
+                      FindingsText(summary, style), "\n", NextSteps(summary, target, style));
+}
+
+std::string HowToResume(const v1::Crawl& crawl, const Target& target) {
+  if (!target.is_remote()) return "Nothing is lost: run the same crawl command again to resume.";
+  return Printable("To resume: " + target.CommandLine("resume --crawl " + crawl.crawl_id()));
+}
+
+}  // namespace parallax

@@ -1,0 +1,32 @@
+#ifndef PARALLAX_CLI_PRINT_CRAWL_TEXT_H_
+#define PARALLAX_CLI_PRINT_CRAWL_TEXT_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "base/text/terminal.h"
+#include "client/target.h"
+#include "parallax/v1/crawl.pb.h"
+#include "parallax/v1/summary.pb.h"
+
+namespace parallax {
+
+// Crawls, described for people. All that comes from the web or from a server is made printable.
+
+// "https://shop.example/ and 2 more seeds".
+std::string SeedsText(const v1::Crawl& crawl);
+
+// What `status` prints.
+std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style);
+
+// What `crawl` prints at its end, with the commands to run next on `target`.
+std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary, const Target& target,
+                        Style style);
+
+// A sentence on how to carry on with a paused crawl.
+std::string HowToResume(const v1::Crawl& crawl, const Target& target);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_PRINT_CRAWL_TEXT_H_

@@ -1,0 +1,49 @@
+#ifndef PARALLAX_CLI_PRINT_OUTPUT_H_
+#define PARALLAX_CLI_PRINT_OUTPUT_H_
+
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace parallax {
+
+// Where a command's results go. A file is opened only when there is something to write, so a
+// command that fails early leaves it as it was.
+class Output {
+ public:
+  // "" and "-" mean standard output.
+  explicit Output(std::string path) : path_(std::move(path)) {}
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  // Append here, then call `Drain`.
+  std::string& buffer() { return buffer_; }
+
+  // Writes the buffer once it is large.
+  absl::Status Drain();
+
+  // Writes the rest.
+  absl::Status Close();
+
+ private:
+  bool is_stdout() const { return path_.empty() || path_ == "-"; }
+  absl::Status Flush();
+  absl::Status WriteError() const;
+
+  std::string path_;
+  std::string buffer_;
+  int file_ = -1;
+};
+
+// Writes a short result to standard output.
+absl::Status Print(absl::string_view text);
+
+// Whether `error` only says that the reader has had enough, as `head` does.
+bool IsClosedPipe(const absl::Status& error);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_PRINT_OUTPUT_H_

@@ -1,0 +1,120 @@
+#include "cli/print/page_text.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "absl/time/time.h"
+#include "base/clock.h"
+#include "base/text/json_writer.h"
+#include "base/text/units.h"
+#include "base/text/utf8.h"
+
+namespace parallax {
+namespace {
+
+std::string Moment(const google::protobuf::Timestamp& time) {
+  if (time.seconds() == 0) return "never";
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S", FromProto(time), absl::LocalTimeZone());
+}
+
+std::string StandingOf(const v1::Page& page) {
+  std::string status =
+      page.has_status_code() ? absl::StrCat("HTTP ", page.status_code()) : "no response";
+  if (page.is_tombstone()) return status + ", deleted";
+  if (page.has_redirects_to()) return absl::StrCat(status, ", redirects to ", page.redirects_to());
+  return status;
+}
+
+std::string FieldsText(const v1::Page& page, Style style) {
+  std::string text;
+  const auto row = [&](absl::string_view label, absl::string_view value) {
+    if (value.empty()) return;
+    absl::StrAppend(&text, "  ", style(Ink::kFaint, absl::StrFormat("%-15s", label)),
+                    Printable(value), "\n");
+  };
+  row("Id", page.page_id());
+  row("Status", StandingOf(page));
+  row("Last error", page.last_error());
+  if (page.error_count() > 0) row("Failed", Counted(page.error_count(), "crawl") + " in a row");
+  row("Canonical", page.canonical_url());
+  row("Depth", page.has_depth() ? Grouped(page.depth()) : "no link leads here");
+  row("Linked from", page.referrer_url());
+  row("First seen", Moment(page.first_seen()));
+  row("Last seen", Moment(page.last_seen()));
+  row("Last crawled", Moment(page.last_crawled()));
+  row("Last changed", Moment(page.last_changed()));
+  row("ETag", page.etag());
+  row("Last-Modified", page.last_modified());
+  row("Content hash", page.content_hash());
+  return text;
+}
+
+std::string VersionsText(const PageDossier& dossier, Style style) {
+  const v1::Page& page = dossier.page;
+  std::string text = style(Ink::kBold, Counted(page.version_count(), "version")) + "\n";
+  for (const v1::PageVersion& version : dossier.versions) {
+    absl::StrAppend(&text, "  ", Printable(version.version_id()), "  ",
+                    Moment(version.created_at()), version.has_dom_hash() ? "  rendered" : "",
+                    version.version_id() == page.current_version_id() ? "  current" : "", "\n");
+  }
+  return text;
+}
+
+std::string FindingsText(const std::vector<v1::Finding>& findings, Style style) {
+  std::string text = style(Ink::kBold, Counted(findings.size(), "finding")) + "\n";
+  for (const v1::Finding& finding : findings) {
+    const Ink ink = finding.severity() == v1::SEVERITY_ERROR     ? Ink::kRed
+                    : finding.severity() == v1::SEVERITY_WARNING ? Ink::kYellow
+                                                                 : Ink::kCyan;
+    const std::string severity = EnumWord(v1::Severity_descriptor(), finding.severity());
+    absl::StrAppend(&text, "  ", style(ink, absl::StrFormat("%-8s", severity)), " ",
+                    Printable(finding.check_id()), ": ", Printable(finding.message()), "\n");
+  }
+  return text;
+}
+
+template <typename Message>
+void AppendMember(absl::string_view name, const std::vector<Message>& messages, JsonWriter& json,
+                  std::string& out) {
+  absl::StrAppend(&out, ",\"", name, "\":[");
+  const char* separator = "";
+  for (const Message& message : messages) {
+    out += std::exchange(separator, ",");
+    json.Append(message, out);
+  }
+  out += ']';
+}
+
+}  // namespace
+
+std::string DossierText(const PageDossier& dossier, Style style) {
+  return absl::StrCat(style(Ink::kBold, Printable(dossier.page.url())), "\n\n",
+                      FieldsText(dossier.page, style), "\n", VersionsText(dossier, style), "\n",
+                      FindingsText(dossier.findings, style));
+}
+
+std::string DossierJson(const PageDossier& dossier) {
+  JsonWriter json;
+  std::string out;
+  json.Append(dossier.page, out);
+  out.pop_back();
+  AppendMember("versions", dossier.versions, json, out);
+  AppendMember("findings", dossier.findings, json, out);
+  return out + "}\n";
+}
+
+std::string BodyForTerminal(absl::string_view body) {
+  std::string text;
+  for (const absl::string_view line : absl::StrSplit(absl::StripSuffix(body, "\n"), '\n')) {
+    for (const absl::string_view cell : absl::StrSplit(absl::StripSuffix(line, "\r"), '\t')) {
+      absl::StrAppend(&text, Printable(cell), "\t");
+    }
+    text.back() = '\n';
+  }
+  return text;
+}
+
+}  // namespace parallax

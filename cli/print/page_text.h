@@ -1,0 +1,34 @@
+#ifndef PARALLAX_CLI_PRINT_PAGE_TEXT_H_
+#define PARALLAX_CLI_PRINT_PAGE_TEXT_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "base/text/terminal.h"
+#include "parallax/v1/finding.pb.h"
+#include "parallax/v1/page.pb.h"
+
+namespace parallax {
+
+// What `page` shows.
+struct PageDossier {
+  v1::Page page;
+  // Oldest first.
+  std::vector<v1::PageVersion> versions;
+  // Worst first.
+  std::vector<v1::Finding> findings;
+};
+
+// For people. All that comes from the web is made printable.
+std::string DossierText(const PageDossier& dossier, Style style);
+
+// One line: the Page's fields, then "versions" and "findings".
+std::string DossierJson(const PageDossier& dossier);
+
+// A body as a terminal may show it: printable but for line breaks and tabs, and ending in one.
+std::string BodyForTerminal(absl::string_view body);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_PRINT_PAGE_TEXT_H_

@@ -1,0 +1,24 @@
+#ifndef PARALLAX_CLI_PRINT_SEVERITY_H_
+#define PARALLAX_CLI_PRINT_SEVERITY_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "base/text/terminal.h"
+#include "parallax/v1/finding.pb.h"
+
+namespace parallax {
+
+// "error", "warning" or "notice", and back from those in any case.
+std::string SeverityWord(v1::Severity severity);
+std::optional<v1::Severity> SeverityNamed(absl::string_view word);
+
+Ink SeverityInk(v1::Severity severity);
+
+// The word in its colour, padded to nine columns.
+std::string SeverityColumn(v1::Severity severity, Style style);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_CLI_PRINT_SEVERITY_H_

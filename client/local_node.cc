@@ -1,0 +1,143 @@
+#include "client/local_node.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "base/status_macros.h"
+#include "runtime/local/local_bus.h"
+#include "runtime/store/database.h"
+#include "server/body_location.h"
+#include "server/data_directory.h"
+#include "server/local/local_server.h"
+
+namespace parallax {
+namespace {
+
+using Purpose = DirectoryLock::Purpose;
+
+constexpr absl::Duration kRetryPause = absl::Milliseconds(10);
+
+// This process holds the directory and runs its roles.
+class HoldingNode final : public LocalNode {
+ public:
+  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(const DataDirectory& directory,
+                                                         std::unique_ptr<DirectoryLock> lock,
+                                                         std::optional<WorkerOptions> workers) {
+    auto node = std::make_unique<HoldingNode>();
+    node->lock_ = std::move(lock);
+    node->crawling_ = workers.has_value();
+    ASSIGN_OR_RETURN(std::unique_ptr<BodyStore> bodies, OpenBodiesOf(directory));
+    ASSIGN_OR_RETURN(node->roles_, LocalRoles::Start(directory, std::move(bodies),
+                                                     {.coordinator = {.start_paused = true},
+                                                      .workers = std::move(workers)}));
+    ASSIGN_OR_RETURN(node->server_,
+                     LocalServer::ServeDirectory(directory, node->roles_->backends()));
+    return node;
+  }
+
+  // The server waits for its handlers, and they may be waiting for a stage.
+  ~HoldingNode() override {
+    if (roles_ != nullptr) roles_->Stop();
+  }
+
+  std::shared_ptr<grpc::Channel> channel() override { return server_->channel(); }
+  bool crawling() const override { return crawling_; }
+  absl::Status health() const override { return roles_->health(); }
+  absl::Status Compact() override { return roles_->Compact(); }
+
+ private:
+  bool crawling_ = false;
+  std::unique_ptr<DirectoryLock> lock_;
+  std::unique_ptr<LocalRoles> roles_;
+  std::unique_ptr<LocalServer> server_;
+};
+
+// Serves the directory as it was at one moment.
+class ReadingNode final : public LocalNode {
+ public:
+  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(const DataDirectory& directory) {
+    auto node = std::make_unique<ReadingNode>();
+    // Asked on both sides of the view, so that a crawl that starts or ends meanwhile does not look
+    // interrupted.
+    node->crawling_ = DirectoryLock::Crawling(directory);
+    ASSIGN_OR_RETURN(node->database_, Database::OpenReadOnly(directory.database()));
+    node->crawling_ = node->crawling_ || DirectoryLock::Crawling(directory);
+    ASSIGN_OR_RETURN(node->bodies_, OpenBodiesOf(directory));
+    node->coordinators_ = ReadOnlyShards(*node->database_, Role::kCoordinator);
+    node->auditors_ = ReadOnlyShards(*node->database_, Role::kAuditor);
+    const ServiceBackends backends{*node->coordinators_, *node->auditors_, *node->bodies_,
+                                   Secret::Random()};
+    ASSIGN_OR_RETURN(node->server_, LocalServer::Start(backends, std::nullopt));
+    return node;
+  }
+
+  std::shared_ptr<grpc::Channel> channel() override { return server_->channel(); }
+  bool crawling() const override { return crawling_; }
+  absl::Status health() const override { return absl::OkStatus(); }
+
+ private:
+  bool crawling_ = false;
+  std::unique_ptr<Database> database_;
+  std::unique_ptr<BodyStore> bodies_;
+  std::unique_ptr<Shards> coordinators_;
+  std::unique_ptr<Shards> auditors_;
+  std::unique_ptr<LocalServer> server_;
+};
+
+// Another process holds the directory.
+class VisitingNode final : public LocalNode {
+ public:
+  VisitingNode(DataDirectory directory, DirectorySocket socket)
+      : directory_(std::move(directory)), socket_(std::move(socket)), channel_(socket_.Connect()) {}
+
+  std::shared_ptr<grpc::Channel> channel() override { return channel_; }
+  bool crawling() const override { return DirectoryLock::Crawling(directory_); }
+  absl::Status health() const override { return absl::OkStatus(); }
+
+ private:
+  const DataDirectory directory_;
+  const DirectorySocket socket_;
+  const std::shared_ptr<grpc::Channel> channel_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToCrawl(const std::string& data_dir,
+                                                                  WorkerOptions workers) {
+  const DataDirectory directory{data_dir};
+  if (absl::Status found = directory.Check(); !found.ok() && !absl::IsNotFound(found)) return found;
+  // A process that has just been killed keeps its lock until the kernel has cleared it away.
+  const absl::Time patience = absl::Now() + absl::Milliseconds(250);
+  while (true) {
+    auto lock = DirectoryLock::Take(directory, Purpose::kCrawl);
+    if (lock.ok()) return HoldingNode::Open(directory, *std::move(lock), std::move(workers));
+    if (!absl::IsFailedPrecondition(lock.status()) || absl::Now() > patience) return lock.status();
+    absl::SleepFor(kRetryPause);
+  }
+}
+
+absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToRead(const std::string& data_dir) {
+  const DataDirectory directory{data_dir};
+  RETURN_IF_ERROR(directory.Check());
+  return ReadingNode::Open(directory);
+}
+
+absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToWrite(const std::string& data_dir) {
+  const DataDirectory directory{data_dir};
+  RETURN_IF_ERROR(directory.Check());
+  // A holder that is starting or stopping has the lock but no socket.
+  const absl::Time patience = absl::Now() + absl::Seconds(15);
+  while (true) {
+    auto lock = DirectoryLock::Take(directory, Purpose::kEdit);
+    if (lock.ok()) return HoldingNode::Open(directory, *std::move(lock), std::nullopt);
+    if (!absl::IsFailedPrecondition(lock.status())) return lock.status();
+    absl::StatusOr<DirectorySocket> socket = DirectorySocket::Find(directory);
+    if (socket.ok()) return std::make_unique<VisitingNode>(directory, *std::move(socket));
+    if (!absl::IsUnavailable(socket.status()) || absl::Now() > patience) return socket.status();
+    absl::SleepFor(kRetryPause);
+  }
+}
+
+}  // namespace parallax

@@ -1,0 +1,180 @@
+#include "client/local_node.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <string>
+
+#include "base/testing/test_folder.h"
+#include "extractor/extractor.h"
+#include "gmock/gmock.h"
+#include "grpcpp/grpcpp.h"
+#include "gtest/gtest.h"
+#include "parallax/v1/crawl_service.grpc.pb.h"
+#include "server/data_directory.h"
+
+namespace parallax {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+// The crawl stays running, as nothing fetches for it: the nodes that take it have no workers.
+std::string Submit(LocalNode& node) {
+  v1::SubmitCrawlRequest request;
+  request.add_seeds("http://shop.invalid/");
+  v1::SubmitCrawlResponse response;
+  grpc::ClientContext context;
+  const grpc::Status status =
+      v1::CrawlService::NewStub(node.channel())->SubmitCrawl(&context, request, &response);
+  EXPECT_TRUE(status.ok()) << status.error_message();
+  return response.crawl().crawl_id();
+}
+
+v1::Crawl Latest(LocalNode& node) {
+  v1::GetCrawlResponse response;
+  grpc::ClientContext context;
+  const grpc::Status status =
+      v1::CrawlService::NewStub(node.channel())->GetCrawl(&context, {}, &response);
+  EXPECT_TRUE(status.ok()) << status.error_message();
+  return response.crawl();
+}
+
+std::string Initialised(std::string path) {
+  EXPECT_EQ(LocalNode::OpenToCrawl(path, {}).status(), absl::OkStatus());
+  return path;
+}
+
+// Another process, which holds a directory until it is killed.
+class Holder {
+ public:
+  explicit Holder(const std::string& path) {
+    int ready[2];
+    EXPECT_EQ(pipe(ready), 0);
+    process_ = fork();
+    if (process_ == 0) {
+      dup2(ready[1], STDOUT_FILENO);
+      execl("/proc/self/exe", "holder", "--hold", path.c_str(), nullptr);
+      std::_Exit(1);
+    }
+    close(ready[1]);
+    char byte = 0;
+    EXPECT_EQ(read(ready[0], &byte, 1), 1);
+    close(ready[0]);
+  }
+  ~Holder() {
+    kill(process_, SIGKILL);
+    waitpid(process_, nullptr, 0);
+  }
+
+  static int Main(const std::string& path) {
+    const auto node = LocalNode::OpenToCrawl(path, {});
+    return node.ok() && write(STDOUT_FILENO, "!", 1) == 1 ? pause() : 1;
+  }
+
+ private:
+  pid_t process_;
+};
+
+TEST(PublicServices, ACrawlWithWrongAuditSettingsIsRefused) {
+  const auto node = LocalNode::OpenToWrite(Initialised(FreshTestFolder())).value();
+  v1::SubmitCrawlRequest request;
+  request.add_seeds("http://shop.invalid/");
+  (*request.mutable_options()->mutable_audit()->mutable_checks())["render-faild"].set_off(true);
+  v1::SubmitCrawlResponse response;
+  grpc::ClientContext context;
+  const grpc::Status status =
+      v1::CrawlService::NewStub(node->channel())->SubmitCrawl(&context, request, &response);
+  EXPECT_EQ(status.error_code(), grpc::StatusCode::INVALID_ARGUMENT);
+  EXPECT_THAT(status.error_message(), HasSubstr("render-failed"));
+}
+
+TEST(LocalNode, SaysWhatIsWrongWithTheDirectory) {
+  const std::string folder = FreshTestFolder();
+  EXPECT_TRUE(absl::IsNotFound(LocalNode::OpenToRead(folder + "/missing").status()));
+  EXPECT_THAT(LocalNode::OpenToWrite(folder).status().ToString(), HasSubstr("there is no crawl"));
+  EXPECT_TRUE(fs::is_empty(folder));
+  std::ofstream(folder + "/file") << "mine";
+  for (const char* name : {"/file", "/file/data"}) {
+    EXPECT_THAT(LocalNode::OpenToCrawl(folder + name, {}).status().ToString(),
+                HasSubstr(folder + name + ": Not a directory"));
+  }
+  fs::create_directories(DataDirectory{folder + "/blocked"}.lock_file());
+  EXPECT_THAT(LocalNode::OpenToCrawl(folder + "/blocked", {}).status().ToString(),
+              HasSubstr("is not writable"));
+  Initialised(folder);
+  EXPECT_EQ(fs::file_size(folder + "/file"), 4);
+}
+
+TEST(LocalNode, OtherCommandsReachTheHolderUnderALongPath) {
+  const std::string path = Initialised(FreshTestFolder() + "/" + std::string(200, 'd'));
+  const auto holder = LocalNode::OpenToWrite(path).value();
+  const auto visitor = LocalNode::OpenToWrite(path).value();
+  const std::string id = Submit(*visitor);
+  EXPECT_EQ(Latest(*holder).crawl_id(), id);
+  EXPECT_FALSE(visitor->crawling());
+  EXPECT_EQ(fs::status(DataDirectory{path}.socket_folder()).permissions(), fs::perms::owner_all);
+}
+
+TEST(LocalNode, ReadersOutliveTheHolderAndBlockNoCrawl) {
+  const std::string path = Initialised(FreshTestFolder());
+  auto holder = LocalNode::OpenToWrite(path).value();
+  const std::string id = Submit(*holder);
+  const auto first = LocalNode::OpenToRead(path).value();
+  holder.reset();
+  const auto second = LocalNode::OpenToRead(path).value();
+  const auto crawler = LocalNode::OpenToCrawl(path, {}).value();
+  EXPECT_EQ(Latest(*first).crawl_id(), id);
+  EXPECT_EQ(Latest(*second).crawl_id(), id);
+  EXPECT_EQ(Latest(*crawler).state(), v1::CRAWL_STATE_PAUSED);
+}
+
+TEST(LocalNode, AKilledHolderLeavesNothingInTheWay) {
+  const std::string path = Initialised(FreshTestFolder());
+  const std::string id = Submit(*LocalNode::OpenToWrite(path).value());
+  {
+    const Holder holder(path);
+    EXPECT_THAT(LocalNode::OpenToCrawl(path, {}).status().ToString(),
+                HasSubstr("is in use by another crawl (process "));
+    EXPECT_TRUE(LocalNode::OpenToRead(path).value()->crawling());
+    EXPECT_EQ(Latest(*LocalNode::OpenToWrite(path).value()).crawl_id(), id);
+  }
+  EXPECT_FALSE(LocalNode::OpenToRead(path).value()->crawling());
+  const auto crawler = LocalNode::OpenToCrawl(path, {}).value();
+  EXPECT_EQ(Latest(*LocalNode::OpenToWrite(path).value()).crawl_id(), id);
+}
+
+TEST(LocalNode, RunsWithoutASocket) {
+  const std::string path = FreshTestFolder();
+  std::ofstream(DataDirectory{path}.socket_folder()) << "in the way";
+  const auto node = LocalNode::OpenToWrite(Initialised(path)).value();
+  EXPECT_NE(Submit(*node), "");
+}
+
+TEST(LocalNode, ClosingEndsOpenStreams) {
+  auto node = LocalNode::OpenToWrite(Initialised(FreshTestFolder())).value();
+  Submit(*node);
+  const auto stub = v1::CrawlService::NewStub(node->channel());
+  grpc::ClientContext context;
+  const auto stream = stub->WatchCrawl(&context, {});
+  v1::WatchCrawlResponse update;
+  ASSERT_TRUE(stream->Read(&update));
+  node.reset();
+  while (stream->Read(&update)) update.Clear();
+  EXPECT_FALSE(stream->Finish().ok());
+}
+
+}  // namespace
+}  // namespace parallax
+
+int main(int argc, char** argv) {
+  parallax::RunParserIfChild(argc, argv);
+  if (argc == 3 && std::string(argv[1]) == "--hold") return parallax::Holder::Main(argv[2]);
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,276 @@
+#include "coordinator/api/crawl_service.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "absl/time/clock.h"
+#include "base/ids.h"
+#include "base/status_macros.h"
+#include "coordinator/api/project_removal.h"
+#include "coordinator/api/project_view.h"
+#include "coordinator/api/submission.h"
+#include "coordinator/keys.h"
+#include "coordinator/project/project_crawls.h"
+#include "parallax/v1/crawl_service.grpc.pb.h"
+#include "runtime/rpc/batch_writer.h"
+
+namespace parallax {
+namespace {
+
+using grpc::ServerContext;
+using grpc::ServerWriter;
+
+// A visitor that parses each value as a `Stored`, and streams the item that `pick` finds in it.
+template <typename Stored, typename Writer, typename Pick>
+ProjectView::Visit StreamTo(Writer& writer, Pick pick) {
+  return [&writer, pick](const std::string& value) {
+    Stored stored;
+    if (!stored.ParseFromString(value)) {
+      return absl::DataLossError("a stored " + stored.GetTypeName() + " is corrupt");
+    }
+    auto* item = std::invoke(pick, stored);
+    return item == nullptr ? absl::OkStatus() : writer.Add(*item);
+  };
+}
+
+template <typename Stored, typename Writer>
+ProjectView::Visit StreamTo(Writer& writer) {
+  return StreamTo<Stored>(writer, [](Stored& stored) { return &stored; });
+}
+
+absl::Status Steer(const ProjectView& view, const std::string& crawl_id, v1::CrawlState state,
+                   const std::string& reason, v1::Crawl& crawl) {
+  internal::CoordinatorCall call;
+  call.mutable_steer()->set_crawl_id(crawl_id);
+  call.mutable_steer()->set_state(state);
+  call.mutable_steer()->set_reason(reason);
+  internal::Submitted reply;
+  RETURN_IF_ERROR(view.Call(view.project(), std::move(call), reply));
+  ASSIGN_OR_RETURN(crawl, view.Crawl(reply.crawl_id()));
+  return absl::OkStatus();
+}
+
+absl::Status Watch(const ProjectView& view, std::string crawl_id, const ServerContext& context,
+                   ServerWriter<v1::WatchCrawlResponse>& writer) {
+  const absl::Time start = absl::Now();
+  std::pair<uint32_t, uint64_t> sent;
+  while (!context.IsCancelled()) {
+    ASSIGN_OR_RETURN(internal::CrawlRecord record, view.Record(crawl_id));
+    crawl_id = record.crawl().crawl_id();
+    const std::pair current(record.revision(), record.report_count());
+    if (std::exchange(sent, current) != current) {
+      v1::WatchCrawlResponse response;
+      ASSIGN_OR_RETURN(*response.mutable_crawl(), view.Describe(std::move(record)));
+      if (!writer.Write(response)) break;
+      if (HasEnded(response.crawl().state())) return absl::OkStatus();
+    }
+    // Seeing the end adds half a percent at most to the time that a crawl takes.
+    absl::SleepFor(
+        std::clamp((absl::Now() - start) / 200, absl::Milliseconds(2), absl::Milliseconds(100)));
+  }
+  return CallerHasGone();
+}
+
+PollPause PauseOf(const ServerContext& context) {
+  return [&context] {
+    absl::SleepFor(absl::Milliseconds(5));
+    return context.IsCancelled() ? CallerHasGone() : absl::OkStatus();
+  };
+}
+
+class CrawlService final : public v1::CrawlService::Service {
+ public:
+  CrawlService(Shards& shards, Secret secret, ProjectGate gate,
+               AuditSettingsValidator validate_audit)
+      : shards_(shards),
+        secret_(std::move(secret)),
+        gate_(std::move(gate)),
+        validate_audit_(std::move(validate_audit)) {}
+
+  grpc::Status SubmitCrawl(ServerContext* context, const v1::SubmitCrawlRequest* request,
+                           v1::SubmitCrawlResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      RETURN_IF_ERROR(validate_audit_(request->options().audit()));
+      internal::CoordinatorCall call;
+      ASSIGN_OR_RETURN(*call.mutable_submit(),
+                       PrepareSubmission(view.project(), *request, secret_, *response));
+      internal::Submitted reply;
+      RETURN_IF_ERROR(view.Call(view.project(), std::move(call), reply));
+      response->set_resumed(reply.resumed());
+      ASSIGN_OR_RETURN(*response->mutable_crawl(), view.Crawl(reply.crawl_id()));
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status GetCrawl(ServerContext* context, const v1::GetCrawlRequest* request,
+                        v1::GetCrawlResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      ASSIGN_OR_RETURN(*response->mutable_crawl(), view.Crawl(request->crawl_id()));
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status ListCrawls(ServerContext* context, const v1::ListCrawlsRequest* request,
+                          ServerWriter<v1::ListCrawlsResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      std::vector<std::string> oldest_first;
+      RETURN_IF_ERROR(view.Walk(keys::Crawl(view.project()), [&](const std::string& value) {
+        oldest_first.push_back(value);
+        return absl::OkStatus();
+      }));
+      BatchWriter batches(*writer, &v1::ListCrawlsResponse::mutable_crawls);
+      const auto add =
+          StreamTo<internal::CrawlRecord>(batches, &internal::CrawlRecord::mutable_crawl);
+      for (auto value = oldest_first.rbegin(); value != oldest_first.rend(); ++value) {
+        RETURN_IF_ERROR(add(*value));
+      }
+      return batches.Flush();
+    });
+  }
+
+  grpc::Status WatchCrawl(ServerContext* context, const v1::WatchCrawlRequest* request,
+                          ServerWriter<v1::WatchCrawlResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      return Watch(view, request->crawl_id(), *context, *writer);
+    });
+  }
+
+  grpc::Status PauseCrawl(ServerContext* context, const v1::PauseCrawlRequest* request,
+                          v1::PauseCrawlResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      return Steer(view, request->crawl_id(), v1::CRAWL_STATE_PAUSED, request->reason(),
+                   *response->mutable_crawl());
+    });
+  }
+
+  grpc::Status ResumeCrawl(ServerContext* context, const v1::ResumeCrawlRequest* request,
+                           v1::ResumeCrawlResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      return Steer(view, request->crawl_id(), v1::CRAWL_STATE_RUNNING, "",
+                   *response->mutable_crawl());
+    });
+  }
+
+  grpc::Status CancelCrawl(ServerContext* context, const v1::CancelCrawlRequest* request,
+                           v1::CancelCrawlResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      return Steer(view, request->crawl_id(), v1::CRAWL_STATE_CANCELLED, "",
+                   *response->mutable_crawl());
+    });
+  }
+
+  grpc::Status ListSkippedUrls(ServerContext* context, const v1::ListSkippedUrlsRequest* request,
+                               ServerWriter<v1::ListSkippedUrlsResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      BatchWriter batches(*writer, &v1::ListSkippedUrlsResponse::mutable_skipped_urls);
+      RETURN_IF_ERROR(view.WalkSitesOfCrawl(
+          request->crawl_id(), keys::Skip,
+          StreamTo<internal::SkipRecord>(batches, &internal::SkipRecord::mutable_skipped)));
+      return batches.Flush();
+    });
+  }
+
+  grpc::Status ListSites(ServerContext* context, const v1::ListSitesRequest* request,
+                         ServerWriter<v1::ListSitesResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      BatchWriter batches(*writer, &v1::ListSitesResponse::mutable_sites);
+      RETURN_IF_ERROR(view.Walk(keys::Site(view.project()), StreamTo<v1::Site>(batches)));
+      return batches.Flush();
+    });
+  }
+
+  grpc::Status GetPage(ServerContext* context, const v1::GetPageRequest* request,
+                       v1::GetPageResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      if (request->page_id().empty() == request->url().empty()) {
+        return absl::InvalidArgumentError("give either page_id or url");
+      }
+      ASSIGN_OR_RETURN(internal::PageRecord record,
+                       request->url().empty() ? view.Page(request->page_id())
+                                              : view.Page(request->site_id(), request->url()));
+      *response->mutable_page() = std::move(*record.mutable_page());
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status ListPages(ServerContext* context, const v1::ListPagesRequest* request,
+                         ServerWriter<v1::ListPagesResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      BatchWriter batches(*writer, &v1::ListPagesResponse::mutable_pages);
+      const auto wanted = [&](internal::PageRecord& record) {
+        const bool hidden = record.page().is_tombstone() && !request->include_tombstones();
+        return hidden ? nullptr : record.mutable_page();
+      };
+      RETURN_IF_ERROR(view.WalkSites(request->site_id(), keys::Page,
+                                     StreamTo<internal::PageRecord>(batches, wanted)));
+      return batches.Flush();
+    });
+  }
+
+  grpc::Status ListPageVersions(ServerContext* context, const v1::ListPageVersionsRequest* request,
+                                ServerWriter<v1::ListPageVersionsResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      const std::string& page_id = request->page_id();
+      if (!page_id.empty()) RETURN_IF_ERROR(view.Page(page_id).status());
+      BatchWriter batches(*writer, &v1::ListPageVersionsResponse::mutable_versions);
+      RETURN_IF_ERROR(view.WalkSites(
+          page_id.substr(0, kSiteIdDigits),
+          [&](const std::string& site) { return keys::Version(page_id.empty() ? site : page_id); },
+          StreamTo<v1::PageVersion>(batches)));
+      return batches.Flush();
+    });
+  }
+
+  grpc::Status ListPageChanges(ServerContext* context, const v1::ListPageChangesRequest* request,
+                               ServerWriter<v1::ListPageChangesResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      BatchWriter batches(*writer, &v1::ListPageChangesResponse::mutable_changes);
+      RETURN_IF_ERROR(view.WalkSitesOfCrawl(request->crawl_id(), keys::Change,
+                                            StreamTo<v1::PageChange>(batches)));
+      return batches.Flush();
+    });
+  }
+
+  grpc::Status PruneProject(ServerContext* context, const v1::PruneProjectRequest* request,
+                            v1::PruneProjectResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      ASSIGN_OR_RETURN(*response,
+                       parallax::PruneProject(view, *request, absl::Now(), PauseOf(*context)));
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status DeleteProject(ServerContext* context, const v1::DeleteProjectRequest* request,
+                             v1::DeleteProjectResponse* response) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      ASSIGN_OR_RETURN(*response, parallax::DeleteProject(view, absl::Now(), PauseOf(*context)));
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  template <typename Request, typename Handler>
+  grpc::Status Serve(const ServerContext* context, const Request* request, Handler handle) {
+    absl::StatusOr<std::string> project = gate_(*context, request->project_id());
+    if (!project.ok()) return ToGrpc(project.status());
+    return ToGrpc(handle(ProjectView(shards_, *std::move(project))));
+  }
+
+  Shards& shards_;
+  const Secret secret_;
+  const ProjectGate gate_;
+  const AuditSettingsValidator validate_audit_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeCrawlService(Shards& coordinators, Secret secret,
+                                                ProjectGate gate,
+                                                AuditSettingsValidator validate_audit) {
+  return std::make_unique<CrawlService>(coordinators, std::move(secret), std::move(gate),
+                                        std::move(validate_audit));
+}
+
+}  // namespace parallax

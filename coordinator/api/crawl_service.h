@@ -1,0 +1,29 @@
+#ifndef PARALLAX_COORDINATOR_API_CRAWL_SERVICE_H_
+#define PARALLAX_COORDINATOR_API_CRAWL_SERVICE_H_
+
+#include <functional>
+#include <memory>
+
+#include "absl/status/status.h"
+#include "parallax/v1/crawl.pb.h"
+#include "runtime/rpc/rpc.h"
+#include "runtime/rpc/secret.h"
+#include "runtime/stage/shards.h"
+
+namespace grpc {
+class Service;
+}  // namespace grpc
+
+namespace parallax {
+
+// Says what is wrong with a new crawl's audit settings, which only the auditor can know.
+using AuditSettingsValidator = std::function<absl::Status(const v1::AuditSettings&)>;
+
+// parallax.v1.CrawlService. `coordinators` must outlive it.
+std::unique_ptr<grpc::Service> MakeCrawlService(Shards& coordinators, Secret secret,
+                                                ProjectGate gate,
+                                                AuditSettingsValidator validate_audit);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_API_CRAWL_SERVICE_H_

@@ -1,0 +1,126 @@
+#include "coordinator/api/submission.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/ids.h"
+#include "base/status_macros.h"
+#include "coordinator/frontier/scope.h"
+#include "coordinator/project/crawl_options.h"
+#include "web/url/url.h"
+
+namespace parallax {
+namespace {
+
+constexpr int kMaxSeeds = 1'000'000;
+constexpr size_t kMaxRequestIdBytes = 256;
+// A crawl's options, and a site's scope, each travel in one record.
+constexpr size_t kMaxRecordBytes = size_t{1} << 20;
+// Keeps a chunk under a megabyte.
+constexpr int kSeedsPerChunk = 100;
+
+using SeedsBySite = std::map<std::string, std::vector<std::string>>;
+
+absl::StatusOr<Url> ParseSeed(const std::string& seed) {
+  ASSIGN_OR_RETURN(Url url, Url::Parse(seed));
+  if (url.href().size() > kMaxUrlBytes)
+    return absl::InvalidArgumentError("it is longer than 8 KiB");
+  return url;
+}
+
+SeedsBySite SortSeeds(const v1::SubmitCrawlRequest& request, v1::SubmitCrawlResponse& response) {
+  SeedsBySite sites;
+  absl::flat_hash_set<std::string> known;
+  for (const std::string& seed : request.seeds()) {
+    const absl::StatusOr<Url> url = ParseSeed(seed);
+    if (!url.ok()) {
+      v1::RejectedSeed& rejected = *response.add_rejected_seeds();
+      rejected.set_seed(seed);
+      rejected.set_reason(std::string(url.status().message()));
+    } else if (known.insert(url->href()).second) {
+      sites[SiteNameOf(url->href(), request.options().scope())].push_back(url->href());
+    }
+  }
+  return sites;
+}
+
+// The same for the same seeds in any order.
+std::string HashOf(const SeedsBySite& sites) {
+  std::string hash;
+  for (const auto& [name, urls] : sites) {
+    std::vector<absl::string_view> sorted(urls.begin(), urls.end());
+    std::ranges::sort(sorted);
+    for (const absl::string_view url : sorted) hash = MakeId({hash, url});
+  }
+  return hash;
+}
+
+absl::Status CheckScopeSize(const std::string& name, const std::vector<std::string>& urls,
+                            v1::Scope kind) {
+  Scope scope(kind, {});
+  for (const std::string& url : urls) scope.AddSeed(url);
+  if (scope.record().ByteSizeLong() <= kMaxRecordBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the seeds of ", name,
+                   " name over 1 MiB of directories or subdomains: use the scope \"host\""));
+}
+
+void AddChunks(const std::string& project, const std::string& name, std::vector<std::string> urls,
+               internal::Submission& submission) {
+  internal::SeedChunk* chunk = nullptr;
+  for (size_t i = 0; i < urls.size(); ++i) {
+    if (i % kSeedsPerChunk == 0) {
+      chunk = submission.add_chunks();
+      chunk->set_site_id(SiteId(project, name));
+      chunk->set_site_name(name);
+      chunk->set_index(i / kSeedsPerChunk);
+      chunk->set_last(i + kSeedsPerChunk >= urls.size());
+    }
+    chunk->add_urls(std::move(urls[i]));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& project,
+                                                       const v1::SubmitCrawlRequest& request,
+                                                       const Secret& secret,
+                                                       v1::SubmitCrawlResponse& response) {
+  if (request.seeds_size() > kMaxSeeds) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(request.seeds_size(), " seeds are too many: one crawl takes up to 1,000,000"));
+  }
+  if (request.request_id().size() > kMaxRequestIdBytes) {
+    return absl::InvalidArgumentError("request_id is longer than 256 bytes");
+  }
+  if (request.options().ByteSizeLong() > kMaxRecordBytes) {
+    return absl::InvalidArgumentError("the options are larger than 1 MiB");
+  }
+  internal::Submission submission;
+  v1::CrawlOptions& options = *submission.mutable_options();
+  ASSIGN_OR_RETURN(options, CompleteOptions(request.options()));
+  submission.set_sealed_headers(secret.Seal(absl::StrJoin(options.headers(), "\n")));
+  options.clear_headers();
+  submission.set_request_id(request.request_id());
+  submission.set_if_unfinished(request.if_unfinished());
+
+  SeedsBySite sites = SortSeeds(request, response);
+  if (request.seeds().empty()) return absl::InvalidArgumentError("a crawl needs a seed");
+  if (sites.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("no seed is valid: ", response.rejected_seeds(0).reason()));
+  }
+  submission.set_seeds_hash(HashOf(sites));
+  for (auto& [name, urls] : sites) {
+    RETURN_IF_ERROR(CheckScopeSize(name, urls, options.scope()));
+    AddChunks(project, name, std::move(urls), submission);
+  }
+  return submission;
+}
+
+}  // namespace parallax

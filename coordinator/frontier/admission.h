@@ -1,0 +1,45 @@
+#ifndef PARALLAX_COORDINATOR_FRONTIER_ADMISSION_H_
+#define PARALLAX_COORDINATOR_FRONTIER_ADMISSION_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "coordinator/site/site.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// A URL that the crawl has come across.
+struct Lead {
+  absl::string_view href;
+  v1::Discovery discovery = v1::DISCOVERY_LINK;
+  std::optional<uint32_t> depth;
+  absl::string_view referrer;
+  bool nofollow = false;
+};
+
+// Admits a lead to the frontier, once for each crawl, or records why not.
+void Meet(const Lead& lead, Site& site, Step& step);
+
+// Takes an admitted page back if options that came with a resume rule it out. True if it did.
+// `under_way` tasks were leased before it.
+bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, Step& step);
+
+// Each of these handles a batch, and returns true after the last.
+bool AdmitSeeds(Site& site, Step& step);
+bool AdmitSitemapUrls(Site& site, Step& step);
+bool AdmitKnownPages(Site& site, Step& step);
+// Tries the skipped URLs again, from `SiteRun.skipped_cursor`.
+bool AdmitSkippedUrls(Site& site, Step& step);
+
+// Whether a limit, as opposed to the user's choice of scope, has left URLs out.
+bool HitLimit(const v1::CrawlCounts& counts);
+
+// The stored record of a URL's Page, or a new one with just its ids and URL.
+internal::PageRecord ReadPage(absl::string_view url, const Site& site, Step& step);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_FRONTIER_ADMISSION_H_

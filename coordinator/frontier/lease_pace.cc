@@ -1,0 +1,55 @@
+#include "coordinator/frontier/lease_pace.h"
+
+#include <algorithm>
+
+#include "base/clock.h"
+
+namespace parallax {
+namespace {
+
+constexpr int kMaxSlack = 124;
+// A fetcher hands back what it cannot start within 5 s.
+constexpr absl::Duration kQueueTime = absl::Seconds(4);
+
+}  // namespace
+
+bool LeasePace::Observe(const internal::Pacing& pacing, bool refused, absl::Duration round_trip,
+                        absl::Time now) {
+  if (pacing.has_delay()) delay_ = FromProto(pacing.delay());
+  if (pacing.deferred() || refused) {
+    slack_ /= 2;
+  } else {
+    slack_ = std::clamp(slack_ + (round_trip < kQueueTime ? 1 : -1), 0, kMaxSlack);
+  }
+
+  uint32_t refusals = record_.refusals();
+  if (!pacing.deferred()) refusals = refused ? refusals + 1 : 0;
+  absl::Time until = std::max(not_before(), FromProto(pacing.not_before()));
+  if (refused && refusals >= kRefusalsUntilPause) until = std::max(until, now + kPause);
+  if (refusals == record_.refusals() && until == not_before()) return false;
+  record_.set_refusals(refusals);
+  *record_.mutable_not_before() = ToProto(until);
+  return true;
+}
+
+void LeasePace::Forgive() {
+  if (record_.refusals() >= kRefusalsUntilPause) record_.Clear();
+}
+
+int LeasePace::Window(int concurrency) const {
+  const int window = concurrency + slack_;
+  if (delay_ == absl::ZeroDuration()) return window;
+  return static_cast<int>(std::clamp<int64_t>(kQueueTime / delay_, 1, window));
+}
+
+absl::Time LeasePace::not_before() const { return FromProto(record_.not_before()); }
+
+bool LeasePace::IsPaused(absl::Time now) const {
+  return record_.refusals() >= kRefusalsUntilPause && now < not_before();
+}
+
+bool LeasePace::MattersAt(absl::Time now) const {
+  return record_.refusals() > 0 || now < not_before();
+}
+
+}  // namespace parallax

@@ -1,0 +1,109 @@
+#include "coordinator/frontier/leasing.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/ids.h"
+#include "coordinator/frontier/admission.h"
+#include "coordinator/pages/freshness.h"
+#include "coordinator/project/crawl_options.h"
+#include "web/url/site_host.h"
+
+namespace parallax {
+namespace {
+
+internal::Policy PolicyOf(const Site& site) {
+  const v1::CrawlOptions& options = site.options();
+  internal::Policy policy;
+  policy.set_project_id(site.project());
+  policy.set_crawl_id(site.crawl_id());
+  policy.set_site_id(site.id());
+  policy.set_user_agent(UserAgentHeader(options.user_agent()));
+  policy.set_sealed_headers(site.plan->message.sealed_headers());
+  if (!policy.sealed_headers().empty()) {
+    for (const auto& [host, https_only] : site.scope.record().seed_hosts()) {
+      internal::HeaderHost& entry = *policy.add_header_hosts();
+      entry.set_host(host);
+      entry.set_https_only(https_only);
+    }
+  }
+  policy.set_concurrency(options.concurrency());
+  *policy.mutable_delay() = options.delay();
+  *policy.mutable_timeout() = options.timeout();
+  policy.set_ignore_robots(options.ignore_robots());
+  *policy.mutable_map_origins() = options.map_origins();
+  *policy.mutable_agents() = options.audit().agents();
+  policy.set_render(options.render());
+  *policy.mutable_render_timeout() = options.render_timeout();
+  return policy;
+}
+
+// The bus delivers again what a dead worker held, so a lease is only the backstop, and is long.
+absl::Duration LeaseLifetime(const v1::CrawlOptions& options) {
+  return absl::Minutes(5) + 4 * (FromProto(options.timeout()) +
+                                 FromProto(options.render_timeout()) + FromProto(options.delay()));
+}
+
+std::optional<absl::Time> SitemapDate(const v1::Page& page, const Site& site, Step& step) {
+  internal::ListedUrl listed;
+  if (site.options().has_max_age() && step.Read(site.keys.Listed(page.page_id()), listed) &&
+      listed.has_lastmod()) {
+    return FromProto(listed.lastmod());
+  }
+  return std::nullopt;
+}
+
+void OfferStoredCopy(internal::FetchRequest& request, const Site& site, Step& step) {
+  internal::PageRecord record = ReadPage(request.lease().url(), site, step);
+  // A redirect has brought this copy only just now, and timing must not show in an observation.
+  if (record.updated_in() == site.crawl_id()) return;
+  const Revisit revisit =
+      ChooseRevisit(record, site.options(), SitemapDate(record.page(), site, step), step.now());
+  if (revisit == Revisit::kDownload) return;
+  *request.mutable_stored() = std::move(*record.mutable_stored());
+  request.set_reuse(revisit == Revisit::kReuse);
+}
+
+}  // namespace
+
+bool SendRequests(uint32_t max_rank, int share, Site& site, Step& step) {
+  const int concurrency = static_cast<int>(site.options().concurrency());
+  const int window = site.storage_error.empty() ? std::max(share, concurrency) : 1;
+  int under_way = site.frontier.leased();
+  std::vector<Frontier::Leased> leases =
+      site.frontier.Lease({.max_rank = max_rank,
+                           .leases = window,
+                           .concurrency = concurrency,
+                           .lifetime = LeaseLifetime(site.options())},
+                          step);
+  if (leases.empty()) return false;
+
+  const bool resumed = site.plan->message.revision() > 1;
+  bool withdrew = false;
+  internal::FetchRequest request;
+  *request.mutable_policy() = PolicyOf(site);
+  for (auto& [lease, task] : leases) {
+    const bool is_page = task.kind() == internal::TASK_KIND_PAGE;
+    if (is_page && resumed && WithdrawIfUnwanted(task.url(), under_way, site, step)) {
+      site.frontier.Settle(lease.key(), task, step);
+      withdrew = true;
+      continue;
+    }
+    ++under_way;
+    lease.set_site_id(site.id());
+    lease.set_is_seed(task.rank() == rank::kSeeds);
+    *request.mutable_lease() = std::move(lease);
+    request.clear_stored();
+    request.clear_reuse();
+    if (is_page) OfferStoredCopy(request, site, step);
+    step.Emit({.topic = Topic::kFetchRequests,
+               .route = RouteOf(RegistrableDomain(task.url())),
+               .value = request.SerializeAsString()});
+  }
+  return withdrew;
+}
+
+}  // namespace parallax

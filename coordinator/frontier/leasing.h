@@ -1,0 +1,17 @@
+#ifndef PARALLAX_COORDINATOR_FRONTIER_LEASING_H_
+#define PARALLAX_COORDINATOR_FRONTIER_LEASING_H_
+
+#include <cstdint>
+
+#include "coordinator/site/site.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// Sends fetch requests for the tasks up to `max_rank` that may start now, keeping about `share`
+// leases out. Returns true if it should be called again at once.
+bool SendRequests(uint32_t max_rank, int share, Site& site, Step& step);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_FRONTIER_LEASING_H_

@@ -1,0 +1,249 @@
+#include "coordinator/pages/freshness.h"
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "base/clock.h"
+#include "base/ids.h"
+#include "coordinator/pages/signature.h"
+#include "web/url/canonical.h"
+
+namespace parallax {
+namespace {
+
+using internal::PageRecord;
+
+constexpr uint32_t kErrorsUntilUnavailable = 3;
+
+std::string UserAgentId(const std::string& option) {
+  return option.empty() ? "" : MakeId({option}, 8);
+}
+
+// The DOM of a page that navigated away may be unfinished.
+bool HasComparableDom(const v1::PageObservation& seen) {
+  return seen.has_rendered_pass() && !seen.render_facts().navigated_away();
+}
+
+const v1::Pass& PassThatReadersSee(const v1::PageObservation& seen) {
+  return HasComparableDom(seen) ? seen.rendered_pass() : seen.raw_pass();
+}
+
+// One application of an outcome.
+class Transition {
+ public:
+  Transition(PageRecord before, const Outcome& outcome, absl::Time now)
+      : update_{.record = std::move(before)},
+        outcome_(outcome),
+        seen_(outcome.seen),
+        now_(ToProto(now)) {}
+
+  PageUpdate Run() && {
+    if (!page_.has_first_seen()) *page_.mutable_first_seen() = now_;
+    *page_.mutable_last_seen() = now_;
+    const bool loops = absl::StartsWith(seen_.fetch_error(), "redirect-loop");
+    const bool redirects = !seen_.redirect_chain().empty() && (loops || seen_.url() != page_.url());
+    const int status = redirects ? seen_.redirect_chain(0).status_code() : seen_.status_code();
+    if (status != 0) page_.set_status_code(status);
+    record_.set_last_outcome_ok(!redirects && HasContent(seen_));
+
+    if (record_.last_outcome_ok()) {
+      OnContent();
+    } else if (redirects && !loops) {
+      OnRedirect();
+    } else if ((status == 404 || status == 410) && had_version_) {
+      OnGone();
+    } else {
+      OnFailure();
+    }
+    return std::move(update_);
+  }
+
+ private:
+  void OnContent() {
+    const std::vector<std::string> changed = Compare();
+    Keep();
+    if (!had_version_ || !changed.empty()) AddVersion();
+    if (!had_version_) {
+      Announce(PageRecord::STANDING_LIVE, v1::CHANGE_TYPE_ADDED);
+    } else if (record_.standing() != PageRecord::STANDING_LIVE) {
+      Announce(PageRecord::STANDING_LIVE, v1::CHANGE_TYPE_RESTORED, changed);
+    } else if (!changed.empty()) {
+      Announce(PageRecord::STANDING_LIVE, v1::CHANGE_TYPE_MODIFIED, changed);
+    }
+  }
+
+  void OnRedirect() {
+    ClearState();
+    page_.set_redirects_to(seen_.url());
+    if (had_version_ && record_.standing() != PageRecord::STANDING_MOVED) {
+      Announce(PageRecord::STANDING_MOVED, v1::CHANGE_TYPE_MOVED);
+    }
+  }
+
+  void OnGone() {
+    ClearState();
+    page_.set_is_tombstone(true);
+    if (record_.standing() != PageRecord::STANDING_DELETED) {
+      Announce(PageRecord::STANDING_DELETED, v1::CHANGE_TYPE_DELETED);
+    }
+  }
+
+  void OnFailure() {
+    const bool blocked = IsBlockedByRobots(seen_);
+    if (!blocked) page_.set_error_count(page_.error_count() + 1);
+    page_.set_last_error(DescribeFailure(seen_));
+    if (record_.standing() == PageRecord::STANDING_LIVE &&
+        (blocked || page_.error_count() >= kErrorsUntilUnavailable)) {
+      Announce(PageRecord::STANDING_UNAVAILABLE, v1::CHANGE_TYPE_UNAVAILABLE);
+    }
+  }
+
+  // Names what has changed, comparing like with like, and makes this response the new baseline.
+  std::vector<std::string> Compare() {
+    const std::string user_agent = UserAgentId(outcome_.user_agent);
+    const bool comparable = had_version_ && record_.user_agent_id() == user_agent;
+    record_.set_user_agent_id(user_agent);
+    std::vector<std::string> changed;
+    const auto compare = [&](const internal::Signature& before, const internal::Signature& after) {
+      if (before.fingerprint() != after.fingerprint()) AddChangedFields(before, after, changed);
+    };
+
+    const bool body_differs = comparable && page_.content_hash() != seen_.content_hash();
+    if (seen_.has_raw_pass()) {
+      internal::Signature raw = RawSignature(seen_);
+      if (body_differs && record_.has_raw()) compare(record_.raw(), raw);
+      if (body_differs && !record_.has_raw()) changed.emplace_back("body");
+      *record_.mutable_raw() = std::move(raw);
+    } else if (body_differs || !comparable) {
+      if (body_differs) changed.emplace_back("body");
+      record_.clear_raw();
+    }
+
+    if (HasComparableDom(seen_)) {
+      internal::Signature rendered = RenderedSignature(seen_);
+      if (comparable && record_.has_rendered()) compare(record_.rendered(), rendered);
+      *record_.mutable_rendered() = std::move(rendered);
+    } else if (!changed.empty() || !comparable) {
+      record_.clear_rendered();
+    }
+    return changed;
+  }
+
+  void Keep() {
+    ClearState();
+    if (seen_.retrieval() != v1::RETRIEVAL_REUSED) *page_.mutable_last_crawled() = now_;
+    page_.set_content_hash(seen_.content_hash());
+    *record_.mutable_stored() = outcome_.stored;
+    page_.clear_etag();
+    page_.clear_last_modified();
+    for (const internal::Header& header : outcome_.stored.headers()) {
+      if (header.name() == "etag") page_.set_etag(header.value());
+      if (header.name() == "last-modified") page_.set_last_modified(header.value());
+    }
+    page_.clear_canonical_url();
+    if (const std::string canonical = CanonicalInForce(seen_);
+        !canonical.empty() && canonical != page_.url()) {
+      page_.set_canonical_url(canonical);
+    }
+  }
+
+  void ClearState() {
+    page_.set_is_tombstone(false);
+    page_.clear_redirects_to();
+    page_.set_error_count(0);
+    page_.clear_last_error();
+  }
+
+  void AddVersion() {
+    page_.set_version_count(page_.version_count() + 1);
+    page_.set_current_version_id(
+        absl::StrCat(page_.page_id(), "-", absl::Dec(page_.version_count(), absl::kZeroPad6)));
+    *page_.mutable_last_changed() = now_;
+    record_.set_text_hash(seen_.has_raw_pass() ? PassThatReadersSee(seen_).text_hash()
+                                               : Sha256Hex(""));
+    v1::PageVersion& version = update_.version.emplace();
+    version.set_version_id(page_.current_version_id());
+    version.set_page_id(page_.page_id());
+    version.set_url(page_.url());
+    version.set_crawl_id(seen_.crawl_id());
+    version.set_content_hash(seen_.content_hash());
+    version.set_text_hash(record_.text_hash());
+    *version.mutable_created_at() = now_;
+    if (HasComparableDom(seen_)) version.set_dom_hash(outcome_.stored.dom_hash());
+    if (seen_.has_charset()) version.set_charset(seen_.charset());
+  }
+
+  void Announce(PageRecord::Standing standing, v1::ChangeType type,
+                const std::vector<std::string>& changed_fields = {}) {
+    record_.set_standing(standing);
+    v1::PageChange& change = update_.change.emplace();
+    change.set_change_id(MakeId({seen_.crawl_id(), page_.page_id(), "change"}));
+    change.set_type(type);
+    change.set_project_id(seen_.project_id());
+    change.set_site_id(page_.site_id());
+    change.set_page_id(page_.page_id());
+    change.set_url(page_.url());
+    change.set_crawl_id(seen_.crawl_id());
+    change.set_version_id(page_.current_version_id());
+    change.set_text_hash(record_.text_hash());
+    *change.mutable_occurred_at() = now_;
+    if (page_.has_redirects_to()) change.set_redirects_to(page_.redirects_to());
+    change.mutable_changed_fields()->Add(changed_fields.begin(), changed_fields.end());
+  }
+
+  PageUpdate update_;
+  PageRecord& record_ = update_.record;
+  v1::Page& page_ = *record_.mutable_page();
+  const bool had_version_ = page_.version_count() > 0;
+  const Outcome& outcome_;
+  const v1::PageObservation& seen_;
+  const google::protobuf::Timestamp now_;
+};
+
+}  // namespace
+
+bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, bool force,
+                  absl::Time now) {
+  if (force) return true;
+  if (page.is_tombstone()) return false;
+  if (!page.has_last_crawled() || !max_age) return true;
+  return now - FromProto(page.last_crawled()) > *max_age;
+}
+
+Revisit ChooseRevisit(const PageRecord& record, const v1::CrawlOptions& options,
+                      std::optional<absl::Time> lastmod, absl::Time now) {
+  const v1::Page& page = record.page();
+  if (options.force() || !record.has_stored() || page.has_redirects_to() ||
+      record.user_agent_id() != UserAgentId(options.user_agent())) {
+    return Revisit::kDownload;
+  }
+  std::optional<absl::Duration> max_age;
+  if (options.has_max_age()) max_age = FromProto(options.max_age());
+  // An admitted tombstone was linked or listed, and its last outcome was not OK.
+  const bool due = NeedsRecrawl(page, max_age, /*force=*/false, now) || !record.last_outcome_ok() ||
+                   (lastmod && *lastmod > FromProto(page.last_crawled()));
+  if (!due) return Revisit::kReuse;
+  return page.has_etag() || page.has_last_modified() ? Revisit::kConditional : Revisit::kDownload;
+}
+
+PageUpdate ApplyOutcome(PageRecord before, const Outcome& outcome, absl::Time now) {
+  return Transition(std::move(before), outcome, now).Run();
+}
+
+bool HasContent(const v1::PageObservation& seen) {
+  return seen.status_code() / 100 == 2 && !seen.has_fetch_error() && !seen.bot_challenge();
+}
+
+bool IsBlockedByRobots(const v1::PageObservation& seen) {
+  return absl::StartsWith(seen.fetch_error(), "blocked-by-robots");
+}
+
+std::string DescribeFailure(const v1::PageObservation& seen) {
+  if (seen.has_fetch_error()) return seen.fetch_error();
+  return absl::StrCat("HTTP ", seen.status_code(), seen.bot_challenge() ? ", a bot challenge" : "");
+}
+
+}  // namespace parallax

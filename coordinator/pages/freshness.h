@@ -1,0 +1,49 @@
+#ifndef PARALLAX_COORDINATOR_PAGES_FRESHNESS_H_
+#define PARALLAX_COORDINATOR_PAGES_FRESHNESS_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/time/time.h"
+#include "parallax/internal/coordinator_store.pb.h"
+
+namespace parallax {
+
+// Whether a Page is due by its own state alone. Without `max_age`, every live page is.
+bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, bool force,
+                  absl::Time now);
+
+// How to get a page that a crawl has admitted.
+enum class Revisit { kDownload, kConditional, kReuse };
+
+// `lastmod` is the sitemap's date for the page.
+Revisit ChooseRevisit(const internal::PageRecord& record, const v1::CrawlOptions& options,
+                      std::optional<absl::Time> lastmod, absl::Time now);
+
+// What one request showed of a page. If `seen` ends at another URL than the page's, it redirects.
+struct Outcome {
+  const v1::PageObservation& seen;
+  const internal::StoredResponse& stored;
+  // `CrawlOptions.user_agent`.
+  const std::string& user_agent;
+};
+
+struct PageUpdate {
+  internal::PageRecord record;
+  std::optional<v1::PageVersion> version;
+  std::optional<v1::PageChange> change;
+};
+
+// Applies one outcome to a page, whose ids and URL are set. Errors never change stored content, so
+// an outage cannot look like a deletion.
+PageUpdate ApplyOutcome(internal::PageRecord before, const Outcome& outcome, absl::Time now);
+
+// A 2xx that is the page itself, not a bot challenge.
+bool HasContent(const v1::PageObservation& seen);
+bool IsBlockedByRobots(const v1::PageObservation& seen);
+// Why `seen` has no content: its fetch error or its status.
+std::string DescribeFailure(const v1::PageObservation& seen);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_PAGES_FRESHNESS_H_

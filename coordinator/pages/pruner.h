@@ -1,0 +1,78 @@
+#ifndef PARALLAX_COORDINATOR_PAGES_PRUNER_H_
+#define PARALLAX_COORDINATOR_PAGES_PRUNER_H_
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "parallax/internal/coordinator_store.pb.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// Removes a site's old crawls, then the versions that were current in none of those left, then the
+// bodies that nothing names. No crawl of the site may run meanwhile.
+//
+// It lives in memory only: one that is lost leaves garbage for the next, never a dangling name.
+class Pruner {
+ public:
+  // `bodies` must outlive it.
+  Pruner(std::string project, internal::Pruning terms, BodyStore& bodies, Step& step);
+
+  bool has_old_crawls() const { return !doomed_.empty(); }
+  bool has_work() const { return phase_ != Phase::kDone; }
+
+  // Does a bounded piece. Each needs a step of its own, so that a body is deleted only after the
+  // deletion of what named it was committed.
+  void Work(Step& step);
+  // The auditor has removed its part of this crawl.
+  void Forgotten(const std::string& crawl_id) { awaited_.erase(crawl_id); }
+
+  const std::string& job_id() const { return terms_.job_id(); }
+  internal::Pruned progress() const;
+
+ private:
+  enum class Phase { kCrawls, kVersions, kPages, kBodies, kDone };
+
+  // The hashes in use, in fixed memory. A false "yes" keeps a body until a later job.
+  class HashFilter {
+   public:
+    void Add(absl::string_view hash);
+    bool MayContain(absl::string_view hash) const;
+
+   private:
+    size_t Position(absl::string_view hash, int round) const;
+
+    std::vector<bool> bits_;
+    int64_t salt_ = 0;
+  };
+
+  bool removes_site() const { return terms_.keep() == 0; }
+  // Each returns true when its phase is through.
+  bool RemoveCrawl(Step& step);
+  bool SiftVersions(Step& step);
+  bool SiftPages(Step& step);
+  bool SweepBodies(Step& step);
+  void Decide(const v1::PageVersion& version, bool needed, Step& step);
+
+  const std::string project_;
+  const internal::Pruning terms_;
+  BodyStore& bodies_;
+  Phase phase_ = Phase::kCrawls;
+  std::string cursor_;
+  std::deque<std::string> doomed_;
+  std::set<std::string> awaited_;
+  std::string oldest_kept_;
+  // Its fate depends on the version that follows.
+  std::optional<v1::PageVersion> undecided_;
+  HashFilter in_use_;
+  internal::Pruned counts_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_PAGES_PRUNER_H_

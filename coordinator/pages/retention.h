@@ -1,0 +1,47 @@
+#ifndef PARALLAX_COORDINATOR_PAGES_RETENTION_H_
+#define PARALLAX_COORDINATOR_PAGES_RETENTION_H_
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "absl/time/time.h"
+#include "coordinator/pages/pruner.h"
+#include "runtime/blobs/body_store.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// The pruning jobs of one shard, at most one for each site.
+class Retention {
+ public:
+  // `keep_crawls` is applied after each crawl of a site. `bodies` must outlive this.
+  Retention(std::optional<int> keep_crawls, BodyStore& bodies)
+      : keep_crawls_(keep_crawls), bodies_(bodies) {}
+
+  // Starts the job unless it is under way, and says how far it is. The site must not be crawling.
+  internal::Pruned Poll(const std::string& project, const internal::Pruning& terms, Step& step);
+  void AfterCrawl(const std::string& project, const std::string& site_id, Step& step);
+  void Forgotten(const internal::AuditProgress& progress);
+
+  // Works on one job. True if there was one with work.
+  bool Advance(Step& step);
+
+  // A crawl of the site must wait.
+  bool Occupies(const std::string& site_id) const;
+
+ private:
+  struct Job {
+    Pruner pruner;
+    absl::Time polled_at;
+  };
+
+  const std::optional<int> keep_crawls_;
+  BodyStore& bodies_;
+  // By site id.
+  std::map<std::string, Job> jobs_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_PAGES_RETENTION_H_

@@ -1,0 +1,93 @@
+#include "coordinator/pages/signature.h"
+
+#include <lzma.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <functional>
+
+namespace parallax {
+namespace {
+
+// Signatures are stored, so this order is fixed.
+constexpr std::array kFieldNames = {"title",    "description", "canonical",      "robots", "h1",
+                                    "hreflang", "openGraph",   "structuredData", "text",   "links"};
+
+// A checksum only names a change, which the fingerprint has found, so 32 bits are enough.
+class Checksum {
+ public:
+  Checksum& Add(const std::string& text) {
+    // zlib's CRC-32 is the same, but takes short texts a byte at a time.
+    value_ = lzma_crc32(reinterpret_cast<const uint8_t*>(text.c_str()), text.size() + 1, value_);
+    return *this;
+  }
+  uint32_t value() const { return value_; }
+
+ private:
+  uint32_t value_ = 0;
+};
+
+template <typename List, typename... Parts>
+uint32_t SumOf(const List& list, Parts... parts) {
+  Checksum sum;
+  for (const auto& item : list) (sum.Add(std::invoke(parts, item)), ...);
+  return sum.value();
+}
+
+// Independent of order and of which list a link is in, since the scope decides that.
+uint32_t SumOfLinks(const v1::PageObservation& seen, bool (v1::Link::*is_left_out)() const) {
+  uint32_t sum = 0;
+  for (const auto* links : {&seen.internal_links(), &seen.external_links()}) {
+    for (const v1::Link& link : *links) {
+      if (!(link.*is_left_out)())
+        sum += Checksum().Add(link.href()).Add(link.anchor_text()).value();
+    }
+  }
+  return sum;
+}
+
+internal::Signature Sign(const v1::Pass& pass, uint32_t links) {
+  const std::array<uint32_t, kFieldNames.size()> fields = {
+      SumOf(pass.titles(), &v1::PlacedText::text),
+      SumOf(pass.descriptions(), &v1::PlacedText::text),
+      SumOf(pass.canonicals(), &v1::CanonicalTag::url),
+      SumOf(pass.robots_tags(), &v1::RobotsTag::name, &v1::RobotsTag::content),
+      SumOf(pass.h1s(), std::identity()),
+      SumOf(pass.hreflangs(), &v1::HreflangAttribute::lang, &v1::HreflangAttribute::href),
+      Checksum().Add(pass.og_title()).Add(pass.og_description()).Add(pass.og_image()).value(),
+      SumOf(pass.structured_data(), &v1::StructuredDataBlock::raw),
+      Checksum().Add(pass.text_hash()).value(),
+      links};
+  internal::Signature signature;
+  signature.set_fingerprint(pass.fingerprint());
+  signature.mutable_fields()->Add(fields.begin(), fields.end());
+  return signature;
+}
+
+}  // namespace
+
+internal::Signature RawSignature(const v1::PageObservation& seen) {
+  return Sign(seen.raw_pass(), SumOfLinks(seen, &v1::Link::is_js_only));
+}
+
+internal::Signature RenderedSignature(const v1::PageObservation& seen) {
+  return Sign(seen.rendered_pass(), SumOfLinks(seen, &v1::Link::is_raw_only));
+}
+
+void AddChangedFields(const internal::Signature& before, const internal::Signature& after,
+                      std::vector<std::string>& names) {
+  const int count = std::min({before.fields_size(), after.fields_size(), int{kFieldNames.size()}});
+  bool any = false;
+  const auto add = [&](const char* name) {
+    any = true;
+    if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+  };
+  for (int i = 0; i < count; ++i) {
+    if (before.fields(i) != after.fields(i)) add(kFieldNames[i]);
+  }
+  // What is left is text outside the main content.
+  if (!any) add("text");
+}
+
+}  // namespace parallax

@@ -1,0 +1,24 @@
+#ifndef PARALLAX_COORDINATOR_PROJECT_CRAWL_OPTIONS_H_
+#define PARALLAX_COORDINATOR_PROJECT_CRAWL_OPTIONS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "parallax/v1/crawl.pb.h"
+
+namespace parallax {
+
+// `options` with every default filled in and its origins normalised, or INVALID_ARGUMENT.
+absl::StatusOr<v1::CrawlOptions> CompleteOptions(v1::CrawlOptions options);
+
+// The names of the options that differ although a resumed crawl must keep them.
+std::vector<std::string> FixedOptionsThatDiffer(const v1::CrawlOptions& before,
+                                                const v1::CrawlOptions& after);
+
+// The User-Agent header for `CrawlOptions.user_agent`.
+std::string UserAgentHeader(const std::string& option);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_PROJECT_CRAWL_OPTIONS_H_

@@ -1,0 +1,373 @@
+#include "coordinator/project/project_crawls.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/clock.h"
+#include "base/ids.h"
+#include "base/log.h"
+#include "base/status_macros.h"
+#include "coordinator/keys.h"
+#include "coordinator/project/crawl_options.h"
+#include "coordinator/site/site.h"
+#include "parallax/v1/crawl_service.pb.h"
+
+namespace parallax {
+namespace {
+
+using internal::CrawlRecord;
+
+constexpr int kSeedsShown = 5;
+
+std::string KeyOf(const CrawlRecord& record) {
+  return keys::Crawl(record.crawl().project_id(), record.crawl().crawl_id());
+}
+
+// Ids of one project sort by time, even if the clock steps back.
+std::string NewCrawlId(const std::string& project, Step& step) {
+  internal::ProjectRecord record;
+  step.Read(keys::Project(project), record);
+  const absl::Time time =
+      std::max(step.now(), FromProto(record.latest_created_at()) + absl::Milliseconds(1));
+  record.set_latest_crawl_id(absl::StrCat(
+      absl::FormatTime("%Y%m%d-%H%M%S-%E3f-", time, absl::UTCTimeZone()), MakeId({project}, 8)));
+  *record.mutable_latest_created_at() = ToProto(time);
+  step.Write(keys::Project(project), record);
+  return record.latest_crawl_id();
+}
+
+// Adds every number and map entry of `part` to `total`, times `sign`.
+void AddCounts(const v1::CrawlCounts& part, int sign, v1::CrawlCounts& total) {
+  const auto factor = static_cast<uint64_t>(sign);
+  const auto* reflection = v1::CrawlCounts::GetReflection();
+  for (int i = 0; i < v1::CrawlCounts::descriptor()->field_count(); ++i) {
+    const auto* field = v1::CrawlCounts::descriptor()->field(i);
+    if (field->is_map()) continue;
+    reflection->SetUInt64(
+        &total, field,
+        reflection->GetUInt64(total, field) + factor * reflection->GetUInt64(part, field));
+  }
+  const auto add = [&](const auto& from, auto& to) {
+    for (const auto& [name, count] : from) {
+      to[name] += factor * count;
+      if (to[name] == 0) to.erase(name);
+    }
+  };
+  add(part.skipped(), *total.mutable_skipped());
+  add(part.changes(), *total.mutable_changes());
+}
+
+void SendPlan(CrawlRecord& record, v1::CrawlState state, Step& step) {
+  record.set_revision(record.revision() + 1);
+  internal::FrontierMessage message;
+  internal::CrawlPlan& plan = *message.mutable_plan();
+  plan.set_project_id(record.crawl().project_id());
+  plan.set_crawl_id(record.crawl().crawl_id());
+  plan.set_state(state);
+  *plan.mutable_options() = record.crawl().options();
+  plan.set_sealed_headers(record.sealed_headers());
+  plan.set_revision(record.revision());
+  for (const uint32_t shard : record.shards()) SendToShard(shard, message, step);
+}
+
+// Publishes the change, if it is one.
+void SetState(CrawlRecord& record, v1::CrawlState state, const std::string& reason, Step& step) {
+  v1::Crawl& crawl = *record.mutable_crawl();
+  crawl.clear_reason();
+  if (!reason.empty()) crawl.set_reason(reason);
+  if (crawl.state() == state) return;
+  crawl.set_state(state);
+  if (HasEnded(state)) {
+    *crawl.mutable_ended_at() = ToProto(step.now());
+    record.clear_sealed_headers();
+    step.Delete(keys::Unfinished(crawl.project_id(), crawl.crawl_id()));
+  }
+  const std::string& name = v1::CrawlState_Name(state);
+  Log(LogLevel::kInfo, "crawl state",
+      {{"project", crawl.project_id()}, {"crawl", crawl.crawl_id()}, {"state", name}});
+  v1::CrawlEvent event;
+  event.set_event_id(MakeId({crawl.crawl_id(), name, absl::StrCat(record.revision())}));
+  *event.mutable_occurred_at() = ToProto(step.now());
+  *event.mutable_crawl() = crawl;
+  step.Emit({.topic = Topic::kCrawlEvents,
+             .route = RouteOf(crawl.project_id()),
+             .key = event.event_id(),
+             .project = crawl.project_id(),
+             .value = event.SerializeAsString()});
+}
+
+std::vector<CrawlRecord> ReadUnfinished(absl::string_view prefix, Step& step) {
+  std::vector<CrawlRecord> records;
+  step.ForEach(prefix, [&](const Entry& entry) {
+    if (CrawlRecord record; step.Read(entry.value, record)) records.push_back(std::move(record));
+    return true;
+  });
+  return records;
+}
+
+void Enrol(const internal::SeedChunk& chunk, const std::string& project, Step& step) {
+  v1::Site site;
+  site.set_site_id(chunk.site_id());
+  site.set_project_id(project);
+  site.set_name(chunk.site_name());
+  step.Write(keys::Site(project, chunk.site_id()), site);
+  internal::SiteReport report;
+  v1::SiteStatus& status = *report.mutable_status();
+  status.set_site_id(chunk.site_id());
+  status.set_name(chunk.site_name());
+  status.set_state(v1::CRAWL_STATE_QUEUED);
+  status.mutable_counts();
+  status.set_wait(v1::WAIT_TURN);
+  status.set_waiting_on("its turn, after earlier crawls and other sites");
+  step.Write(keys::Report(project, chunk.crawl_id(), chunk.site_id()), report);
+}
+
+void DropPrunedSite(const std::string& report_key, CrawlRecord& record, Step& step) {
+  step.Delete(report_key);
+  record.set_pruned_site_count(record.pruned_site_count() + 1);
+  if (record.pruned_site_count() < record.crawl().site_count()) {
+    return step.Write(KeyOf(record), record);
+  }
+  step.Delete(KeyOf(record));
+  step.Delete(keys::Request(record.crawl().project_id(), record.request_id()));
+}
+
+void NoteRequest(const std::string& request_id, const v1::Crawl& crawl, Step& step) {
+  if (!request_id.empty())
+    step.Put(keys::Request(crawl.project_id(), request_id), crawl.crawl_id());
+}
+
+internal::Submitted Reply(const std::string& crawl_id, bool resumed = false) {
+  internal::Submitted reply;
+  reply.set_crawl_id(crawl_id);
+  reply.set_resumed(resumed);
+  return reply;
+}
+
+}  // namespace
+
+bool HasEnded(v1::CrawlState state) {
+  return state == v1::CRAWL_STATE_FINISHED || state == v1::CRAWL_STATE_CANCELLED ||
+         state == v1::CRAWL_STATE_FAILED;
+}
+
+absl::StatusOr<CrawlRecord> ReadCrawl(StoreReader& store, absl::string_view project,
+                                      absl::string_view crawl_id) {
+  internal::ProjectRecord latest;
+  if (crawl_id.empty()) store.Read(keys::Project(project), latest);
+  CrawlRecord record;
+  const bool found = store.Read(
+      keys::Crawl(project, crawl_id.empty() ? latest.latest_crawl_id() : crawl_id), record);
+  RETURN_IF_ERROR(store.status());
+  if (found) return record;
+  return absl::NotFoundError(absl::StrCat("project \"", project, "\" has no crawl",
+                                          crawl_id.empty() ? "" : " ", crawl_id));
+}
+
+CrawlBook::CrawlBook(ShardId shard, Step& step) : shard_(shard) {
+  for (const CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
+    if (record.has_deadline()) deadlines_[KeyOf(record)] = FromProto(record.deadline());
+  }
+}
+
+void CrawlBook::PauseAll(Step& step) {
+  for (CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
+    if (record.crawl().state() == v1::CRAWL_STATE_PAUSED) continue;
+    Command(record, v1::CRAWL_STATE_PAUSED, "interrupted", step);
+  }
+}
+
+absl::StatusOr<internal::Submitted> CrawlBook::Submit(const std::string& project,
+                                                      internal::Submission submission, Step& step) {
+  if (!submission.request_id().empty()) {
+    if (const auto known = step.Get(keys::Request(project, submission.request_id()))) {
+      return Reply(*known);
+    }
+  }
+  const int mode = submission.if_unfinished();
+  std::vector<CrawlRecord> unfinished;
+  if (mode != v1::IF_UNFINISHED_UNSPECIFIED) {
+    unfinished = ReadUnfinished(keys::Unfinished(project), step);
+  }
+  auto earlier = std::ranges::find(unfinished, submission.seeds_hash(), &CrawlRecord::seeds_hash);
+  if (earlier == unfinished.end() && !unfinished.empty() &&
+      mode != v1::IF_UNFINISHED_RESUME_SAME_SEEDS) {
+    --earlier;
+  }
+  if (earlier != unfinished.end() && mode == v1::IF_UNFINISHED_RESTART) {
+    Command(*earlier, v1::CRAWL_STATE_CANCELLED, "", step);
+  } else if (earlier != unfinished.end()) {
+    const std::string request_id = submission.request_id();
+    RETURN_IF_ERROR(Resume(*earlier, std::move(submission), step));
+    NoteRequest(request_id, earlier->crawl(), step);
+    return Reply(earlier->crawl().crawl_id(), /*resumed=*/true);
+  }
+  return Reply(Create(project, std::move(submission), step));
+}
+
+absl::Status CrawlBook::Resume(CrawlRecord& record, internal::Submission submission, Step& step) {
+  v1::Crawl& crawl = *record.mutable_crawl();
+  std::vector<std::string> differences =
+      FixedOptionsThatDiffer(crawl.options(), submission.options());
+  if (record.seeds_hash() != submission.seeds_hash()) differences.emplace_back("seeds");
+  if (!differences.empty()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the unfinished crawl ", crawl.crawl_id(), " of ", crawl.seeds(0),
+                     " differs in ", absl::StrJoin(differences, ", "),
+                     ": repeat its command to resume it, or add --restart to abandon it"));
+  }
+  *crawl.mutable_options() = std::move(*submission.mutable_options());
+  record.set_sealed_headers(submission.sealed_headers());
+  Command(record, v1::CRAWL_STATE_RUNNING, "", step);
+  return absl::OkStatus();
+}
+
+std::string CrawlBook::Create(const std::string& project, internal::Submission submission,
+                              Step& step) {
+  CrawlRecord record;
+  v1::Crawl& crawl = *record.mutable_crawl();
+  crawl.set_crawl_id(NewCrawlId(project, step));
+  crawl.set_project_id(project);
+  *crawl.mutable_created_at() = ToProto(step.now());
+  *crawl.mutable_options() = std::move(*submission.mutable_options());
+  crawl.mutable_counts();
+  record.set_sealed_headers(submission.sealed_headers());
+  record.set_seeds_hash(submission.seeds_hash());
+  record.set_request_id(submission.request_id());
+
+  std::set<uint32_t> shards;
+  for (internal::SeedChunk& chunk : *submission.mutable_chunks()) {
+    chunk.set_crawl_id(crawl.crawl_id());
+    crawl.set_seed_count(crawl.seed_count() + chunk.urls_size());
+    for (const std::string& url : chunk.urls()) {
+      if (crawl.seeds_size() < kSeedsShown) crawl.add_seeds(url);
+    }
+    if (!chunk.last()) continue;
+    crawl.set_site_count(crawl.site_count() + 1);
+    shards.insert(RouteOf(chunk.site_id()) % shard_.count);
+    Enrol(chunk, project, step);
+  }
+  record.mutable_shards()->Add(shards.begin(), shards.end());
+  step.Put(keys::Unfinished(project, crawl.crawl_id()), KeyOf(record));
+  NoteRequest(record.request_id(), crawl, step);
+  Command(record, v1::CRAWL_STATE_RUNNING, "", step);
+
+  for (internal::SeedChunk& chunk : *submission.mutable_chunks()) {
+    internal::FrontierMessage message;
+    *message.mutable_seeds() = std::move(chunk);
+    SendToShard(RouteOf(message.seeds().site_id()), message, step);
+  }
+  return crawl.crawl_id();
+}
+
+absl::StatusOr<internal::Submitted> CrawlBook::Steer(const std::string& project,
+                                                     const internal::Steering& steering,
+                                                     Step& step) {
+  ASSIGN_OR_RETURN(CrawlRecord record, ReadCrawl(step, project, steering.crawl_id()));
+  const v1::Crawl& crawl = record.crawl();
+  if (!HasEnded(crawl.state())) {
+    Command(record, steering.state(), steering.reason(), step);
+  } else if (crawl.state() != steering.state()) {
+    return absl::FailedPreconditionError(absl::StrCat("crawl ", crawl.crawl_id(), " has ended"));
+  }
+  return Reply(crawl.crawl_id());
+}
+
+void CrawlBook::Command(CrawlRecord& record, v1::CrawlState state, const std::string& reason,
+                        Step& step) {
+  record.clear_deadline();
+  deadlines_.erase(KeyOf(record));
+  const v1::CrawlOptions& options = record.crawl().options();
+  if (state == v1::CRAWL_STATE_RUNNING && options.has_max_duration()) {
+    const absl::Time deadline = step.now() + FromProto(options.max_duration());
+    *record.mutable_deadline() = ToProto(deadline);
+    deadlines_[KeyOf(record)] = deadline;
+  }
+  if (state == v1::CRAWL_STATE_CANCELLED) record.clear_sealed_headers();
+  SendPlan(record, state, step);
+  const bool queued = state == v1::CRAWL_STATE_RUNNING && !record.started();
+  SetState(record, queued ? v1::CRAWL_STATE_QUEUED : state, reason, step);
+  step.Write(KeyOf(record), record);
+}
+
+void CrawlBook::Take(const internal::SiteReport& report, Step& step) {
+  const v1::SiteStatus& status = report.status();
+  const std::string key = keys::Report(report.project_id(), report.crawl_id(), status.site_id());
+  CrawlRecord record;
+  internal::SiteReport before;
+  if (!step.Read(keys::Crawl(report.project_id(), report.crawl_id()), record) ||
+      !step.Read(key, before)) {
+    return;
+  }
+  if (report.pruned()) return DropPrunedSite(key, record, step);
+
+  step.Write(key, report);
+  record.set_report_count(record.report_count() + 1);
+  record.set_started(true);
+  v1::Crawl& crawl = *record.mutable_crawl();
+  AddCounts(before.status().counts(), -1, *crawl.mutable_counts());
+  AddCounts(status.counts(), 1, *crawl.mutable_counts());
+  if (status.has_seed_error() && !record.has_seed_error()) {
+    record.set_seed_error(status.seed_error());
+  }
+  if (crawl.state() == v1::CRAWL_STATE_QUEUED) SetState(record, v1::CRAWL_STATE_RUNNING, "", step);
+  if (HasEnded(status.state())) crawl.set_ended_site_count(crawl.ended_site_count() + 1);
+  if (crawl.ended_site_count() == crawl.site_count()) End(record, step);
+  step.Write(KeyOf(record), record);
+}
+
+void CrawlBook::End(CrawlRecord& record, Step& step) {
+  deadlines_.erase(KeyOf(record));
+  record.clear_sealed_headers();
+  SendPlan(record, v1::CRAWL_STATE_FINISHED, step);
+  if (record.crawl().state() == v1::CRAWL_STATE_CANCELLED) return;
+  if (record.crawl().counts().usable_seeds() > 0) {
+    return SetState(record, v1::CRAWL_STATE_FINISHED, "", step);
+  }
+  SetState(record, v1::CRAWL_STATE_FAILED,
+           absl::StrCat("nothing could be audited: ", record.has_seed_error()
+                                                          ? record.seed_error()
+                                                          : "the filters leave out every seed"),
+           step);
+}
+
+bool CrawlBook::WindUp(const std::string& project, Step& step) {
+  bool stopped = true;
+  step.ForEach(keys::Crawl(project), [&](const Entry& entry) {
+    CrawlRecord record;
+    if (!step.Parse(entry, record)) return false;
+    if (!HasEnded(record.crawl().state())) Command(record, v1::CRAWL_STATE_CANCELLED, "", step);
+    stopped &= record.crawl().ended_site_count() == record.crawl().site_count();
+    return true;
+  });
+  return stopped;
+}
+
+absl::StatusOr<bool> CrawlBook::Forget(const std::string& project, Step& step) {
+  if (!step.Scan({.prefix = keys::Unfinished(project), .limit = 1}).empty()) {
+    return absl::AbortedError("a crawl was submitted while the project was being deleted");
+  }
+  return step.DeleteSome(keys::Report(project)) && step.DeleteSome(keys::Request(project)) &&
+         step.DeleteSome(keys::Crawl(project)) && step.DeleteSome(keys::Site(project)) &&
+         step.DeleteSome(keys::Project(project));
+}
+
+absl::Time CrawlBook::Advance(Step& step) {
+  absl::Time wake = absl::InfiniteFuture();
+  for (auto entry = deadlines_.begin(); entry != deadlines_.end();) {
+    const auto [key, deadline] = *entry++;
+    if (deadline > step.now()) {
+      wake = std::min(wake, deadline);
+    } else if (CrawlRecord record; step.Read(key, record)) {
+      Command(record, v1::CRAWL_STATE_PAUSED, "it reached --max-duration", step);
+    }
+  }
+  return wake;
+}
+
+}  // namespace parallax

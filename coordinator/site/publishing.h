@@ -1,0 +1,18 @@
+#ifndef PARALLAX_COORDINATOR_SITE_PUBLISHING_H_
+#define PARALLAX_COORDINATOR_SITE_PUBLISHING_H_
+
+#include <string>
+
+#include "coordinator/site/site.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// Accepts the observation of an admitted URL: completes it, updates the Pages that it tells of,
+// follows its links and publishes it.
+void Publish(internal::ExtractedPage& page, const std::string& requested_url, Site& site,
+             Step& step);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_SITE_PUBLISHING_H_

@@ -1,0 +1,188 @@
+#include "coordinator/site/results.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "coordinator/frontier/admission.h"
+#include "coordinator/site/publishing.h"
+#include "coordinator/site/site_files.h"
+#include "web/url/site_host.h"
+
+namespace parallax {
+namespace {
+
+using internal::Extracted;
+using internal::Task;
+
+constexpr uint32_t kMaxLostLeases = 3;
+constexpr absl::Duration kStorageRetryDelay = absl::Seconds(5);
+// Someone else's site is not worth a longer wait. Its links are then not evaluated.
+constexpr absl::Duration kProbePatience = absl::Minutes(1);
+
+void Count(absl::string_view what) {
+  static const Counter leases("leases_total", "Leases that came back, by what was done.", "result");
+  leases.Add(what);
+}
+
+// What every kind of result says about its request.
+struct Reply {
+  int status = 0;
+  absl::string_view error;
+  bool challenged = false;
+
+  bool IsRefusal() const { return status == 429 || challenged; }
+
+  bool IsWorthRetrying() const {
+    constexpr std::array kPassing = {
+        "dns", "connect", "tls", "timeout", "protocol", "robots-unreachable", "internal"};
+    return status == 429 || status / 100 == 5 ||
+           std::ranges::any_of(kPassing, [&](auto kind) { return absl::StartsWith(error, kind); });
+  }
+};
+
+Reply ReplyOf(const Extracted& result) {
+  switch (result.result_case()) {
+    case Extracted::kPage: {
+      const v1::PageObservation& seen = result.page().observation();
+      return {seen.status_code(), seen.fetch_error(), seen.bot_challenge()};
+    }
+    case Extracted::kOriginFiles: {
+      const internal::SiteFile& file = result.origin_files().robots_txt();
+      return {file.status_code(), file.error()};
+    }
+    case Extracted::kSitemapChunk: {
+      const internal::SitemapOutcome& outcome = result.sitemap_chunk().outcome();
+      return {outcome.status_code(), outcome.fetch_error()};
+    }
+    case Extracted::kProbe:
+      return {result.probe().status_code(), result.probe().error()};
+    default:
+      return {};
+  }
+}
+
+absl::Duration Backoff(uint32_t attempt) {
+  return std::min(absl::Milliseconds(500) * std::pow(3.0, attempt), absl::Minutes(1));
+}
+
+// Whether another try could change what the crawl reports.
+bool DeservesRetry(const Task& task, const Reply& reply, const Site& site) {
+  if (task.attempt() >= site.options().retries() || !reply.IsWorthRetrying()) return false;
+  return task.kind() != internal::TASK_KIND_PROBE || !reply.IsRefusal();
+}
+
+// Only the crawled site's own refusals pause it: not those of a link's or a redirect's target.
+bool CameFromOwnSite(const Extracted& result) {
+  if (!result.has_page()) return !result.has_probe();
+  return SiteHost(result.page().observation().url()) == SiteHost(result.lease().url());
+}
+
+void Conclude(Extracted& result, const Task& task, Site& site, Step& step) {
+  if (result.has_page()) {
+    Publish(*result.mutable_page(), task.url(), site, step);
+  } else if (result.has_origin_files()) {
+    TakeOriginFiles(std::move(*result.mutable_origin_files()), site, step);
+  } else if (result.has_sitemap_chunk()) {
+    result.mutable_sitemap_chunk()->mutable_outcome()->set_guessed(task.guessed());
+    TakeSitemapChunk(std::move(*result.mutable_sitemap_chunk()), site, step);
+  } else {
+    internal::SiteEvent event;
+    *event.mutable_probe() = std::move(*result.mutable_probe());
+    site.Announce(std::move(event), step);
+  }
+}
+
+// Concludes a task to which no worker gave a result.
+void GiveUp(const Task& task, const std::string& error, Site& site, Step& step) {
+  Extracted result;
+  if (task.kind() == internal::TASK_KIND_PAGE) {
+    v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
+    seen.set_url(task.url());
+    *seen.mutable_observed_at() = ToProto(step.now());
+    seen.set_fetch_error(error);
+    seen.set_retrieval(v1::RETRIEVAL_FETCHED);
+    seen.set_render_status(v1::RENDER_STATUS_NOT_NEEDED);
+    seen.mutable_security_headers();
+  } else if (task.kind() == internal::TASK_KIND_ORIGIN) {
+    *result.mutable_origin_files() = UnreadOriginFiles(task.url(), error);
+  } else if (task.kind() == internal::TASK_KIND_SITEMAP) {
+    result.mutable_sitemap_chunk()->set_url(task.url());
+    result.mutable_sitemap_chunk()->mutable_outcome()->set_fetch_error(error);
+  } else {
+    result.mutable_probe()->set_url(task.url());
+    result.mutable_probe()->set_error(error);
+  }
+  Conclude(result, task, site, step);
+}
+
+void ForgetStoredCopy(const std::string& url, Site& site, Step& step) {
+  internal::PageRecord record = ReadPage(url, site, step);
+  record.clear_stored();
+  step.Write(keys::Page(record.page().page_id()), record);
+}
+
+}  // namespace
+
+void TakeResult(Extracted& result, Site& site, Step& step) {
+  std::optional<Task> task = site.frontier.Find(result.lease(), step);
+  if (!task) return Count("repeat");
+  if (result.has_sitemap_chunk() && !result.sitemap_chunk().has_outcome()) {
+    return TakeSitemapChunk(std::move(*result.mutable_sitemap_chunk()), site, step);
+  }
+
+  const Reply reply = ReplyOf(result);
+  const absl::Time not_before = FromProto(result.pacing().not_before());
+  if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kProbePatience) {
+    site.frontier.Settle(result.lease().key(), *task, step);
+    return GiveUp(*task, "internal: the host asks for a long wait", site, step);
+  }
+  site.frontier.Pace(result.lease(), result.pacing(), reply.IsRefusal() && CameFromOwnSite(result),
+                     step);
+  site.frontier.Settle(result.lease().key(), *task, step);
+
+  if (result.result_case() == Extracted::RESULT_NOT_SET) {
+    Count("deferred");
+    site.frontier.Add(*task, step);
+  } else if (result.has_storage_error()) {
+    Count("storage-error");
+    site.storage_error = result.storage_error();
+    site.storage_retry_at = step.now() + kStorageRetryDelay;
+    site.frontier.AddAt(site.storage_retry_at, *task, step);
+  } else if (result.has_stored_body_lost()) {
+    Count("stored-body-lost");
+    ForgetStoredCopy(task->url(), site, step);
+    site.frontier.Add(*task, step);
+  } else if (DeservesRetry(*task, reply, site)) {
+    Count("retried");
+    const absl::Time due = std::max(step.now() + Backoff(task->attempt()), not_before);
+    task->set_attempt(task->attempt() + 1);
+    site.frontier.AddAt(due, *task, step);
+  } else {
+    Count("accepted");
+    if (result.page().has_stored()) site.storage_error.clear();
+    Conclude(result, *task, site, step);
+  }
+}
+
+void ReclaimLeases(Site& site, Step& step) {
+  for (Task& task : site.frontier.TakeExpired(step)) {
+    Count("lost");
+    Log(LogLevel::kWarning, "a lease ran out", {{"url", task.url()}, {"crawl", site.crawl_id()}});
+    task.set_lost_leases(task.lost_leases() + 1);
+    if (task.lost_leases() < kMaxLostLeases) {
+      site.frontier.Add(task, step);
+    } else {
+      GiveUp(task, "internal: three leases were lost", site, step);
+    }
+  }
+}
+
+}  // namespace parallax

@@ -1,0 +1,42 @@
+#include "coordinator/site/site.h"
+
+#include "base/ids.h"
+
+namespace parallax {
+namespace {
+
+internal::ScopeRecord ReadScope(const keys::Scratch& keys, Step& step) {
+  internal::ScopeRecord record;
+  step.Read(keys.Scope(), record);
+  return record;
+}
+
+}  // namespace
+
+Site::Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent, Step& step)
+    : plan(std::move(plan)),
+      run(std::move(run)),
+      keys(id(), crawl_id()),
+      scope(options().scope(), ReadScope(keys, step)),
+      frontier(keys, step),
+      recent(recent),
+      epoch(recent.NewEpoch()) {}
+
+void Site::Announce(internal::SiteEvent event, Step& step) const {
+  event.set_project_id(project());
+  event.set_site_id(id());
+  event.set_crawl_id(crawl_id());
+  SendToAuditor(event, step);
+}
+
+void SendToShard(uint64_t route, const internal::FrontierMessage& message, Step& step) {
+  step.Emit({.topic = Topic::kFrontier, .route = route, .value = message.SerializeAsString()});
+}
+
+void SendToAuditor(const internal::SiteEvent& event, Step& step) {
+  step.Emit({.topic = Topic::kSiteEvents,
+             .route = RouteOf(event.site_id()),
+             .value = event.SerializeAsString()});
+}
+
+}  // namespace parallax

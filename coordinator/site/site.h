@@ -1,0 +1,86 @@
+#ifndef PARALLAX_COORDINATOR_SITE_SITE_H_
+#define PARALLAX_COORDINATOR_SITE_SITE_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "coordinator/frontier/frontier.h"
+#include "coordinator/frontier/recent_urls.h"
+#include "coordinator/frontier/scope.h"
+#include "coordinator/keys.h"
+#include "parallax/internal/coordinator_store.pb.h"
+#include "parallax/internal/site_events.pb.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// A crawl as a shard runs it, shared by its sites there.
+struct Plan {
+  explicit Plan(internal::CrawlPlan plan) : message(std::move(plan)), filter(message.options()) {}
+
+  internal::CrawlPlan message;
+  UrlFilter filter;
+};
+
+// The order of a site's tasks. A link's rank is `kLinks` plus its depth.
+namespace rank {
+inline constexpr uint32_t kSeeds = 0;
+inline constexpr uint32_t kSiteFiles = 1;
+inline constexpr uint32_t kLinks = 2;
+inline constexpr uint32_t kUnlinked = UINT32_MAX - 1;
+inline constexpr uint32_t kProbes = UINT32_MAX;
+}  // namespace rank
+
+// One site's running crawl, as its store holds it. SiteCrawler drives it, with the functions of
+// admission.h, site_files.h, leasing.h and results.h.
+struct Site {
+  Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent, Step& step);
+
+  const std::string& id() const { return run.status().site_id(); }
+  const std::string& project() const { return plan->message.project_id(); }
+  const std::string& crawl_id() const { return run.crawl_id(); }
+  const v1::CrawlOptions& options() const { return plan->message.options(); }
+  v1::CrawlCounts& counts() { return *run.mutable_status()->mutable_counts(); }
+
+  // Tells the auditor.
+  void Announce(internal::SiteEvent event, Step& step) const;
+
+  std::shared_ptr<const Plan> plan;
+  internal::SiteRun run;
+  keys::Scratch keys;
+  Scope scope;
+  bool scope_changed = false;
+  Frontier frontier;
+  RecentUrls& recent;
+  uint64_t epoch;
+  // Why the body store last failed; empty once it works.
+  // Meanwhile one request at a time tries it, from `storage_retry_at` on.
+  std::string storage_error;
+  absl::Time storage_retry_at = absl::InfinitePast();
+};
+
+// Visits the next batch under `prefix`, and moves `cursor` past it. True after the last.
+template <typename Message, typename Visit>
+bool VisitBatch(const std::string& prefix, std::string& cursor, Step& step, Visit visit) {
+  const KeyRange range = {.prefix = prefix, .after = cursor};
+  const std::vector<Entry> entries = step.Scan(range);
+  for (const Entry& entry : entries) {
+    if (Message message; step.Parse(entry, message)) visit(message);
+  }
+  const bool last = entries.size() < range.limit;
+  cursor = last ? "" : entries.back().key;
+  return last;
+}
+
+// Sends a message to the coordinator shard of `route`.
+void SendToShard(uint64_t route, const internal::FrontierMessage& message, Step& step);
+
+// Sends an event, whose ids are set, to the site's auditor.
+void SendToAuditor(const internal::SiteEvent& event, Step& step);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_SITE_SITE_H_

@@ -1,0 +1,239 @@
+#include "coordinator/site/site_crawler.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/clock.h"
+#include "base/ids.h"
+#include "coordinator/frontier/admission.h"
+#include "coordinator/frontier/leasing.h"
+#include "coordinator/site/results.h"
+#include "google/protobuf/util/message_differencer.h"
+
+namespace parallax {
+namespace {
+
+using internal::SiteRun;
+
+// Observations that may be on their way to the auditor.
+constexpr uint64_t kMaxAuditLag = 8192;
+constexpr absl::Duration kReportInterval = absl::Milliseconds(250);
+
+}  // namespace
+
+std::unique_ptr<SiteCrawler> SiteCrawler::Start(std::shared_ptr<const Plan> plan,
+                                                v1::SiteStatus status, RecentUrls& recent,
+                                                Step& step) {
+  SiteRun run;
+  run.set_crawl_id(plan->message.crawl_id());
+  *run.mutable_status() = std::move(status);
+  auto crawl = std::make_unique<SiteCrawler>(std::move(plan), std::move(run), recent, step);
+  crawl->AnnounceOptions(step);
+  return crawl;
+}
+
+SiteCrawler::SiteCrawler(std::shared_ptr<const Plan> plan, SiteRun run, RecentUrls& recent,
+                         Step& step)
+    : site_(std::move(plan), std::move(run), recent, step), progressed_at_(step.now()) {}
+
+void SiteCrawler::AnnounceOptions(Step& step) {
+  internal::SiteEvent event;
+  event.mutable_started()->set_site_name(site_.run.status().name());
+  *event.mutable_started()->mutable_options() = site_.options();
+  site_.Announce(std::move(event), step);
+}
+
+void SiteCrawler::Replan(std::shared_ptr<const Plan> plan, Step& step) {
+  const bool same_options =
+      google::protobuf::util::MessageDifferencer::Equals(site_.options(), plan->message.options());
+  site_.plan = std::move(plan);
+  progressed_at_ = step.now();
+  wake_ = absl::InfinitePast();
+  if (!crawling()) return;
+  if (site_.plan->message.state() == v1::CRAWL_STATE_CANCELLED) {
+    site_.run.set_cancelled(true);
+    return EndCrawling(step);
+  }
+  if (!paused()) site_.frontier.ForgiveHosts(step);
+  if (same_options) return;
+  site_.epoch = site_.recent.NewEpoch();
+  site_.run.set_skipped_cursor("");
+  AnnounceOptions(step);
+}
+
+void SiteCrawler::Take(internal::Extracted& result, Step& step) {
+  if (crawling()) TakeResult(result, site_, step);
+  wake_ = absl::InfinitePast();
+}
+
+void SiteCrawler::Take(const internal::AuditProgress& progress) {
+  site_.run.set_audited_count(progress.stored_count());
+  if (progress.audited() && site_.run.phase() == SiteRun::PHASE_AUDIT) {
+    site_.run.set_phase(SiteRun::PHASE_CLEAN_UP);
+  }
+  wake_ = absl::InfinitePast();
+}
+
+absl::Time SiteCrawler::Advance(int share, Step& step) {
+  if (step.now() < wake_) return wake_;
+  wake_ = absl::InfiniteFuture();
+  if (!site_.storage_error.empty() && step.now() < site_.storage_retry_at) {
+    wake_ = site_.storage_retry_at;
+  } else if (crawling() && !paused()) {
+    if (Crawl(share, step)) {
+      wake_ = step.now();
+    } else if (crawling() && !AuditorLags()) {
+      wake_ = site_.frontier.NextWake(step.now());
+    }
+  }
+  if (std::exchange(site_.scope_changed, false))
+    step.Write(site_.keys.Scope(), site_.scope.record());
+  if (site_.run.phase() == SiteRun::PHASE_CLEAN_UP) CleanUp(step);
+  if (std::string run = site_.run.SerializeAsString(); !ended_ && run != stored_run_) {
+    stored_run_ = run;
+    progressed_at_ = step.now();
+    step.Put(keys::Run(site_.id()), std::move(run));
+  }
+  wake_ = std::min(wake_, Report(step));
+  return wake_;
+}
+
+bool SiteCrawler::AuditorLags() const {
+  return site_.run.status().counts().done() > site_.run.audited_count() + kMaxAuditLag;
+}
+
+bool SiteCrawler::Crawl(int share, Step& step) {
+  ReclaimLeases(site_, step);
+  if (site_.run.has_skipped_cursor()) {
+    if (AdmitSkippedUrls(site_, step)) site_.run.clear_skipped_cursor();
+    return true;
+  }
+  for (SiteRun::Phase before = SiteRun::PHASE_CLEAN_UP; before != site_.run.phase();) {
+    before = site_.run.phase();
+    if (AdvancePhase(step)) return true;
+  }
+  if (!crawling() || AuditorLags()) return false;
+
+  // Depths are exact only level by level, which is worth the waiting where a limit depends on them.
+  const bool in_lockstep =
+      site_.run.phase() < SiteRun::PHASE_LINKS || site_.options().has_max_depth();
+  const uint32_t max_rank = in_lockstep ? site_.frontier.lowest_rank().value_or(0) : rank::kProbes;
+  return SendRequests(max_rank, share, site_, step);
+}
+
+bool SiteCrawler::AdvancePhase(Step& step) {
+  const std::optional<uint32_t> lowest = site_.frontier.lowest_rank();
+  const auto settled_up_to = [&](uint32_t rank) { return !lowest || *lowest > rank; };
+  const auto next_if = [&](bool condition, SiteRun::Phase next) {
+    if (condition) site_.run.set_phase(next);
+    return condition;
+  };
+  const bool only_links = site_.options().list() || site_.options().has_max_depth();
+
+  switch (site_.run.phase()) {
+    case SiteRun::PHASE_UNSPECIFIED:
+      return !next_if(AdmitSeeds(site_, step), SiteRun::PHASE_SEEDS);
+    case SiteRun::PHASE_SEEDS:
+      next_if(settled_up_to(rank::kSeeds), SiteRun::PHASE_SITE_FILES);
+      return false;
+    case SiteRun::PHASE_SITE_FILES:
+      next_if(settled_up_to(rank::kSiteFiles), SiteRun::PHASE_LINKS);
+      return false;
+    case SiteRun::PHASE_LINKS:
+      next_if(settled_up_to(rank::kUnlinked),
+              only_links ? SiteRun::PHASE_UNLINKED : SiteRun::PHASE_ADMIT_SITEMAP_URLS);
+      return false;
+    // Nothing is leased until these two are through, so timing cannot decide how a page was found.
+    case SiteRun::PHASE_ADMIT_SITEMAP_URLS:
+      return !next_if(AdmitSitemapUrls(site_, step), SiteRun::PHASE_ADMIT_KNOWN_PAGES);
+    case SiteRun::PHASE_ADMIT_KNOWN_PAGES:
+      return !next_if(AdmitKnownPages(site_, step), SiteRun::PHASE_UNLINKED);
+    case SiteRun::PHASE_UNLINKED:
+      if (!lowest) EndCrawling(step);
+      return false;
+    default:
+      return false;
+  }
+}
+
+void SiteCrawler::EndCrawling(Step& step) {
+  site_.run.set_phase(SiteRun::PHASE_AUDIT);
+  site_.run.clear_skipped_cursor();
+  site_.counts().set_queued(0);
+  internal::SiteEvent event;
+  event.mutable_ended()->set_observation_count(site_.counts().done());
+  event.mutable_ended()->set_hit_limit(HitLimit(site_.counts()));
+  event.mutable_ended()->set_cancelled(site_.run.cancelled());
+  site_.Announce(std::move(event), step);
+}
+
+void SiteCrawler::CleanUp(Step& step) {
+  if (!step.DeleteSome(site_.keys.all())) {
+    wake_ = step.now();
+    return;
+  }
+  step.Delete(keys::Run(site_.id()));
+  NoteEnd(site_.id(), crawl_id(), step);
+  ended_ = true;
+}
+
+v1::SiteStatus SiteCrawler::Status(absl::Time now) const {
+  v1::SiteStatus status = site_.run.status();
+  if (ended_) {
+    const bool audited = status.counts().usable_seeds() > 0;
+    status.set_state(audited ? v1::CRAWL_STATE_FINISHED : v1::CRAWL_STATE_FAILED);
+    if (site_.run.cancelled()) status.set_state(v1::CRAWL_STATE_CANCELLED);
+    return status;
+  }
+  Frontier::Waiting waiting;
+  if (!crawling()) {
+    waiting = {v1::WAIT_AUDITOR, "the site-wide checks"};
+  } else if (paused()) {
+    waiting = {v1::WAIT_RESUME, "the crawl to be resumed"};
+  } else if (!site_.storage_error.empty()) {
+    waiting = {v1::WAIT_STORAGE, absl::StrCat("the body store: ", site_.storage_error)};
+  } else if (AuditorLags()) {
+    waiting = {v1::WAIT_AUDITOR, "the auditor to catch up"};
+  } else {
+    waiting = site_.frontier.Describe(now);
+  }
+  status.set_state(paused() ? v1::CRAWL_STATE_PAUSED : v1::CRAWL_STATE_RUNNING);
+  status.set_wait(waiting.wait);
+  status.set_waiting_on(std::move(waiting.text));
+  return status;
+}
+
+absl::Time SiteCrawler::Report(Step& step) {
+  const uint32_t revision = site_.plan->message.revision();
+  const bool urgent = ended_ || revision != reported_revision_;
+  if (!urgent && step.now() < reported_at_ + kReportInterval) return reported_at_ + kReportInterval;
+  v1::SiteStatus status = Status(step.now());
+  if (urgent || !google::protobuf::util::MessageDifferencer::Equals(status, reported_)) {
+    reported_ = status;
+    reported_revision_ = revision;
+    reported_at_ = step.now();
+    SendReport(site_.plan->message, std::move(status), step);
+  }
+  return absl::InfiniteFuture();
+}
+
+void NoteEnd(const std::string& site_id, const std::string& crawl_id, Step& step) {
+  internal::SiteHistory history;
+  history.set_crawl_id(crawl_id);
+  *history.mutable_ended_at() = ToProto(step.now());
+  step.Write(keys::History(site_id, crawl_id), history);
+}
+
+void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, Step& step) {
+  internal::FrontierMessage message;
+  internal::SiteReport& report = *message.mutable_report();
+  report.set_project_id(plan.project_id());
+  report.set_crawl_id(plan.crawl_id());
+  report.set_revision(plan.revision());
+  *report.mutable_status() = std::move(status);
+  SendToShard(RouteOf(plan.project_id()), message, step);
+}
+
+}  // namespace parallax

@@ -1,0 +1,74 @@
+#ifndef PARALLAX_COORDINATOR_SITE_SITE_CRAWLER_H_
+#define PARALLAX_COORDINATOR_SITE_SITE_CRAWLER_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "absl/time/time.h"
+#include "coordinator/site/site.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// Takes one site's crawl through its phases: seeds, site files, links, pages that no link led to,
+// the audit. It reports to the project's shard as it goes.
+class SiteCrawler {
+ public:
+  // Starts a crawl whose seeds are all in the store.
+  static std::unique_ptr<SiteCrawler> Start(std::shared_ptr<const Plan> plan, v1::SiteStatus status,
+                                            RecentUrls& recent, Step& step);
+  // Carries on with a stored one.
+  SiteCrawler(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent,
+              Step& step);
+
+  void Replan(std::shared_ptr<const Plan> plan, Step& step);
+  void Take(internal::Extracted& result, Step& step);
+  void Take(const internal::AuditProgress& progress);
+
+  // Does what is due, keeping about `share` leases out, and stores its state. Returns when it next
+  // has work without any input.
+  absl::Time Advance(int share, Step& step);
+
+  // The crawl is over, and has left only its results in the store.
+  bool ended() const { return ended_; }
+  bool paused() const { return site_.plan->message.state() == v1::CRAWL_STATE_PAUSED; }
+  // As last reported.
+  uint64_t queued() const { return reported_.counts().queued(); }
+  int leased() const { return site_.frontier.leased(); }
+  // When its counts, phase or plan last changed, or this process took it over.
+  absl::Time progressed_at() const { return progressed_at_; }
+  const std::string& crawl_id() const { return site_.crawl_id(); }
+  const std::string& project() const { return site_.project(); }
+
+ private:
+  bool crawling() const { return site_.run.phase() < internal::SiteRun::PHASE_AUDIT; }
+  bool AuditorLags() const;
+  void AnnounceOptions(Step& step);
+  // Each returns true if there is more to do at once.
+  bool Crawl(int share, Step& step);
+  bool AdvancePhase(Step& step);
+  void EndCrawling(Step& step);
+  void CleanUp(Step& step);
+  v1::SiteStatus Status(absl::Time now) const;
+  absl::Time Report(Step& step);
+
+  Site site_;
+  absl::Time wake_ = absl::InfinitePast();
+  bool ended_ = false;
+  std::string stored_run_;
+  absl::Time progressed_at_;
+  v1::SiteStatus reported_;
+  uint32_t reported_revision_ = 0;
+  absl::Time reported_at_ = absl::InfinitePast();
+};
+
+// Enters a crawl in the site's history, from which retention works.
+void NoteEnd(const std::string& site_id, const std::string& crawl_id, Step& step);
+
+// Tells a project's shard how one of its sites is doing.
+void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, Step& step);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_SITE_SITE_CRAWLER_H_

@@ -1,0 +1,182 @@
+#include "coordinator/site/site_scheduler.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "base/metrics.h"
+#include "coordinator/keys.h"
+
+namespace parallax {
+namespace {
+
+// Shared among a shard's running sites. It bounds every queue between coordinator and extractor.
+constexpr int kLeasesPerShard = 1024;
+
+v1::SiteStatus StatusOfWaiting(const Entry& entry, const Plan& plan) {
+  v1::SiteStatus status;
+  status.set_site_id(entry.key.substr(keys::Waiting(plan.message.crawl_id()).size()));
+  status.set_name(entry.value);
+  return status;
+}
+
+}  // namespace
+
+SiteRoster::SiteRoster(ShardId shard, Retention& retention, Step& step)
+    : shard_name_(std::to_string(shard.index)),
+      max_running_(std::max(256 / shard.count, 64)),
+      retention_(retention) {
+  step.ForEach(keys::Plan(), [&](const Entry& entry) {
+    internal::CrawlPlan message;
+    if (!step.Parse(entry, message)) return false;
+    auto plan = std::make_shared<const Plan>(std::move(message));
+    plans_[plan->message.crawl_id()] = plan;
+    return true;
+  });
+  step.ForEach(keys::Run(), [&](const Entry& entry) {
+    internal::SiteRun run;
+    if (!step.Parse(entry, run)) return false;
+    const auto plan = plans_.find(run.crawl_id());
+    if (plan == plans_.end()) {
+      step.Fail(
+          absl::DataLossError(absl::StrCat("the plan of crawl ", run.crawl_id(), " is lost")));
+      return false;
+    }
+    std::unique_ptr<SiteCrawler>& site = active_[run.status().site_id()];
+    site = std::make_unique<SiteCrawler>(plan->second, std::move(run), recent_, step);
+    return true;
+  });
+}
+
+void SiteRoster::PauseAll(Step& step) {
+  for (const auto& [crawl_id, plan] : plans_) {
+    if (plan->message.state() != v1::CRAWL_STATE_RUNNING) continue;
+    internal::CrawlPlan paused = plan->message;
+    paused.set_state(v1::CRAWL_STATE_PAUSED);
+    Take(std::move(paused), step);
+  }
+}
+
+void SiteRoster::Take(internal::CrawlPlan plan, Step& step) {
+  const std::string crawl_id = plan.crawl_id();
+  may_start_more_ = true;
+  if (plan.state() == v1::CRAWL_STATE_FINISHED) {
+    plans_.erase(crawl_id);
+    step.Delete(keys::Plan(crawl_id));
+    return;
+  }
+  step.Write(keys::Plan(crawl_id), plan);
+  const auto& shared = plans_[crawl_id] = std::make_shared<const Plan>(std::move(plan));
+  for (auto& [site_id, site] : active_) {
+    if (site->crawl_id() == crawl_id) site->Replan(shared, step);
+  }
+}
+
+void SiteRoster::Take(const internal::SeedChunk& chunk, Step& step) {
+  const keys::Scratch scratch(chunk.site_id(), chunk.crawl_id());
+  step.Write(scratch.Seeds(absl::StrCat(absl::Dec(chunk.index(), absl::kZeroPad8))), chunk);
+  if (!chunk.last()) return;
+  step.Put(keys::Waiting(chunk.crawl_id(), chunk.site_id()), chunk.site_name());
+  may_start_more_ = true;
+}
+
+void SiteRoster::Take(internal::Extracted& result, Step& step) {
+  const auto site = active_.find(result.lease().site_id());
+  if (site != active_.end()) site->second->Take(result, step);
+}
+
+void SiteRoster::Take(const internal::AuditProgress& progress) {
+  const auto site = active_.find(progress.site_id());
+  if (site != active_.end() && site->second->crawl_id() == progress.crawl_id()) {
+    site->second->Take(progress);
+  }
+}
+
+absl::Time SiteRoster::Advance(Step& step) {
+  if (std::exchange(may_start_more_, false)) StartWaitingSites(step);
+  may_start_more_ |= retention_.Advance(step);
+  const int share = kLeasesPerShard / std::max(RunningCount(), 1);
+  absl::Time wake = absl::InfiniteFuture();
+  for (auto entry = active_.begin(); entry != active_.end();) {
+    auto& [site_id, site] = *entry;
+    wake = std::min(wake, site->Advance(share, step));
+    if (!site->ended()) {
+      ++entry;
+      continue;
+    }
+    retention_.AfterCrawl(site->project(), site_id, step);
+    entry = active_.erase(entry);
+    may_start_more_ = true;
+  }
+  ReportDepth();
+  return may_start_more_ ? step.now() : wake;
+}
+
+void SiteRoster::ReportDepth() const {
+  static const Gauge queued("frontier_urls", "Admitted URLs with no observation yet.", "shard");
+  static const Gauge leased("frontier_leases", "Tasks out with fetchers and extractors.", "shard");
+  // A time and not an age, since a shard whose sites are all stuck takes no step to update it.
+  static const Gauge progressed(
+      "site_progress_timestamp_seconds",
+      "When the running site that has waited longest last got further; 0 if none runs.", "shard");
+  absl::Time oldest = absl::InfiniteFuture();
+  double urls = 0;
+  double leases = 0;
+  for (const auto& [site_id, site] : active_) {
+    urls += static_cast<double>(site->queued());
+    leases += site->leased();
+    if (!site->paused()) oldest = std::min(oldest, site->progressed_at());
+  }
+  queued.Set(shard_name_, urls);
+  leased.Set(shard_name_, leases);
+  progressed.Set(shard_name_, oldest == absl::InfiniteFuture()
+                                  ? 0
+                                  : absl::ToDoubleSeconds(oldest - absl::UnixEpoch()));
+}
+
+// The shard may be moving to another process, which reports it from then on.
+SiteRoster::~SiteRoster() {
+  active_.clear();
+  ReportDepth();
+}
+
+int SiteRoster::RunningCount() const {
+  return static_cast<int>(
+      std::ranges::count_if(active_, [](const auto& site) { return !site.second->paused(); }));
+}
+
+void SiteRoster::StartWaitingSites(Step& step) {
+  int room = max_running_ - RunningCount();
+  for (const auto& [crawl_id, plan] : plans_) {
+    if (plan->message.state() == v1::CRAWL_STATE_CANCELLED) {
+      may_start_more_ |= !DropWaitingSites(*plan, step);
+    }
+    if (plan->message.state() != v1::CRAWL_STATE_RUNNING || room <= 0) continue;
+    step.ForEach(keys::Waiting(crawl_id), [&](const Entry& entry) {
+      v1::SiteStatus status = StatusOfWaiting(entry, *plan);
+      const std::string site_id = status.site_id();
+      if (IsCrawling(site_id) || retention_.Occupies(site_id)) return true;
+      step.Delete(entry.key);
+      active_[site_id] = SiteCrawler::Start(plan, std::move(status), recent_, step);
+      return --room > 0;
+    });
+  }
+}
+
+bool SiteRoster::DropWaitingSites(const Plan& plan, Step& step) {
+  const std::string& crawl_id = plan.message.crawl_id();
+  const KeyRange range = {.prefix = keys::Waiting(crawl_id)};
+  const std::vector<Entry> entries = step.Scan(range);
+  for (const Entry& entry : entries) {
+    v1::SiteStatus status = StatusOfWaiting(entry, plan);
+    if (!step.DeleteSome(keys::Scratch(status.site_id(), crawl_id).all())) return false;
+    step.Delete(entry.key);
+    NoteEnd(status.site_id(), crawl_id, step);
+    status.set_state(v1::CRAWL_STATE_CANCELLED);
+    SendReport(plan.message, std::move(status), step);
+  }
+  return entries.size() < range.limit;
+}
+
+}  // namespace parallax

@@ -1,0 +1,56 @@
+#ifndef PARALLAX_COORDINATOR_SITE_SITE_SCHEDULER_H_
+#define PARALLAX_COORDINATOR_SITE_SITE_SCHEDULER_H_
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "absl/time/time.h"
+#include "coordinator/frontier/recent_urls.h"
+#include "coordinator/pages/retention.h"
+#include "coordinator/site/site_crawler.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax {
+
+// The sites of one shard. Each runs one crawl at a time, and only so many run at once; the rest
+// wait in the store, in the order in which their crawls were submitted.
+class SiteRoster {
+ public:
+  // `retention` works on sites between their crawls, and must outlive the roster.
+  SiteRoster(ShardId shard, Retention& retention, Step& step);
+  ~SiteRoster();
+
+  // Pauses what is running, without waiting for the plans that will say so.
+  void PauseAll(Step& step);
+
+  void Take(internal::CrawlPlan plan, Step& step);
+  void Take(const internal::SeedChunk& chunk, Step& step);
+  void Take(internal::Extracted& result, Step& step);
+  void Take(const internal::AuditProgress& progress);
+
+  absl::Time Advance(Step& step);
+
+  bool IsCrawling(const std::string& site_id) const { return active_.contains(site_id); }
+
+ private:
+  int RunningCount() const;
+  void ReportDepth() const;
+  void StartWaitingSites(Step& step);
+  // True once none is left.
+  bool DropWaitingSites(const Plan& plan, Step& step);
+
+  const std::string shard_name_;
+  const int max_running_;
+  Retention& retention_;
+  RecentUrls recent_;
+  // By crawl id.
+  std::map<std::string, std::shared_ptr<const Plan>> plans_;
+  // By site id.
+  std::map<std::string, std::unique_ptr<SiteCrawler>> active_;
+  bool may_start_more_ = true;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_COORDINATOR_SITE_SITE_SCHEDULER_H_

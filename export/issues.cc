@@ -1,0 +1,249 @@
+#include "export/issues.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/string_view.h"
+
+namespace parallax {
+namespace {
+
+constexpr size_t kMaxExamples = 5;
+// For one check and severity. Beyond the first, sections are not told apart at all; beyond the
+// second, only the dominant ones get a line of their own.
+constexpr size_t kMaxSections = 500;
+constexpr size_t kMaxLines = 4;
+constexpr double kDominantShare = 0.25;
+constexpr double kNearlyEveryPage = 0.8;
+
+using Segments = std::vector<absl::string_view>;
+
+// The origin, then the directories. /a/b, /a/b/ and /a/b/index.html are all pages of /a/.
+Segments DirectoriesOf(absl::string_view url) {
+  url = url.substr(0, url.find('?'));
+  const size_t scheme = url.find("://");
+  const size_t path = scheme == url.npos ? url.npos : url.find('/', scheme + 3);
+  if (path == url.npos) return {url};
+  Segments segments = absl::StrSplit(url.substr(path), '/', absl::SkipEmpty());
+  if (!segments.empty() && absl::StartsWith(segments.back(), "index.")) segments.pop_back();
+  if (!segments.empty()) segments.pop_back();
+  segments.insert(segments.begin(), url.substr(0, path));
+  return segments;
+}
+
+// A number, an id or a locale such as "de" or "pt-BR": it varies within one template.
+bool Varies(absl::string_view segment) {
+  const size_t digits = absl::c_count_if(segment, absl::ascii_isdigit);
+  const bool is_locale =
+      segment.size() == 2 || (segment.size() == 5 && (segment[2] == '-' || segment[2] == '_'));
+  return is_locale || digits == segment.size() || digits >= 4;
+}
+
+// The origin and the first directory that names something.
+std::string SectionOf(const Segments& directories) {
+  const auto name = std::find_if_not(directories.begin() + 1, directories.end(), Varies);
+  return absl::StrCat(directories[0], "/", name == directories.end() ? "" : *name);
+}
+
+const std::string* RuleOf(const v1::Finding& finding) {
+  if (finding.check_id() != "ai-search-bot-blocked") return nullptr;
+  const auto rule = finding.evidence().find("rule");
+  return rule == finding.evidence().end() ? nullptr : &rule->second;
+}
+
+// Some findings, in brief. Merging is commutative and associative.
+class FindingGroup {
+ public:
+  FindingGroup() = default;
+  FindingGroup(const v1::Finding& finding, const Segments& directories)
+      : count_(1),
+        directories_(directories.begin(), directories.end()),
+        examples_{{finding.url(), finding.message()}} {
+    if (const std::string* rule = RuleOf(finding)) rule_ = *rule;
+  }
+
+  uint64_t count() const { return count_; }
+  bool has_rule() const { return rule_.has_value(); }
+
+  void Merge(const FindingGroup& other) {
+    if (count_ == 0) {
+      *this = other;
+      return;
+    }
+    count_ += other.count_;
+    if (rule_ != other.rule_) rule_.reset();
+    directories_.resize(std::min(directories_.size(), other.directories_.size()));
+    for (size_t i = 0; i < directories_.size(); ++i) {
+      if (directories_[i] != other.directories_[i]) directories_[i] = "*";
+    }
+    for (const Example& example : other.examples_) AddExample(example);
+  }
+
+  void Describe(v1::Issue& issue) const {
+    issue.set_url_pattern(Pattern());
+    issue.set_count(count_);
+    for (const Example& example : examples_) issue.add_example_urls(example.url);
+    issue.set_message(examples_[0].message);
+    if (rule_) issue.set_rule(*rule_);
+  }
+
+ private:
+  struct Example {
+    std::string url;
+    std::string message;
+  };
+
+  // Keeps the shortest URLs, which tend to be the pages that matter most.
+  void AddExample(const Example& example) {
+    const auto place = absl::c_find_if(examples_, [&url = example.url](const Example& kept) {
+      return kept.url.size() != url.size() ? kept.url.size() > url.size() : kept.url >= url;
+    });
+    if (place != examples_.end() && place->url == example.url) {
+      if (example.message < place->message) place->message = example.message;
+    } else if (place != examples_.end() || examples_.size() < kMaxExamples) {
+      examples_.insert(place, example);
+      if (examples_.size() > kMaxExamples) examples_.pop_back();
+    }
+  }
+
+  std::string Pattern() const {
+    if (examples_.size() == 1) return examples_[0].url;
+    auto end = directories_.end();
+    while (end != directories_.begin() && end[-1] == "*") --end;
+    return end == directories_.begin() ? "*" : absl::StrJoin(directories_.begin(), end, "/") + "/*";
+  }
+
+  uint64_t count_ = 0;
+  // Those that all the URLs have, with "*" where they differ.
+  std::vector<std::string> directories_;
+  std::vector<Example> examples_;
+  std::optional<std::string> rule_;
+};
+
+// One issue to be, and where to note its place once that is known.
+struct IssueDraft {
+  FindingGroup group;
+  std::vector<size_t*> places;
+  v1::Issue issue;
+};
+
+bool ComesFirst(const IssueDraft& a, const IssueDraft& b) {
+  const v1::Issue& x = a.issue;
+  const v1::Issue& y = b.issue;
+  return std::forward_as_tuple(y.severity(), y.count(), x.check_id(), x.example_urls(0), x.rule()) <
+         std::forward_as_tuple(x.severity(), x.count(), y.check_id(), y.example_urls(0), y.rule());
+}
+
+}  // namespace
+
+// The findings of one check and severity, by section or rule.
+class IssueGrouper::Sections {
+ public:
+  void Add(const v1::Finding& finding) {
+    const Segments directories = DirectoriesOf(finding.url());
+    sections_[KeyOf(finding, directories)].group.Merge({finding, directories});
+    ++count_;
+    if (sections_.size() <= kMaxSections) return;
+    Section all;
+    for (const auto& [key, section] : sections_) all.group.Merge(section.group);
+    sections_ = {{"", std::move(all)}};
+    overflowed_ = true;
+  }
+
+  std::vector<IssueDraft> Drafts(uint64_t pages) {
+    const auto total = static_cast<double>(count_);
+    const bool everywhere = pages > 0 && total >= kNearlyEveryPage * static_cast<double>(pages);
+    const size_t templates =
+        absl::c_count_if(sections_, [](const auto& entry) { return IsTemplate(entry); });
+    const double least = templates > kMaxLines ? kDominantShare * total : 0;
+
+    std::vector<IssueDraft> drafts;
+    IssueDraft rest;
+    for (auto& entry : sections_) {
+      Section& section = entry.second;
+      const bool alone =
+          section.group.has_rule() ||
+          (!everywhere && IsTemplate(entry) && static_cast<double>(section.group.count()) >= least);
+      IssueDraft& draft = alone ? drafts.emplace_back() : rest;
+      draft.group.Merge(section.group);
+      draft.places.push_back(&section.place);
+    }
+    if (!rest.places.empty()) drafts.push_back(std::move(rest));
+    return drafts;
+  }
+
+  std::optional<size_t> IndexOf(const v1::Finding& finding) const {
+    const auto found = sections_.find(KeyOf(finding, DirectoriesOf(finding.url())));
+    if (found == sections_.end()) return std::nullopt;
+    return found->second.place;
+  }
+
+ private:
+  struct Section {
+    FindingGroup group;
+    size_t place = 0;
+  };
+
+  // The pages at the top of a site have no more in common than stray ones do.
+  static bool IsTemplate(const std::pair<const std::string, Section>& entry) {
+    return entry.second.group.count() > 1 && !absl::EndsWith(entry.first, "/");
+  }
+
+  std::string KeyOf(const v1::Finding& finding, const Segments& directories) const {
+    if (overflowed_) return "";
+    const std::string* rule = RuleOf(finding);
+    return rule != nullptr ? *rule : SectionOf(directories);
+  }
+
+  std::map<std::string, Section> sections_;
+  uint64_t count_ = 0;
+  bool overflowed_ = false;
+};
+
+IssueGrouper::IssueGrouper() = default;
+IssueGrouper::~IssueGrouper() = default;
+
+void IssueGrouper::Add(const v1::Finding& finding) {
+  std::unique_ptr<Sections>& sections = checks_[{finding.check_id(), finding.severity()}];
+  if (sections == nullptr) sections = std::make_unique<Sections>();
+  sections->Add(finding);
+}
+
+std::vector<v1::Issue> IssueGrouper::Finish(absl::Span<const v1::Check> catalogue, uint64_t pages) {
+  std::vector<IssueDraft> drafts;
+  for (const auto& [key, sections] : checks_) {
+    const auto check = std::ranges::find(catalogue, key.first, &v1::Check::id);
+    for (IssueDraft& draft : sections->Drafts(pages)) {
+      draft.issue.set_check_id(key.first);
+      draft.issue.set_severity(key.second);
+      if (check != catalogue.end()) {
+        draft.issue.set_summary(check->summary());
+        draft.issue.set_fix(check->fix());
+      }
+      draft.group.Describe(draft.issue);
+      drafts.push_back(std::move(draft));
+    }
+  }
+  std::ranges::sort(drafts, ComesFirst);
+
+  std::vector<v1::Issue> issues;
+  issues.reserve(drafts.size());
+  for (IssueDraft& draft : drafts) {
+    for (size_t* place : draft.places) *place = issues.size();
+    issues.push_back(std::move(draft.issue));
+  }
+  return issues;
+}
+
+std::optional<size_t> IssueGrouper::IndexOf(const v1::Finding& finding) const {
+  const auto found = checks_.find({finding.check_id(), finding.severity()});
+  return found == checks_.end() ? std::nullopt : found->second->IndexOf(finding);
+}
+
+}  // namespace parallax

@@ -1,0 +1,46 @@
+#ifndef PARALLAX_EXPORT_ISSUES_H_
+#define PARALLAX_EXPORT_ISSUES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "parallax/v1/finding.pb.h"
+#include "parallax/v1/issue.pb.h"
+
+namespace parallax {
+
+// Groups findings by check, severity and cause, so that one bad template is one line. The cause is
+// a section of a site, such as /product/*, or for blocked search bots the robots.txt rule. A fault
+// that is on nearly every page, or is scattered over many sections, is one issue.
+//
+// Memory is bounded, and the result does not depend on the order of the findings.
+class IssueGrouper {
+ public:
+  IssueGrouper();
+  ~IssueGrouper();
+
+  void Add(const v1::Finding& finding);
+
+  // Worst first, then the largest. `catalogue` gives summaries and fixes. `pages` is how many the
+  // crawl audited, or 0 if that is unknown.
+  std::vector<v1::Issue> Finish(absl::Span<const v1::Check> catalogue, uint64_t pages);
+
+  // The place in the result of `Finish` of the issue that an added finding belongs to.
+  std::optional<size_t> IndexOf(const v1::Finding& finding) const;
+
+ private:
+  class Sections;
+
+  std::map<std::pair<std::string, v1::Severity>, std::unique_ptr<Sections>> checks_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXPORT_ISSUES_H_

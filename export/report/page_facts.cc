@@ -1,0 +1,180 @@
+#include "export/report/page_facts.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/types/span.h"
+#include "base/text/utf8.h"
+#include "web/robots/agents.h"
+
+namespace parallax {
+namespace {
+
+using Bins = google::protobuf::RepeatedPtrField<internal::ReportBin>;
+
+struct BinBound {
+  // The bin takes the values below this that no earlier one takes.
+  uint32_t below;
+  const char* label;
+};
+
+constexpr uint32_t kDeepest = 10;
+constexpr BinBound kResponseTimes[] = {{100, "Under 0.1 s"}, {300, "0.1–0.3 s"},
+                                       {600, "0.3–0.6 s"},   {1000, "0.6–1 s"},
+                                       {3000, "1–3 s"},      {UINT32_MAX, "3 s or more"}};
+constexpr BinBound kScriptShares[] = {{1, "None"},    {10, "Under 10%"}, {40, "10–39%"},
+                                      {70, "40–69%"}, {90, "70–89%"},    {101, "90% or more"}};
+
+void Increment(internal::ReportBin& bin) { bin.set_count(bin.count() + 1); }
+
+void CountInBin(uint32_t value, absl::Span<const BinBound> bounds, Bins& bins) {
+  int bin = 0;
+  while (bin + 1 < bins.size() && value >= bounds[bin].below) ++bin;
+  Increment(bins[bin]);
+}
+
+std::string FinalStatus(const v1::PageObservation& seen) {
+  if (absl::StartsWith(seen.fetch_error(), "blocked-by-robots")) return "blocked";
+  return seen.status_code() == 0 ? "failed" : absl::StrCat(seen.status_code());
+}
+
+std::string FirstStatus(const v1::PageObservation& seen) {
+  return seen.redirect_chain().empty() ? FinalStatus(seen)
+                                       : absl::StrCat(seen.redirect_chain(0).status_code());
+}
+
+bool WasTimed(const v1::PageObservation& seen) {
+  return seen.status_code() != 0 && seen.retrieval() != v1::RETRIEVAL_REUSED;
+}
+
+std::optional<uint32_t> ScriptShare(const AuditedPage& page) {
+  if (!page.is_rendered()) return std::nullopt;
+  const uint64_t words = page.rendered.facts.word_count();
+  const uint64_t shared = page.seen.render_facts().shared_word_count();
+  if (shared >= words) return 0;
+  return std::max<uint64_t>(1, 100 * (words - shared) / words);
+}
+
+std::string Exclusion(const AuditedPage& page) {
+  if (page.indexable()) return "";
+  if (page.blocked_for_googlebot()) return "disallowed for Googlebot";
+  if (page.seen.status_code() == 0) return "not fetched";
+  if (page.seen.status_code() != 200) return absl::StrCat("status ", page.seen.status_code());
+  if (page.noindex()) return "noindex";
+  return page.obstacle().empty() ? "its canonical is another URL" : std::string(page.obstacle());
+}
+
+internal::ReportPass PassFacts(const AuditedPass& pass) {
+  internal::ReportPass facts;
+  facts.set_title(Excerpt(pass.title));
+  facts.set_description(Excerpt(pass.description));
+  facts.set_h1(Excerpt(pass.h1));
+  facts.set_canonical(Excerpt(absl::StrJoin(pass.canonicals, ", ")));
+  facts.set_robots(Excerpt(pass.robots_text));
+  facts.set_words(pass.facts.word_count());
+  facts.set_links(pass.facts.link_count());
+  return facts;
+}
+
+internal::ReportPage RequestFacts(const v1::PageObservation& seen) {
+  internal::ReportPage facts;
+  if (seen.has_depth()) facts.set_depth(seen.depth());
+  if (WasTimed(seen)) facts.set_response_time_ms(seen.response_time_ms());
+  if (seen.has_fetch_error()) facts.set_error(Excerpt(seen.fetch_error()));
+  return facts;
+}
+
+void CountAccess(const v1::PageObservation& seen, internal::ReportAgent& agent) {
+  const std::string& token = agent.agent().token();
+  const auto access = seen.robots_txt_access_by_agent().find(token);
+  if (access == seen.robots_txt_access_by_agent().end()) return;
+  if (access->second != v1::ACCESS_BLOCKED) {
+    agent.set_allowed(agent.allowed() + 1);
+    return;
+  }
+  agent.set_blocked(agent.blocked() + 1);
+  const auto rule = seen.robots_txt_rule_by_agent().find(token);
+  if (rule == seen.robots_txt_rule_by_agent().end()) return;
+  const std::string& shortest = agent.rule_url();
+  if (shortest.empty() ||
+      (seen.url().size() != shortest.size() ? seen.url().size() < shortest.size()
+                                            : seen.url() < shortest)) {
+    agent.set_rule(Excerpt(rule->second));
+    agent.set_rule_url(seen.url());
+  }
+}
+
+}  // namespace
+
+std::string Excerpt(absl::string_view text) {
+  constexpr size_t kMaxBytes = 400;
+  return absl::StrCat(TruncateUtf8(text, kMaxBytes), text.size() > kMaxBytes ? "…" : "");
+}
+
+internal::ReportPage FinalPageFacts(const AuditedPage& page) {
+  const v1::PageObservation& seen = page.seen;
+  internal::ReportPage facts = RequestFacts(seen);
+  facts.set_url(seen.url());
+  facts.set_status(FinalStatus(seen));
+  facts.set_content_type(Excerpt(seen.content_type()));
+  facts.set_body_bytes(seen.body_bytes());
+  facts.set_exclusion(Exclusion(page));
+  facts.set_render_failed(seen.render_status() == v1::RENDER_STATUS_FAILED);
+  if (page.is_html()) *facts.mutable_raw() = PassFacts(page.raw);
+  if (page.is_rendered()) *facts.mutable_rendered() = PassFacts(page.rendered);
+  if (const std::optional<uint32_t> share = ScriptShare(page)) facts.set_script_share(*share);
+  for (const auto& [token, access] : seen.robots_txt_access_by_agent()) {
+    if (access == v1::ACCESS_BLOCKED) facts.add_blocked_agents(token);
+  }
+  std::sort(facts.mutable_blocked_agents()->begin(), facts.mutable_blocked_agents()->end());
+  return facts;
+}
+
+internal::ReportPage RedirectFacts(const v1::PageObservation& seen) {
+  internal::ReportPage facts = RequestFacts(seen);
+  facts.set_url(seen.requested_url());
+  facts.set_status(FirstStatus(seen));
+  facts.set_redirects_to(seen.url());
+  facts.set_exclusion("redirects");
+  return facts;
+}
+
+internal::ReportTotals EmptyTotals(const v1::AuditSettings& settings) {
+  internal::ReportTotals totals;
+  for (uint32_t depth = 0; depth <= kDeepest; ++depth) {
+    totals.add_depths()->set_label(absl::StrCat(depth, depth == kDeepest ? " or more" : ""));
+  }
+  totals.add_depths()->set_label("Not linked");
+  for (const BinBound& bound : kResponseTimes) totals.add_response_times()->set_label(bound.label);
+  for (const BinBound& bound : kScriptShares) totals.add_script_shares()->set_label(bound.label);
+  for (v1::Agent& agent : TrackedAgents(settings.agents())) {
+    *totals.add_agents()->mutable_agent() = std::move(agent);
+  }
+  return totals;
+}
+
+void CountRequest(const v1::PageObservation& seen, internal::ReportTotals& totals) {
+  ++(*totals.mutable_statuses())[FirstStatus(seen)];
+  const uint32_t depth = seen.has_depth() ? std::min(seen.depth(), kDeepest) : kDeepest + 1;
+  Increment(*totals.mutable_depths(static_cast<int>(depth)));
+  if (WasTimed(seen)) {
+    CountInBin(seen.response_time_ms(), kResponseTimes, *totals.mutable_response_times());
+  }
+}
+
+void CountFinalPage(const AuditedPage& page, internal::ReportTotals& totals) {
+  for (internal::ReportAgent& agent : *totals.mutable_agents()) CountAccess(page.seen, agent);
+  if (!page.is_html() || page.seen.status_code() != 200) return;
+  totals.set_html_pages(totals.html_pages() + 1);
+  if (page.indexable()) totals.set_indexable_pages(totals.indexable_pages() + 1);
+  if (const std::optional<uint32_t> share = ScriptShare(page)) {
+    CountInBin(*share, kScriptShares, *totals.mutable_script_shares());
+  }
+}
+
+}  // namespace parallax

@@ -1,0 +1,265 @@
+#include "export/report/report.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "auditor/catalogue.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/stage/noindex_census.h"
+#include "base/status_macros.h"
+#include "export/issues.h"
+#include "export/report/disk_set.h"
+#include "export/report/page_facts.h"
+#include "export/report/recheck.h"
+#include "export/report/shortest.h"
+
+namespace parallax {
+namespace {
+
+// Kinds in the scratch set.
+constexpr absl::string_view kCurrentFinding = "current";
+constexpr absl::string_view kEarlierFinding = "earlier";
+constexpr absl::string_view kCountedUrl = "url";
+constexpr absl::string_view kCountedPage = "page";
+constexpr absl::string_view kLinkSource = "source";
+
+// The largest sample of each issue that keeps all of them together within `budget`.
+size_t FairShare(const std::vector<v1::Issue>& issues, size_t budget) {
+  std::vector<uint64_t> counts(issues.size());
+  std::ranges::transform(issues, counts.begin(), &v1::Issue::count);
+  std::ranges::sort(counts);
+  size_t left = budget;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    const size_t share = left / (counts.size() - i);
+    if (counts[i] > share) return std::max<size_t>(share, 1);
+    left -= counts[i];
+  }
+  return budget;
+}
+
+// Each step reads one stream, and builds on the steps before it.
+class ReportBuilder {
+ public:
+  ReportBuilder(const ReportSource& source, const ReportLimits& limits)
+      : source_(source),
+        limits_(limits),
+        recheck_(source.crawl, source.summary,
+                 source.earlier.value_or(v1::Crawl()).options().audit(), scratch_) {}
+
+  absl::StatusOr<internal::Report> Build() && {
+    *report_.mutable_crawl() = source_.crawl;
+    *report_.mutable_summary() = source_.summary;
+    report_.mutable_checks()->Assign(Catalogue().begin(), Catalogue().end());
+    RETURN_IF_ERROR(NoteEarlierFindings());
+    RETURN_IF_ERROR(GroupFindings());
+    RETURN_IF_ERROR(SampleFindings());
+    RETURN_IF_ERROR(SamplePages());
+    RETURN_IF_ERROR(AttachIssues());
+    RETURN_IF_ERROR(AttachLinks());
+    RETURN_IF_ERROR(FindFixed());
+    return std::move(report_);
+  }
+
+ private:
+  template <typename Record, typename Visit>
+  absl::Status ForEach(const RecordStream<Record>& stream, const v1::Crawl& crawl, Visit visit) {
+    return stream(crawl.crawl_id(), [&](const Record& record) {
+      visit(record);
+      return scratch_.status();
+    });
+  }
+
+  // Those that a running crawl has added since they were grouped are left out.
+  template <typename Visit>
+  absl::Status ForEachGroupedFinding(Visit visit) {
+    return ForEach(source_.findings, source_.crawl, [&](const v1::Finding& finding) {
+      const std::optional<size_t> issue = grouper_.IndexOf(finding);
+      if (issue && scratch_.Contains(kCurrentFinding, finding.finding_id())) {
+        visit(finding, static_cast<int>(*issue));
+      }
+    });
+  }
+
+  absl::Status NoteEarlierFindings() {
+    if (!source_.earlier) return absl::OkStatus();
+    return ForEach(source_.findings, *source_.earlier, [&](const v1::Finding& finding) {
+      scratch_.Insert(kEarlierFinding, finding.finding_id());
+    });
+  }
+
+  absl::Status GroupFindings() {
+    RETURN_IF_ERROR(ForEach(source_.findings, source_.crawl, [&](const v1::Finding& finding) {
+      scratch_.Insert(kCurrentFinding, finding.finding_id());
+      grouper_.Add(finding);
+    }));
+    std::vector<v1::Issue> issues = grouper_.Finish(Catalogue(), source_.summary.observations());
+    sample_size_ = FairShare(issues, limits_.findings);
+    for (v1::Issue& issue : issues) *report_.add_issues()->mutable_issue() = std::move(issue);
+    return absl::OkStatus();
+  }
+
+  absl::Status SampleFindings() {
+    using Sample = Shortest<internal::ReportFinding>;
+    std::vector<Sample> samples(report_.issues_size(), Sample(sample_size_));
+    RETURN_IF_ERROR(ForEachGroupedFinding([&](const v1::Finding& finding, int index) {
+      internal::ReportIssue& issue = *report_.mutable_issues(index);
+      const bool is_new =
+          source_.earlier && !scratch_.Contains(kEarlierFinding, finding.finding_id());
+      if (is_new) issue.set_new_count(issue.new_count() + 1);
+      if (scratch_.Insert(absl::StrCat(index), finding.url())) {
+        issue.set_url_count(issue.url_count() + 1);
+      }
+      // The padding puts new findings ahead of all but the shortest old ones.
+      const std::string key =
+          absl::StrCat(std::string(is_new ? 0 : 256, ' '), finding.url(), finding.finding_id());
+      if (internal::ReportFinding* kept = samples[index].Offer(key)) {
+        *kept->mutable_finding() = finding;
+        kept->set_is_new(is_new);
+      }
+    }));
+    for (int index = 0; index < report_.issues_size(); ++index) {
+      for (auto& [key, kept] : samples[index]) {
+        named_urls_.insert(kept.finding().url());
+        kept.mutable_finding()->clear_crawl_id();
+        kept.mutable_finding()->clear_project_id();
+        *report_.mutable_issues(index)->add_sample() = std::move(kept);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status SamplePages() {
+    internal::ReportTotals& totals = *report_.mutable_totals();
+    const v1::AuditSettings& settings = source_.crawl.options().audit();
+    totals = EmptyTotals(settings);
+    absl::flat_hash_map<std::string, internal::NoindexCensus> census_by_site;
+    if (settings.ignore_noindex()) {
+      RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
+        CountNoindex(seen, census_by_site[seen.site_id()]);
+      }));
+    }
+    Shortest<internal::ReportPage> named(named_urls_.size());
+    Shortest<internal::ReportPage> others(limits_.pages);
+    const auto offer = [&](const std::string& url) {
+      if (scratch_.Insert(kCountedUrl, url)) totals.set_urls(totals.urls() + 1);
+      return (named_urls_.contains(url) ? named : others).Offer(url);
+    };
+    RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
+      const AuditedPage page(seen, settings, BlanketOf(census_by_site[seen.site_id()]));
+      if (source_.earlier) recheck_.Visit(page);
+      CountRequest(seen, totals);
+      const bool on_site = EndsOnSite(seen);
+      const bool redirected = seen.requested_url() != seen.url() || !on_site;
+      if (redirected) {
+        if (auto* kept = offer(seen.requested_url())) *kept = RedirectFacts(seen);
+      }
+      if (!on_site) return;
+      if (scratch_.Insert(kCountedPage, seen.url())) CountFinalPage(page, totals);
+      // A page's own request gives its depth and time better than a redirect to it does.
+      auto* kept = offer(seen.url());
+      if (kept != nullptr && (!redirected || kept->url().empty())) *kept = FinalPageFacts(page);
+    }));
+    for (auto* sample : {&named, &others}) {
+      for (auto& [url, page] : *sample) {
+        listed_[url] = report_.pages_size();
+        *report_.add_pages() = std::move(page);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AttachIssues() {
+    return ForEachGroupedFinding([&](const v1::Finding& finding, int index) {
+      const auto place = listed_.find(finding.url());
+      if (place == listed_.end()) return;
+      internal::ReportPage& page = *report_.mutable_pages(place->second);
+      if (!absl::c_linear_search(page.issues(), static_cast<uint32_t>(index))) {
+        page.add_issues(index);
+      }
+    });
+  }
+
+  absl::Status AttachLinks() {
+    using Sample = Shortest<internal::ReportLink>;
+    constexpr size_t kMaxLinksToAPage = 20;
+    const size_t share = limits_.links / std::max<size_t>(listed_.size(), 1);
+    std::vector<Sample> samples(listed_.size(), Sample(std::min(share, kMaxLinksToAPage)));
+    // For each page, the number of the last source that linked to it.
+    std::vector<uint64_t> last_source(samples.size());
+    uint64_t sources = 0;
+    RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
+      if (!EndsOnSite(seen) || !scratch_.Insert(kLinkSource, seen.url())) return;
+      ++sources;
+      for (const v1::Link& link : seen.internal_links()) {
+        const auto place = listed_.find(link.href());
+        if (place == listed_.end() || link.href() == seen.url()) continue;
+        if (std::exchange(last_source[place->second], sources) == sources) continue;
+        internal::ReportPage& target = *report_.mutable_pages(place->second);
+        target.set_inlink_count(target.inlink_count() + 1);
+        if (internal::ReportLink* kept = samples[place->second].Offer(seen.url())) {
+          kept->set_source(seen.url());
+          kept->set_text(Excerpt(link.anchor_text()));
+          kept->set_is_js_only(link.is_js_only());
+        }
+      }
+    }));
+    for (int index = 0; index < report_.pages_size(); ++index) {
+      for (auto& [url, link] : samples[index]) {
+        *report_.mutable_pages(index)->add_inlinks() = std::move(link);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status FindFixed() {
+    if (!source_.earlier) return absl::OkStatus();
+    internal::ReportComparison& comparison = *report_.mutable_comparison();
+    *comparison.mutable_earlier() = *source_.earlier;
+    IssueGrouper fixed;
+    RETURN_IF_ERROR(ForEach(source_.findings, *source_.earlier, [&](const v1::Finding& finding) {
+      // A change is reported once; that it is not reported again mends nothing.
+      if (absl::StartsWith(finding.check_id(), "change-") ||
+          scratch_.Contains(kCurrentFinding, finding.finding_id())) {
+        return;
+      }
+      if (recheck_.Covers(finding)) {
+        fixed.Add(finding);
+      } else {
+        comparison.set_not_rechecked(comparison.not_rechecked() + 1);
+      }
+    }));
+    for (v1::Issue& issue : fixed.Finish(Catalogue(), source_.earlier->counts().done())) {
+      *comparison.add_fixed() = std::move(issue);
+    }
+    return absl::OkStatus();
+  }
+
+  const ReportSource& source_;
+  const ReportLimits& limits_;
+  DiskSet scratch_;
+  Recheck recheck_;
+  IssueGrouper grouper_;
+  size_t sample_size_ = 0;
+  // The URLs of the listed findings.
+  absl::flat_hash_set<std::string> named_urls_;
+  // Places in the report's pages, by URL.
+  absl::flat_hash_map<std::string, int> listed_;
+  internal::Report report_;
+};
+
+}  // namespace
+
+absl::StatusOr<internal::Report> BuildReport(const ReportSource& source,
+                                             const ReportLimits& limits) {
+  return ReportBuilder(source, limits).Build();
+}
+
+}  // namespace parallax

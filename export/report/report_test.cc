@@ -1,0 +1,183 @@
+#include "export/report/report.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "export/report/disk_set.h"
+#include "export/report/html.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace parallax {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::UnorderedElementsAre;
+
+constexpr char kShop[] = "https://shop.example";
+
+class ReportTest : public ::testing::Test {
+ protected:
+  ReportTest() {
+    source_.crawl.set_crawl_id("now");
+    source_.crawl.set_state(v1::CRAWL_STATE_FINISHED);
+    source_.summary.set_complete(true);
+    source_.findings = [this](const std::string& crawl, const auto& visit) {
+      absl::Status status;
+      for (const v1::Finding& finding : findings_[crawl]) status.Update(visit(finding));
+      return status;
+    };
+    source_.observations = [this](const std::string& /*crawl*/, const auto& visit) {
+      absl::Status status;
+      for (const v1::PageObservation& seen : pages_) status.Update(visit(seen));
+      return status;
+    };
+  }
+
+  v1::PageObservation& Page(const std::string& path, const std::vector<std::string>& links = {}) {
+    v1::PageObservation& seen = pages_.emplace_back();
+    seen.set_url(kShop + path);
+    seen.set_requested_url(seen.url());
+    seen.set_status_code(200);
+    seen.set_render_status(v1::RENDER_STATUS_NOT_NEEDED);
+    seen.mutable_raw_pass();
+    (*seen.mutable_robots_txt_access_by_agent())["Googlebot"] = v1::ACCESS_ALLOWED;
+    for (const std::string& link : links) seen.add_internal_links()->set_href(kShop + link);
+    return seen;
+  }
+
+  v1::Finding& Found(const std::string& crawl, const std::string& check, const std::string& path) {
+    if (crawl != "now") source_.earlier.emplace().set_crawl_id(crawl);
+    v1::Finding& finding = findings_[crawl].emplace_back();
+    finding.set_finding_id(check + path);
+    finding.set_check_id(check);
+    finding.set_url(kShop + path);
+    return finding;
+  }
+
+  internal::Report Build(const ReportLimits& limits = {}) {
+    return BuildReport(source_, limits).value();
+  }
+
+  std::vector<std::string> FixedChecks() {
+    const internal::Report report = Build();
+    std::vector<std::string> checks;
+    for (const v1::Issue& issue : report.comparison().fixed()) checks.push_back(issue.check_id());
+    return checks;
+  }
+
+  ReportSource source_;
+  std::map<std::string, std::vector<v1::Finding>> findings_;
+  std::vector<v1::PageObservation> pages_;
+};
+
+TEST_F(ReportTest, TotalsAreExactWhereListsAreCapped) {
+  Page("/");
+  for (int i = 0; i < 50; ++i) {
+    const std::string path = absl::StrCat("/product/", i);
+    Page(path, {"/", "/", path});
+    Found("now", "title-long", path);
+  }
+  Found("now", "title-long", "/product/1").set_finding_id("a second fault");
+  Found("now", "h1-missing", "/product/49");
+
+  const internal::Report report = Build({.findings = 5, .pages = 3, .links = 16});
+  ASSERT_EQ(report.issues_size(), 2);
+  EXPECT_EQ(report.issues(0).issue().count(), 51);
+  EXPECT_EQ(report.issues(0).url_count(), 50);
+  EXPECT_EQ(report.issues(0).sample_size(), 4);
+  EXPECT_EQ(report.issues(1).sample_size(), 1);
+  EXPECT_EQ(report.totals().urls(), 51);
+  EXPECT_EQ(report.totals().statuses().at("200"), 51);
+  EXPECT_LE(report.pages_size(), 8);
+
+  std::map<std::string, internal::ReportPage> listed;
+  for (const internal::ReportPage& page : report.pages()) listed[page.url()] = page;
+  EXPECT_EQ(listed["https://shop.example/"].inlink_count(), 50);
+  EXPECT_EQ(listed["https://shop.example/"].inlinks_size(), 2);
+  EXPECT_THAT(listed["https://shop.example/product/49"].issues(), ElementsAre(0, 1));
+  EXPECT_EQ(listed["https://shop.example/product/49"].inlink_count(), 0);
+}
+
+TEST_F(ReportTest, PageReachedByARedirectTooCountsOnce) {
+  Page("/new").set_depth(1);
+  v1::PageObservation& moved = Page("/new");
+  moved.set_requested_url("https://shop.example/old");
+  moved.set_depth(3);
+  moved.add_redirect_chain()->set_status_code(301);
+  moved.mutable_redirect_chain(0)->set_url(moved.requested_url());
+
+  const internal::Report report = Build();
+  EXPECT_EQ(report.totals().html_pages(), 1);
+  EXPECT_EQ(report.totals().agents(0).allowed(), 1);
+  ASSERT_EQ(report.pages_size(), 2);
+  EXPECT_EQ(report.pages(0).depth(), 1);
+  EXPECT_EQ(report.pages(1).status(), "301");
+}
+
+TEST_F(ReportTest, FindingIsFixedOnlyWhereItWasLookedForAgain) {
+  Page("/");
+  Page("/unrendered").set_render_status(v1::RENDER_STATUS_FAILED);
+  Page("/throttled").set_status_code(429);
+  Found("before", "title-long", "/");
+  Found("before", "link-internal-broken", "/gone").add_related_urls("https://shop.example/");
+  Found("before", "llms-txt-missing", "/llms.txt");
+  Found("before", "change-metadata", "/");
+  Found("before", "title-missing", "/not-revisited");
+  Found("before", "h1-missing", "/throttled");
+  Found("before", "parity-title-differs", "/unrendered");
+  Found("before", "og-missing", "/");
+  (*source_.crawl.mutable_options()->mutable_audit()->mutable_checks())["og-missing"].set_off(true);
+  EXPECT_THAT(FixedChecks(),
+              UnorderedElementsAre("title-long", "link-internal-broken", "llms-txt-missing"));
+  EXPECT_EQ(Build().comparison().not_rechecked(), 4);
+
+  source_.crawl.set_state(v1::CRAWL_STATE_PAUSED);
+  EXPECT_THAT(FixedChecks(), ElementsAre("title-long"));
+}
+
+TEST_F(ReportTest, FindingThatOtherSettingsLetPassIsNotFixed) {
+  Page("/");
+  for (const char* check : {"title-long", "noindex-page", "h1-missing"})
+    Found("before", check, "/");
+  v1::AuditSettings& now = *source_.crawl.mutable_options()->mutable_audit();
+  (*(*now.mutable_checks())["title-long"].mutable_thresholds())["max_characters"] = 200;
+  now.set_ignore_noindex(true);
+  EXPECT_THAT(FixedChecks(), ElementsAre("h1-missing"));
+
+  *source_.earlier->mutable_options() = source_.crawl.options();
+  EXPECT_THAT(FixedChecks(), UnorderedElementsAre("title-long", "noindex-page", "h1-missing"));
+}
+
+TEST_F(ReportTest, NewFindingsAreSampledFirst) {
+  for (const char* crawl : {"before", "now"}) Found(crawl, "title-long", "/a");
+  Found("now", "title-long", "/longer");
+  const internal::Report report = Build({.findings = 1});
+  EXPECT_EQ(report.issues(0).new_count(), 1);
+  EXPECT_TRUE(report.issues(0).sample(0).is_new());
+  EXPECT_EQ(report.comparison().fixed_size(), 0);
+}
+
+TEST(DiskSet, KeepsItsMembersAsItOutgrowsMemory) {
+  DiskSet set(16);
+  for (int i = 0; i < 3000; ++i) ASSERT_TRUE(set.Insert("a", absl::StrCat(i)));
+  for (int i = 0; i < 3000; ++i) {
+    ASSERT_FALSE(set.Insert("a", absl::StrCat(i)));
+    ASSERT_TRUE(set.Contains("a", absl::StrCat(i)));
+    ASSERT_FALSE(set.Contains("b", absl::StrCat(i)));
+  }
+  EXPECT_TRUE(set.status().ok());
+}
+
+TEST(ReportHtml, DataCannotEndItsElementOrFillTheTemplate) {
+  const std::string html = ReportHtml(R"({"title":"</script><b>{{script}}"})");
+  EXPECT_THAT(html, HasSubstr(R"("\u003c/script>\u003cb>{{script}}")"));
+  EXPECT_THAT(html, Not(HasSubstr("</script><b")));
+}
+
+}  // namespace
+}  // namespace parallax

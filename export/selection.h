@@ -1,0 +1,31 @@
+#ifndef PARALLAX_EXPORT_SELECTION_H_
+#define PARALLAX_EXPORT_SELECTION_H_
+
+#include <memory>
+#include <string>
+
+#include "parallax/v1/audit_service.pb.h"
+
+namespace re2 {
+class RE2;
+}  // namespace re2
+
+namespace parallax {
+
+// Which records an export is to hold.
+struct ExportSelection {
+  bool Wants(const std::string& url) const;
+  v1::ListObservationsRequest Observations() const;
+  v1::ListFindingsRequest Findings() const;
+
+  std::string crawl_id;
+  std::shared_ptr<const re2::RE2> url_pattern;
+  // Holds the checks and the severities.
+  v1::ListFindingsRequest finding_filter;
+  bool include_tombstones = false;
+  bool with_text = false;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXPORT_SELECTION_H_

@@ -1,0 +1,102 @@
+#include "export/sqlite/sqlite_file.h"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/file.h"
+#include "base/status_macros.h"
+
+namespace parallax {
+namespace {
+
+absl::Status CannotWrite(const std::string& path, absl::string_view cause) {
+  return absl::InvalidArgumentError(absl::StrCat("cannot write ", path, ": ", cause));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<SqliteFile>> SqliteFile::Create(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
+    return CannotWrite(path, "a database must be a regular file");
+  }
+  std::unique_ptr<SqliteFile> file(new SqliteFile);
+  // Follows links, and keeps SQLite from reading a name such as "file:x" as a URI.
+  file->path_ = fs::weakly_canonical(fs::absolute(path, error), error).string();
+  if (error) return CannotWrite(path, error.message());
+
+  std::string draft = absl::StrCat(file->path_, ".part-", absl::Hex(std::random_device()()));
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) return CannotWrite(path, std::strerror(errno));
+  close(descriptor);
+  file->draft_path_ = std::move(draft);
+
+  RETURN_IF_ERROR(file->Outcome(sqlite3_open_v2(file->draft_path_.c_str(), &file->database_,
+                                                SQLITE_OPEN_READWRITE, nullptr)));
+  // A draft that fails is thrown away, so it needs no journal.
+  RETURN_IF_ERROR(file->Execute("PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; BEGIN"));
+  return file;
+}
+
+SqliteFile::~SqliteFile() {
+  Close();
+  if (!draft_path_.empty()) unlink(draft_path_.c_str());
+}
+
+absl::Status SqliteFile::Execute(const std::string& sql) {
+  return Outcome(sqlite3_exec(database_, sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+absl::StatusOr<SqliteFile::Statement> SqliteFile::Prepare(const std::string& sql) {
+  Statement statement = nullptr;
+  RETURN_IF_ERROR(Outcome(sqlite3_prepare_v2(database_, sql.c_str(), -1, &statement, nullptr)));
+  return statement;
+}
+
+absl::Status SqliteFile::Run(Statement statement,
+                             const std::vector<std::optional<absl::string_view>>& values) {
+  sqlite3_reset(statement);
+  for (int place = 1; const std::optional<absl::string_view>& value : values) {
+    RETURN_IF_ERROR(Outcome(
+        value ? sqlite3_bind_text(statement, place, value->data(), value->size(), SQLITE_STATIC)
+              : sqlite3_bind_null(statement, place)));
+    ++place;
+  }
+  return Outcome(sqlite3_step(statement));
+}
+
+absl::Status SqliteFile::Commit() {
+  RETURN_IF_ERROR(Execute("COMMIT"));
+  Close();
+  if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) {
+    return FileError("replace", path_, errno);
+  }
+  draft_path_.clear();
+  // What a reader left of the old database would be replayed into the new one.
+  for (const char* suffix : {"-journal", "-wal", "-shm"}) unlink((path_ + suffix).c_str());
+  return absl::OkStatus();
+}
+
+absl::Status SqliteFile::Outcome(int code) const {
+  if (code == SQLITE_OK || code == SQLITE_DONE) return absl::OkStatus();
+  return absl::DataLossError(absl::StrCat("cannot write ", path_, ": ", sqlite3_errmsg(database_)));
+}
+
+void SqliteFile::Close() {
+  if (database_ == nullptr) return;
+  while (Statement statement = sqlite3_next_stmt(database_, nullptr)) sqlite3_finalize(statement);
+  sqlite3_close(std::exchange(database_, nullptr));
+}
+
+}  // namespace parallax

@@ -1,0 +1,49 @@
+#ifndef PARALLAX_EXPORT_SQLITE_SQLITE_FILE_H_
+#define PARALLAX_EXPORT_SQLITE_SQLITE_FILE_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace parallax {
+
+// A new SQLite database. It is written beside its path, and takes that only on `Commit`.
+class SqliteFile {
+ public:
+  // Lives as long as its file.
+  using Statement = sqlite3_stmt*;
+
+  static absl::StatusOr<std::unique_ptr<SqliteFile>> Create(const std::string& path);
+  SqliteFile(const SqliteFile&) = delete;
+  SqliteFile& operator=(const SqliteFile&) = delete;
+  ~SqliteFile();
+
+  absl::Status Execute(const std::string& sql);
+  absl::StatusOr<Statement> Prepare(const std::string& sql);
+  // Binds each value as text or null; a column's affinity makes numbers of them.
+  absl::Status Run(Statement statement,
+                   const std::vector<std::optional<absl::string_view>>& values);
+
+  absl::Status Commit();
+
+ private:
+  SqliteFile() = default;
+
+  absl::Status Outcome(int code) const;
+  void Close();
+
+  std::string path_;
+  std::string draft_path_;
+  sqlite3* database_ = nullptr;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXPORT_SQLITE_SQLITE_FILE_H_

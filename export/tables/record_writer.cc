@@ -1,0 +1,160 @@
+#include "export/tables/record_writer.h"
+
+#include <cstdint>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "base/text/json_writer.h"
+#include "base/text/units.h"
+#include "base/text/utf8.h"
+
+namespace parallax {
+namespace {
+
+// Excel's limits. It counts a cell's characters in UTF-16 units.
+constexpr size_t kMaxCellUnits = 32'767;
+constexpr uint64_t kMaxSheetRows = 1'048'576;
+
+class JsonLinesWriter final : public RecordWriter {
+ public:
+  explicit JsonLinesWriter(std::string& out) : out_(out) {}
+
+  void Write(RecordParts record) override {
+    json_.Append(*record.front(), out_);
+    for (const google::protobuf::Message* part : record.subspan(1)) {
+      out_.pop_back();
+      const size_t seam = out_.size();
+      json_.Append(*part, out_);
+      out_[seam] = ',';
+    }
+    out_ += '\n';
+  }
+
+ private:
+  std::string& out_;
+  JsonWriter json_;
+};
+
+bool LooksLikeFormula(absl::string_view text) {
+  text = absl::StripLeadingAsciiWhitespace(text);
+  return !text.empty() && absl::StrContains("=+-@", text.front());
+}
+
+// Tabs and line breaks stay. The rest could steer a terminal at the end of a pipe.
+void ReplaceControls(std::string& text) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool is_c1 = c == '\xC2' && static_cast<unsigned char>(text[i + 1]) < 0xA0;
+    if (!is_c1 && (!absl::ascii_iscntrl(c) || c == '\t' || c == '\n' || c == '\r')) continue;
+    text.replace(i, is_c1 ? 2 : 1, "\uFFFD");
+  }
+}
+
+// Ends `text` with an ellipsis if it is too long for a cell, and says whether it was.
+bool CutToCell(std::string& text) {
+  if (text.size() <= kMaxCellUnits) return false;
+  size_t units = 0;
+  size_t cut = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if ((byte & 0xC0) == 0x80) continue;
+    if (units < kMaxCellUnits) cut = i;
+    units += byte >= 0xF0 ? 2 : 1;
+    if (units > kMaxCellUnits) {
+      text.replace(cut, std::string::npos, "…");
+      return true;
+    }
+  }
+  return false;
+}
+
+class CsvWriter final : public RecordWriter {
+ public:
+  CsvWriter(const RecordTypes& types, bool for_terminal, std::string& out)
+      : for_terminal_(for_terminal), out_(out) {
+    // Without the mark, Excel takes the file for the system's legacy encoding.
+    if (!for_terminal_) out_ += "\uFEFF";
+    for (const google::protobuf::Descriptor* type : types) {
+      for (int i = 0; i < type->field_count(); ++i) {
+        absl::StrAppend(&out_, type->field(i)->json_name(), ",");
+      }
+    }
+    EndRow();
+  }
+
+  void Write(RecordParts record) override {
+    for (const google::protobuf::Message* part : record) {
+      const google::protobuf::Descriptor& type = *part->GetDescriptor();
+      for (int i = 0; i < type.field_count(); ++i) {
+        if (cells_.Read(*part, *type.field(i), cell_)) AppendCell(*type.field(i));
+        out_ += ',';
+      }
+    }
+    EndRow();
+  }
+
+  std::vector<std::string> Warnings() const override {
+    std::vector<std::string> warnings;
+    if (cut_cells_ > 0) {
+      warnings.push_back(absl::StrCat("cut ", Counted(cut_cells_, "cell"), " to the ",
+                                      Grouped(kMaxCellUnits), " characters that Excel holds, in ",
+                                      absl::StrJoin(cut_columns_, ", "),
+                                      "; --format jsonl has them whole"));
+    }
+    if (rows_ > kMaxSheetRows) {
+      warnings.push_back(absl::StrCat("Excel opens only ", Grouped(kMaxSheetRows), " of these ",
+                                      Grouped(rows_), " rows; --url narrows them"));
+    }
+    return warnings;
+  }
+
+ private:
+  void AppendCell(const google::protobuf::FieldDescriptor& field) {
+    if (CellTypeOf(field) == CellType::kText) {
+      if (LooksLikeFormula(cell_)) cell_.insert(0, "'");
+      if (for_terminal_) cell_ = Printable(CollapseWhitespace(cell_));
+      ReplaceControls(cell_);
+    }
+    if (CutToCell(cell_)) {
+      ++cut_cells_;
+      cut_columns_.insert(field.json_name());
+    }
+    if (cell_.find_first_of(",;\"\t\r\n") == std::string::npos) {
+      out_ += cell_;
+    } else {
+      absl::StrAppend(&out_, "\"", absl::StrReplaceAll(cell_, {{"\"", "\"\""}}), "\"");
+    }
+  }
+
+  // Takes the place of the last cell's comma.
+  void EndRow() {
+    out_.pop_back();
+    out_ += for_terminal_ ? "\n" : "\r\n";
+    ++rows_;
+  }
+
+  const bool for_terminal_;
+  std::string& out_;
+  CellReader cells_;
+  std::string cell_;
+  uint64_t rows_ = 0;
+  uint64_t cut_cells_ = 0;
+  std::set<std::string> cut_columns_;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordWriter> MakeJsonLinesWriter(std::string& out) {
+  return std::make_unique<JsonLinesWriter>(out);
+}
+
+std::unique_ptr<RecordWriter> MakeCsvWriter(const RecordTypes& types, bool for_terminal,
+                                            std::string& out) {
+  return std::make_unique<CsvWriter>(types, for_terminal, out);
+}
+
+}  // namespace parallax

@@ -1,0 +1,51 @@
+#include "extractor/facts/document.h"
+
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/match.h"
+#include "base/status_macros.h"
+#include "base/text/utf8.h"
+#include "extractor/facts/extraction.h"
+#include "extractor/html/gumbo/gumbo_source.h"
+#include "extractor/html/stream/stream_source.h"
+#include "web/encoding/charset.h"
+#include "web/url/url.h"
+
+namespace parallax {
+namespace {
+
+absl::StatusOr<internal::ParsedDocument> Extract(const internal::ParseRequest& request,
+                                                 absl::string_view bytes) {
+  ASSIGN_OR_RETURN(const Url url, Url::Parse(request.url()));
+  const absl::string_view encoding =
+      request.is_decoded() ? absl::string_view("UTF-8") : request.encoding();
+  const bool is_ready =
+      encoding == "UTF-8" && !absl::StartsWith(bytes, "\uFEFF") && IsValidUtf8(bytes);
+  const std::string decoded = is_ready ? "" : DecodeToUtf8(bytes, encoding);
+  const absl::string_view html = is_ready ? bytes : decoded;
+  if (!request.force_gumbo() && !request.is_xhtml()) {
+    if (Extraction extraction; ReadAsStream(html, extraction)) {
+      internal::ParsedDocument document = std::move(extraction).Finish(url, request);
+      document.set_was_streamed(true);
+      return document;
+    }
+  }
+  Extraction extraction;
+  RETURN_IF_ERROR(ReadWithGumbo(html, request.is_xhtml(), extraction));
+  return std::move(extraction).Finish(url, request);
+}
+
+}  // namespace
+
+internal::ParsedDocument ParseDocument(const internal::ParseRequest& request,
+                                       absl::string_view bytes) {
+  absl::StatusOr<internal::ParsedDocument> document = Extract(request, bytes);
+  if (document.ok()) return *std::move(document);
+  internal::ParsedDocument failure;
+  failure.set_error(RepairUtf8(document.status().message()));
+  return failure;
+}
+
+}  // namespace parallax

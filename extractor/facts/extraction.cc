@@ -1,0 +1,202 @@
+#include "extractor/facts/extraction.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "extractor/facts/fingerprint.h"
+#include "extractor/facts/json_ld.h"
+#include "extractor/facts/link_base.h"
+#include "extractor/facts/resources.h"
+
+namespace parallax {
+namespace {
+
+void ApplyTag(Tag tag, Context& context) {
+  // The children of <html>.
+  constexpr uint32_t kTopLevel = 2;
+  switch (tag) {
+    case Tag::kHead:
+      context.in_head |= context.depth == kTopLevel;
+      break;
+    case Tag::kBody:
+      context.in_body |= context.depth == kTopLevel;
+      break;
+    case Tag::kNoscript:
+      context.in_noscript = true;
+      break;
+    case Tag::kTemplate:
+      context.in_shadow_tree = true;
+      break;
+    case Tag::kDialog:
+      context.in_dialog = true;
+      break;
+    case Tag::kNav:
+    case Tag::kAside:
+    case Tag::kSearch:
+      context.in_boilerplate = true;
+      break;
+    case Tag::kHeader:
+    case Tag::kFooter:
+      context.in_boilerplate |= !context.in_section;
+      break;
+    case Tag::kArticle:
+    case Tag::kMain:
+    case Tag::kSection:
+      context.in_section = true;
+      break;
+    default:
+      break;
+  }
+}
+
+void ApplyRole(absl::string_view role, Context& context) {
+  context.in_dialog |= HasToken("dialog alertdialog", role);
+  context.in_section |= HasToken("main article region", role);
+  context.in_boilerplate |= HasToken("navigation banner complementary contentinfo search", role);
+}
+
+Context Enter(const Element& element, Context context) {
+  ++context.depth;
+  if (element.kind.is_muted) ++context.mutes;
+  if (element.space != Namespace::kHtml) return context;
+  ApplyTag(element.kind.tag, context);
+  if (const std::optional<absl::string_view> role = element.Find("role")) {
+    ApplyRole(absl::StripAsciiWhitespace(*role), context);
+  }
+  return context;
+}
+
+// Whether no reader has a use for it, as with most elements. They read "id" only beside "hidden".
+bool IsOnlyLayout(const Element& element) {
+  if (element.kind.tag != Tag::kOther || element.kind.is_muted) return false;
+  for (const auto& [name, value] : element.attributes) {
+    if (name != "class" && name != "id" && name != "style") return false;
+  }
+  return element.space == Namespace::kHtml;
+}
+
+}  // namespace
+
+Extraction::Extraction()
+    : pass_(*document_.mutable_pass()), head_(pass_), uncrawlable_(pass_), open_(1) {}
+
+void Extraction::Open(const Element& element) {
+  if (inert_depth_ > 0 || body_is_empty_ || !IsOnlyLayout(element)) return OpenAny(element);
+  OpenElement& opened = open_.emplace_back();
+  opened.context = open_.end()[-2].context;
+  ++opened.context.depth;
+  opened.separates_words = element.kind.is_block;
+  if (opened.separates_words) SeparateWords();
+}
+
+void Extraction::OpenAny(const Element& element) {
+  const bool is_html = element.space == Namespace::kHtml;
+  const bool is_template = is_html && element.kind.tag == Tag::kTemplate;
+  if (inert_depth_ > 0) {
+    ++inert_depth_;
+    return;
+  }
+  const Context parent = open_.back().context;
+  if (body_is_empty_ && parent.in_body) {
+    body_is_empty_ = false;
+    head_.BodyStartsWith(element.name);
+  }
+  if (is_template && !element.IsShadowRoot()) {
+    inert_depth_ = 1;
+    return;
+  }
+
+  OpenElement& opened = open_.emplace_back();
+  opened.context = Enter(element, parent);
+  const Context& context = opened.context;
+  opened.separates_words = (is_html && (element.kind.is_block || is_template)) ||
+                           context.in_boilerplate != parent.in_boilerplate;
+  if (opened.separates_words) SeparateWords();
+  links_.Open(element, context);
+  NoteResources(element, context, pass_);
+  if (is_html) opened.capture = ReadHtmlElement(element, context);
+}
+
+Extraction::Capture Extraction::ReadHtmlElement(const Element& element, const Context& context) {
+  if (!element.attributes.empty()) uncrawlable_.Open(element, context);
+  if (h1_.is_open()) h1_.Open(element);
+  switch (element.kind.tag) {
+    case Tag::kTitle:
+      if (context.in_shadow_tree) break;
+      head_.OpenTitle(element, context);
+      return Capture::kTitle;
+    case Tag::kScript:
+      return TypeOfScript(element) == ScriptType::kJsonLd ? Capture::kJsonLd : Capture::kNothing;
+    case Tag::kMeta:
+      head_.Meta(element, context);
+      break;
+    case Tag::kLink:
+      head_.Link(element, context);
+      break;
+    case Tag::kBase:
+      if (!context.in_shadow_tree && !context.in_noscript) head_.Base(element);
+      break;
+    case Tag::kH1:
+      if (!h1_.is_open() && !context.in_dialog && context.mutes == 0) h1_.Start(context);
+      break;
+    default:
+      break;
+  }
+  return Capture::kNothing;
+}
+
+void Extraction::Text(absl::string_view text) {
+  if (inert_depth_ > 0) return;
+  const OpenElement& parent = open_.back();
+  if (parent.capture != Capture::kNothing) captured_.append(text.data(), text.size());
+  if (body_is_empty_ && parent.context.in_body && !absl::StripAsciiWhitespace(text).empty()) {
+    body_is_empty_ = false;
+    head_.BodyStartsWith("#text");
+  }
+  text_.Text(text, parent.context);
+  links_.Text(text, parent.context);
+  if (h1_.is_open()) h1_.Text(text, parent.context);
+}
+
+void Extraction::Close() {
+  if (inert_depth_ > 0) {
+    --inert_depth_;
+    return;
+  }
+  const OpenElement& closing = open_.back();
+  if (closing.separates_words) SeparateWords();
+  links_.Close(closing.context);
+  uncrawlable_.Close(closing.context);
+  if (h1_.EndsAt(closing.context) || closing.capture != Capture::kNothing) KeepText(closing);
+  captured_.clear();
+  open_.pop_back();
+}
+
+void Extraction::KeepText(const OpenElement& closing) {
+  if (h1_.EndsAt(closing.context)) pass_.add_h1s(std::string(h1_.Stop()));
+  if (closing.capture == Capture::kTitle) head_.CloseTitle(captured_);
+  if (closing.capture == Capture::kJsonLd) *pass_.add_structured_data() = ReadJsonLd(captured_);
+}
+
+void Extraction::SeparateWords() {
+  // A block in <noscript> does not come between the words around that.
+  if (open_.back().context.mutes == 0) text_.BreakLine();
+  links_.BreakWord();
+  h1_.BreakWord();
+}
+
+internal::ParsedDocument Extraction::Finish(const Url& url,
+                                            const internal::ParseRequest& request) && {
+  LinkBase base = {.url = url, .encoding = request.encoding()};
+  if (const std::optional<std::string>& href = head_.base_href()) {
+    base.url = base.Resolve(*href).value_or(url);
+  }
+  head_.Finish(base);
+  Fingerprint fingerprint(pass_, text_.Finish(request, document_));
+  links_.Finish(base, document_, [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
+  pass_.set_fingerprint(fingerprint.Finish());
+  return std::move(document_);
+}
+
+}  // namespace parallax

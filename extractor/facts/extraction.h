@@ -1,0 +1,71 @@
+#ifndef PARALLAX_EXTRACTOR_FACTS_EXTRACTION_H_
+#define PARALLAX_EXTRACTOR_FACTS_EXTRACTION_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "extractor/content/body_text.h"
+#include "extractor/facts/context.h"
+#include "extractor/facts/head_signals.h"
+#include "extractor/facts/label.h"
+#include "extractor/facts/links.h"
+#include "extractor/facts/uncrawlable_links.h"
+#include "extractor/html/element.h"
+#include "parallax/internal/parser.pb.h"
+#include "web/url/url.h"
+
+namespace parallax {
+
+// Turns the events of one document, from any parser, into what it says. It tracks where each event
+// stands and hands it to the readers of head signals, links, text, JSON-LD and resources.
+class Extraction final : public DocumentEvents {
+ public:
+  Extraction();
+  Extraction(const Extraction&) = delete;
+  Extraction& operator=(const Extraction&) = delete;
+
+  void HeadWrittenUpTo(size_t offset) override { head_.HeadWrittenUpTo(offset); }
+  void Open(const Element& element) override;
+  void Text(absl::string_view text) override;
+  void Close() override;
+
+  // Call it once, after the last event. `url` is the request's.
+  internal::ParsedDocument Finish(const Url& url, const internal::ParseRequest& request) &&;
+
+ private:
+  // What an element's text is gathered for.
+  enum class Capture : uint8_t { kNothing, kTitle, kJsonLd };
+
+  struct OpenElement {
+    Context context;
+    bool separates_words = false;
+    Capture capture = Capture::kNothing;
+  };
+
+  void OpenAny(const Element& element);
+  Capture ReadHtmlElement(const Element& element, const Context& context);
+  void KeepText(const OpenElement& closing);
+  void SeparateWords();
+
+  internal::ParsedDocument document_;
+  v1::Pass& pass_;
+  HeadSignals head_;
+  Links links_;
+  UncrawlableLinks uncrawlable_;
+  BodyText text_;
+  Label h1_;
+
+  // The first entry stands for the document.
+  std::vector<OpenElement> open_;
+  // The depth within an inert <template>, whose content counts for nothing.
+  size_t inert_depth_ = 0;
+  bool body_is_empty_ = true;
+  std::string captured_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_FACTS_EXTRACTION_H_

@@ -1,0 +1,30 @@
+#ifndef PARALLAX_EXTRACTOR_FACTS_FINGERPRINT_H_
+#define PARALLAX_EXTRACTOR_FACTS_FINGERPRINT_H_
+
+#include <initializer_list>
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "extractor/facts/resolved_link.h"
+#include "parallax/v1/observation.pb.h"
+
+namespace parallax {
+
+// Works out `Pass.fingerprint`. Those are stored: a change here makes every page look modified.
+class Fingerprint {
+ public:
+  // `pass` has its head signals and text. `boilerplate` is the body's text outside the main text.
+  Fingerprint(const v1::Pass& pass, absl::string_view boilerplate);
+
+  void AddLink(const ResolvedLink& link);
+  std::string Finish() const;
+
+ private:
+  void Add(std::initializer_list<absl::string_view> parts);
+
+  std::string seen_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_FACTS_FINGERPRINT_H_

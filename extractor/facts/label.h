@@ -1,0 +1,57 @@
+#ifndef PARALLAX_EXTRACTOR_FACTS_LABEL_H_
+#define PARALLAX_EXTRACTOR_FACTS_LABEL_H_
+
+#include <cstdint>
+
+#include "absl/strings/string_view.h"
+#include "extractor/facts/context.h"
+#include "extractor/html/collapsed_text.h"
+#include "extractor/html/element.h"
+
+namespace parallax {
+
+// Gathers what a link or a heading says: its text, or else the alt text of an image in it.
+class Label {
+ public:
+  void Start(const Context& context) {
+    text_.Clear();
+    alt_.Clear();
+    has_alt_ = false;
+    depth_ = context.depth;
+    mutes_ = context.mutes;
+  }
+  // Returns what it says, which lasts until the next `Start`.
+  absl::string_view Stop() {
+    depth_ = 0;
+    const absl::string_view text = text_.Finish();
+    return text.empty() ? alt_.Finish() : text;
+  }
+
+  bool is_open() const { return depth_ != 0; }
+  bool EndsAt(const Context& closing) const { return closing.depth == depth_; }
+
+  // These take the events within the element.
+  void Open(const Element& element) {
+    if (element.kind.tag != Tag::kImg || has_alt_) return;
+    const absl::string_view alt = element.Trimmed("alt");
+    alt_.Append(alt);
+    has_alt_ = !alt.empty();
+  }
+  void Text(absl::string_view text, const Context& context) {
+    if (context.mutes == mutes_) text_.Append(text);
+  }
+  void BreakWord() {
+    if (is_open()) text_.BreakWord();
+  }
+
+ private:
+  CollapsedText text_;
+  CollapsedText alt_;
+  bool has_alt_ = false;
+  uint32_t depth_ = 0;
+  uint32_t mutes_ = 0;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_FACTS_LABEL_H_

@@ -1,0 +1,65 @@
+#ifndef PARALLAX_EXTRACTOR_FACTS_LINKS_H_
+#define PARALLAX_EXTRACTOR_FACTS_LINKS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/string_view.h"
+#include "extractor/facts/context.h"
+#include "extractor/facts/label.h"
+#include "extractor/facts/link_base.h"
+#include "extractor/facts/resolved_link.h"
+#include "extractor/html/element.h"
+#include "parallax/internal/parser.pb.h"
+
+namespace parallax {
+
+// Gathers <a> and <area> links. They are resolved at the end, when the base is known.
+class Links {
+ public:
+  void Open(const Element& element, const Context& context);
+  void Text(absl::string_view text, const Context& context) {
+    if (label_.is_open()) label_.Text(text, context);
+  }
+  void BreakWord() { label_.BreakWord(); }
+  void Close(const Context& context) {
+    if (label_.EndsAt(context)) EndAnchor();
+  }
+
+  // Sets the links and their count, and shows each to `visit`. A distinct href is resolved once.
+  void Finish(const LinkBase& base, internal::ParsedDocument& document,
+              absl::FunctionRef<void(const ResolvedLink&)> visit) const;
+
+ private:
+  // A part of `strings_`.
+  struct Slice {
+    size_t offset = 0;
+    size_t size = 0;
+  };
+  struct WrittenLink {
+    Slice href;
+    Slice rel;
+    Slice text;
+    bool in_noscript = false;
+  };
+
+  void Add(const Element& element, absl::string_view href, const Context& context);
+  void EndAnchor();
+  Slice Keep(absl::string_view text);
+  Slice KeepRel(absl::string_view rel);
+  absl::string_view View(Slice slice) const { return {strings_.data() + slice.offset, slice.size}; }
+
+  std::string strings_;
+  std::vector<WrittenLink> links_;
+  uint32_t anchor_count_ = 0;
+  // The open <a>, and its place in `links_`.
+  Label label_;
+  size_t labelled_ = 0;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_FACTS_LINKS_H_

@@ -1,0 +1,20 @@
+#ifndef PARALLAX_EXTRACTOR_FACTS_RESOURCES_H_
+#define PARALLAX_EXTRACTOR_FACTS_RESOURCES_H_
+
+#include "extractor/facts/context.h"
+#include "extractor/html/element.h"
+#include "parallax/v1/observation.pb.h"
+
+namespace parallax {
+
+enum class ScriptType { kExecutable, kJsonLd, kData };
+
+ScriptType TypeOfScript(const Element& script);
+
+// Notes in `pass` what an element loads, runs or embeds: `insecure_resources`, `can_run_script`,
+// `has_media_or_form` and `streams_metadata`.
+void NoteResources(const Element& element, const Context& context, v1::Pass& pass);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_FACTS_RESOURCES_H_

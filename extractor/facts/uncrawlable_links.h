@@ -1,0 +1,34 @@
+#ifndef PARALLAX_EXTRACTOR_FACTS_UNCRAWLABLE_LINKS_H_
+#define PARALLAX_EXTRACTOR_FACTS_UNCRAWLABLE_LINKS_H_
+
+#include <cstdint>
+
+#include "extractor/facts/context.h"
+#include "extractor/html/element.h"
+#include "parallax/v1/observation.pb.h"
+
+namespace parallax {
+
+// Samples the HTML elements that navigate without an href that a crawler could follow. One that is
+// in a real link, or holds one, is fine.
+class UncrawlableLinks {
+ public:
+  // Writes to `pass`, which must outlive it.
+  explicit UncrawlableLinks(v1::Pass& pass) : pass_(pass) {}
+
+  void Open(const Element& element, const Context& context);
+  void Close(const Context& context) {
+    if (context.depth == real_link_depth_) real_link_depth_ = 0;
+    if (context.depth == suspect_depth_) suspect_depth_ = 0;
+  }
+
+ private:
+  v1::Pass& pass_;
+  // Of the real link that is open, and of the last sample while it is open; else 0.
+  uint32_t real_link_depth_ = 0;
+  uint32_t suspect_depth_ = 0;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_FACTS_UNCRAWLABLE_LINKS_H_

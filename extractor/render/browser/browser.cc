@@ -1,0 +1,91 @@
+#include "extractor/render/browser/browser.h"
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "base/status_macros.h"
+
+namespace parallax {
+namespace {
+
+// How long pages fail at once after a browser did not start.
+constexpr absl::Duration kStartBackoff = absl::Seconds(5);
+
+void CountEnd(absl::string_view reason) {
+  static const Counter kEnds("browser_ends_total", "Browsers that were given up.", "reason");
+  kEnds.Add(reason);
+}
+
+absl::Status StartFailure(const std::string& program, const std::string& last_words) {
+  return absl::FailedPreconditionError(absl::StrCat(
+      program, " did not start: ", last_words.empty() ? "it gave no reason" : last_words,
+      absl::StrContains(last_words, "sandbox")
+          ? " (allow it user namespaces, or run it without its sandbox)"
+          : ""));
+}
+
+}  // namespace
+
+BrowserSupply::BrowserSupply(absl::StatusOr<std::string> program, BrowserSettings settings,
+                             int pages_per_browser, const Machine& machine)
+    : program_(std::move(program)),
+      settings_(settings),
+      pages_per_browser_(pages_per_browser),
+      machine_(machine) {}
+
+absl::StatusOr<std::shared_ptr<Browser>> BrowserSupply::ForPage() {
+  RETURN_IF_ERROR(program_.status());
+  absl::MutexLock lock(&mutex_);
+  if (refuse_until_ == absl::InfiniteFuture()) return refusal_;
+  if (current_ && (current_->connection.closed() || CurrentIsWorn())) RetireCurrent();
+  if (absl::Now() < refuse_until_) return refusal_;
+  if (!current_) {
+    ASSIGN_OR_RETURN(std::unique_ptr<BrowserProcess> process,
+                     BrowserProcess::Launch(*program_, settings_));
+    current_ = std::make_shared<Browser>(std::move(process));
+    pages_ = 0;
+    std::erase_if(started_, [](const std::weak_ptr<Browser>& old) { return old.expired(); });
+    started_.push_back(current_);
+  }
+  ++pages_;
+  return current_;
+}
+
+bool BrowserSupply::CurrentIsWorn() const {
+  // A young browser has little to give back, and two of them overlap for a moment.
+  return pages_ >= pages_per_browser_ ||
+         (pages_ >= pages_per_browser_ / 10 && machine_.MemoryIsShort());
+}
+
+void BrowserSupply::RetireCurrent() {
+  const std::shared_ptr<Browser> old = std::exchange(current_, nullptr);
+  if (!old->connection.closed()) return CountEnd("recycled");
+  const std::string last_words = old->process->LastWords();
+  if (old->connection.answered()) {
+    Log(LogLevel::kWarning, "replacing a browser that crashed or hung", {{"stderr", last_words}});
+    return CountEnd("lost");
+  }
+  const absl::Status failure = StartFailure(*program_, last_words);
+  if (refusal_.ok()) Log(LogLevel::kError, "cannot render", {{"cause", failure.message()}});
+  CountEnd("did-not-start");
+  refusal_ = failure;
+  refuse_until_ = absl::Now() + kStartBackoff;
+}
+
+bool BrowserSupply::IsCurrent(const Browser& browser) const {
+  absl::MutexLock lock(&mutex_);
+  return current_.get() == &browser && !browser.connection.closed();
+}
+
+void BrowserSupply::Close() {
+  absl::MutexLock lock(&mutex_);
+  refusal_ = absl::CancelledError("the renderer is stopping");
+  refuse_until_ = absl::InfiniteFuture();
+  for (const std::weak_ptr<Browser>& started : started_) {
+    if (const std::shared_ptr<Browser> browser = started.lock()) browser->connection.Close();
+  }
+}
+
+}  // namespace parallax

@@ -1,0 +1,64 @@
+#ifndef PARALLAX_EXTRACTOR_RENDER_BROWSER_BROWSER_H_
+#define PARALLAX_EXTRACTOR_RENDER_BROWSER_BROWSER_H_
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+#include "base/machine.h"
+#include "extractor/render/browser/browser_process.h"
+#include "extractor/render/browser/devtools.h"
+
+namespace parallax {
+
+// A browser and the connection to it. It ends with the last tab that shares it.
+struct Browser {
+  explicit Browser(std::unique_ptr<BrowserProcess> launched)
+      : process(std::move(launched)), connection(process->socket()) {}
+
+  std::unique_ptr<BrowserProcess> process;
+  DevToolsConnection connection;
+};
+
+// Keeps one browser current: starts it when it is first needed, and another when it is lost or has
+// rendered so many pages that its memory should be given back. Thread-safe.
+class BrowserSupply {
+ public:
+  // `program` is the browser's path, or why there is none. `machine` must outlive the supply.
+  BrowserSupply(absl::StatusOr<std::string> program, BrowserSettings settings,
+                int pages_per_browser, const Machine& machine);
+
+  // The browser for one more page. FailedPrecondition says why none can start.
+  absl::StatusOr<std::shared_ptr<Browser>> ForPage();
+
+  // False once `browser` gets no more pages.
+  bool IsCurrent(const Browser& browser) const;
+
+  // Closes every browser's connection, and starts no other.
+  void Close();
+
+ private:
+  bool CurrentIsWorn() const;
+  void RetireCurrent();
+
+  const absl::StatusOr<std::string> program_;
+  const BrowserSettings settings_;
+  const int pages_per_browser_;
+  const Machine& machine_;
+  mutable absl::Mutex mutex_;
+  std::shared_ptr<Browser> current_;
+  int pages_ = 0;
+  std::vector<std::weak_ptr<Browser>> started_;
+  // Given instead of a browser until `refuse_until_`.
+  absl::Status refusal_;
+  absl::Time refuse_until_ = absl::InfinitePast();
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_RENDER_BROWSER_BROWSER_H_

@@ -1,0 +1,23 @@
+#ifndef PARALLAX_EXTRACTOR_RENDER_BROWSER_RENDER_CAPACITY_H_
+#define PARALLAX_EXTRACTOR_RENDER_BROWSER_RENDER_CAPACITY_H_
+
+#include <cstdint>
+
+namespace parallax {
+
+// A browser's main thread does a fifth of each page's work, so it can keep about four cores busy.
+inline constexpr int kTabsPerBrowser = 8;
+
+// How much rendering fits a machine.
+struct RenderCapacity {
+  static RenderCapacity Of(int cores, int64_t memory_bytes);
+
+  // Pages at once.
+  int tabs = 0;
+  // A page whose scripts need more crashes its tab, before the kernel ends the whole container.
+  int script_heap_mib = 0;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_RENDER_BROWSER_RENDER_CAPACITY_H_

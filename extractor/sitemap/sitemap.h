@@ -1,0 +1,19 @@
+#ifndef PARALLAX_EXTRACTOR_SITEMAP_SITEMAP_H_
+#define PARALLAX_EXTRACTOR_SITEMAP_SITEMAP_H_
+
+#include <functional>
+
+#include "absl/strings/string_view.h"
+#include "parallax/internal/fetch.pb.h"
+
+namespace parallax {
+
+// Reads a sitemap, a sitemap index, a list of URLs, or an RSS or Atom feed, under any layers of
+// gzip. Any input is accepted. `deliver` gets one or more chunks of bounded size; the last has the
+// outcome, less the status and fetch error.
+void ReadSitemap(absl::string_view url, absl::string_view body,
+                 const std::function<void(internal::SitemapChunk)>& deliver);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_SITEMAP_SITEMAP_H_

@@ -1,0 +1,40 @@
+#include "extractor/testing/both_routes.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "absl/strings/str_cat.h"
+#include "extractor/facts/document.h"
+#include "parallax/internal/parser.pb.h"
+
+namespace parallax {
+namespace {
+
+std::string FirstDifference(const std::string& streamed, const std::string& reference) {
+  constexpr size_t kShownBytes = 200;
+  const auto same =
+      static_cast<size_t>(std::ranges::mismatch(streamed, reference).in1 - streamed.begin());
+  const size_t line = same == 0 ? 0 : streamed.rfind('\n', same - 1) + 1;
+  return absl::StrCat("streamed: ", streamed.substr(line, kShownBytes),
+                      "\nGumbo: ", reference.substr(line, kShownBytes));
+}
+
+}  // namespace
+
+RouteComparison CompareRoutes(absl::string_view html) {
+  internal::ParseRequest request;
+  request.set_url("https://shop.example/a/b");
+  request.set_encoding("UTF-8");
+  request.set_want_words(true);
+  request.set_want_main_text(true);
+  internal::ParsedDocument streamed = ParseDocument(request, html);
+  if (!streamed.was_streamed()) return {};
+  streamed.clear_was_streamed();
+  request.set_force_gumbo(true);
+  const internal::ParsedDocument reference = ParseDocument(request, html);
+  if (streamed.SerializeAsString() == reference.SerializeAsString()) return {.was_streamed = true};
+  return {.was_streamed = true,
+          .difference = FirstDifference(streamed.DebugString(), reference.DebugString())};
+}
+
+}  // namespace parallax

@@ -1,0 +1,21 @@
+#ifndef PARALLAX_EXTRACTOR_TESTING_BOTH_ROUTES_H_
+#define PARALLAX_EXTRACTOR_TESTING_BOTH_ROUTES_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace parallax {
+
+struct RouteComparison {
+  bool was_streamed = false;
+  // Empty if the routes agree. Otherwise the first field that differs, as each has it.
+  std::string difference;
+};
+
+// For tests: extracts everything from UTF-8 `html` as usual and, if that streamed, with Gumbo too.
+RouteComparison CompareRoutes(absl::string_view html);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_EXTRACTOR_TESTING_BOTH_ROUTES_H_

@@ -1,0 +1,13 @@
+#ifndef PARALLAX_FETCHER_HTTP_BOT_CHALLENGE_H_
+#define PARALLAX_FETCHER_HTTP_BOT_CHALLENGE_H_
+
+#include "parallax/internal/fetch.pb.h"
+
+namespace parallax {
+
+// Whether a bot-protection service answered with a challenge in place of the page.
+bool IsBotChallenge(const internal::HttpResponse& response);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_HTTP_BOT_CHALLENGE_H_

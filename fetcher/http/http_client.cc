@@ -1,0 +1,280 @@
+#include "fetcher/http/http_client.h"
+
+#include <curl/curl.h>
+#include <netdb.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "fetcher/http/response_reader.h"
+#include "web/http/http_token.h"
+
+namespace parallax {
+namespace {
+
+constexpr long kMaxIdleConnections = 256;
+constexpr long kReceiveBufferBytes = 64L << 10;
+
+class StringList {
+ public:
+  StringList() = default;
+  StringList(const StringList&) = delete;
+  ~StringList() { curl_slist_free_all(list_); }
+
+  void Add(const std::string& text) { list_ = curl_slist_append(list_, text.c_str()); }
+  curl_slist* get() const { return list_; }
+
+ private:
+  curl_slist* list_ = nullptr;
+};
+
+bool IsSendable(const internal::Header& header) {
+  return IsHttpToken(header.name()) &&
+         header.value().find_first_of("\r\n\0", 0, 3) == std::string::npos;
+}
+
+absl::string_view KindOf(CURLcode code) {
+  switch (code) {
+    case CURLE_COULDNT_RESOLVE_HOST:
+      return "dns";
+    case CURLE_COULDNT_RESOLVE_PROXY:
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_PROXY:
+    case CURLE_SEND_ERROR:
+    case CURLE_RECV_ERROR:
+      return "connect";
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CERTPROBLEM:
+    case CURLE_SSL_CIPHER:
+    case CURLE_SSL_CACERT_BADFILE:
+    case CURLE_SSL_ISSUER_ERROR:
+      return "tls";
+    case CURLE_OPERATION_TIMEDOUT:
+      return "timeout";
+    case CURLE_FAILED_INIT:
+      return "internal";
+    default:
+      return "protocol";
+  }
+}
+
+std::string ExtraAuthorities() {
+  for (const char* name : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
+    const char* file = std::getenv(name);
+    if (file != nullptr && *file != '\0') return file;
+  }
+  return "";
+}
+
+}  // namespace
+
+struct HttpClient::Session {
+  Session(EventLoop& loop, const AddressGuard& guard) : loop(loop), guard(guard) {
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    multi = curl_multi_init();
+    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, kMaxIdleConnections);
+    tls_sessions = curl_share_init();
+    curl_share_setopt(tls_sessions, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+  }
+  Session(const Session&) = delete;
+  ~Session() {
+    curl_multi_cleanup(multi);
+    curl_share_cleanup(tls_sessions);
+    curl_global_cleanup();
+  }
+
+  EventLoop& loop;
+  const AddressGuard& guard;
+  const std::string authorities = ExtraAuthorities();
+  CURLM* multi = nullptr;
+  CURLSH* tls_sessions = nullptr;
+};
+
+// One easy handle, which is in the multi handle for as long as this lives.
+class HttpClient::Transfer {
+ public:
+  Transfer(Session& session, const Url& url, const HttpRequest& request, const Route& route)
+      : session_(session), reader_(request.max_body_bytes), ended_(session.loop) {
+    Set(CURLOPT_URL, url.href().c_str());
+    Set(CURLOPT_PATH_AS_IS, 1L);
+    Set(CURLOPT_PROTOCOLS_STR, "http,https");
+    Set(CURLOPT_NOSIGNAL, 1L);
+    SetRoute(url, route);
+    SetTrust();
+    SetRequest(request);
+    SetReceivers();
+    if (curl_multi_add_handle(session_.multi, easy_) != CURLM_OK) result_ = CURLE_FAILED_INIT;
+  }
+  Transfer(const Transfer&) = delete;
+  ~Transfer() {
+    curl_multi_remove_handle(session_.multi, easy_);
+    curl_easy_cleanup(easy_);
+  }
+
+  void End(CURLcode result) {
+    result_ = result;
+    ended_.Notify();
+  }
+
+  Async<internal::HttpResponse> Response() {
+    while (!result_) co_await ended_.Wait();
+    co_return std::move(reader_).Finish(ErrorOf(*result_));
+  }
+
+ private:
+  template <typename Value>
+  void Set(CURLoption option, Value value) {
+    curl_easy_setopt(easy_, option, value);
+  }
+
+  void SetRoute(const Url& url, const Route& route) {
+    const long timeout_ms = std::max<long>(1, absl::ToInt64Milliseconds(route.timeout));
+    Set(CURLOPT_TIMEOUT_MS, timeout_ms);
+    // A look-up that libcurl has started, as of a proxy, must not be waited for.
+    Set(CURLOPT_QUICK_EXIT, 1L);
+    Set(CURLOPT_PROXY, route.proxy.c_str());
+    Set(CURLOPT_NOPROXY, "");
+    Set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    Set(CURLOPT_OPENSOCKETFUNCTION, &OnOpenSocket);
+    Set(CURLOPT_OPENSOCKETDATA, this);
+    Set(CURLOPT_PREREQFUNCTION, &OnConnected);
+    Set(CURLOPT_PREREQDATA, this);
+    direct_ = route.proxy.empty();
+    if (!direct_ || IpAddress::Parse(url.host())) return;
+
+    // The "+" lets the entry expire from libcurl's cache.
+    std::string entry = absl::StrCat("+", url.host(), ":", url.port(), ":");
+    for (const IpAddress& address : route.addresses) {
+      const std::string text = address.ToString();
+      absl::StrAppend(&entry, absl::StrContains(text, ':') ? absl::StrCat("[", text, "]") : text,
+                      ",");
+    }
+    entry.pop_back();
+    addresses_.Add(entry);
+    Set(CURLOPT_RESOLVE, addresses_.get());
+  }
+
+  void SetTrust() {
+    Set(CURLOPT_SHARE, session_.tls_sessions);
+    if (session_.authorities.empty()) {
+      // Given a folder as well, libcurl parses the whole bundle again for each connection.
+      Set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+    } else {
+      Set(CURLOPT_CAINFO, session_.authorities.c_str());
+      Set(CURLOPT_PROXY_CAINFO, session_.authorities.c_str());
+    }
+  }
+
+  void SetRequest(const HttpRequest& request) {
+    for (const internal::Header& header : request.headers) {
+      if (!IsSendable(header)) continue;
+      headers_.Add(
+          absl::StrCat(header.name(), header.value().empty() ? ";" : ": ", header.value()));
+    }
+    if (request.method == "HEAD") {
+      Set(CURLOPT_NOBODY, 1L);
+    } else if (request.method != "GET") {
+      Set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
+      if (!request.body.empty() || request.method == "POST" || request.method == "PUT") {
+        Set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+        Set(CURLOPT_POSTFIELDS, request.body.empty() ? "" : request.body.data());
+        // A name without a value holds back libcurl's own header.
+        headers_.Add("Expect:");
+        if (HeaderValue(request.headers, "content-type").empty()) headers_.Add("Content-Type:");
+      }
+    }
+    Set(CURLOPT_HTTPHEADER, headers_.get());
+  }
+
+  void SetReceivers() {
+    Set(CURLOPT_PRIVATE, this);
+    Set(CURLOPT_ERRORBUFFER, error_text_.data());
+    Set(CURLOPT_BUFFERSIZE, kReceiveBufferBytes);
+    Set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    Set(CURLOPT_HEADERFUNCTION, &OnBytes<&ResponseReader::ReadHeaderLine>);
+    Set(CURLOPT_HEADERDATA, &reader_);
+    Set(CURLOPT_WRITEFUNCTION, &OnBytes<&ResponseReader::ReadBody>);
+    Set(CURLOPT_WRITEDATA, &reader_);
+  }
+
+  template <bool (ResponseReader::*read)(absl::string_view)>
+  static size_t OnBytes(char* data, size_t /*one*/, size_t size, void* reader) {
+    return (static_cast<ResponseReader*>(reader)->*read)({data, size}) ? size
+                                                                       : CURL_WRITEFUNC_ERROR;
+  }
+
+  static curl_socket_t OnOpenSocket(void* self, curlsocktype /*purpose*/, curl_sockaddr* peer) {
+    std::array<char, NI_MAXHOST> text = {};
+    getnameinfo(&peer->addr, peer->addrlen, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+    if (!static_cast<Transfer*>(self)->MayReach(text.data())) return CURL_SOCKET_BAD;
+    return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+  }
+
+  static int OnConnected(void* self, char* peer, char* /*local*/, int /*peer_port*/,
+                         int /*local_port*/) {
+    return static_cast<Transfer*>(self)->MayReach(peer) ? CURL_PREREQFUNC_OK
+                                                        : CURL_PREREQFUNC_ABORT;
+  }
+
+  bool MayReach(absl::string_view peer) {
+    if (!direct_) return true;
+    const std::optional<IpAddress> address = IpAddress::Parse(peer);
+    if (address && session_.guard.Allows(*address)) return true;
+    refused_ = address;
+    return false;
+  }
+
+  std::optional<std::string> ErrorOf(CURLcode code) const {
+    if (code == CURLE_OK) return std::nullopt;
+    if (refused_) return BlockedAddressError(*refused_);
+    const char* detail = error_text_[0] != '\0' ? error_text_.data() : curl_easy_strerror(code);
+    return absl::StrCat(KindOf(code), ": ", absl::StripAsciiWhitespace(detail));
+  }
+
+  Session& session_;
+  CURL* const easy_ = curl_easy_init();
+  StringList headers_;
+  StringList addresses_;
+  ResponseReader reader_;
+  std::array<char, CURL_ERROR_SIZE> error_text_ = {};
+  bool direct_ = true;
+  std::optional<IpAddress> refused_;
+  std::optional<CURLcode> result_;
+  Signal ended_;
+};
+
+HttpClient::HttpClient(EventLoop& loop, const AddressGuard& guard)
+    : session_(std::make_unique<Session>(loop, guard)) {}
+
+HttpClient::~HttpClient() = default;
+
+Async<internal::HttpResponse> HttpClient::Send(const Url& url, const HttpRequest& request,
+                                               const Route& route) {
+  if (!IsHttpToken(request.method)) co_return FailedResponse("protocol: the method is not valid");
+  Transfer transfer(*session_, url, request, route);
+  co_return co_await transfer.Response();
+}
+
+void HttpClient::Poll(int wake_fd, absl::Duration timeout) {
+  CURLM* multi = session_->multi;
+  curl_waitfd wake = {.fd = wake_fd, .events = CURL_WAIT_POLLIN};
+  timeout = absl::Ceil(std::min(timeout, absl::Minutes(1)), absl::Milliseconds(1));
+  curl_multi_poll(multi, &wake, 1, static_cast<int>(absl::ToInt64Milliseconds(timeout)), nullptr);
+  int count = 0;
+  curl_multi_perform(multi, &count);
+  while (const CURLMsg* message = curl_multi_info_read(multi, &count)) {
+    void* transfer = nullptr;
+    curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+    static_cast<Transfer*>(transfer)->End(message->data.result);
+  }
+}
+
+}  // namespace parallax

@@ -1,0 +1,61 @@
+#ifndef PARALLAX_FETCHER_HTTP_HTTP_CLIENT_H_
+#define PARALLAX_FETCHER_HTTP_HTTP_CLIENT_H_
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "fetcher/http/headers.h"
+#include "fetcher/loop/async.h"
+#include "fetcher/loop/event_loop.h"
+#include "fetcher/network/address_guard.h"
+#include "parallax/internal/fetch.pb.h"
+#include "web/url/address.h"
+#include "web/url/url.h"
+
+namespace parallax {
+
+struct HttpRequest {
+  std::string method = "GET";
+  Headers headers;
+  absl::string_view body;
+  // Of the decoded response body. With 0, the transfer ends after the headers.
+  size_t max_body_bytes = 0;
+};
+
+// How to reach a URL's host.
+struct Route {
+  // A proxy's URL, or else the host's addresses.
+  std::string proxy;
+  std::vector<IpAddress> addresses;
+  absl::Duration timeout;
+};
+
+// Single HTTP exchanges over one libcurl multi handle, which keeps connections for reuse. The guard
+// sees each direct connection before it is opened and before each request on it. Certificates are
+// verified against the system's authorities, and those in SSL_CERT_FILE or CURL_CA_BUNDLE.
+class HttpClient {
+ public:
+  HttpClient(EventLoop& loop, const AddressGuard& guard);
+  ~HttpClient();
+
+  // Sets the response's status, headers, version, body and sizes, or else its `error`.
+  Async<internal::HttpResponse> Send(const Url& url, const HttpRequest& request,
+                                     const Route& route);
+
+  // The loop's `Poll`.
+  void Poll(int wake_fd, absl::Duration timeout);
+
+ private:
+  struct Session;
+  class Transfer;
+
+  std::unique_ptr<Session> session_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_HTTP_HTTP_CLIENT_H_

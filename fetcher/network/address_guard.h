@@ -1,0 +1,46 @@
+#ifndef PARALLAX_FETCHER_NETWORK_ADDRESS_GUARD_H_
+#define PARALLAX_FETCHER_NETWORK_ADDRESS_GUARD_H_
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/string_view.h"
+#include "web/url/address.h"
+
+namespace parallax {
+
+// Decides which addresses may be reached: public ones, allowed networks, and those of the seeds.
+class AddressGuard {
+ public:
+  AddressGuard(std::vector<Network> allowed_networks, const std::vector<std::string>& seed_hosts);
+
+  bool Allows(const IpAddress& address) const;
+
+  // Whether a proxy may be asked for a name that does not resolve here. One that only a private
+  // network can know is refused, unless it is a seed's or every address is allowed.
+  bool AllowsUnresolved(absl::string_view host) const;
+
+  // Takes note of a DNS answer. Only the first for a seed's name opens addresses, so that the name
+  // cannot later be pointed at others.
+  void Learn(absl::string_view host, const std::vector<IpAddress>& addresses);
+
+  // The seeds' names that `Learn` has not had yet.
+  const absl::flat_hash_set<std::string>& unresolved_seeds() const { return unresolved_seeds_; }
+
+ private:
+  const std::vector<Network> allowed_networks_;
+  std::set<IpAddress> seed_addresses_;
+  absl::flat_hash_set<std::string> seed_names_;
+  absl::flat_hash_set<std::string> unresolved_seeds_;
+};
+
+// The fetch error for an address that the guard refuses.
+std::string BlockedAddressError(const IpAddress& address);
+// The same for a name.
+std::string BlockedNameError(absl::string_view host);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_NETWORK_ADDRESS_GUARD_H_

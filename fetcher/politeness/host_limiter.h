@@ -1,0 +1,69 @@
+#ifndef PARALLAX_FETCHER_POLITENESS_HOST_LIMITER_H_
+#define PARALLAX_FETCHER_POLITENESS_HOST_LIMITER_H_
+
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "fetcher/loop/async.h"
+#include "fetcher/loop/event_loop.h"
+#include "fetcher/politeness/host_pace.h"
+
+namespace parallax {
+
+// Queues the requests of all crawls by host, and lets each start when its host's pace allows.
+// It forgets a host that has gone idle.
+class HostLimiter {
+  struct Host;
+
+ public:
+  // One request's place in its host's queue, and then its slot, until it is destroyed.
+  class Ticket {
+   public:
+    Ticket(HostLimiter& limiter, absl::string_view host, absl::string_view crawl_id,
+           const HostTerms& terms, Turn turn);
+    Ticket(const Ticket&) = delete;
+    ~Ticket();
+
+    // Empty when the request may start. If it cannot by `deadline`, gives when to try again, as
+    // soon as that is known.
+    Async<std::optional<absl::Time>> Wait(absl::Time deadline);
+
+    // Tells the host's pace how the request ended; the status is 0 for no response.
+    void Answered(int status_code, std::optional<absl::Duration> retry_after);
+
+   private:
+    friend class HostLimiter;
+
+    HostLimiter& limiter_;
+    Host& host_;
+    const std::string crawl_id_;
+    const Turn turn_;
+    std::list<Ticket*>::iterator place_;
+    std::optional<absl::Time> started_at_;
+    Signal changed_;
+  };
+
+  explicit HostLimiter(EventLoop& loop);
+  ~HostLimiter();
+
+  // Null for a host that is not remembered. Valid until the caller next waits.
+  const HostPace* PaceOf(absl::string_view host) const;
+
+ private:
+  Host& HostNamed(absl::string_view name);
+  // Starts all that may start, and sets the host's timer.
+  void Dispatch(Host& host);
+  void OnTimer(Host& host);
+
+  EventLoop& loop_;
+  absl::flat_hash_map<std::string, std::unique_ptr<Host>> hosts_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_POLITENESS_HOST_LIMITER_H_

@@ -1,0 +1,91 @@
+#include "fetcher/politeness/host_pace.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace parallax {
+namespace {
+
+// Bridges the gap between one request of a crawl and its next lease.
+constexpr absl::Duration kTermsLinger = absl::Seconds(2);
+// A task cannot outwait its lease, and starting over would meet the same redirect again.
+constexpr absl::Duration kMaxFollowUpCrawlDelay = absl::Seconds(30);
+
+constexpr absl::Duration kFirstSlowdown = absl::Milliseconds(100);
+constexpr absl::Duration kMaxSlowdown = absl::Seconds(2);
+constexpr absl::Duration kNegligibleSlowdown = absl::Milliseconds(10);
+constexpr double kRecovery = 0.85;
+constexpr absl::Duration kSlowdownMemory = absl::Seconds(30);
+
+}  // namespace
+
+void HostPace::Join(absl::string_view crawl_id, const HostTerms& terms, absl::Time now) {
+  Crawl& crawl = crawls_[crawl_id];
+  crawl.terms.concurrency = std::max(terms.concurrency, 1U);
+  crawl.terms.delay = terms.delay;
+  if (terms.crawl_delay) crawl.terms.crawl_delay = std::min(*terms.crawl_delay, kMaxHold);
+  ++crawl.requests;
+  MergeTerms(now);
+}
+
+void HostPace::Leave(absl::string_view crawl_id, absl::Time now) {
+  Crawl& crawl = crawls_[crawl_id];
+  --crawl.requests;
+  crawl.lapses_at = now + kTermsLinger +
+                    std::max(crawl.terms.delay, crawl.terms.crawl_delay.value_or(absl::Duration()));
+  MergeTerms(now);
+}
+
+void HostPace::MergeTerms(absl::Time now) {
+  absl::erase_if(crawls_, [now](const auto& entry) {
+    return entry.second.requests == 0 && entry.second.lapses_at <= now;
+  });
+  concurrency_ = std::numeric_limits<uint32_t>::max();
+  delay_ = crawl_delay_ = absl::ZeroDuration();
+  for (const auto& [id, crawl] : crawls_) {
+    concurrency_ = std::min(concurrency_, crawl.terms.concurrency);
+    delay_ = std::max(delay_, crawl.terms.delay);
+    crawl_delay_ = std::max(crawl_delay_, crawl.terms.crawl_delay.value_or(absl::Duration()));
+  }
+}
+
+void HostPace::Started(Turn turn, absl::Time now) {
+  last_request_ = now;
+  if (turn != Turn::kResource) last_document_ = now;
+}
+
+void HostPace::Answered(int status_code, std::optional<absl::Duration> retry_after,
+                        absl::Time started_at, absl::Time now) {
+  const bool overloaded = IsOverloaded(status_code);
+  if (overloaded && retry_after) {
+    held_until_ = std::max(held_until_, now + std::min(*retry_after, kMaxHold));
+  }
+  // A request from before the last slowdown says nothing about the present pace.
+  if (started_at < slowed_at_) return;
+  if (overloaded) {
+    slowdown_ = std::clamp(2 * slowdown_, kFirstSlowdown, kMaxSlowdown);
+    slowed_at_ = now;
+  } else if (status_code != 0) {
+    slowdown_ = slowdown_ > kNegligibleSlowdown ? slowdown_ * kRecovery : absl::ZeroDuration();
+  }
+}
+
+absl::Duration HostPace::Spacing(Turn turn) const {
+  const absl::Duration any = std::max(delay_, slowdown_);
+  if (turn == Turn::kResource) return any;
+  if (turn == Turn::kFollowUp) return std::max(any, std::min(crawl_delay_, kMaxFollowUpCrawlDelay));
+  return std::max(any, crawl_delay_);
+}
+
+absl::Time HostPace::ReadyAt(Turn turn) const {
+  return std::max(
+      {held_until_, last_request_ + Spacing(Turn::kResource), last_document_ + Spacing(turn)});
+}
+
+absl::Time HostPace::ForgettableAt() const {
+  absl::Time time = ReadyAt(Turn::kDocument);
+  for (const auto& [id, crawl] : crawls_) time = std::max(time, crawl.lapses_at);
+  return slowdown_ > absl::ZeroDuration() ? time + kSlowdownMemory : time;
+}
+
+}  // namespace parallax

@@ -1,0 +1,163 @@
+#include "fetcher/politeness/robots_cache.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "base/text/utf8.h"
+#include "fetcher/http/headers.h"
+#include "fetcher/http/response_reader.h"
+#include "fetcher/politeness/host_pace.h"
+#include "fetcher/request/policy.h"
+#include "fetcher/request/redirect_chain.h"
+#include "web/robots/agents.h"
+
+namespace parallax {
+namespace {
+
+constexpr size_t kCacheBytes = size_t{64} << 20;
+constexpr absl::Duration kMaxIdle = absl::Minutes(10);
+constexpr int kMaxRedirects = 5;
+constexpr size_t kMaxRuleBytes = 512;
+
+bool IsCurrent(const Robots& robots, const internal::Policy& policy, uint32_t attempt) {
+  const absl::Duration age = absl::Now() - robots.fetched_at;
+  // RFC 9309, section 2.4.
+  if (robots.rules) return age < absl::Hours(24);
+  // A crawl that ignores the file should not keep stopping to wait for it.
+  return attempt <= robots.attempt &&
+         age < (policy.ignore_robots() ? absl::Minutes(10) : absl::Seconds(10));
+}
+
+// RFC 9309, section 2.3.1.
+std::optional<RobotsTxt> RulesOf(const internal::SiteFile& file) {
+  const int status = file.status_code();
+  if (file.has_error() || status == 429 || status >= 500) return std::nullopt;
+  return RobotsTxt(status / 100 == 2 ? absl::string_view(file.body()) : "");
+}
+
+std::string CauseOf(const internal::SiteFile& file) {
+  return file.has_error() ? file.error() : absl::StrCat("HTTP ", file.status_code());
+}
+
+}  // namespace
+
+std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const Url& url) const {
+  if (deferred_until) return Reply{FailedResponse(file.error()), deferred_until};
+  if (policy.ignore_robots()) return std::nullopt;
+  if (IsUnreachable(policy)) {
+    return Reply{.response = FailedResponse(
+                     absl::StrCat("robots-unreachable: ", file.url(), ": ", CauseOf(file))),
+                 .no_such_host = no_such_host};
+  }
+  if (!rules) return Reply{FailedResponse(file.error())};
+  const RobotsTxt::Verdict verdict = rules->Check(url.path_and_query(), kRobotsToken);
+  if (verdict.allowed) return std::nullopt;
+  return Reply{FailedResponse(absl::StrCat("blocked-by-robots: ", RuleText(verdict)))};
+}
+
+bool Robots::IsUnreachable(const internal::Policy& policy) const {
+  return !rules && !deferred_until && !policy.ignore_robots() &&
+         !absl::StartsWith(file.error(), "blocked-address");
+}
+
+absl::Duration Robots::CrawlDelay(const internal::Policy& policy) const {
+  if (policy.ignore_robots() || !rules) return absl::ZeroDuration();
+  return std::min(rules->CrawlDelay(kRobotsToken).value_or(absl::ZeroDuration()),
+                  HostPace::kMaxHold);
+}
+
+RobotsCache::RobotsCache(EventLoop& loop, Gateway& gateway)
+    : gateway_(gateway), cache_(loop, kCacheBytes, kMaxIdle) {}
+
+Async<std::shared_ptr<const Robots>> RobotsCache::Get(const internal::Policy& policy,
+                                                      const Url& url, uint32_t attempt,
+                                                      absl::Duration patience) {
+  const std::string key = OriginKey(policy, url);
+  const absl::Time start_by = absl::Now() + patience;
+  while (true) {
+    std::shared_ptr<const Robots> known = cache_.Find(key);
+    if (known != nullptr && IsCurrent(*known, policy, attempt)) co_return known;
+    Signal* load = cache_.LoadOf(key);
+    if (load == nullptr) break;
+    co_await load->Wait();
+  }
+
+  const SharedCache<Robots>::Loading loading(cache_, key);
+  const auto robots = std::make_shared<Robots>(co_await Fetch(policy, url, start_by - absl::Now()));
+  if (robots->deferred_until) co_return robots;
+  robots->attempt = attempt;
+  // The parsed rules take about twice the room of their text.
+  cache_.Put(key, robots, 3 * robots->file.ByteSizeLong());
+  if (!robots->rules) {
+    static const Counter unreachable("fetcher_robots_unreachable_total",
+                                     "Requests for a robots.txt that could not be read.");
+    unreachable.Add();
+    Log(LogLevel::kInfo, "cannot read robots.txt",
+        {{"url", robots->file.url()}, {"cause", CauseOf(robots->file)}});
+  }
+  co_return robots;
+}
+
+Async<Robots> RobotsCache::Fetch(const internal::Policy& policy, const Url& url,
+                                 absl::Duration patience) {
+  RedirectChain chain(SiteFileUrl(url, "/robots.txt"));
+  // One byte more lets the parser see that the limit cut its last line.
+  Call call = {.request = {.max_body_bytes = RobotsTxt::kMaxBytes + 1},
+               .turn = Turn::kResource,
+               .patience = patience};
+  while (true) {
+    Reply reply = co_await gateway_.Send(policy, chain, call);
+    std::optional<Url> target = RedirectTarget(chain.url(), reply.response);
+    if (target && chain.length() < kMaxRedirects) {
+      chain.Advance(reply.response, *std::move(target));
+      call.patience = PatienceOf(Turn::kFollowUp) + FromProto(policy.delay());
+      continue;
+    }
+    Robots robots = {.file = ToSiteFile(url, "/robots.txt", std::move(reply.response)),
+                     .deferred_until = reply.deferred_until,
+                     .no_such_host = reply.no_such_host && chain.length() == 0,
+                     .fetched_at = absl::Now()};
+    robots.file.set_too_many_redirects(target.has_value());
+    robots.rules = RulesOf(robots.file);
+    if (robots.file.body().size() > RobotsTxt::kMaxBytes) {
+      robots.file.mutable_body()->resize(RobotsTxt::kMaxBytes);
+      robots.file.set_truncated(true);
+    }
+    co_return robots;
+  }
+}
+
+std::string RuleText(const RobotsTxt::Verdict& verdict) {
+  return std::string(TruncateUtf8(RepairUtf8(verdict.rule), kMaxRuleBytes));
+}
+
+std::string OriginKey(const internal::Policy& policy, const Url& url) {
+  // The user's headers can change the answer, and not all sites of a crawl send them to one host.
+  return absl::StrCat(policy.project_id(), " ", policy.crawl_id(),
+                      GetsUserHeaders(policy, url) ? " +" : " -", url.origin());
+}
+
+Url SiteFileUrl(const Url& url, absl::string_view path) { return url.Resolve(path).value_or(url); }
+
+internal::SiteFile ToSiteFile(const Url& url, absl::string_view path,
+                              internal::HttpResponse response) {
+  internal::SiteFile file;
+  file.set_url(absl::StrCat(url.origin(), path));
+  file.set_status_code(response.status_code());
+  if (response.has_error()) file.set_error(response.error());
+  file.set_content_type(RepairUtf8(HeaderValue(response.headers(), "content-type")));
+  if (response.status_code() / 100 == 2) {
+    file.set_body(std::move(*response.mutable_body()));
+    file.set_truncated(response.truncated());
+  }
+  return file;
+}
+
+}  // namespace parallax

@@ -1,0 +1,174 @@
+#include "fetcher/request/gateway.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/clock.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "fetcher/http/bot_challenge.h"
+#include "fetcher/http/headers.h"
+#include "fetcher/http/response_reader.h"
+#include "fetcher/request/policy.h"
+#include "web/http/header_values.h"
+
+namespace parallax {
+namespace {
+
+std::string HostKey(const Url& url) { return absl::StrCat(url.host(), ":", url.port()); }
+
+void AddStandardHeaders(const internal::Policy& policy, Headers& headers) {
+  SetHeader(headers, "User-Agent", policy.user_agent());
+  SetHeader(headers, "Accept-Encoding", "gzip, deflate, br, zstd");
+}
+
+void MapLocationBack(const internal::Policy& policy, const Url& real_url,
+                     internal::HttpResponse& response) {
+  const std::optional<Url> target = RedirectTarget(real_url, response);
+  if (!target) return;
+  if (const std::optional<Url> reported = ToProduction(policy, *target)) {
+    SetHeader(*response.mutable_headers(), "location", reported->href());
+  }
+}
+
+void Stamp(internal::HttpResponse& response, absl::Time started_at) {
+  const absl::Time now = absl::Now();
+  const int64_t elapsed_ms = std::max<int64_t>(0, absl::ToInt64Milliseconds(now - started_at));
+  response.set_response_time_ms(static_cast<uint32_t>(elapsed_ms));
+  *response.mutable_fetched_at() = ToProto(now);
+}
+
+void CountOutcome(const Url& url, const internal::HttpResponse& response) {
+  static const Counter requests("fetcher_requests_total",
+                                "Requests, by status class or kind of failure.", "outcome");
+  static const Counter bytes("fetcher_received_bytes_total", "Body bytes as they were sent.");
+  static const Counter setbacks("fetcher_setbacks_total",
+                                "Responses that were cut, challenged or told us to slow down.",
+                                "kind");
+  const int status = response.status_code();
+  requests.Add(response.has_error() ? response.error().substr(0, response.error().find(':'))
+                                    : absl::StrCat(status / 100, "xx"));
+  bytes.Add("", static_cast<double>(response.transfer_bytes()));
+
+  absl::string_view setback;
+  if (response.truncated()) setback = "truncated";
+  if (IsOverloaded(status)) setback = "overloaded";
+  if (response.bot_challenge()) setback = "bot-challenge";
+  if (!setback.empty()) setbacks.Add(setback);
+  if (!setback.empty() || response.has_error()) {
+    Log(LogLevel::kInfo, "a request had a setback",
+        {{"origin", url.origin()},
+         {"path", url.path()},
+         {"cause", setback.empty() ? absl::string_view(response.error()) : setback}});
+  }
+}
+
+}  // namespace
+
+absl::Duration PatienceOf(Turn turn) {
+  return turn == Turn::kDocument ? absl::Seconds(5) : absl::Minutes(1);
+}
+
+Gateway::Gateway(EventLoop& loop, ThreadPool& pool, AddressGuard guard, Secret secret,
+                 std::optional<StaticFolder> folder)
+    : loop_(loop),
+      pool_(pool),
+      guard_(std::move(guard)),
+      secret_(std::move(secret)),
+      folder_(std::move(folder)),
+      resolver_(loop, guard_),
+      limiter_(loop),
+      client_(loop, guard_) {}
+
+Async<Reply> Gateway::Send(const internal::Policy& policy, RedirectChain& chain, const Call& call) {
+  const std::optional<Url> preview = ToPreview(policy, chain.url());
+  const Url& url = preview ? *preview : chain.url();
+
+  HttpRequest request = call.request;
+  AddStandardHeaders(policy, request.headers);
+  AddCookies(request.headers, chain.cookies().HeaderFor(url));
+  if (GetsUserHeaders(policy, chain.url()) && !chain.downgraded() &&
+      !AddUserHeaders(policy, secret_, request.headers).ok()) {
+    co_return Reply{FailedResponse(
+        "internal: cannot unseal the crawl's headers; all roles need the same --secret-file")};
+  }
+
+  Reply reply = co_await (folder_ && folder_->Covers(url) ? ReadFolder(*folder_, url, call)
+                                                          : Transmit(policy, url, request, call));
+  if (reply.deferred_until) co_return reply;
+  internal::HttpResponse& response = reply.response;
+  response.set_bot_challenge(IsBotChallenge(response));
+  CountOutcome(url, response);
+  if (IsRedirect(response.status_code())) {
+    for (const internal::Header& header : response.headers()) {
+      if (header.name() == "set-cookie") chain.cookies().Set(url, header.value(), absl::Now());
+    }
+    if (preview) MapLocationBack(policy, url, response);
+  }
+  co_return reply;
+}
+
+Async<Reply> Gateway::ReadFolder(const StaticFolder& folder, const Url& url, const Call& call) {
+  const absl::Time started_at = absl::Now();
+  const auto read = [folder, url, method = call.request.method,
+                     max_bytes = call.request.max_body_bytes] {
+    return folder.Answer(url, method, max_bytes);
+  };
+  std::optional<internal::HttpResponse> response =
+      co_await RunElsewhere<internal::HttpResponse>(loop_, pool_.executor(), read);
+  Reply reply = {std::move(response).value_or(internal::HttpResponse())};
+  Stamp(reply.response, started_at);
+  co_return reply;
+}
+
+Async<Reply> Gateway::Transmit(const internal::Policy& policy, const Url& url,
+                               const HttpRequest& request, const Call& call) {
+  Route route = {.proxy = std::string(proxies_.For(url)), .timeout = FromProto(policy.timeout())};
+  Resolution resolution = co_await resolver_.Resolve(url.host(), absl::Now() + route.timeout);
+  // Behind a proxy, it may be the proxy alone that can resolve public names.
+  if (resolution.blocked || (resolution.addresses.empty() && route.proxy.empty())) {
+    co_return Reply{.response = FailedResponse(resolution.error),
+                    .no_such_host = resolution.no_such_host};
+  }
+  if (resolution.addresses.empty() && !guard_.AllowsUnresolved(url.host())) {
+    co_return Reply{FailedResponse(BlockedNameError(url.host()))};
+  }
+  route.addresses = std::move(resolution.addresses);
+
+  const HostTerms terms = {policy.concurrency(), FromProto(policy.delay()), call.crawl_delay};
+  HostLimiter::Ticket ticket(limiter_, HostKey(url), policy.crawl_id(), terms, call.turn);
+  if (const auto later = co_await ticket.Wait(absl::Now() + call.patience)) {
+    co_return Reply{.response = FailedResponse(absl::StrCat("internal: ", HostKey(url),
+                                                            " is busy or has asked for a pause")),
+                    .deferred_until = later};
+  }
+
+  if (call.started) call.started();
+  const absl::Time started_at = absl::Now();
+  Reply reply = {co_await client_.Send(url, request, route)};
+  Stamp(reply.response, started_at);
+  static const Latency latency("fetcher_request_seconds", "The time that a request took.");
+  latency.Observe("", absl::Now() - started_at);
+  const absl::string_view retry_after = HeaderValue(reply.response.headers(), "retry-after");
+  ticket.Answered(reply.response.status_code(),
+                  retry_after.empty() ? std::nullopt : ParseRetryAfter(retry_after, absl::Now()));
+  co_return reply;
+}
+
+void Gateway::AddPacing(const internal::Policy& policy, const Url& url,
+                        internal::Pacing& pacing) const {
+  const std::optional<Url> preview = ToPreview(policy, url);
+  const HostPace* pace = limiter_.PaceOf(HostKey(preview ? *preview : url));
+  if (pace == nullptr) return;
+  *pacing.mutable_delay() =
+      ToProto(std::max(FromProto(pacing.delay()), pace->Spacing(Turn::kDocument)));
+  if (pace->held_until() > std::max(absl::Now(), FromProto(pacing.not_before()))) {
+    *pacing.mutable_not_before() = ToProto(pace->held_until());
+  }
+}
+
+}  // namespace parallax

@@ -1,0 +1,86 @@
+#ifndef PARALLAX_FETCHER_REQUEST_GATEWAY_H_
+#define PARALLAX_FETCHER_REQUEST_GATEWAY_H_
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "absl/time/time.h"
+#include "base/thread_pool.h"
+#include "fetcher/http/http_client.h"
+#include "fetcher/loop/async.h"
+#include "fetcher/loop/event_loop.h"
+#include "fetcher/network/address_guard.h"
+#include "fetcher/network/proxies.h"
+#include "fetcher/network/resolver.h"
+#include "fetcher/politeness/host_limiter.h"
+#include "fetcher/politeness/host_pace.h"
+#include "fetcher/request/redirect_chain.h"
+#include "fetcher/request/static_folder.h"
+#include "parallax/internal/fetch.pb.h"
+#include "runtime/rpc/secret.h"
+#include "web/url/url.h"
+
+namespace parallax {
+
+// The most that is read of a page or a render resource.
+inline constexpr size_t kMaxBodyBytes = size_t{16} << 20;
+
+// How long a request of this kind waits for its host.
+absl::Duration PatienceOf(Turn turn);
+
+// A request, and how it queues for its host.
+struct Call {
+  HttpRequest request;
+  Turn turn = Turn::kDocument;
+  absl::Duration patience = PatienceOf(turn);
+  std::optional<absl::Duration> crawl_delay;
+  // Called when the request stops waiting for its host.
+  std::function<void()> started;
+};
+
+struct Reply {
+  internal::HttpResponse response;
+  // The host had no room in time: nothing was sent, and it is worth trying again at this time.
+  std::optional<absl::Time> deferred_until;
+  bool no_such_host = false;
+};
+
+// The one way out to the web. It makes single requests under a crawl's policy: origin mapping,
+// headers, cookies, the address guard and host limits. It knows nothing of robots.txt.
+class Gateway {
+ public:
+  // `folder` is read on `pool`.
+  Gateway(EventLoop& loop, ThreadPool& pool, AddressGuard guard, Secret secret,
+          std::optional<StaticFolder> folder);
+
+  // Requests the chain's next URL, and keeps its cookies. It does not advance the chain.
+  Async<Reply> Send(const internal::Policy& policy, RedirectChain& chain, const Call& call);
+
+  // Raises the delay and the hold in `pacing` to those of the host that serves `url`.
+  void AddPacing(const internal::Policy& policy, const Url& url, internal::Pacing& pacing) const;
+
+  // The loop's `Poll`.
+  void Poll(int wake_fd, absl::Duration timeout) { client_.Poll(wake_fd, timeout); }
+
+ private:
+  Async<Reply> ReadFolder(const StaticFolder& folder, const Url& url, const Call& call);
+  // `url` is the real one, and `request` has all its headers.
+  Async<Reply> Transmit(const internal::Policy& policy, const Url& url, const HttpRequest& request,
+                        const Call& call);
+
+  EventLoop& loop_;
+  ThreadPool& pool_;
+  AddressGuard guard_;
+  const Secret secret_;
+  const std::optional<StaticFolder> folder_;
+  const Proxies proxies_ = Proxies::FromEnvironment();
+  Resolver resolver_;
+  HostLimiter limiter_;
+  HttpClient client_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_REQUEST_GATEWAY_H_

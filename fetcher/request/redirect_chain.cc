@@ -1,0 +1,71 @@
+#include "fetcher/request/redirect_chain.h"
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/clock.h"
+#include "base/clock.h"
+#include "base/status_macros.h"
+#include "fetcher/http/headers.h"
+
+namespace parallax {
+
+std::optional<Url> RedirectTarget(const Url& url, const internal::HttpResponse& response) {
+  if (!IsRedirect(response.status_code())) return std::nullopt;
+  // Browsers pass on a Location's raw bytes, whatever encoding they are in.
+  std::string location;
+  for (const char c : HeaderValue(response.headers(), "location")) {
+    if (const auto byte = static_cast<uint8_t>(c); byte >= 0x80) {
+      absl::StrAppendFormat(&location, "%%%02X", byte);
+    } else {
+      location += c;
+    }
+  }
+  return location.empty() ? std::nullopt : url.Resolve(location);
+}
+
+internal::Handover RedirectChain::ToHandover(const Secret& secret) const {
+  internal::Handover handover;
+  handover.set_next_url(url_.href());
+  *handover.mutable_redirect_chain() = hops_;
+  handover.set_response_time_ms(elapsed_ms_);
+  handover.set_sealed_cookies(secret.Seal(cookies_.Serialize()));
+  return handover;
+}
+
+absl::StatusOr<RedirectChain> RedirectChain::FromHandover(const internal::Handover& handover,
+                                                          const Secret& secret) {
+  ASSIGN_OR_RETURN(Url url, Url::Parse(handover.next_url()));
+  ASSIGN_OR_RETURN(const std::string cookies, secret.Open(handover.sealed_cookies()));
+  RedirectChain chain(std::move(url));
+  chain.hops_ = handover.redirect_chain();
+  chain.cookies_ = CookieJar(cookies);
+  chain.elapsed_ms_ = handover.response_time_ms();
+  return chain;
+}
+
+void RedirectChain::Advance(const internal::HttpResponse& response, Url target) {
+  v1::RedirectHop& hop = *hops_.Add();
+  hop.set_url(url_.href());
+  hop.set_status_code(response.status_code());
+  elapsed_ms_ += response.response_time_ms();
+  url_ = std::move(target);
+}
+
+void RedirectChain::Conclude(internal::HttpResponse& response) const {
+  response.set_url(url_.href());
+  *response.mutable_redirect_chain() = hops_;
+  response.set_response_time_ms(elapsed_ms_ + response.response_time_ms());
+  if (!response.has_fetched_at()) *response.mutable_fetched_at() = ToProto(absl::Now());
+}
+
+bool RedirectChain::downgraded() const {
+  return !url_.is_https() && std::ranges::any_of(hops_, [](const v1::RedirectHop& hop) {
+    return absl::StartsWith(hop.url(), "https:");
+  });
+}
+
+}  // namespace parallax

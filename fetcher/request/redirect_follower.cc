@@ -1,0 +1,60 @@
+#include "fetcher/request/redirect_follower.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/clock.h"
+#include "fetcher/http/response_reader.h"
+#include "fetcher/politeness/host_pace.h"
+#include "web/url/site_host.h"
+#include "web/url/url.h"
+
+namespace parallax {
+namespace {
+
+constexpr int kMaxRedirects = 10;
+
+}  // namespace
+
+Async<Arrival> Navigator::Follow(const internal::Policy& policy, RedirectChain& chain, Trip trip) {
+  while (true) {
+    if (chain.length() > 0 && trip.call.turn == Turn::kDocument) {
+      trip.call.turn = Turn::kFollowUp;
+      trip.call.patience = PatienceOf(Turn::kFollowUp) + FromProto(policy.delay());
+    }
+    Arrival arrival = co_await Visit(policy, chain, trip);
+    std::optional<Url> target = RedirectTarget(chain.url(), arrival.response);
+    if (target && chain.length() >= kMaxRedirects) {
+      arrival.response =
+          FailedResponse(absl::StrCat("redirect-loop: no end within ", kMaxRedirects, " hops"));
+      target.reset();
+    }
+    if (!target) {
+      chain.Conclude(arrival.response);
+      co_return arrival;
+    }
+    const bool leaves = trip.stay_in_domain &&
+                        RegistrableDomain(target->href()) != RegistrableDomain(chain.url().href());
+    chain.Advance(arrival.response, *std::move(target));
+    if (leaves) co_return Arrival{.left_domain = true};
+  }
+}
+
+Async<Arrival> Navigator::Visit(const internal::Policy& policy, RedirectChain& chain,
+                                const Trip& trip) {
+  std::shared_ptr<const Robots> robots =
+      co_await robots_.Get(policy, chain.url(), trip.attempt, trip.call.patience);
+  Reply reply;
+  if (std::optional<Reply> refusal = robots->Refusal(policy, chain.url())) {
+    reply = *std::move(refusal);
+  } else if (!trip.dry_run) {
+    Call call = trip.call;
+    call.crawl_delay = robots->CrawlDelay(policy);
+    if (chain.length() == 0) call.request.headers.MergeFrom(trip.validators);
+    reply = co_await gateway_.Send(policy, chain, call);
+  }
+  co_return Arrival{std::move(reply), std::move(robots)};
+}
+
+}  // namespace parallax

@@ -1,0 +1,188 @@
+#include "fetcher/request/static_folder.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+#include <system_error>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
+#include "fetcher/http/headers.h"
+#include "fetcher/http/response_reader.h"
+#include "web/url/site_host.h"
+
+namespace parallax {
+namespace {
+
+namespace fs = std::filesystem;
+
+// HTML names no charset, so that a page's own declaration counts.
+constexpr std::pair<absl::string_view, absl::string_view> kTypes[] = {
+    {".html", "text/html"},
+    {".htm", "text/html"},
+    {".xhtml", "application/xhtml+xml"},
+    {".css", "text/css"},
+    {".js", "text/javascript"},
+    {".mjs", "text/javascript"},
+    {".cjs", "text/javascript"},
+    {".json", "application/json"},
+    {".map", "application/json"},
+    {".jsonld", "application/ld+json"},
+    {".webmanifest", "application/manifest+json"},
+    {".wasm", "application/wasm"},
+    {".xml", "application/xml"},
+    {".rss", "application/rss+xml"},
+    {".atom", "application/atom+xml"},
+    {".txt", "text/plain; charset=utf-8"},
+    {".md", "text/markdown; charset=utf-8"},
+    {".csv", "text/csv"},
+    {".pdf", "application/pdf"},
+    {".gz", "application/gzip"},
+    {".zip", "application/zip"},
+    {".svg", "image/svg+xml"},
+    {".png", "image/png"},
+    {".jpg", "image/jpeg"},
+    {".jpeg", "image/jpeg"},
+    {".gif", "image/gif"},
+    {".webp", "image/webp"},
+    {".avif", "image/avif"},
+    {".ico", "image/x-icon"},
+    {".woff", "font/woff"},
+    {".woff2", "font/woff2"},
+    {".mp3", "audio/mpeg"},
+    {".mp4", "video/mp4"},
+    {".webm", "video/webm"},
+};
+
+// Empty for a name without an extension, whose content is then sniffed.
+absl::string_view TypeOf(absl::string_view name) {
+  for (const auto& [extension, type] : kTypes) {
+    if (absl::EndsWithIgnoreCase(name, extension)) return type;
+  }
+  return absl::StrContains(name.substr(name.rfind('/')), '.') ? "application/octet-stream" : "";
+}
+
+// Empty if an escape hides a slash or a NUL, which no file's name holds.
+std::optional<std::string> DecodePath(absl::string_view path) {
+  std::string decoded;
+  for (size_t i = 0; i < path.size(); ++i) {
+    if (path[i] == '%' && i + 2 < path.size() && absl::ascii_isxdigit(path[i + 1]) &&
+        absl::ascii_isxdigit(path[i + 2])) {
+      decoded += absl::HexStringToBytes(path.substr(i + 1, 2));
+      if (decoded.back() == '/' || decoded.back() == '\0') return std::nullopt;
+      i += 2;
+    } else {
+      decoded += path[i];
+    }
+  }
+  return decoded;
+}
+
+internal::HttpResponse BareResponse(int status_code) {
+  internal::HttpResponse response;
+  response.set_status_code(status_code);
+  response.set_http_version("HTTP/1.1");
+  return response;
+}
+
+internal::HttpResponse MovedTo(absl::string_view location) {
+  internal::HttpResponse redirect = BareResponse(301);
+  AddHeader(*redirect.mutable_headers(), "location", location);
+  return redirect;
+}
+
+}  // namespace
+
+absl::StatusOr<StaticFolder> StaticFolder::Open(const std::string& folder,
+                                                absl::string_view base_url) {
+  ASSIGN_OR_RETURN(const Url base, Url::Parse(base_url));
+  std::error_code error;
+  fs::path root = fs::canonical(folder, error);
+  if (error || !fs::is_directory(root, error)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot serve ", folder, ": ", error ? error.message() : "not a folder"));
+  }
+  const std::optional<std::string> base_path = DecodePath(absl::StripSuffix(base.path(), "/"));
+  if (!base_path) {
+    return absl::InvalidArgumentError(absl::StrCat(base_url, " has an escaped slash in its path"));
+  }
+  return StaticFolder(std::move(root), base.origin(), *base_path);
+}
+
+bool StaticFolder::Covers(const Url& url) const {
+  return SiteHost(url.href()) == SiteHost(origin_ + "/");
+}
+
+internal::HttpResponse StaticFolder::Answer(const Url& url, absl::string_view method,
+                                            size_t max_body_bytes) const {
+  if (method != "GET" && method != "HEAD") return BareResponse(405);
+  const bool would_downgrade = url.is_https() && absl::StartsWith(origin_, "http:");
+  if (url.origin() != origin_ && !would_downgrade) {
+    return MovedTo(absl::StrCat(origin_, url.path_and_query()));
+  }
+  if (method == "HEAD") max_body_bytes = 0;
+  if (auto found = Locate(url, max_body_bytes)) return *std::move(found);
+  return Serve(404, "/404.html", max_body_bytes).value_or(BareResponse(404));
+}
+
+std::optional<internal::HttpResponse> StaticFolder::Locate(const Url& url,
+                                                           size_t max_body_bytes) const {
+  const std::optional<std::string> name = NameOf(url);
+  if (!name) return std::nullopt;
+  if (absl::EndsWith(*name, "/")) return Serve(200, *name + "index.html", max_body_bytes);
+  if (!name->empty()) {
+    if (auto file = Serve(200, *name, max_body_bytes)) return file;
+    if (auto page = Serve(200, *name + ".html", max_body_bytes)) return page;
+  }
+  if (!FindFile(*name + "/index.html")) return std::nullopt;
+  return MovedTo(
+      absl::StrCat(origin_, url.path(), "/", url.path_and_query().substr(url.path().size())));
+}
+
+std::optional<std::string> StaticFolder::NameOf(const Url& url) const {
+  std::optional<std::string> name = DecodePath(url.path());
+  if (!name || !absl::StartsWith(*name, base_path_)) return std::nullopt;
+  name->erase(0, base_path_.size());
+  if (!name->empty() && name->front() != '/') return std::nullopt;
+  return name;
+}
+
+std::optional<fs::path> StaticFolder::FindFile(absl::string_view name) const {
+  std::error_code error;
+  fs::path file = fs::canonical(absl::StrCat(root_.native(), name), error);
+  if (error || !fs::is_regular_file(file, error)) return std::nullopt;
+  const bool inside =
+      std::mismatch(root_.begin(), root_.end(), file.begin(), file.end()).first == root_.end();
+  if (!inside) return std::nullopt;
+  return file;
+}
+
+std::optional<internal::HttpResponse> StaticFolder::Serve(int status_code, absl::string_view name,
+                                                          size_t max_body_bytes) const {
+  const std::optional<fs::path> path = FindFile(name);
+  if (!path) return std::nullopt;
+  std::error_code error;
+  const uintmax_t size = fs::file_size(*path, error);
+  std::ifstream file(*path, std::ios::binary);
+  if (error || !file) return BareResponse(403);
+
+  internal::HttpResponse response = BareResponse(status_code);
+  std::string& body = *response.mutable_body();
+  body.resize(std::min<uintmax_t>(size, max_body_bytes));
+  if (!file.read(body.data(), static_cast<std::streamsize>(body.size()))) {
+    return FailedResponse(absl::StrCat("internal: cannot read ", path->native()));
+  }
+  response.set_truncated(size > body.size());
+  response.set_transfer_bytes(body.size());
+  if (const absl::string_view type = TypeOf(name); !type.empty()) {
+    AddHeader(*response.mutable_headers(), "content-type", type);
+  }
+  return response;
+}
+
+}  // namespace parallax

@@ -1,0 +1,97 @@
+#include "fetcher/resources/cached_resource.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/string_view.h"
+#include "absl/strings/strip.h"
+#include "web/http/header_values.h"
+#include "web/http/media_type.h"
+
+namespace parallax {
+namespace {
+
+struct CacheControl {
+  bool no_store = false;
+  bool is_private = false;
+  absl::Duration lifetime;
+};
+
+CacheControl ReadCacheControl(const Headers& headers, absl::Time now) {
+  CacheControl control;
+  // A date, as in Retry-After; a number there means that it has expired.
+  if (const absl::string_view expires = HeaderValue(headers, "expires");
+      absl::StrContains(expires, ':')) {
+    control.lifetime = ParseRetryAfter(expires, now).value_or(absl::ZeroDuration());
+  }
+  bool no_cache = false;
+  const std::string list = absl::AsciiStrToLower(HeaderList(headers, "cache-control"));
+  for (absl::string_view directive : absl::StrSplit(list, ',')) {
+    directive = absl::StripAsciiWhitespace(directive);
+    control.no_store |= directive == "no-store";
+    control.is_private |= absl::StartsWith(directive, "private");
+    no_cache |= directive == "no-cache";
+    if (int64_t seconds = 0;
+        absl::ConsumePrefix(&directive, "max-age=") && absl::SimpleAtoi(directive, &seconds)) {
+      control.lifetime = absl::Seconds(seconds);
+    }
+  }
+  if (no_cache) control.lifetime = absl::ZeroDuration();
+  return control;
+}
+
+bool IsCode(const internal::HttpResponse& response) {
+  const std::string type = MediaTypeOf(HeaderValue(response.headers(), "content-type"));
+  return response.status_code() == 200 &&
+         (absl::EndsWith(type, "javascript") || absl::EndsWith(type, "ecmascript") ||
+          type == "text/css" || type == "application/wasm");
+}
+
+bool IsLasting(int status) {
+  return status == 200 || status == 203 || status == 204 || IsRedirect(status) || status == 404 ||
+         status == 410;
+}
+
+}  // namespace
+
+std::optional<CachedResource> CachedResource::From(const Headers& request,
+                                                   const internal::HttpResponse& response,
+                                                   absl::Time now) {
+  if (!IsLasting(response.status_code()) || response.truncated() || response.bot_challenge()) {
+    return std::nullopt;
+  }
+  const CacheControl control = ReadCacheControl(response.headers(), now);
+  const bool is_fresh = control.lifetime > absl::ZeroDuration();
+  const bool is_code = IsCode(response);
+  if (control.no_store || (!is_code && !is_fresh)) return std::nullopt;
+
+  CachedResource cached;
+  // Servers often answer by these without saying so. Only shared code is trusted not to.
+  std::string names = "authorization,range,";
+  if (!is_code || !is_fresh || control.is_private) names += "cookie,";
+  names += HeaderList(response.headers(), "vary");
+  for (absl::string_view name : absl::StrSplit(names, ',', absl::SkipWhitespace())) {
+    name = absl::StripAsciiWhitespace(name);
+    if (name == "*") return std::nullopt;
+    AddHeader(cached.varies_on, name, HeaderList(request, name));
+  }
+  cached.response = response;
+  RemoveHeader(*cached.response.mutable_headers(), "set-cookie");
+  cached.expires_at = is_code ? absl::InfiniteFuture() : now + control.lifetime;
+  return cached;
+}
+
+bool CachedResource::Answers(const Headers& request, absl::Time now) const {
+  return now < expires_at && std::ranges::all_of(
+                                 varies_on,
+                                 [&](const internal::Header& header) {
+                                   return HeaderList(request, header.name()) == header.value();
+                                 });
+}
+
+}  // namespace parallax

@@ -1,0 +1,30 @@
+#ifndef PARALLAX_FETCHER_RESOURCES_CACHED_RESOURCE_H_
+#define PARALLAX_FETCHER_RESOURCES_CACHED_RESOURCE_H_
+
+#include <optional>
+
+#include "absl/time/time.h"
+#include "fetcher/http/headers.h"
+#include "parallax/internal/fetch.pb.h"
+
+namespace parallax {
+
+// The answer to a GET, as other pages of the crawl may be given it.
+struct CachedResource {
+  // Scripts and stylesheets are kept for the whole crawl, anything else for as long as its headers
+  // say. Empty for no-store, an error, or what is not known to last.
+  static std::optional<CachedResource> From(const Headers& request,
+                                            const internal::HttpResponse& response, absl::Time now);
+
+  bool Answers(const Headers& request, absl::Time now) const;
+
+  // Without Set-Cookie.
+  internal::HttpResponse response;
+  // The request headers that the answer may depend on, with the values that they had.
+  Headers varies_on;
+  absl::Time expires_at = absl::InfinitePast();
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_RESOURCES_CACHED_RESOURCE_H_

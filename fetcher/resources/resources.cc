@@ -1,0 +1,147 @@
+#include "fetcher/resources/resources.h"
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "base/ids.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "fetcher/http/headers.h"
+#include "fetcher/http/response_reader.h"
+#include "fetcher/politeness/host_pace.h"
+#include "fetcher/request/redirect_chain.h"
+
+namespace parallax {
+namespace {
+
+constexpr size_t kCacheBytes = size_t{64} << 20;
+constexpr absl::Duration kMaxIdle = absl::Minutes(5);
+// Another page's request for the same URL may be a long poll.
+constexpr absl::Duration kMaxSharedWait = absl::Seconds(5);
+constexpr size_t kMaxBytesHashedInPlace = size_t{64} << 10;
+
+// They belong to the connection, which is ours.
+constexpr absl::string_view kConnectionHeaders[] = {
+    "host", "content-length", "connection", "transfer-encoding", "upgrade", "te", "expect"};
+
+void CountResource(absl::string_view source) {
+  static const Counter resources("fetcher_resources_total",
+                                 "Render resources, by where the answer came from.", "source");
+  resources.Add(source);
+}
+
+Call CallFor(const internal::ResourceRequest& request, const std::function<void()>& started) {
+  Call call = {.request = {.method = request.method().empty() ? "GET" : request.method(),
+                           .headers = request.headers(),
+                           .body = request.body(),
+                           .max_body_bytes = kMaxBodyBytes},
+               .turn = Turn::kResource,
+               .started = started};
+  for (const absl::string_view name : kConnectionHeaders) RemoveHeader(call.request.headers, name);
+  return call;
+}
+
+}  // namespace
+
+Resources::Resources(EventLoop& loop, ThreadPool& pool, Gateway& gateway, RobotsCache& robots)
+    : loop_(loop),
+      pool_(pool),
+      gateway_(gateway),
+      robots_(robots),
+      cache_(loop, kCacheBytes, kMaxIdle) {}
+
+Async<> Resources::Load(internal::ResourceRequest request, ResourceLoader::Callbacks callbacks) {
+  internal::ResourceResponse answer = co_await Answer(request, callbacks.started);
+  answer.mutable_response()->set_url(request.url());
+  if (answer.lost_to_us()) {
+    CountResource("lost");
+    Log(LogLevel::kInfo, "a render resource found no room at its host", {{"url", request.url()}});
+  }
+  callbacks.finished(std::move(answer));
+}
+
+Async<internal::ResourceResponse> Resources::Answer(const internal::ResourceRequest& request,
+                                                    const std::function<void()>& started) {
+  internal::ResourceResponse answer;
+  const absl::StatusOr<Url> url = Url::Parse(request.url());
+  if (!url.ok()) {
+    *answer.mutable_response() = FailedResponse(absl::StrCat("protocol: ", url.status().message()));
+    co_return answer;
+  }
+  const internal::Policy& policy = request.policy();
+  const Call call = CallFor(request, started);
+  const std::shared_ptr<const Robots> robots =
+      co_await robots_.Get(policy, *url, /*attempt=*/0, call.patience);
+  answer.set_blocked_for_googlebot(
+      robots->rules && !robots->rules->Check(url->path_and_query(), "Googlebot").allowed);
+
+  Reply reply;
+  if (std::optional<Reply> refusal = robots->Refusal(policy, *url)) {
+    reply = *std::move(refusal);
+  } else if (call.request.method == "GET" &&
+             !absl::StrContains(HeaderValue(request.headers(), "accept"), "text/event-stream")) {
+    reply = co_await FetchThroughCache(policy, *url, call);
+  } else {
+    reply = co_await Fetch(policy, *url, call);
+  }
+  answer.set_lost_to_us(reply.deferred_until.has_value());
+  *answer.mutable_response() = std::move(reply.response);
+  co_return answer;
+}
+
+Async<Reply> Resources::FetchThroughCache(const internal::Policy& policy, const Url& url,
+                                          const Call& call) {
+  const Headers& headers = call.request.headers;
+  // CORS headers often echo the Origin without a Vary.
+  const std::string key = absl::StrCat(OriginKey(policy, url), url.path_and_query(), " ",
+                                       HeaderValue(headers, "origin"));
+  std::shared_ptr<const CachedResource> known = cache_.Find(key);
+  if (Signal* load = cache_.LoadOf(key); load != nullptr && known == nullptr) {
+    co_await load->Wait(absl::Now() + kMaxSharedWait);
+    known = cache_.Find(key);
+  }
+  if (known != nullptr && known->Answers(headers, absl::Now())) {
+    CountResource("cache");
+    co_return Reply{known->response};
+  }
+
+  std::optional<SharedCache<CachedResource>::Loading> loading;
+  if (cache_.LoadOf(key) == nullptr) loading.emplace(cache_, key);
+  Reply reply = co_await Fetch(policy, url, call);
+  const auto entry = std::make_shared<CachedResource>(
+      CachedResource::From(headers, reply.response, absl::Now()).value_or(CachedResource()));
+  cache_.Put(key, entry,
+             entry->response.SpaceUsedLong() + entry->varies_on.SpaceUsedExcludingSelfLong());
+  co_return reply;
+}
+
+Async<Reply> Resources::Fetch(const internal::Policy& policy, const Url& url, const Call& call) {
+  RedirectChain chain(url);
+  Reply reply = co_await gateway_.Send(policy, chain, call);
+  if (!reply.deferred_until) CountResource("request");
+  if (!reply.response.has_error()) co_await Hash(reply.response);
+  co_return reply;
+}
+
+Async<> Resources::Hash(internal::HttpResponse& response) {
+  if (response.body().size() <= kMaxBytesHashedInPlace) {
+    response.set_content_hash(Sha256Hex(response.body()));
+    co_return;
+  }
+  const auto body = std::make_shared<std::string>(std::move(*response.mutable_body()));
+  const std::optional<std::string> hash = co_await RunElsewhere<std::string>(
+      loop_, pool_.executor(), [body] { return Sha256Hex(*body); });
+  response.set_content_hash(hash.value_or(""));
+  response.set_body(std::move(*body));
+}
+
+}  // namespace parallax

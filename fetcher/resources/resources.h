@@ -1,0 +1,44 @@
+#ifndef PARALLAX_FETCHER_RESOURCES_RESOURCES_H_
+#define PARALLAX_FETCHER_RESOURCES_RESOURCES_H_
+
+#include <functional>
+
+#include "base/thread_pool.h"
+#include "fetcher/loop/async.h"
+#include "fetcher/loop/event_loop.h"
+#include "fetcher/loop/shared_cache.h"
+#include "fetcher/politeness/robots_cache.h"
+#include "fetcher/request/gateway.h"
+#include "fetcher/resources/cached_resource.h"
+#include "parallax/internal/fetch.pb.h"
+#include "runtime/rpc/resource_loader.h"
+#include "web/url/url.h"
+
+namespace parallax {
+
+// Loads what rendering pages ask for, behind robots.txt and a cache for each crawl.
+class Resources {
+ public:
+  // Large bodies are hashed on `pool`.
+  Resources(EventLoop& loop, ThreadPool& pool, Gateway& gateway, RobotsCache& robots);
+
+  Async<> Load(internal::ResourceRequest request, ResourceLoader::Callbacks callbacks);
+
+ private:
+  Async<internal::ResourceResponse> Answer(const internal::ResourceRequest& request,
+                                           const std::function<void()>& started);
+  Async<Reply> FetchThroughCache(const internal::Policy& policy, const Url& url, const Call& call);
+  Async<Reply> Fetch(const internal::Policy& policy, const Url& url, const Call& call);
+  Async<> Hash(internal::HttpResponse& response);
+
+  EventLoop& loop_;
+  ThreadPool& pool_;
+  Gateway& gateway_;
+  RobotsCache& robots_;
+  // An entry that answers nothing marks a URL whose load is not worth waiting for.
+  SharedCache<CachedResource> cache_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_RESOURCES_RESOURCES_H_

@@ -1,0 +1,45 @@
+#ifndef PARALLAX_FETCHER_TASKS_LLMS_CACHE_H_
+#define PARALLAX_FETCHER_TASKS_LLMS_CACHE_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "absl/time/time.h"
+#include "fetcher/loop/async.h"
+#include "fetcher/loop/event_loop.h"
+#include "fetcher/loop/shared_cache.h"
+#include "fetcher/request/redirect_follower.h"
+#include "parallax/internal/fetch.pb.h"
+#include "web/url/url.h"
+
+namespace parallax {
+
+// What an origin's llms.txt came to.
+struct Llms {
+  internal::SiteFile file;
+  // Empty if the answer does not tell.
+  std::optional<bool> present;
+  // As in `Reply`. A deferral is not cached.
+  std::optional<absl::Time> deferred_until;
+  // Of the task that asked for it.
+  uint32_t attempt = 0;
+};
+
+// The llms.txt of each crawl and origin, requested once however many wait for it.
+class LlmsCache {
+ public:
+  LlmsCache(EventLoop& loop, Navigator& navigator);
+
+  // A failure that may pass is tried again for a higher `attempt`.
+  Async<std::shared_ptr<const Llms>> Get(const internal::Policy& policy, const Url& url,
+                                         uint32_t attempt);
+
+ private:
+  Navigator& navigator_;
+  SharedCache<Llms> cache_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_TASKS_LLMS_CACHE_H_

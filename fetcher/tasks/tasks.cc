@@ -1,0 +1,246 @@
+#include "fetcher/tasks/tasks.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+#include "base/status_macros.h"
+#include "base/text/utf8.h"
+#include "fetcher/http/headers.h"
+#include "fetcher/politeness/host_pace.h"
+#include "web/robots/agents.h"
+#include "web/robots/robots_txt.h"
+#include "web/url/site_host.h"
+
+namespace parallax {
+namespace {
+
+constexpr size_t kMaxSitemapBytes = size_t{100} << 20;
+constexpr absl::string_view kAcceptDocument =
+    "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
+
+bool IsOnOwnHost(const Task& task) {
+  return SiteHost(task.chain.url().href()) == SiteHost(task.url.href());
+}
+
+Headers ValidatorsOf(const internal::StoredResponse& stored) {
+  Headers validators;
+  if (const absl::string_view tag = HeaderValue(stored.headers(), "etag"); !tag.empty()) {
+    AddHeader(validators, "If-None-Match", tag);
+  }
+  if (const absl::string_view date = HeaderValue(stored.headers(), "last-modified");
+      !date.empty()) {
+    AddHeader(validators, "If-Modified-Since", date);
+  }
+  return validators;
+}
+
+// Turns a 304, or the blank response of a reuse, into the stored one.
+void AnswerFromStore(const internal::StoredResponse& stored, internal::HttpResponse& response) {
+  Headers headers = stored.headers();
+  MergeNotModified(response.headers(), headers);
+  *response.mutable_headers() = std::move(headers);
+  response.set_status_code(stored.status_code());
+  if (response.http_version().empty()) response.set_http_version(stored.http_version());
+  response.clear_body();
+  response.set_body_is_stored(true);
+  response.set_content_hash(stored.content_hash());
+  response.set_truncated(stored.truncated());
+}
+
+v1::Retrieval RetrievalOf(const Task& task, const internal::HttpResponse& response) {
+  if (task.request.has_stored() && task.chain.length() == 0 && !response.has_error()) {
+    if (task.request.reuse()) return v1::RETRIEVAL_REUSED;
+    if (response.status_code() == 304) return v1::RETRIEVAL_NOT_MODIFIED;
+  }
+  return v1::RETRIEVAL_FETCHED;
+}
+
+void AddVerdicts(const Task& task, const RobotsTxt& rules, internal::RawResponse& raw) {
+  const std::vector<v1::Agent> agents = TrackedAgents(task.policy().agents());
+  std::vector<RobotsTxt::Crawler> crawlers;
+  crawlers.reserve(agents.size());
+  for (const v1::Agent& agent : agents) crawlers.push_back({agent.token(), agent.fallback()});
+  const std::vector<RobotsTxt::Verdict> verdicts =
+      rules.CheckEach(task.chain.url().path_and_query(), crawlers);
+  for (size_t i = 0; i < agents.size(); ++i) {
+    const std::string& token = agents[i].token();
+    (*raw.mutable_access_by_agent())[token] =
+        verdicts[i].allowed ? v1::ACCESS_ALLOWED : v1::ACCESS_BLOCKED;
+    if (!verdicts[i].rule.empty()) (*raw.mutable_rule_by_agent())[token] = RuleText(verdicts[i]);
+  }
+}
+
+bool NeedsConfirming(const Arrival& head) {
+  return !head.left_domain && !head.deferred_until && head.response.status_code() / 100 != 2;
+}
+
+}  // namespace
+
+absl::StatusOr<Task> Task::Parse(const std::string& value, const Secret& secret) {
+  internal::FetchRequest request;
+  if (!request.ParseFromString(value)) return absl::InvalidArgumentError("not a FetchRequest");
+  const internal::TaskKind kind = request.lease().kind();
+  if (kind == internal::TASK_KIND_UNSPECIFIED || !internal::TaskKind_IsValid(kind)) {
+    return absl::InvalidArgumentError("a FetchRequest is of no known kind");
+  }
+  ASSIGN_OR_RETURN(Url url, Url::Parse(request.lease().url()));
+  RedirectChain chain(url);
+  if (request.has_handover()) {
+    ASSIGN_OR_RETURN(chain, RedirectChain::FromHandover(request.handover(), secret));
+    request.clear_handover();
+  }
+  return Task{std::move(request), std::move(url), std::move(chain)};
+}
+
+Async<TaskResult> Tasks::Run(Task& task) {
+  switch (task.lease().kind()) {
+    case internal::TASK_KIND_ORIGIN:
+      return FetchOriginFiles(task);
+    case internal::TASK_KIND_PROBE:
+      return Probe(task);
+    default:
+      return FetchDocument(task);
+  }
+}
+
+Async<TaskResult> Tasks::FetchDocument(Task& task) {
+  const bool is_page = task.lease().kind() == internal::TASK_KIND_PAGE;
+  Trip trip = TripOf(task);
+  trip.call.request.max_body_bytes = is_page ? kMaxBodyBytes : kMaxSitemapBytes;
+  trip.validators = ValidatorsOf(task.request.stored());
+  trip.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
+  Arrival arrival = co_await navigator_.Follow(task.policy(), task.chain, std::move(trip));
+  if (auto interruption = Interruption(task, arrival)) co_return *std::move(interruption);
+
+  internal::RawResponse raw;
+  raw.set_retrieval(RetrievalOf(task, arrival.response));
+  if (raw.retrieval() != v1::RETRIEVAL_FETCHED) {
+    AnswerFromStore(task.request.stored(), arrival.response);
+  }
+  *raw.mutable_response() = std::move(arrival.response);
+  const Robots& robots = *arrival.robots;
+  if (robots.IsUnreachable(task.policy())) *raw.mutable_unreachable_robots_txt() = robots.file;
+  if (is_page && robots.rules) AddVerdicts(task, *robots.rules, raw);
+  if (is_page && (task.lease().is_seed() || IsOnOwnHost(task)) &&
+      (robots.rules || task.policy().ignore_robots())) {
+    const std::shared_ptr<const Llms> llms =
+        co_await llms_.Get(task.policy(), task.chain.url(), task.lease().attempt());
+    if (llms->present) raw.set_llms_txt_present(*llms->present);
+  }
+  *raw.mutable_pacing() = PacingOf(task, robots);
+  raw.set_fetcher_address(address_);
+  *raw.mutable_request() = std::move(task.request);
+  co_return raw;
+}
+
+Async<TaskResult> Tasks::FetchOriginFiles(Task& task) {
+  const uint32_t attempt = task.lease().attempt();
+  const std::shared_ptr<const Robots> robots =
+      co_await robots_.Get(task.policy(), task.url, attempt, PatienceOf(Turn::kDocument));
+  if (robots->deferred_until) co_return Deferral(task, *robots, *robots->deferred_until);
+  const std::shared_ptr<const Llms> llms = co_await llms_.Get(task.policy(), task.url, attempt);
+  if (llms->deferred_until) co_return Deferral(task, *robots, *llms->deferred_until);
+
+  internal::Extracted result = EmptyResult(task, *robots);
+  internal::OriginFiles& files = *result.mutable_origin_files();
+  files.set_origin(task.url.origin());
+  *files.mutable_robots_txt() = robots->file;
+  *files.mutable_llms_txt() = llms->file;
+  co_return result;
+}
+
+Async<TaskResult> Tasks::Probe(Task& task) {
+  const RedirectChain start = task.chain;
+  Trip trip = TripOf(task);
+  trip.call.request.method = "HEAD";
+  SetHeader(trip.call.request.headers, "Accept", "*/*");
+  Arrival arrival = co_await navigator_.Follow(task.policy(), task.chain, trip);
+  if (NeedsConfirming(arrival)) {
+    task.chain = start;
+    trip.call.request.method = "GET";
+    trip.call.turn = Turn::kFollowUp;
+    trip.call.patience = PatienceOf(Turn::kFollowUp);
+    Arrival confirmed = co_await navigator_.Follow(task.policy(), task.chain, trip);
+    // A host that answers HEAD with a long Retry-After would otherwise defer the task for ever.
+    if (!confirmed.deferred_until || !IsOverloaded(arrival.response.status_code())) {
+      arrival = std::move(confirmed);
+    }
+  }
+  if (auto interruption = Interruption(task, arrival)) co_return *std::move(interruption);
+
+  internal::Extracted result = EmptyResult(task, *arrival.robots);
+  internal::Probe& probe = *result.mutable_probe();
+  const internal::HttpResponse& response = arrival.response;
+  probe.set_url(task.lease().url());
+  probe.set_status_code(response.status_code());
+  probe.set_content_type(RepairUtf8(HeaderValue(response.headers(), "content-type")));
+  probe.set_no_such_host(arrival.no_such_host);
+  if (arrival.no_such_host && arrival.robots->no_such_host) {
+    probe.set_error(arrival.robots->file.error());
+  } else if (response.has_error()) {
+    probe.set_error(response.error());
+  }
+  co_return result;
+}
+
+Trip Tasks::TripOf(const Task& task) const {
+  Trip trip = {.attempt = task.lease().attempt(), .stay_in_domain = !address_.empty()};
+  AddHeader(trip.call.request.headers, "Accept", kAcceptDocument);
+  return trip;
+}
+
+std::optional<TaskResult> Tasks::Interruption(Task& task, const Arrival& arrival) const {
+  if (arrival.left_domain) {
+    *task.request.mutable_handover() = task.chain.ToHandover(secret_);
+    return std::move(task.request);
+  }
+  // A deferral holds the lease's host, which must not suffer for another that it redirects to.
+  if (arrival.deferred_until && IsOnOwnHost(task)) {
+    return Deferral(task, *arrival.robots, *arrival.deferred_until);
+  }
+  return std::nullopt;
+}
+
+internal::Extracted Tasks::Deferral(const Task& task, const Robots& robots,
+                                    absl::Time until) const {
+  static const Counter deferrals("fetcher_deferrals_total",
+                                 "Tasks handed back because their host had no room.");
+  deferrals.Add();
+  Log(LogLevel::kInfo, "deferred a task", {{"url", task.lease().url()}});
+  internal::Extracted result = EmptyResult(task, robots);
+  internal::Pacing& pacing = *result.mutable_pacing();
+  pacing.set_deferred(true);
+  *pacing.mutable_not_before() = ToProto(std::max(until, FromProto(pacing.not_before())));
+  return result;
+}
+
+internal::Pacing Tasks::PacingOf(const Task& task, const Robots& robots) const {
+  const bool on_own_host = IsOnOwnHost(task);
+  absl::Duration delay = FromProto(task.policy().delay());
+  if (on_own_host) delay = std::max(delay, robots.CrawlDelay(task.policy()));
+  internal::Pacing pacing;
+  *pacing.mutable_delay() = ToProto(delay);
+  gateway_.AddPacing(task.policy(), task.url, pacing);
+  if (on_own_host && task.chain.length() > 0) {
+    gateway_.AddPacing(task.policy(), task.chain.url(), pacing);
+  }
+  return pacing;
+}
+
+internal::Extracted Tasks::EmptyResult(const Task& task, const Robots& robots) const {
+  internal::Extracted result;
+  *result.mutable_lease() = task.lease();
+  *result.mutable_pacing() = PacingOf(task, robots);
+  return result;
+}
+
+}  // namespace parallax

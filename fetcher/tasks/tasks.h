@@ -1,0 +1,75 @@
+#ifndef PARALLAX_FETCHER_TASKS_TASKS_H_
+#define PARALLAX_FETCHER_TASKS_TASKS_H_
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "fetcher/loop/async.h"
+#include "fetcher/politeness/robots_cache.h"
+#include "fetcher/request/gateway.h"
+#include "fetcher/request/redirect_chain.h"
+#include "fetcher/request/redirect_follower.h"
+#include "fetcher/tasks/llms_cache.h"
+#include "fetcher/tasks/task_result.h"
+#include "parallax/internal/fetch.pb.h"
+#include "runtime/rpc/secret.h"
+#include "web/url/url.h"
+
+namespace parallax {
+
+struct Task {
+  // Takes the value of a record on `fetch-requests`.
+  static absl::StatusOr<Task> Parse(const std::string& value, const Secret& secret);
+
+  const internal::Lease& lease() const { return request.lease(); }
+  const internal::Policy& policy() const { return request.policy(); }
+
+  // Its handover has become `chain`.
+  internal::FetchRequest request;
+  // The lease's.
+  Url url;
+  RedirectChain chain;
+};
+
+// Carries out each kind of task. It never retries: the coordinator does.
+class Tasks {
+ public:
+  // `address` is as in `FetcherOptions`.
+  Tasks(Gateway& gateway, RobotsCache& robots, Navigator& navigator, LlmsCache& llms, Secret secret,
+        std::string address)
+      : gateway_(gateway),
+        robots_(robots),
+        navigator_(navigator),
+        llms_(llms),
+        secret_(std::move(secret)),
+        address_(std::move(address)) {}
+
+  Async<TaskResult> Run(Task& task);
+
+ private:
+  Async<TaskResult> FetchDocument(Task& task);
+  Async<TaskResult> FetchOriginFiles(Task& task);
+  Async<TaskResult> Probe(Task& task);
+
+  Trip TripOf(const Task& task) const;
+  // The handover or deferral that a task ends in, if it did not get to an answer.
+  std::optional<TaskResult> Interruption(Task& task, const Arrival& arrival) const;
+  internal::Extracted Deferral(const Task& task, const Robots& robots, absl::Time until) const;
+  // `robots` is for the URL that the task has got to.
+  internal::Pacing PacingOf(const Task& task, const Robots& robots) const;
+  internal::Extracted EmptyResult(const Task& task, const Robots& robots) const;
+
+  Gateway& gateway_;
+  RobotsCache& robots_;
+  Navigator& navigator_;
+  LlmsCache& llms_;
+  const Secret secret_;
+  const std::string address_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_FETCHER_TASKS_TASKS_H_

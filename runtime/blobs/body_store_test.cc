@@ -1,0 +1,138 @@
+// The disk store against the contract, and the bucket store against a server that misbehaves.
+
+#include <atomic>
+#include <fstream>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "base/metrics.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "runtime/blobs/compression.h"
+#include "runtime/blobs/disk_body_store.h"
+#include "runtime/blobs/s3_body_store.h"
+#include "runtime/blobs/s3_bucket.h"
+#include "runtime/testing/body_store_contract.h"
+#include "tests/http_fixture.h"
+
+namespace parallax {
+namespace {
+
+using testing::HasSubstr;
+using Settings = std::map<std::string, std::string>;
+
+BodyStoreUnderTest OnDisk() {
+  static int stores = 0;
+  const std::string folder = testing::TempDir() + "bodies-" + std::to_string(++stores);
+  return {OpenDiskBodyStore(folder).value(), [folder](const auto& key, const auto& bytes) {
+            ASSERT_EQ(key, "p/abc");
+            std::ofstream(folder + "/p/@ab/abc") << bytes;
+          }};
+}
+
+INSTANTIATE_TEST_SUITE_P(Disk, BodyStoreContract, testing::Values(OnDisk));
+
+absl::StatusOr<S3Bucket> Locate(absl::string_view location, Settings settings = {}) {
+  return S3Bucket::Locate(location, [&](const char* name) { return settings[name]; });
+}
+
+TEST(S3Bucket, AmazonGetsVirtualHostsAndOtherEndpointsPaths) {
+  EXPECT_EQ(Locate("s3://shop")->url, "https://shop.s3.us-east-1.amazonaws.com/");
+  EXPECT_EQ(Locate("s3://a.b", {{"AWS_DEFAULT_REGION", "eu-west-1"}})->url,
+            "https://s3.eu-west-1.amazonaws.com/a.b/");
+  Settings settings = {{"AWS_ENDPOINT_URL", "http://minio.example:9000/"}};
+  EXPECT_EQ(Locate("s3://shop", settings)->url, "http://minio.example:9000/shop/");
+  settings["AWS_ENDPOINT_URL_S3"] = "https://r2.example\n";
+  settings["AWS_S3_ADDRESSING_STYLE"] = "virtual";
+  EXPECT_EQ(Locate("s3://shop", settings)->url, "https://shop.r2.example/");
+}
+
+TEST(S3Bucket, APrefixEndsInOneSlash) {
+  EXPECT_EQ(Locate("s3://shop/")->prefix, "");
+  EXPECT_EQ(Locate("s3://shop/a/b")->prefix, "a/b/");
+  EXPECT_EQ(Locate("s3://shop/a/b/")->prefix, "a/b/");
+}
+
+TEST(S3Bucket, AWrongSettingIsNamed) {
+  for (const char* location : {"s3://", "gs://shop", "s3://shop//a", "s3://shop/../a"}) {
+    EXPECT_THAT(Locate(location).status().ToString(), HasSubstr("is not s3://BUCKET")) << location;
+  }
+  for (const char* name : {"AWS_ENDPOINT_URL", "AWS_S3_ADDRESSING_STYLE", "AWS_SESSION_TOKEN"}) {
+    EXPECT_THAT(Locate("s3://shop", {{name, "a\nb"}}).status().ToString(), HasSubstr(name));
+  }
+}
+
+class S3BodyStoreTest : public testing::Test {
+ protected:
+  std::unique_ptr<BodyStore> Store(absl::Duration rest = absl::ZeroDuration()) {
+    return MakeS3BodyStore(Locate("s3://b/x", settings_).value(),
+                           {.first_pause = absl::Milliseconds(1), .rest = rest});
+  }
+
+  static constexpr char kObject[] = "/b/x/p/a";
+  const HttpFixture::Reply page_ = {.body = CompressBlob("page").value()};
+  HttpFixture server_;
+  Settings settings_ = {{"AWS_ENDPOINT_URL", server_.Url()},
+                        {"AWS_ACCESS_KEY_ID", "id"},
+                        {"AWS_SECRET_ACCESS_KEY", "secret"},
+                        {"AWS_SESSION_TOKEN", "token"},
+                        {"AWS_REGION", "auto"}};
+};
+
+TEST_F(S3BodyStoreTest, SignsRequestsAndSendsThemOverOneConnection) {
+  server_.Serve(kObject, page_);
+  const auto bodies = Store();
+  ASSERT_EQ(bodies->Put("p/a", "page"), absl::OkStatus());
+  EXPECT_EQ(bodies->Get("p/a").value_or(""), "page");
+  EXPECT_EQ(server_.connections(), 1);
+  const HttpFixture::Request put = server_.Asked(kObject).at(0);
+  EXPECT_EQ(put.body, page_.body);
+  EXPECT_EQ(put.Header("x-amz-security-token"), "token");
+  EXPECT_THAT(put.Header("authorization"), HasSubstr("/auto/s3/aws4_request"));
+  EXPECT_THAT(put.Header("authorization"), HasSubstr(";x-amz-security-token"));
+}
+
+TEST_F(S3BodyStoreTest, RetriesOverloadAndCutReplies) {
+  std::atomic<int> asked = 0;
+  server_.Handle(kObject, [&](const auto&) -> HttpFixture::Reply {
+    if (++asked == 1) return {.status = 503};
+    if (asked == 2) return {.raw = "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\ncut"};
+    return page_;
+  });
+  EXPECT_EQ(Store()->Get("p/a").value_or(""), "page");
+  EXPECT_THAT(MetricsText(), HasSubstr("bucket_errors_total{result=\"retried\"}"));
+}
+
+TEST_F(S3BodyStoreTest, AnOutageFailsLaterCallsAtOnceUntilTheRestIsOver) {
+  server_.Serve(kObject, {.status = 500});
+  const auto resting = Store(absl::Hours(1));
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(absl::IsUnavailable(resting->Put("p/a", "page")));
+  EXPECT_EQ(server_.Asked(kObject).size(), S3Patience().tries);
+
+  const auto rested = Store();
+  EXPECT_THAT(rested->Get("p/a").status().ToString(), HasSubstr("/b/: HTTP 500"));
+  server_.Serve(kObject, page_);
+  EXPECT_EQ(rested->Get("p/a").value_or(""), "page");
+}
+
+TEST_F(S3BodyStoreTest, OnlyTheBucketsOwnWordMakesABlobMissing) {
+  const auto bodies = Store();
+  EXPECT_TRUE(absl::IsInternal(bodies->Get("p/a").status()));
+  server_.Serve(kObject, {.status = 404, .body = "<Error><Code>NoSuchBucket</Code></Error>"});
+  EXPECT_TRUE(absl::IsInternal(bodies->Get("p/a").status()));
+  server_.Serve(kObject, {.status = 404, .body = "<Error><Code>NoSuchKey</Code></Error>"});
+  EXPECT_TRUE(absl::IsNotFound(bodies->Get("p/a").status()));
+}
+
+TEST_F(S3BodyStoreTest, ARefusalIsNotRetriedAndSaysWhatToSet) {
+  server_.Serve(kObject, {.status = 301, .headers = {{"x-amz-bucket-region", "eu-west-1"}}});
+  EXPECT_THAT(Store()->Put("p/a", "").ToString(), HasSubstr("set AWS_REGION to eu-west-1"));
+  settings_.erase("AWS_ACCESS_KEY_ID");
+  EXPECT_THAT(Store()->Put("p/a", "").ToString(), HasSubstr("set AWS_ACCESS_KEY_ID"));
+  EXPECT_EQ(server_.Asked(kObject).size(), 1);
+}
+
+}  // namespace
+}  // namespace parallax

@@ -1,0 +1,44 @@
+#include "runtime/kafka/fault_reporter.h"
+
+#include "absl/time/clock.h"
+#include "base/log.h"
+#include "base/metrics.h"
+
+namespace parallax {
+namespace {
+
+void Count(absl::string_view kind) {
+  static const Counter errors("kafka_errors_total", "Errors in talking to Kafka.", "kind");
+  errors.Add(kind);
+}
+
+}  // namespace
+
+void Faults::Note(absl::string_view kind, absl::string_view cause) {
+  Count(kind);
+  const absl::MutexLock lock(&mutex_);
+  latest_ = std::string(cause);
+  if (absl::Now() < quiet_until_) return;
+  quiet_until_ = absl::Now() + absl::Seconds(5);
+  Log(LogLevel::kWarning, "trouble with Kafka", {{"kind", kind}, {"cause", cause}});
+}
+
+std::string Faults::latest() const {
+  const absl::MutexLock lock(&mutex_);
+  return latest_;
+}
+
+void Faults::Fatal(const absl::Status& cause) {
+  const absl::MutexLock lock(&mutex_);
+  if (!fatal_.ok()) return;
+  fatal_ = cause;
+  Count("fatal");
+  Log(LogLevel::kError, "cannot go on with Kafka", {{"cause", cause.message()}});
+}
+
+absl::Status Faults::fatal() const {
+  const absl::MutexLock lock(&mutex_);
+  return fatal_;
+}
+
+}  // namespace parallax

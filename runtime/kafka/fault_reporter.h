@@ -1,0 +1,35 @@
+#ifndef PARALLAX_RUNTIME_KAFKA_FAULT_REPORTER_H_
+#define PARALLAX_RUNTIME_KAFKA_FAULT_REPORTER_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+
+namespace parallax {
+
+// Where the parts of one bus report trouble. Thread-safe.
+class Faults {
+ public:
+  // Trouble that may pass. It is counted by `kind`, and logged at most every few seconds, as all
+  // the clients of a process tend to have the same.
+  void Note(absl::string_view kind, absl::string_view cause);
+  // The cause of the latest note, or nothing.
+  std::string latest() const;
+
+  // Trouble that the process must exit for. The first is kept.
+  void Fatal(const absl::Status& cause);
+  absl::Status fatal() const;
+
+ private:
+  mutable absl::Mutex mutex_;
+  std::string latest_;
+  absl::Time quiet_until_ = absl::InfinitePast();
+  absl::Status fatal_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_RUNTIME_KAFKA_FAULT_REPORTER_H_

@@ -1,0 +1,44 @@
+#include "runtime/kafka/offset_tracker.h"
+
+namespace parallax {
+
+void OffsetLedger::Open(int partition, int64_t offset) {
+  partitions_[partition] = {.next = offset};
+}
+
+void OffsetLedger::Close(int partition) { partitions_.erase(partition); }
+
+void OffsetLedger::Skip(int partition, int64_t offset) { partitions_.at(partition).next = offset; }
+
+OffsetLedger::Ticket OffsetLedger::Take(int partition, int64_t offset, size_t bytes) {
+  const Ticket ticket = next_ticket_++;
+  Partition& source = partitions_.at(partition);
+  source.unfinished[ticket] = offset;
+  source.next = offset + 1;
+  in_hand_[ticket] = {.partition = partition, .bytes = bytes};
+  bytes_ += bytes;
+  return ticket;
+}
+
+void OffsetLedger::Hold(Ticket ticket) { ++in_hand_.at(ticket).holds; }
+
+void OffsetLedger::Release(Ticket ticket) {
+  InHand& record = in_hand_.at(ticket);
+  if (--record.holds > 0) return;
+  if (const auto source = partitions_.find(record.partition); source != partitions_.end()) {
+    source->second.unfinished.erase(ticket);
+  }
+  bytes_ -= record.bytes;
+  in_hand_.erase(ticket);
+}
+
+std::map<int, int64_t> OffsetLedger::Finished() const {
+  std::map<int, int64_t> offsets;
+  for (const auto& [index, partition] : partitions_) {
+    offsets[index] =
+        partition.unfinished.empty() ? partition.next : partition.unfinished.begin()->second;
+  }
+  return offsets;
+}
+
+}  // namespace parallax

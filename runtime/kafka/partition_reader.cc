@@ -1,0 +1,126 @@
+#include "runtime/kafka/partition_reader.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "base/metrics.h"
+#include "runtime/kafka/producer.h"
+
+namespace parallax {
+namespace {
+
+absl::Status CheckFormat(const Message& message) {
+  int format = 0;
+  if (!absl::SimpleAtoi(message.header(kFormatHeader), &format) || format <= kRecordFormat) {
+    return absl::OkStatus();
+  }
+  return absl::FailedPreconditionError(
+      absl::StrCat("the record at offset ", message.offset(), " of ", message.topic(),
+                   ", partition ", message.partition(), ", is from a newer Parallax (format ",
+                   format, "; this one reads up to ", kRecordFormat, "): upgrade this process"));
+}
+
+}  // namespace
+
+absl::string_view Message::key() const {
+  return {static_cast<const char*>(message_->key), message_->key_len};
+}
+
+std::optional<absl::string_view> Message::value() const {
+  if (message_->payload == nullptr) return std::nullopt;
+  return absl::string_view(static_cast<const char*>(message_->payload), message_->len);
+}
+
+absl::string_view Message::header(const char* name) const {
+  rd_kafka_headers_t* headers = nullptr;
+  const void* text = nullptr;
+  size_t size = 0;
+  if (rd_kafka_message_headers(message_.get(), &headers) != RD_KAFKA_RESP_ERR_NO_ERROR ||
+      rd_kafka_header_get_last(headers, name, &text, &size) != RD_KAFKA_RESP_ERR_NO_ERROR) {
+    return "";
+  }
+  return {static_cast<const char*>(text), size};
+}
+
+Record Message::ToRecord(Topic topic) const {
+  static const Counter read("kafka_records_in_total", "Records read from Kafka.", "topic");
+  read.Add(TopicName(topic));
+  return {.topic = topic,
+          .key = std::string(key()),
+          .project = std::string(header("project-id")),
+          .value = std::string(value().value_or(""))};
+}
+
+KafkaClient::Setup Feed::ClientSetup() {
+  return {.defaults =
+              {// A broker answers as soon as it has a record. But a partition that is new,
+               // or whose queue was full, must wait for the fetch that is under way.
+               {"fetch.wait.max.ms", "200"},
+               {"fetch.error.backoff.ms", "100"},
+               {"queued.max.messages.kbytes", "8192"}},
+          .fixed = {{"isolation.level", "read_committed"},
+                    {"auto.offset.reset", "earliest"},
+                    {"enable.partition.eof", "true"},
+                    {"enable.auto.commit", "false"},
+                    {"topic.auto.commit.enable", "false"},
+                    {"enable.auto.offset.store", "false"}}};
+}
+
+Feed::Feed(KafkaClient& client) : client_(client), queue_(rd_kafka_queue_new(client.handle())) {}
+
+Feed::~Feed() { Clear(); }
+
+void Feed::Add(absl::string_view topic, int partition, int64_t offset) {
+  rd_kafka_topic_t* const handle = client_.topic(topic);
+  // It fails only for a negative partition or offset.
+  if (rd_kafka_consume_start_queue(handle, partition, offset, queue_.get()) != 0) std::abort();
+  partitions_.emplace_back(handle, partition);
+}
+
+void Feed::Remove(absl::string_view topic, int partition) {
+  rd_kafka_topic_t* const handle = client_.topic(topic);
+  if (std::erase(partitions_, std::pair(handle, partition)) > 0) {
+    rd_kafka_consume_stop(handle, partition);
+  }
+}
+
+void Feed::Clear() {
+  for (const auto& [topic, partition] : partitions_) rd_kafka_consume_stop(topic, partition);
+  partitions_.clear();
+}
+
+absl::StatusOr<std::optional<Message>> Feed::Next(absl::Duration wait) {
+  rd_kafka_message_t* const raw = rd_kafka_consume_queue(queue_.get(), KafkaTimeout(wait));
+  if (raw == nullptr) return std::nullopt;
+  Message message(raw);
+  if (message.is_end()) return message;
+  if (raw->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+    client_.faults().Note("fetch", rd_kafka_message_errstr(raw));
+    return std::nullopt;
+  }
+  if (absl::Status readable = CheckFormat(message); !readable.ok()) {
+    client_.faults().Fatal(readable);
+    return readable;
+  }
+  return message;
+}
+
+void Feed::Wake() { rd_kafka_queue_yield(queue_.get()); }
+
+int64_t Feed::Lag(absl::string_view topic, int partition, int64_t offset) const {
+  int64_t oldest = 0;
+  int64_t end = 0;
+  rd_kafka_get_watermark_offsets(client_.handle(), rd_kafka_topic_name(client_.topic(topic)),
+                                 partition, &oldest, &end);
+  return std::max<int64_t>(0, end - std::max(oldest, offset));
+}
+
+void ReportLag(Topic topic, int64_t records) {
+  static const Gauge lag("kafka_lag_records", "Unfinished records of the partitions held here.",
+                         "topic");
+  lag.Set(TopicName(topic), static_cast<double>(records));
+}
+
+}  // namespace parallax

@@ -1,0 +1,29 @@
+#include "runtime/stage/record.h"
+
+namespace parallax {
+
+absl::string_view TopicName(Topic topic) {
+  switch (topic) {
+    case Topic::kFrontier:
+      return "frontier";
+    case Topic::kFetchRequests:
+      return "fetch-requests";
+    case Topic::kRawResponses:
+      return "raw-responses";
+    case Topic::kExtracted:
+      return "extracted";
+    case Topic::kObservations:
+      return "observations";
+    case Topic::kSiteEvents:
+      return "site-events";
+    case Topic::kPageChanges:
+      return "page-changes";
+    case Topic::kCrawlEvents:
+      return "crawl-events";
+    case Topic::kFindings:
+      return "findings";
+  }
+  return "unknown";
+}
+
+}  // namespace parallax

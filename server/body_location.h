@@ -1,0 +1,24 @@
+#ifndef PARALLAX_SERVER_BODY_LOCATION_H_
+#define PARALLAX_SERVER_BODY_LOCATION_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "runtime/blobs/body_store.h"
+#include "server/data_directory.h"
+
+namespace parallax {
+
+// The body store that a value of --body-store names.
+absl::StatusOr<std::unique_ptr<BodyStore>> OpenBodyStore(const std::string& location);
+
+// The body store of a data directory: its own folder, unless it was placed elsewhere.
+absl::StatusOr<std::unique_ptr<BodyStore>> OpenBodiesOf(const DataDirectory& directory);
+
+// Notes in the directory that its bodies are at `location`, so that every command finds them.
+absl::Status PlaceBodiesOf(const DataDirectory& directory, const std::string& location);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_SERVER_BODY_LOCATION_H_

@@ -1,0 +1,199 @@
+#include "server/cluster/cluster_roles.h"
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "auditor/auditor.h"
+#include "base/log.h"
+#include "base/status_macros.h"
+#include "coordinator/coordinator.h"
+#include "extractor/extractor.h"
+#include "fetcher/fetcher.h"
+#include "grpcpp/impl/service_type.h"
+#include "runtime/kafka/kafka_bus.h"
+#include "runtime/store/database.h"
+#include "server/body_location.h"
+#include "server/cluster/cluster_resources.h"
+#include "server/cluster/cluster_shards.h"
+#include "server/cluster/fetcher_registry.h"
+#include "server/data_directory.h"
+#include "server/rpc/peers.h"
+#include "server/server_roles.h"
+#include "server/stored_secret.h"
+
+namespace parallax {
+namespace {
+
+// A fetch request is small and mostly waits, so a fetcher takes many.
+constexpr WorkerLimits kFetcherLimits = {.max_records = 8192};
+constexpr WorkerLimits kExtractorLimits = {.max_records = 256};
+
+// The changelogs can rebuild a damaged store. One in a newer format is left as it is.
+absl::StatusOr<std::unique_ptr<Database>> OpenOrReplace(const std::string& folder) {
+  absl::StatusOr<std::unique_ptr<Database>> database = Database::Open(folder);
+  if (database.ok() || absl::IsFailedPrecondition(database.status())) return database;
+  Log(LogLevel::kWarning, "the store does not open, and is rebuilt from the changelog",
+      {{"cause", database.status().message()}});
+  std::error_code error;
+  std::filesystem::remove_all(folder, error);
+  return error ? std::move(database) : Database::Open(folder);
+}
+
+class ClusterRoles final : public ServerRoles {
+ public:
+  ClusterRoles(std::unique_ptr<BodyStore> bodies, Secret secret, const ServePlan& plan,
+               const KafkaOptions& kafka, std::string address)
+      : address_(std::move(address)),
+        secret_(std::move(secret)),
+        bodies_(std::move(bodies)),
+        peers_(secret_, plan.tls),
+        roll_(*bodies_, kafka.topic_prefix) {}
+
+  // The bus uses the workers until it has drained.
+  ~ClusterRoles() override {
+    if (bus_ != nullptr) bus_->Drain(absl::ZeroDuration());
+  }
+
+  absl::Status Start(const ServePlan& plan, const KafkaOptions& kafka) {
+    ASSIGN_OR_RETURN(bus_, KafkaBus::Connect(kafka));
+    if (plan.Runs("coordinator") || plan.Runs("auditor")) RETURN_IF_ERROR(RunStages(plan));
+    if (plan.Runs("fetcher")) RETURN_IF_ERROR(RunFetcher(plan.workers.fetcher));
+    if (plan.Runs("extractor")) RETURN_IF_ERROR(RunExtractor(plan.workers.extractor));
+    if (plan.Runs("coordinator")) {
+      coordinators_ = ShardsOf(Role::kCoordinator, kafka.shards);
+      auditors_ = ShardsOf(Role::kAuditor, kafka.shards);
+    }
+    return absl::OkStatus();
+  }
+
+  RpcOffer Offer() override {
+    RpcOffer offer = {.peers = &peers_};
+    if (coordinators_ != nullptr) {
+      offer.backends.emplace(ServiceBackends{*coordinators_, *auditors_, *bodies_, secret_});
+    }
+    for (const auto& service : services_) offer.for_peers.push_back(service.get());
+    return offer;
+  }
+
+  absl::Status readiness() const override { return bus_->readiness(); }
+
+  absl::Status Tend() override {
+    if (const absl::Time now = absl::Now(); fetcher_ != nullptr && now >= next_signing_) {
+      next_signing_ = now + FetcherRoll::kSigningInterval;
+      WarnOfRoll(roll_.Sign(address_, now));
+    }
+    return bus_->fatal_error();
+  }
+
+  void Drain() override {
+    bus_->Drain();
+    if (fetcher_ != nullptr) WarnOfRoll(roll_.Leave(address_));
+    if (coordinators_ == nullptr) return;
+    coordinators_->StopWaiting();
+    auditors_->StopWaiting();
+  }
+
+ private:
+  static void WarnOfRoll(const absl::Status& status) {
+    if (status.ok()) return;
+    Log(LogLevel::kWarning, "cannot update the roll of fetchers", {{"cause", status.message()}});
+  }
+
+  // Stores are copies of the changelogs, so any free folder will do, and processes of one machine
+  // can share a --data-dir.
+  absl::StatusOr<DataDirectory> LockFolder(const ServePlan& plan) {
+    for (int number = 1;; ++number) {
+      DataDirectory folder{absl::StrCat(plan.data_dir, "/", plan.role, "-", number)};
+      auto lock = DirectoryLock::Take(folder, DirectoryLock::Purpose::kCrawl);
+      if (absl::IsFailedPrecondition(lock.status())) continue;
+      ASSIGN_OR_RETURN(lock_, std::move(lock));
+      return folder;
+    }
+  }
+
+  absl::Status RunStages(const ServePlan& plan) {
+    ASSIGN_OR_RETURN(const DataDirectory folder, LockFolder(plan));
+    ASSIGN_OR_RETURN(database_, OpenOrReplace(folder.database()));
+    if (plan.Runs("coordinator")) RunStage(CoordinatorStage(plan.coordinator, *bodies_));
+    if (plan.Runs("auditor")) RunStage(AuditorStage(*bodies_, folder.audit_scratch()));
+    services_.push_back(MakeShardService(local_shards_, peers_));
+    return absl::OkStatus();
+  }
+
+  void RunStage(StageSpec spec) {
+    const Role role = spec.role;
+    local_shards_[role] = &bus_->RunStage(std::move(spec), *database_, address_);
+  }
+
+  absl::Status RunFetcher(FetcherOptions options) {
+    options.address = address_;
+    ASSIGN_OR_RETURN(fetcher_, Fetcher::Start(std::move(options), secret_, *bodies_));
+    services_.push_back(MakeResourceService(*fetcher_, peers_));
+    bus_->RunWorker(Topic::kFetchRequests, *fetcher_, kFetcherLimits);
+    return absl::OkStatus();
+  }
+
+  absl::Status RunExtractor(const ExtractorOptions& options) {
+    loader_ =
+        MakeClusterLoader({.local = fetcher_.get(), .local_address = address_}, peers_, roll_);
+    ASSIGN_OR_RETURN(extractor_, StartExtractor(options, *bodies_, *loader_));
+    bus_->RunWorker(Topic::kRawResponses, *extractor_, kExtractorLimits);
+    return absl::OkStatus();
+  }
+
+  std::unique_ptr<ClusterShards> ShardsOf(Role role, int count) {
+    const auto local = local_shards_.find(role);
+    return std::make_unique<ClusterShards>(
+        ClusterShards::Options{
+            .role = role,
+            .count = count,
+            .local = local == local_shards_.end() ? nullptr : local->second,
+            .owner = [this, role](int shard) { return bus_->Owner(role, shard); }},
+        peers_);
+  }
+
+  // Each member may use those above it.
+  const std::string address_;
+  const Secret secret_;
+  const std::unique_ptr<BodyStore> bodies_;
+  Peers peers_;
+  const FetcherRoll roll_;
+  absl::Time next_signing_ = absl::InfinitePast();
+  std::unique_ptr<DirectoryLock> lock_;
+  std::unique_ptr<Database> database_;
+  std::unique_ptr<KafkaBus> bus_;
+  std::map<Role, Shards*> local_shards_;
+  std::unique_ptr<Fetcher> fetcher_;
+  std::unique_ptr<ResourceLoader> loader_;
+  std::unique_ptr<Worker> extractor_;
+  std::unique_ptr<ClusterShards> coordinators_;
+  std::unique_ptr<ClusterShards> auditors_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<ServerRoles>> StartClusterRoles(const ServePlan& plan,
+                                                               const KafkaOptions& kafka,
+                                                               const std::string& address) {
+  ASSIGN_OR_RETURN(std::unique_ptr<BodyStore> bodies, OpenBodyStore(plan.body_store));
+  if (!plan.secret.has_value()) {
+    Log(LogLevel::kWarning, "no --secret-file: the cluster's secret is kept in the body store");
+  }
+  ASSIGN_OR_RETURN(Secret secret, plan.secret ? *plan.secret : SecretInBodyStore(*bodies));
+  auto roles = std::make_unique<ClusterRoles>(std::move(bodies), std::move(secret), plan, kafka,
+                                              PeerAddress(address, plan.tls));
+  RETURN_IF_ERROR(roles->Start(plan, kafka));
+  return roles;
+}
+
+}  // namespace parallax

@@ -1,0 +1,40 @@
+#ifndef PARALLAX_SERVER_CLUSTER_FETCHER_REGISTRY_H_
+#define PARALLAX_SERVER_CLUSTER_FETCHER_REGISTRY_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+#include "runtime/blobs/body_store.h"
+
+namespace parallax {
+
+// The addresses of a cluster's fetchers, kept in the body store. It is read only to find a stand-in
+// for a fetcher that has gone. Thread-safe.
+class FetcherRoll {
+ public:
+  // A fetcher signs this often, and is struck off when it has missed a few times.
+  static constexpr absl::Duration kSigningInterval = absl::Minutes(1);
+
+  // Clusters that share a body store differ in `topic_prefix`.
+  FetcherRoll(BodyStore& bodies, absl::string_view topic_prefix);
+
+  // Also strikes off the fetchers that have stopped signing.
+  absl::Status Sign(absl::string_view address, absl::Time now) const;
+  absl::Status Leave(absl::string_view address) const;
+
+  // The other fetchers, some perhaps dead, in an order that is the same for all who ask.
+  absl::StatusOr<std::vector<std::string>> StandInsFor(absl::string_view address) const;
+
+ private:
+  std::string KeyOf(absl::string_view address) const;
+
+  BodyStore& bodies_;
+  const std::string folder_;
+};
+
+}  // namespace parallax
+
+#endif  // PARALLAX_SERVER_CLUSTER_FETCHER_REGISTRY_H_

@@ -1,0 +1,56 @@
+#ifndef PARALLAX_SERVER_RPC_RPC_SERVER_H_
+#define PARALLAX_SERVER_RPC_RPC_SERVER_H_
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/endpoint.h"
+#include "server/rpc/peers.h"
+#include "server/serve_plan.h"
+#include "server/services.h"
+
+namespace grpc {
+class Server;
+class Service;
+}  // namespace grpc
+
+namespace parallax {
+
+// What a process offers over gRPC, besides health and reflection.
+struct RpcOffer {
+  // Set for the public services.
+  std::optional<ServiceBackends> backends;
+  // They check their callers themselves.
+  std::vector<grpc::Service*> for_peers;
+  // If set, callers whom they would refuse are turned away before their request is read.
+  const Peers* peers = nullptr;
+};
+
+// A server process's gRPC port, with the TLS and the tokens of its plan.
+class RpcServer {
+ public:
+  // What is offered must outlive the server. It starts out as not serving.
+  static absl::StatusOr<std::unique_ptr<RpcServer>> Start(const ReservedPort& port,
+                                                          const ServePlan& plan,
+                                                          const RpcOffer& offer);
+  // Gives open calls a moment to end, then cancels them and waits for their handlers.
+  ~RpcServer();
+
+  // Sets what the standard health service says.
+  void SetServing(bool serving);
+
+ private:
+  RpcServer();
+
+  std::optional<PublicServices> public_services_;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+// From now on, gRPC's own complaints are lines of our log.
+void AdoptGrpcLog();
+
+}  // namespace parallax
+
+#endif  // PARALLAX_SERVER_RPC_RPC_SERVER_H_

@@ -1,0 +1,44 @@
+#ifndef PARALLAX_SERVER_SERVICES_H_
+#define PARALLAX_SERVER_SERVICES_H_
+
+#include <memory>
+
+#include "runtime/blobs/body_store.h"
+#include "runtime/rpc/rpc.h"
+#include "runtime/rpc/secret.h"
+#include "runtime/stage/shards.h"
+
+namespace grpc {
+class ServerBuilder;
+class Service;
+}  // namespace grpc
+
+namespace parallax {
+
+// What the public services stand on, wherever the shards run.
+struct ServiceBackends {
+  Shards& coordinators;
+  Shards& auditors;
+  BodyStore& bodies;
+  Secret secret;
+};
+
+// CrawlService and AuditService, for one gRPC server, which they must outlive.
+class PublicServices {
+ public:
+  // Registers the services with `builder`, and sets its limit on the size of messages.
+  PublicServices(const ServiceBackends& backends, const ProjectGate& gate,
+                 grpc::ServerBuilder& builder);
+  ~PublicServices();
+
+ private:
+  std::unique_ptr<grpc::Service> crawl_;
+  std::unique_ptr<grpc::Service> audit_;
+};
+
+// Lets every caller use every project.
+ProjectGate OpenGate();
+
+}  // namespace parallax
+
+#endif  // PARALLAX_SERVER_SERVICES_H_

@@ -1,0 +1,24 @@
+#ifndef PARALLAX_WEB_HTTP_MEDIA_TYPE_H_
+#define PARALLAX_WEB_HTTP_MEDIA_TYPE_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace parallax {
+
+// The lower-case type without parameters, "text/html"; empty if `content_type` names none.
+std::string MediaTypeOf(absl::string_view content_type);
+
+// The charset parameter, unquoted; empty if there is none.
+std::string CharsetOf(absl::string_view content_type);
+
+// Whether a browser would show this as HTML or XHTML. The body is sniffed if no type is named.
+bool IsHtml(absl::string_view content_type, absl::string_view body);
+
+// Whether the bytes start like an HTML page, whatever type they were sent as.
+bool LooksLikeHtml(absl::string_view body);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_WEB_HTTP_MEDIA_TYPE_H_

@@ -1,0 +1,21 @@
+#ifndef PARALLAX_WEB_ROBOTS_AGENTS_H_
+#define PARALLAX_WEB_ROBOTS_AGENTS_H_
+
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "google/protobuf/repeated_ptr_field.h"
+#include "parallax/v1/finding.pb.h"
+
+namespace parallax {
+
+// Parallax's own token in robots.txt.
+inline constexpr absl::string_view kRobotsToken = "Parallax";
+
+// The crawlers whose access is recorded: the built-in ones, then `extra`. One of those with a
+// built-in token, in any case, replaces it.
+std::vector<v1::Agent> TrackedAgents(const google::protobuf::RepeatedPtrField<v1::Agent>& extra);
+
+}  // namespace parallax
+
+#endif  // PARALLAX_WEB_ROBOTS_AGENTS_H_
