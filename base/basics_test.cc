@@ -1,4 +1,4 @@
-// Ids, times, secrets, project names, logs and metrics.
+// Ids, times, logs and metrics.
 
 #include <string>
 

@@ -36,11 +36,11 @@ absl::StatusOr<std::string> Serialize(const absl::StatusOr<Message>& reply) {
 class Coordinator final : public Stage {
  public:
   Coordinator(const CoordinatorOptions& options, ShardId shard, BodyStore& bodies, Step& step)
-      : book_(shard, step),
+      : crawls_(shard, step),
         retention_(options.keep_crawls, bodies),
         sites_(shard, retention_, step) {
     if (options.start_paused) {
-      book_.PauseAll(step);
+      crawls_.PauseAll(step);
       sites_.PauseAll(step);
     }
   }
@@ -60,7 +60,7 @@ class Coordinator final : public Stage {
     } else if (message.has_seeds()) {
       sites_.Take(message.seeds(), step);
     } else if (message.has_report()) {
-      book_.Take(message.report(), step);
+      crawls_.Take(message.report(), step);
     } else if (message.audit_progress().forgotten()) {
       retention_.Forgotten(message.audit_progress());
     } else if (message.has_audit_progress()) {
@@ -75,18 +75,18 @@ class Coordinator final : public Stage {
     ASSIGN_OR_RETURN(auto call, Parse<internal::CoordinatorCall>(request));
     const std::string& project = call.project_id();
     if (call.has_submit()) {
-      return Serialize(book_.Submit(project, std::move(*call.mutable_submit()), step));
+      return Serialize(crawls_.Submit(project, std::move(*call.mutable_submit()), step));
     }
-    if (call.has_steer()) return Serialize(book_.Steer(project, call.steer(), step));
+    if (call.has_steer()) return Serialize(crawls_.Steer(project, call.steer(), step));
     internal::Pruned progress;
     if (call.has_prune() && sites_.IsCrawling(call.prune().site_id())) {
       progress.set_busy(true);
     } else if (call.has_prune()) {
       progress = retention_.Poll(project, call.prune(), step);
     } else if (call.wind_up_project()) {
-      progress.set_done(book_.WindUp(project, step));
+      progress.set_done(crawls_.WindUp(project, step));
     } else if (call.forget_project()) {
-      ASSIGN_OR_RETURN(const bool done, CrawlBook::Forget(project, step));
+      ASSIGN_OR_RETURN(const bool done, ProjectCrawls::Forget(project, step));
       progress.set_done(done);
     } else {
       return absl::UnimplementedError("a coordinator call of no known kind");
@@ -95,14 +95,14 @@ class Coordinator final : public Stage {
   }
 
   absl::Time Advance(Step& step) override {
-    const absl::Time book = book_.Advance(step);
-    return std::min(book, sites_.Advance(step));
+    const absl::Time crawls = crawls_.Advance(step);
+    return std::min(crawls, sites_.Advance(step));
   }
 
  private:
-  CrawlBook book_;
+  ProjectCrawls crawls_;
   Retention retention_;
-  SiteRoster sites_;
+  SiteScheduler sites_;
 };
 
 }  // namespace

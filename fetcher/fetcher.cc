@@ -45,7 +45,7 @@ class LoopFetcher final : public Fetcher {
         gateway_(loop_, errands_,
                  AddressGuard(std::move(options.allowed_networks), options.seed_hosts), secret_,
                  std::move(folder)),
-        tasks_(gateway_, robots_, navigator_, llms_, secret_, std::move(options.address)),
+        tasks_(gateway_, robots_, follower_, llms_, secret_, std::move(options.address)),
         thread_([this] {
           loop_.Run(
               [this](int wake_fd, absl::Duration timeout) { gateway_.Poll(wake_fd, timeout); });
@@ -105,8 +105,8 @@ class LoopFetcher final : public Fetcher {
   ThreadPool errands_{kErrandThreads};
   Gateway gateway_;
   RobotsCache robots_{loop_, gateway_};
-  Navigator navigator_{gateway_, robots_};
-  LlmsCache llms_{loop_, navigator_};
+  RedirectFollower follower_{gateway_, robots_};
+  LlmsCache llms_{loop_, follower_};
   Resources resources_{loop_, errands_, gateway_, robots_};
   Tasks tasks_;
   std::thread thread_;

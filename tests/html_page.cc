@@ -57,7 +57,8 @@ Verdicts AuditHtml(const HtmlPage& page) {
   v1::AuditSettings settings;
   if (!google::protobuf::TextFormat::ParseFromString(page.settings, &settings)) std::abort();
   Verdicts verdicts;
-  Rulebook(AllChecks(), std::move(settings)).Judge(Observe(page), /*as_page=*/true, verdicts);
+  ConfiguredChecks(AllChecks(), std::move(settings))
+      .Judge(Observe(page), /*as_page=*/true, verdicts);
   return verdicts;
 }
 

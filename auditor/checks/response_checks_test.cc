@@ -56,7 +56,7 @@ Verdicts Judged(const std::string& fields) {
   Message message;
   EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(fields, &message)) << fields;
   Verdicts verdicts;
-  Rulebook(AllChecks(), {}).Judge(message, verdicts);
+  ConfiguredChecks(AllChecks(), {}).Judge(message, verdicts);
   return verdicts;
 }
 
@@ -170,7 +170,7 @@ TEST(Indexability, GooglebotCutsOnlyMarkupAndCode) {
     seen.clear_raw_pass();
     seen.set_content_type(type);
     Verdicts verdicts;
-    Rulebook(AllChecks(), {}).Judge(seen, /*as_page=*/true, verdicts);
+    ConfiguredChecks(AllChecks(), {}).Judge(seen, /*as_page=*/true, verdicts);
     return verdicts;
   };
   ExpectOutcomes(

@@ -8,7 +8,8 @@
 
 namespace parallax {
 
-Rulebook::Rulebook(const CheckTable& table, v1::AuditSettings settings, BlanketNoindex blanket)
+ConfiguredChecks::ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings,
+                                   BlanketNoindex blanket)
     : settings_(std::move(settings)), blanket_(blanket) {
   for (const Check& check : table.checks) {
     const auto entry = settings_.checks().find(std::string(check.id));
@@ -24,7 +25,8 @@ Rulebook::Rulebook(const CheckTable& table, v1::AuditSettings settings, BlanketN
   }
 }
 
-void Rulebook::Judge(const v1::PageObservation& seen, bool as_page, Verdicts& verdicts) const {
+void ConfiguredChecks::Judge(const v1::PageObservation& seen, bool as_page,
+                             Verdicts& verdicts) const {
   const AuditedPage page(seen, settings_, blanket_);
   for (const ActiveCheck& active : active_) {
     const Check& check = *active.check;
@@ -38,7 +40,7 @@ void Rulebook::Judge(const v1::PageObservation& seen, bool as_page, Verdicts& ve
   }
 }
 
-void Rulebook::Judge(const internal::OriginFiles& files, Verdicts& verdicts) const {
+void ConfiguredChecks::Judge(const internal::OriginFiles& files, Verdicts& verdicts) const {
   for (const ActiveCheck& active : active_) {
     if (active.check->origin_files == nullptr) continue;
     Reporter report(active, settings_, files.origin(), verdicts);
@@ -46,7 +48,7 @@ void Rulebook::Judge(const internal::OriginFiles& files, Verdicts& verdicts) con
   }
 }
 
-void Rulebook::Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const {
+void ConfiguredChecks::Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const {
   for (const ActiveCheck& active : active_) {
     const Check& check = *active.check;
     Reporter report(active, settings_, chunk.url(), verdicts);

@@ -14,12 +14,13 @@
 namespace parallax {
 
 // The checks of a table under one crawl's settings. Immutable.
-class Rulebook {
+class ConfiguredChecks {
  public:
   // `table` must outlive it. Settings that `ValidateAuditSettings` would refuse have no effect.
-  Rulebook(const CheckTable& table, v1::AuditSettings settings, BlanketNoindex blanket = {});
-  Rulebook(const Rulebook&) = delete;
-  Rulebook& operator=(const Rulebook&) = delete;
+  ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings,
+                   BlanketNoindex blanket = {});
+  ConfiguredChecks(const ConfiguredChecks&) = delete;
+  ConfiguredChecks& operator=(const ConfiguredChecks&) = delete;
 
   // Runs the request rules, and with `as_page` the page rules too.
   void Judge(const v1::PageObservation& seen, bool as_page, Verdicts& verdicts) const;

@@ -7,30 +7,31 @@
 
 namespace parallax {
 
-// A coroutine for long work that is done a little at a time. In it, `co_yield kBreak` marks a place
-// where the work may stop for now, and `co_yield OtherChore()` does all of another chore.
-class Chore {
+// A coroutine for long work that is done a little at a time. In it, `co_yield kYield` marks a place
+// where the work may stop for now, and `co_yield OtherTask()` does all of another task.
+class IncrementalTask {
  public:
   struct Break {};
 
   struct promise_type {
-    Chore get_return_object() { return Chore(Handle::from_promise(*this)); }
+    IncrementalTask get_return_object() { return IncrementalTask(Handle::from_promise(*this)); }
     std::suspend_always initial_suspend() { return {}; }
     std::suspend_always final_suspend() noexcept { return {}; }
     std::suspend_always yield_value(Break) { return {}; }
     // A temporary lasts until this coroutine goes on.
-    std::suspend_always yield_value(Chore&& other) {
+    std::suspend_always yield_value(IncrementalTask&& other) {
       inner = &other;
       return {};
     }
     void return_void() {}
     void unhandled_exception() { std::abort(); }
 
-    Chore* inner = nullptr;
+    IncrementalTask* inner = nullptr;
   };
 
-  Chore(Chore&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
-  ~Chore() {
+  IncrementalTask(IncrementalTask&& other) noexcept
+      : handle_(std::exchange(other.handle_, nullptr)) {}
+  ~IncrementalTask() {
     if (handle_) handle_.destroy();
   }
 
@@ -38,7 +39,7 @@ class Chore {
 
   // Works up to the next break. It must not be done.
   void Advance() {
-    Chore*& inner = handle_.promise().inner;
+    IncrementalTask*& inner = handle_.promise().inner;
     if (inner != nullptr && !inner->done()) return inner->Advance();
     inner = nullptr;
     handle_.resume();
@@ -47,12 +48,12 @@ class Chore {
  private:
   using Handle = std::coroutine_handle<promise_type>;
 
-  explicit Chore(Handle handle) : handle_(handle) {}
+  explicit IncrementalTask(Handle handle) : handle_(handle) {}
 
   Handle handle_;
 };
 
-inline constexpr Chore::Break kBreak;
+inline constexpr IncrementalTask::Break kYield;
 
 }  // namespace parallax
 

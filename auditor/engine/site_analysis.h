@@ -12,7 +12,7 @@ namespace parallax {
 
 // What is known of a site's crawl besides its segments.
 struct SiteFacts {
-  const Rulebook& rules;
+  const ConfiguredChecks& rules;
   internal::SiteStarted started;
   // The crawl ran to its end, hit no limit and lost nothing, so a check may claim an absence.
   // It is settled only when all segments have been read.

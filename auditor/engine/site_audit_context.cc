@@ -7,7 +7,7 @@
 
 namespace parallax {
 
-Inquiry::Inquiry(const SiteFacts& site, const SiteMemory& limits)
+SiteAuditContext::SiteAuditContext(const SiteFacts& site, const SiteMemory& limits)
     : facts(site),
       memory(limits),
       scratch(facts.scratch_folder + "/site", memory.scratch_bytes),
@@ -19,34 +19,34 @@ Inquiry::Inquiry(const SiteFacts& site, const SiteMemory& limits)
 
 // A coroutine must own its arguments, as it outlives the call.
 // NOLINTBEGIN(performance-unnecessary-value-param)
-Chore Inquiry::EachPage(std::function<void(const IndexedPage&)> visit) const {
+IncrementalTask SiteAuditContext::EachPage(std::function<void(const IndexedPage&)> visit) const {
   for (uint32_t number = 1; number <= now.page_count(); ++number) {
     if (const IndexedPage page = now.pages[number]; page.answer.on_site) visit(page);
-    co_yield kBreak;
+    co_yield kYield;
   }
 }
 
-Chore Inquiry::EachUrl(std::function<void(UrlId)> visit) const {
+IncrementalTask SiteAuditContext::EachUrl(std::function<void(UrlId)> visit) const {
   for (UrlId url = 1; url <= names.urls.count(); ++url) {
     visit(url);
-    co_yield kBreak;
+    co_yield kYield;
   }
 }
 
-Chore EachSample(const Inquiry& site, KeyGroups& groups,
-                 std::function<void(uint64_t, const UrlSample&)> visit) {
+IncrementalTask EachSample(const SiteAuditContext& site, KeyGroups& groups,
+                           std::function<void(uint64_t, const UrlSample&)> visit) {
   while (groups.NextGroup()) {
     UrlSample sample;
     while (const UrlId url = groups.NextMember()) {
       sample.Add(url, site.names.urls);
-      co_yield kBreak;
+      co_yield kYield;
     }
     visit(groups.key(), sample);
   }
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-SiteRule::SiteRule(Inquiry& site, absl::string_view check_id) : site_(site) {
+SiteRule::SiteRule(SiteAuditContext& site, absl::string_view check_id) : site_(site) {
   for (const ActiveCheck& active : site.facts.rules.active()) {
     if (active.check->id == check_id) active_ = &active;
   }

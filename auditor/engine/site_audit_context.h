@@ -36,15 +36,15 @@ struct Linkage {
 };
 
 // All that the site's checks work from, and where they leave their verdicts.
-struct Inquiry {
-  Inquiry(const SiteFacts& site, const SiteMemory& limits);
+struct SiteAuditContext {
+  SiteAuditContext(const SiteFacts& site, const SiteMemory& limits);
 
   KeyGroups NewGroups() { return {scratch, memory.sort_bytes}; }
   const v1::CrawlOptions& options() const { return facts.started.options(); }
 
   // Each takes a break after every visit. The first visits the pages of the present crawl.
-  Chore EachPage(std::function<void(const IndexedPage&)> visit) const;
-  Chore EachUrl(std::function<void(UrlId)> visit) const;
+  IncrementalTask EachPage(std::function<void(const IndexedPage&)> visit) const;
+  IncrementalTask EachUrl(std::function<void(UrlId)> visit) const;
 
   const SiteFacts& facts;
   const SiteMemory memory;
@@ -65,10 +65,10 @@ struct Inquiry {
   ScratchArray<UrlId> cluster_parents;
 };
 
-// One check of an inquiry, under the settings. If it is off, it reports nothing.
+// One check of an context, under the settings. If it is off, it reports nothing.
 class SiteRule {
  public:
-  SiteRule(Inquiry& site, absl::string_view check_id);
+  SiteRule(SiteAuditContext& site, absl::string_view check_id);
 
   bool is_on() const { return active_ != nullptr; }
   // 0 if it is off.
@@ -77,7 +77,7 @@ class SiteRule {
   void NotEvaluated(UrlId url, absl::string_view reason) const;
 
  private:
-  Inquiry& site_;
+  SiteAuditContext& site_;
   const ActiveCheck* active_ = nullptr;
 };
 
@@ -105,8 +105,8 @@ class UrlSample {
 };
 
 // Visits each of the groups, whose members must be URLs.
-Chore EachSample(const Inquiry& site, KeyGroups& groups,
-                 std::function<void(uint64_t key, const UrlSample&)> visit);
+IncrementalTask EachSample(const SiteAuditContext& site, KeyGroups& groups,
+                           std::function<void(uint64_t key, const UrlSample&)> visit);
 
 // "1 page", "2 pages".
 std::string CountOfPages(uint64_t count);

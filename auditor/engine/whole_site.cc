@@ -22,7 +22,7 @@ namespace {
 constexpr uint64_t kEffortPerPiece = 1'000'000;
 constexpr size_t kFindingsPerPiece = 2000;
 
-Chore JudgeAll(Inquiry& site) {
+IncrementalTask JudgeAll(SiteAuditContext& site) {
   co_yield SurveyLinks(site);
   co_yield FindClusters(site);
   for (const auto judge : {JudgeLinks, JudgeTargets, JudgeDuplicates, JudgeHreflang, JudgeSitemaps,
@@ -63,8 +63,8 @@ class WholeSite : public SiteAnalysis {
   }
 
  private:
-  Inquiry site_;
-  Chore judging_;
+  SiteAuditContext site_;
+  IncrementalTask judging_;
 };
 
 }  // namespace

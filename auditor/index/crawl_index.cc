@@ -49,7 +49,7 @@ std::string EntityTypesOf(const v1::Pass& pass) {
 }
 
 // Runs parity-content-js-only, so that both crawls are held to its present thresholds.
-std::string JsOnlyMessage(const AuditedPage& page, const Rulebook& rules) {
+std::string JsOnlyMessage(const AuditedPage& page, const ConfiguredChecks& rules) {
   const auto active = std::ranges::find_if(rules.active(), [](const ActiveCheck& each) {
     return each.check->id == "parity-content-js-only";
   });

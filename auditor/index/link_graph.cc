@@ -11,7 +11,7 @@ bool HidesLinks(const IndexedPage& page) {
   return answer.is_mute() || answer.status >= 500 || page.is_partial || page.links_are_cut;
 }
 
-void MarkLinked(UrlId target, UrlId source, Inquiry& site) {
+void MarkLinked(UrlId target, UrlId source, SiteAuditContext& site) {
   if (target == source) return;
   const UrlId end = site.now.urls[target].final_url;
   if (end == source) return;
@@ -21,7 +21,7 @@ void MarkLinked(UrlId target, UrlId source, Inquiry& site) {
 
 }  // namespace
 
-Chore SurveyLinks(Inquiry& site) {
+IncrementalTask SurveyLinks(SiteAuditContext& site) {
   co_yield site.EachPage([&](const IndexedPage& page) {
     site.unread_pages += HidesLinks(page) ? 1 : 0;
     site.unrendered_pages += page.is_unrendered() ? 1 : 0;
@@ -45,7 +45,7 @@ Chore SurveyLinks(Inquiry& site) {
   });
 }
 
-absl::string_view WhyLinksMayBeMissing(const Inquiry& site, const SiteRule& rule) {
+absl::string_view WhyLinksMayBeMissing(const SiteAuditContext& site, const SiteRule& rule) {
   const v1::CrawlOptions& options = site.options();
   if (options.list()) return "a list crawl follows no links";
   if (!site.facts.is_whole || !options.include().empty() || !options.exclude().empty() ||
@@ -58,7 +58,7 @@ absl::string_view WhyLinksMayBeMissing(const Inquiry& site, const SiteRule& rule
   return "";
 }
 
-Chore LinkWalk::Run() {
+IncrementalTask LinkWalk::Run() {
   for (uint64_t next = 0; next < queue_.size(); ++next) {
     const UrlId url = queue_[next];
     const uint32_t level = levels_[url];
@@ -68,7 +68,7 @@ Chore LinkWalk::Run() {
       if (link.is_external || (link.is_js_only && graph_ == Graph::kRaw)) continue;
       Reach(link.target, level + 1);
     }
-    co_yield kBreak;
+    co_yield kYield;
   }
 }
 

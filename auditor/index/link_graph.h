@@ -11,12 +11,12 @@
 
 namespace parallax {
 
-// Fills in what an inquiry knows of its link graph as a whole.
-Chore SurveyLinks(Inquiry& site);
+// Fills in what an context knows of its link graph as a whole.
+IncrementalTask SurveyLinks(SiteAuditContext& site);
 
 // Why the crawl may have missed a link, so that none can be called absent; "" if it cannot have.
 // The rule must declare `kMaxUnreadPages`.
-absl::string_view WhyLinksMayBeMissing(const Inquiry& site, const SiteRule& rule);
+absl::string_view WhyLinksMayBeMissing(const SiteAuditContext& site, const SiteRule& rule);
 inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 0};
 
 // A breadth-first search of the internal links. Redirects, also in the browser, add no depth.
@@ -25,11 +25,11 @@ class LinkWalk {
   enum class Graph : uint8_t { kRaw, kRendered };
 
   // The rendered graph has the raw links too, as search engines take both.
-  LinkWalk(Inquiry& site, Graph graph)
+  LinkWalk(SiteAuditContext& site, Graph graph)
       : site_(site), graph_(graph), levels_(site.scratch), queue_(site.scratch) {}
 
   void StartAt(UrlId url) { Reach(url, 1); }
-  Chore Run();
+  IncrementalTask Run();
 
   bool has_start() const { return queue_.size() > 0; }
   bool Reached(UrlId url) const { return levels_[url] != 0; }
@@ -39,7 +39,7 @@ class LinkWalk {
  private:
   void Reach(UrlId url, uint32_t level);
 
-  const Inquiry& site_;
+  const SiteAuditContext& site_;
   Graph graph_;
   // The depth plus one.
   ScratchArray<uint32_t> levels_;

@@ -62,7 +62,7 @@ class AnalysisRun {
                                   StoreReader& store);
   absl::Status ReadNext(bool earlier, StoreReader& store, BodyStore& bodies);
 
-  Rulebook rules_;
+  ConfiguredChecks rules_;
   SiteFacts facts_;
   std::vector<std::unique_ptr<SiteAnalysis>> analyses_;
   Reading current_;

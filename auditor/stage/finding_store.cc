@@ -11,15 +11,15 @@
 
 namespace parallax {
 
-Ledger::Ledger(SiteCrawl id, uint32_t round, Step& step)
+FindingStore::FindingStore(SiteCrawl id, uint32_t round, Step& step)
     : id_(std::move(id)), round_(round), step_(step) {}
 
-void Ledger::BeginRound(uint32_t round) {
+void FindingStore::BeginRound(uint32_t round) {
   round_ = round;
   tally_.emplace();
 }
 
-bool Ledger::ClaimPage(const std::string& url) {
+bool FindingStore::ClaimPage(const std::string& url) {
   std::string key = id_.UrlKey(AuditTable::kPages, url);
   std::string round = absl::StrCat(round_);
   if (step_.Get(key) == round) return false;
@@ -27,7 +27,7 @@ bool Ledger::ClaimPage(const std::string& url) {
   return true;
 }
 
-void Ledger::Enter(Verdicts verdicts) {
+void FindingStore::Enter(Verdicts verdicts) {
   for (Verdicts::Found& found : verdicts.found) {
     if (found.unless_in_sitemap.empty()) {
       Store(std::move(found.finding));
@@ -51,7 +51,7 @@ void Ledger::Enter(Verdicts verdicts) {
   }
 }
 
-void Ledger::Excuse(const internal::SitemapChunk& chunk) {
+void FindingStore::Excuse(const internal::SitemapChunk& chunk) {
   for (const internal::SitemapUrl& page : chunk.pages()) {
     if (page.alternates().empty()) continue;
     std::string key = id_.UrlKey(AuditTable::kHeld, page.url());
@@ -66,7 +66,7 @@ void Ledger::Excuse(const internal::SitemapChunk& chunk) {
   }
 }
 
-size_t Ledger::ReleaseSome(std::string& last_key) {
+size_t FindingStore::ReleaseSome(std::string& last_key) {
   const std::vector<Entry> batch = NextBatch(AuditTable::kHeld, last_key);
   for (const Entry& entry : batch) {
     internal::StoredFinding held;
@@ -78,7 +78,7 @@ size_t Ledger::ReleaseSome(std::string& last_key) {
   return batch.size();
 }
 
-size_t Ledger::SweepSome(std::string& last_key) {
+size_t FindingStore::SweepSome(std::string& last_key) {
   const std::vector<Entry> batch = NextBatch(AuditTable::kFindings, last_key);
   for (const Entry& entry : batch) {
     internal::StoredFinding stored;
@@ -87,16 +87,16 @@ size_t Ledger::SweepSome(std::string& last_key) {
   return batch.size();
 }
 
-void Ledger::Save() {
+void FindingStore::Save() {
   if (tally_.has_value()) step_.Write(id_.Key(AuditTable::kTally), *tally_);
 }
 
-internal::Tally& Ledger::tally() {
+internal::Tally& FindingStore::tally() {
   if (!tally_.has_value()) step_.Read(id_.Key(AuditTable::kTally), tally_.emplace());
   return *tally_;
 }
 
-void Ledger::Store(v1::Finding finding) {
+void FindingStore::Store(v1::Finding finding) {
   std::string key = id_.Key(AuditTable::kFindings, finding.finding_id());
   internal::StoredFinding stored;
   const bool is_known = step_.Read(key, stored);
@@ -119,7 +119,7 @@ void Ledger::Store(v1::Finding finding) {
   step_.Write(std::move(key), stored);
 }
 
-std::vector<Entry> Ledger::NextBatch(AuditTable table, std::string& last_key) {
+std::vector<Entry> FindingStore::NextBatch(AuditTable table, std::string& last_key) {
   const KeyRange range = {.prefix = id_.Key(table), .after = last_key};
   std::vector<Entry> batch = step_.Scan(range);
   last_key = batch.size() < range.limit ? "" : batch.back().key;

@@ -16,10 +16,10 @@ namespace parallax {
 
 // The findings of one site's crawl, as one step changes them. A finding is counted once in each
 // round and published only when it is new to the store.
-class Ledger {
+class FindingStore {
  public:
   // `step` must outlive it.
-  Ledger(SiteCrawl id, uint32_t round, Step& step);
+  FindingStore(SiteCrawl id, uint32_t round, Step& step);
 
   // Starts the counts afresh. Earlier findings stay until they are found again or swept.
   void BeginRound(uint32_t round);

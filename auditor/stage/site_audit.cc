@@ -34,7 +34,7 @@ SiteAudit::SiteAudit(SiteCrawl id, AuditWorkshop& workshop, Step& step)
       step_(step),
       exists_(step.Read(id_.Key(AuditTable::kState), state_)),
       was_due_(has_work()),
-      ledger_(id_, state_.round(), step) {}
+      finding_store_(id_, state_.round(), step) {}
 
 void SiteAudit::Add(v1::PageObservation& observation, absl::string_view bytes) {
   if (TakeInput()) SegmentWithRoomFor(bytes.size()).Add(observation, bytes);
@@ -116,7 +116,7 @@ void SiteAudit::Work(int64_t& budget) {
 
 void SiteAudit::Save() {
   if (exists_) step_.Write(id_.Key(AuditTable::kState), state_);
-  if (!state_.forgetting()) ledger_.Save();
+  if (!state_.forgetting()) finding_store_.Save();
   if (has_work() && !was_due_) step_.Put(id_.Key(AuditTable::kDue), "");
   if (!has_work() && was_due_) step_.Delete(id_.Key(AuditTable::kDue));
   if (!owes_progress_) return;
@@ -180,7 +180,7 @@ void SiteAudit::DropRules() {
   TakeHeadStart().reset();
 }
 
-const Rulebook& SiteAudit::rules() {
+const ConfiguredChecks& SiteAudit::rules() {
   if (!rules_.has_value()) {
     rules_.emplace(workshop_.table, ReadTerms().settings(), BlanketOf(state_.noindex_census()));
   }
@@ -201,7 +201,7 @@ void SiteAudit::BeginRound() {
   state_.set_round_closed(false);
   state_.set_checked_segments(0);
   state_.set_unreadable_observations(0);
-  ledger_.BeginRound(state_.round());
+  finding_store_.BeginRound(state_.round());
   workshop_.runs.erase(id_);
 }
 
@@ -232,11 +232,12 @@ void SiteAudit::TakeCensus(const internal::Segment& segment) {
 void SiteAudit::CheckSegment(const internal::Segment& segment) {
   Verdicts verdicts;
   for (const v1::PageObservation& seen : segment.observations()) {
-    rules().Judge(seen, /*as_page=*/EndsOnSite(seen) && ledger_.ClaimPage(seen.url()), verdicts);
+    rules().Judge(seen, /*as_page=*/EndsOnSite(seen) && finding_store_.ClaimPage(seen.url()),
+                  verdicts);
   }
   for (const auto& files : segment.origin_files()) rules().Judge(files, verdicts);
   for (const auto& chunk : segment.sitemap_chunks()) rules().Judge(chunk, verdicts);
-  ledger_.Enter(std::move(verdicts));
+  finding_store_.Enter(std::move(verdicts));
   state_.set_checked_segments(state_.checked_segments() + 1);
 }
 
@@ -284,7 +285,7 @@ int64_t SiteAudit::DoPiece() {
     case State::PHASE_EXCUSE:
       return ExcuseSome();
     case State::PHASE_RELEASE: {
-      const size_t count = ledger_.ReleaseSome(*state_.mutable_last_key());
+      const size_t count = finding_store_.ReleaseSome(*state_.mutable_last_key());
       if (state_.last_key().empty()) EnterPhase(State::PHASE_ANALYSE);
       return CostOfKeys(count);
     }
@@ -323,7 +324,8 @@ int64_t SiteAudit::ExcuseSome() {
   if (!entry.has_value() || !entry->has_alternates()) return kKeyCost;
   StoredSegment segment;
   if (!Load(*entry, segment)) return 0;
-  for (const internal::SitemapChunk& chunk : segment->sitemap_chunks()) ledger_.Excuse(chunk);
+  for (const internal::SitemapChunk& chunk : segment->sitemap_chunks())
+    finding_store_.Excuse(chunk);
   return CostOfSegment(segment.size());
 }
 
@@ -348,7 +350,7 @@ int64_t SiteAudit::AnalyseSome() {
     workshop_.runs.erase(run);
     return kAnalysisCost;
   }
-  ledger_.Enter(*std::move(verdicts));
+  finding_store_.Enter(*std::move(verdicts));
   if (const std::optional<size_t> bytes = run->second->bytes_read()) {
     return CostOfSegment(*bytes);
   }
@@ -360,7 +362,8 @@ int64_t SiteAudit::AnalyseSome() {
 }
 
 int64_t SiteAudit::SweepSome() {
-  const size_t count = state_.round() == 0 ? 0 : ledger_.SweepSome(*state_.mutable_last_key());
+  const size_t count =
+      state_.round() == 0 ? 0 : finding_store_.SweepSome(*state_.mutable_last_key());
   if (state_.last_key().empty()) {
     EnterPhase(State::PHASE_IDLE);
     state_.set_round_closed(true);

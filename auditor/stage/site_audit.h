@@ -71,7 +71,7 @@ class SiteAudit {
   void Start(internal::SiteStarted started);
   internal::AuditTerms ReadTerms();
   void WriteTerms(const internal::AuditTerms& terms);
-  const Rulebook& rules();
+  const ConfiguredChecks& rules();
   void DropRules();
 
   bool has_all_input() const;
@@ -104,8 +104,8 @@ class SiteAudit {
   bool exists_;
   bool was_due_;
   bool owes_progress_ = false;
-  Ledger ledger_;
-  std::optional<Rulebook> rules_;
+  FindingStore finding_store_;
+  std::optional<ConfiguredChecks> rules_;
   std::optional<SegmentDraft> gathered_;
 };
 

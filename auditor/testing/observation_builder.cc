@@ -108,7 +108,8 @@ Verdicts VerdictsOn(const Observed& page, const std::string& settings) {
   v1::AuditSettings parsed;
   Merge(settings, parsed);
   Verdicts verdicts;
-  Rulebook(AllChecks(), std::move(parsed)).Judge(page.observation(), /*as_page=*/true, verdicts);
+  ConfiguredChecks(AllChecks(), std::move(parsed))
+      .Judge(page.observation(), /*as_page=*/true, verdicts);
   return verdicts;
 }
 

@@ -160,7 +160,7 @@ TestSite& TestSite::After(const TestSite& earlier) {
 
 TestSite::Audit TestSite::Run(const std::string& folder, SiteMemory memory,
                               uint32_t shuffle) const {
-  const Rulebook rules(AllChecks(), started_.options().audit());
+  const ConfiguredChecks rules(AllChecks(), started_.options().audit());
   const SiteFacts facts = {.rules = rules,
                            .started = started_,
                            .is_whole = is_whole_,

@@ -33,24 +33,24 @@ bool IsBudgetSpent(uint64_t pages, const v1::CrawlOptions& options) {
 }
 
 // Why the URL is not for this crawl, whatever else has been admitted; "" if it is.
-absl::string_view Objection(const Lead& lead, const Site& site) {
+absl::string_view Objection(const DiscoveredUrl& found, const Site& site) {
   const v1::CrawlOptions& options = site.options();
-  if (lead.discovery == v1::DISCOVERY_SEED) {
-    return options.list() && !site.plan->filter.Allows(lead.href) ? kExcluded : "";
+  if (found.discovery == v1::DISCOVERY_SEED) {
+    return options.list() && !site.plan->filter.Allows(found.href) ? kExcluded : "";
   }
-  if (!site.scope.Contains(lead.href)) return kOutOfScope;
-  if (!site.plan->filter.Allows(lead.href)) return kExcluded;
-  if (lead.nofollow) return kNofollow;
-  if (IsTrap(lead.href)) return kTrap;
-  if (options.has_max_depth() && lead.depth > options.max_depth()) return kMaxDepth;
+  if (!site.scope.Contains(found.href)) return kOutOfScope;
+  if (!site.plan->filter.Allows(found.href)) return kExcluded;
+  if (found.nofollow) return kNofollow;
+  if (IsTrap(found.href)) return kTrap;
+  if (options.has_max_depth() && found.depth > options.max_depth()) return kMaxDepth;
   return "";
 }
 
 // Counts the URL against its path's allowance of queries. False if that is used up.
-bool TakeQueryVariant(const Lead& lead, Site& site, Step& step) {
-  const size_t query = lead.href.find('?');
-  if (query == absl::string_view::npos || lead.discovery != v1::DISCOVERY_LINK) return true;
-  const std::string key = site.keys.Variants(MakeId({lead.href.substr(0, query)}));
+bool TakeQueryVariant(const DiscoveredUrl& found, Site& site, Step& step) {
+  const size_t query = found.href.find('?');
+  if (query == absl::string_view::npos || found.discovery != v1::DISCOVERY_LINK) return true;
+  const std::string key = site.keys.Variants(MakeId({found.href.substr(0, query)}));
   uint32_t count = 0;
   if (!absl::SimpleAtoi(step.Get(key).value_or("0"), &count)) count = 0;
   if (count >= site.options().max_query_variants()) return false;
@@ -64,8 +64,8 @@ void Unskip(const std::string& key, const internal::SkipRecord& record, Site& si
   step.Delete(key);
 }
 
-void Skip(const Lead& lead, const std::string& page_id, absl::string_view reason, Site& site,
-          Step& step) {
+void Skip(const DiscoveredUrl& found, const std::string& page_id, absl::string_view reason,
+          Site& site, Step& step) {
   const std::string key = keys::Skip(site.id(), site.crawl_id(), page_id);
   internal::SkipRecord record;
   if (step.Read(key, record)) {
@@ -75,47 +75,47 @@ void Skip(const Lead& lead, const std::string& page_id, absl::string_view reason
     record.Clear();
   }
   v1::SkippedUrl& skipped = *record.mutable_skipped();
-  skipped.set_url(std::string(lead.href.substr(0, kMaxUrlBytes + 1)));
+  skipped.set_url(std::string(found.href.substr(0, kMaxUrlBytes + 1)));
   skipped.set_reason(std::string(reason));
-  if (!lead.referrer.empty()) skipped.set_referrer_url(std::string(lead.referrer));
-  if (lead.depth) record.set_depth(*lead.depth);
-  record.set_discovery(lead.discovery);
+  if (!found.referrer.empty()) skipped.set_referrer_url(std::string(found.referrer));
+  if (found.depth) record.set_depth(*found.depth);
+  record.set_discovery(found.discovery);
   ++(*site.counts().mutable_skipped())[skipped.reason()];
   step.Write(key, record);
 }
 
-void NoteWayHere(const Lead& lead, v1::Page& page) {
+void NoteWayHere(const DiscoveredUrl& found, v1::Page& page) {
   page.clear_depth();
   page.clear_referrer_url();
-  if (lead.depth) page.set_depth(*lead.depth);
-  if (!lead.referrer.empty()) page.set_referrer_url(std::string(lead.referrer));
+  if (found.depth) page.set_depth(*found.depth);
+  if (!found.referrer.empty()) page.set_referrer_url(std::string(found.referrer));
 }
 
-void Admit(const Lead& lead, PageRecord& record, Site& site, Step& step) {
+void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, Step& step) {
   v1::Page& page = *record.mutable_page();
   if (!site.counts().skipped().empty()) {
     const std::string key = keys::Skip(site.id(), site.crawl_id(), page.page_id());
     if (internal::SkipRecord skip; step.Read(key, skip)) Unskip(key, skip, site, step);
   }
   // A redirect may have led here from a link, which is a better account than a sitemap's.
-  if (lead.depth || record.updated_in() != site.crawl_id()) NoteWayHere(lead, page);
+  if (found.depth || record.updated_in() != site.crawl_id()) NoteWayHere(found, page);
   *page.mutable_last_seen() = ToProto(step.now());
   if (!page.has_first_seen()) *page.mutable_first_seen() = page.last_seen();
   record.set_admitted_in(site.crawl_id());
-  record.set_discovery(lead.discovery);
+  record.set_discovery(found.discovery);
   record.set_observed(false);
   step.Write(keys::Page(page.page_id()), record);
 
   internal::Task task;
   task.set_kind(internal::TASK_KIND_PAGE);
   task.set_url(page.url());
-  task.set_rank(lead.depth ? rank::kLinks + *lead.depth : rank::kUnlinked);
-  if (lead.discovery == v1::DISCOVERY_SEED) {
+  task.set_rank(found.depth ? rank::kLinks + *found.depth : rank::kUnlinked);
+  if (found.discovery == v1::DISCOVERY_SEED) {
     // A seed that would be reused cannot change the scope, but a sitemap may yet say that it is
     // due.
     if (ReadsSitemaps(site.options()) &&
         ChooseRevisit(record, site.options(), std::nullopt, step.now()) == Revisit::kReuse) {
-      WantOriginFiles(lead.href, site, step);
+      WantOriginFiles(found.href, site, step);
     } else {
       task.set_rank(rank::kSeeds);
     }
@@ -137,36 +137,37 @@ PageRecord ReadPage(absl::string_view url, const Site& site, Step& step) {
   return record;
 }
 
-void Meet(const Lead& lead, Site& site, Step& step) {
-  if (lead.discovery == v1::DISCOVERY_LINK &&
-      site.recent.Repeats(site.epoch, lead.href, lead.nofollow, lead.depth.value_or(UINT32_MAX))) {
+void Meet(const DiscoveredUrl& found, Site& site, Step& step) {
+  if (found.discovery == v1::DISCOVERY_LINK &&
+      site.recent.Repeats(site.epoch, found.href, found.nofollow,
+                          found.depth.value_or(UINT32_MAX))) {
     return;
   }
-  if (!site.scope.HasHost(lead.href)) return;
-  PageRecord record = ReadPage(lead.href, site, step);
+  if (!site.scope.HasHost(found.href)) return;
+  PageRecord record = ReadPage(found.href, site, step);
   v1::Page& page = *record.mutable_page();
 
   if (record.admitted_in() == site.crawl_id()) {
     // Pages finish out of order, so a shorter way can turn up while this one still waits.
-    if (!record.observed() && !lead.nofollow && lead.depth && lead.depth < DepthOf(page)) {
-      NoteWayHere(lead, page);
+    if (!record.observed() && !found.nofollow && found.depth && found.depth < DepthOf(page)) {
+      NoteWayHere(found, page);
       step.Write(keys::Page(page.page_id()), record);
     }
     return;
   }
 
-  absl::string_view reason = Objection(lead, site);
+  absl::string_view reason = Objection(found, site);
   if (reason.empty()) {
     if (IsBudgetSpent(site.counts().done() + site.counts().queued(), site.options())) {
       reason = kMaxPages;
-    } else if (!TakeQueryVariant(lead, site, step)) {
+    } else if (!TakeQueryVariant(found, site, step)) {
       reason = kQueryVariants;
     } else {
-      return Admit(lead, record, site, step);
+      return Admit(found, record, site, step);
     }
   }
-  Skip(lead, page.page_id(), reason, site, step);
-  if (page.has_first_seen() && lead.discovery != v1::DISCOVERY_KNOWN_PAGE) {
+  Skip(found, page.page_id(), reason, site, step);
+  if (page.has_first_seen() && found.discovery != v1::DISCOVERY_KNOWN_PAGE) {
     *page.mutable_last_seen() = ToProto(step.now());
     step.Write(keys::Page(page.page_id()), record);
   }
@@ -175,19 +176,19 @@ void Meet(const Lead& lead, Site& site, Step& step) {
 bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, Step& step) {
   PageRecord record = ReadPage(url, site, step);
   const v1::Page& page = record.page();
-  const Lead lead = {.href = url,
-                     .discovery = record.discovery(),
-                     .depth = DepthOf(page),
-                     .referrer = page.referrer_url()};
+  const DiscoveredUrl found = {.href = url,
+                               .discovery = record.discovery(),
+                               .depth = DepthOf(page),
+                               .referrer = page.referrer_url()};
   v1::CrawlCounts& counts = site.counts();
-  absl::string_view reason = Objection(lead, site);
+  absl::string_view reason = Objection(found, site);
   if (reason.empty() &&
       IsBudgetSpent(counts.done() + std::min<uint64_t>(under_way, counts.queued() - 1),
                     site.options())) {
     reason = kMaxPages;
   }
   if (reason.empty()) return false;
-  Skip(lead, page.page_id(), reason, site, step);
+  Skip(found, page.page_id(), reason, site, step);
   counts.set_queued(counts.queued() - 1);
   record.clear_admitted_in();
   step.Write(keys::Page(page.page_id()), record);
@@ -224,9 +225,10 @@ bool AdmitKnownPages(Site& site, Step& step) {
       keys::Page(site.id()), *site.run.mutable_cursor(), step, [&](const PageRecord& record) {
         const bool live = record.standing() == PageRecord::STANDING_LIVE ||
                           record.standing() == PageRecord::STANDING_UNAVAILABLE;
-        const Lead lead = {.href = record.page().url(), .discovery = v1::DISCOVERY_KNOWN_PAGE};
-        if (live && record.updated_in() != site.crawl_id() && Objection(lead, site).empty()) {
-          Meet(lead, site, step);
+        const DiscoveredUrl found = {.href = record.page().url(),
+                                     .discovery = v1::DISCOVERY_KNOWN_PAGE};
+        if (live && record.updated_in() != site.crawl_id() && Objection(found, site).empty()) {
+          Meet(found, site, step);
         }
       });
 }

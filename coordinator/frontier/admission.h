@@ -12,7 +12,7 @@
 namespace parallax {
 
 // A URL that the crawl has come across.
-struct Lead {
+struct DiscoveredUrl {
   absl::string_view href;
   v1::Discovery discovery = v1::DISCOVERY_LINK;
   std::optional<uint32_t> depth;
@@ -20,8 +20,8 @@ struct Lead {
   bool nofollow = false;
 };
 
-// Admits a lead to the frontier, once for each crawl, or records why not.
-void Meet(const Lead& lead, Site& site, Step& step);
+// Admits a URL to the frontier, once for each crawl, or records why not.
+void Meet(const DiscoveredUrl& found, Site& site, Step& step);
 
 // Takes an admitted page back if options that came with a resume rule it out. True if it did.
 // `under_way` tasks were leased before it.

@@ -21,8 +21,8 @@ bool ForbidsFollowing(const v1::PageObservation& seen, const v1::Pass& pass,
 
 }  // namespace
 
-void ForEachLead(const v1::PageObservation& seen, const v1::CrawlOptions& options,
-                 absl::FunctionRef<void(absl::string_view href, bool nofollow)> visit) {
+void ForEachFollowableUrl(const v1::PageObservation& seen, const v1::CrawlOptions& options,
+                          absl::FunctionRef<void(absl::string_view href, bool nofollow)> visit) {
   // Search engines take links from both passes, so one pass that allows it is enough.
   const bool page_forbids =
       ForbidsFollowing(seen, seen.raw_pass(), options) &&

@@ -11,8 +11,8 @@ namespace parallax {
 // Visits the URLs that a crawl may follow from a page: its internal links, then its canonical,
 // hreflang and client-side redirect targets, in scope or not. `nofollow` tells that the link or the
 // page forbids it, and that `options` respect that.
-void ForEachLead(const v1::PageObservation& seen, const v1::CrawlOptions& options,
-                 absl::FunctionRef<void(absl::string_view href, bool nofollow)> visit);
+void ForEachFollowableUrl(const v1::PageObservation& seen, const v1::CrawlOptions& options,
+                          absl::FunctionRef<void(absl::string_view href, bool nofollow)> visit);
 
 }  // namespace parallax
 

@@ -169,21 +169,22 @@ absl::StatusOr<CrawlRecord> ReadCrawl(StoreReader& store, absl::string_view proj
                                           crawl_id.empty() ? "" : " ", crawl_id));
 }
 
-CrawlBook::CrawlBook(ShardId shard, Step& step) : shard_(shard) {
+ProjectCrawls::ProjectCrawls(ShardId shard, Step& step) : shard_(shard) {
   for (const CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
     if (record.has_deadline()) deadlines_[KeyOf(record)] = FromProto(record.deadline());
   }
 }
 
-void CrawlBook::PauseAll(Step& step) {
+void ProjectCrawls::PauseAll(Step& step) {
   for (CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
     if (record.crawl().state() == v1::CRAWL_STATE_PAUSED) continue;
     Command(record, v1::CRAWL_STATE_PAUSED, "interrupted", step);
   }
 }
 
-absl::StatusOr<internal::Submitted> CrawlBook::Submit(const std::string& project,
-                                                      internal::Submission submission, Step& step) {
+absl::StatusOr<internal::Submitted> ProjectCrawls::Submit(const std::string& project,
+                                                          internal::Submission submission,
+                                                          Step& step) {
   if (!submission.request_id().empty()) {
     if (const auto known = step.Get(keys::Request(project, submission.request_id()))) {
       return Reply(*known);
@@ -210,7 +211,8 @@ absl::StatusOr<internal::Submitted> CrawlBook::Submit(const std::string& project
   return Reply(Create(project, std::move(submission), step));
 }
 
-absl::Status CrawlBook::Resume(CrawlRecord& record, internal::Submission submission, Step& step) {
+absl::Status ProjectCrawls::Resume(CrawlRecord& record, internal::Submission submission,
+                                   Step& step) {
   v1::Crawl& crawl = *record.mutable_crawl();
   std::vector<std::string> differences =
       FixedOptionsThatDiffer(crawl.options(), submission.options());
@@ -227,8 +229,8 @@ absl::Status CrawlBook::Resume(CrawlRecord& record, internal::Submission submiss
   return absl::OkStatus();
 }
 
-std::string CrawlBook::Create(const std::string& project, internal::Submission submission,
-                              Step& step) {
+std::string ProjectCrawls::Create(const std::string& project, internal::Submission submission,
+                                  Step& step) {
   CrawlRecord record;
   v1::Crawl& crawl = *record.mutable_crawl();
   crawl.set_crawl_id(NewCrawlId(project, step));
@@ -265,9 +267,9 @@ std::string CrawlBook::Create(const std::string& project, internal::Submission s
   return crawl.crawl_id();
 }
 
-absl::StatusOr<internal::Submitted> CrawlBook::Steer(const std::string& project,
-                                                     const internal::Steering& steering,
-                                                     Step& step) {
+absl::StatusOr<internal::Submitted> ProjectCrawls::Steer(const std::string& project,
+                                                         const internal::Steering& steering,
+                                                         Step& step) {
   ASSIGN_OR_RETURN(CrawlRecord record, ReadCrawl(step, project, steering.crawl_id()));
   const v1::Crawl& crawl = record.crawl();
   if (!HasEnded(crawl.state())) {
@@ -278,8 +280,8 @@ absl::StatusOr<internal::Submitted> CrawlBook::Steer(const std::string& project,
   return Reply(crawl.crawl_id());
 }
 
-void CrawlBook::Command(CrawlRecord& record, v1::CrawlState state, const std::string& reason,
-                        Step& step) {
+void ProjectCrawls::Command(CrawlRecord& record, v1::CrawlState state, const std::string& reason,
+                            Step& step) {
   record.clear_deadline();
   deadlines_.erase(KeyOf(record));
   const v1::CrawlOptions& options = record.crawl().options();
@@ -295,7 +297,7 @@ void CrawlBook::Command(CrawlRecord& record, v1::CrawlState state, const std::st
   step.Write(KeyOf(record), record);
 }
 
-void CrawlBook::Take(const internal::SiteReport& report, Step& step) {
+void ProjectCrawls::Take(const internal::SiteReport& report, Step& step) {
   const v1::SiteStatus& status = report.status();
   const std::string key = keys::Report(report.project_id(), report.crawl_id(), status.site_id());
   CrawlRecord record;
@@ -321,7 +323,7 @@ void CrawlBook::Take(const internal::SiteReport& report, Step& step) {
   step.Write(KeyOf(record), record);
 }
 
-void CrawlBook::End(CrawlRecord& record, Step& step) {
+void ProjectCrawls::End(CrawlRecord& record, Step& step) {
   deadlines_.erase(KeyOf(record));
   record.clear_sealed_headers();
   SendPlan(record, v1::CRAWL_STATE_FINISHED, step);
@@ -336,7 +338,7 @@ void CrawlBook::End(CrawlRecord& record, Step& step) {
            step);
 }
 
-bool CrawlBook::WindUp(const std::string& project, Step& step) {
+bool ProjectCrawls::WindUp(const std::string& project, Step& step) {
   bool stopped = true;
   step.ForEach(keys::Crawl(project), [&](const Entry& entry) {
     CrawlRecord record;
@@ -348,7 +350,7 @@ bool CrawlBook::WindUp(const std::string& project, Step& step) {
   return stopped;
 }
 
-absl::StatusOr<bool> CrawlBook::Forget(const std::string& project, Step& step) {
+absl::StatusOr<bool> ProjectCrawls::Forget(const std::string& project, Step& step) {
   if (!step.Scan({.prefix = keys::Unfinished(project), .limit = 1}).empty()) {
     return absl::AbortedError("a crawl was submitted while the project was being deleted");
   }
@@ -357,7 +359,7 @@ absl::StatusOr<bool> CrawlBook::Forget(const std::string& project, Step& step) {
          step.DeleteSome(keys::Project(project));
 }
 
-absl::Time CrawlBook::Advance(Step& step) {
+absl::Time ProjectCrawls::Advance(Step& step) {
   absl::Time wake = absl::InfiniteFuture();
   for (auto entry = deadlines_.begin(); entry != deadlines_.end();) {
     const auto [key, deadline] = *entry++;

@@ -14,9 +14,9 @@ namespace parallax {
 
 // The crawls of the projects that one shard owns. It hands each crawl to the shards of its sites,
 // adds up their reports, and ends the crawl when they all have.
-class CrawlBook {
+class ProjectCrawls {
  public:
-  CrawlBook(ShardId shard, Step& step);
+  ProjectCrawls(ShardId shard, Step& step);
 
   void PauseAll(Step& step);
 

@@ -122,13 +122,13 @@ void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, Step& step
   UpdatePage(std::move(record), page, site, step);
 }
 
-void FollowLeads(const v1::PageObservation& seen, Site& site, Step& step) {
-  Lead lead = {.referrer = seen.url()};
-  if (seen.has_depth()) lead.depth = seen.depth() + 1;
-  ForEachLead(seen, site.options(), [&](absl::string_view href, bool nofollow) {
-    lead.href = href;
-    lead.nofollow = nofollow;
-    Meet(lead, site, step);
+void AdmitLinks(const v1::PageObservation& seen, Site& site, Step& step) {
+  DiscoveredUrl found = {.referrer = seen.url()};
+  if (seen.has_depth()) found.depth = seen.depth() + 1;
+  ForEachFollowableUrl(seen, site.options(), [&](absl::string_view href, bool nofollow) {
+    found.href = href;
+    found.nofollow = nofollow;
+    Meet(found, site, step);
   });
 }
 
@@ -148,7 +148,7 @@ void Publish(internal::ExtractedPage& page, const std::string& requested_url, Si
   UpdateFinalPage(page, site, step);
   if (site.scope.HasHost(seen.url())) WantOriginFiles(page, site, step);
   if (HasContent(seen) && site.scope.Contains(seen.url())) {
-    if (!site.options().list()) FollowLeads(seen, site, step);
+    if (!site.options().list()) AdmitLinks(seen, site, step);
     WantProbes(seen, site, step);
   }
   step.Emit({.topic = Topic::kObservations,

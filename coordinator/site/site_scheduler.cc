@@ -23,7 +23,7 @@ v1::SiteStatus StatusOfWaiting(const Entry& entry, const Plan& plan) {
 
 }  // namespace
 
-SiteRoster::SiteRoster(ShardId shard, Retention& retention, Step& step)
+SiteScheduler::SiteScheduler(ShardId shard, Retention& retention, Step& step)
     : shard_name_(std::to_string(shard.index)),
       max_running_(std::max(256 / shard.count, 64)),
       retention_(retention) {
@@ -49,7 +49,7 @@ SiteRoster::SiteRoster(ShardId shard, Retention& retention, Step& step)
   });
 }
 
-void SiteRoster::PauseAll(Step& step) {
+void SiteScheduler::PauseAll(Step& step) {
   for (const auto& [crawl_id, plan] : plans_) {
     if (plan->message.state() != v1::CRAWL_STATE_RUNNING) continue;
     internal::CrawlPlan paused = plan->message;
@@ -58,7 +58,7 @@ void SiteRoster::PauseAll(Step& step) {
   }
 }
 
-void SiteRoster::Take(internal::CrawlPlan plan, Step& step) {
+void SiteScheduler::Take(internal::CrawlPlan plan, Step& step) {
   const std::string crawl_id = plan.crawl_id();
   may_start_more_ = true;
   if (plan.state() == v1::CRAWL_STATE_FINISHED) {
@@ -73,7 +73,7 @@ void SiteRoster::Take(internal::CrawlPlan plan, Step& step) {
   }
 }
 
-void SiteRoster::Take(const internal::SeedChunk& chunk, Step& step) {
+void SiteScheduler::Take(const internal::SeedChunk& chunk, Step& step) {
   const keys::Scratch scratch(chunk.site_id(), chunk.crawl_id());
   step.Write(scratch.Seeds(absl::StrCat(absl::Dec(chunk.index(), absl::kZeroPad8))), chunk);
   if (!chunk.last()) return;
@@ -81,19 +81,19 @@ void SiteRoster::Take(const internal::SeedChunk& chunk, Step& step) {
   may_start_more_ = true;
 }
 
-void SiteRoster::Take(internal::Extracted& result, Step& step) {
+void SiteScheduler::Take(internal::Extracted& result, Step& step) {
   const auto site = active_.find(result.lease().site_id());
   if (site != active_.end()) site->second->Take(result, step);
 }
 
-void SiteRoster::Take(const internal::AuditProgress& progress) {
+void SiteScheduler::Take(const internal::AuditProgress& progress) {
   const auto site = active_.find(progress.site_id());
   if (site != active_.end() && site->second->crawl_id() == progress.crawl_id()) {
     site->second->Take(progress);
   }
 }
 
-absl::Time SiteRoster::Advance(Step& step) {
+absl::Time SiteScheduler::Advance(Step& step) {
   if (std::exchange(may_start_more_, false)) StartWaitingSites(step);
   may_start_more_ |= retention_.Advance(step);
   const int share = kLeasesPerShard / std::max(RunningCount(), 1);
@@ -113,7 +113,7 @@ absl::Time SiteRoster::Advance(Step& step) {
   return may_start_more_ ? step.now() : wake;
 }
 
-void SiteRoster::ReportDepth() const {
+void SiteScheduler::ReportDepth() const {
   static const Gauge queued("frontier_urls", "Admitted URLs with no observation yet.", "shard");
   static const Gauge leased("frontier_leases", "Tasks out with fetchers and extractors.", "shard");
   // A time and not an age, since a shard whose sites are all stuck takes no step to update it.
@@ -136,17 +136,17 @@ void SiteRoster::ReportDepth() const {
 }
 
 // The shard may be moving to another process, which reports it from then on.
-SiteRoster::~SiteRoster() {
+SiteScheduler::~SiteScheduler() {
   active_.clear();
   ReportDepth();
 }
 
-int SiteRoster::RunningCount() const {
+int SiteScheduler::RunningCount() const {
   return static_cast<int>(
       std::ranges::count_if(active_, [](const auto& site) { return !site.second->paused(); }));
 }
 
-void SiteRoster::StartWaitingSites(Step& step) {
+void SiteScheduler::StartWaitingSites(Step& step) {
   int room = max_running_ - RunningCount();
   for (const auto& [crawl_id, plan] : plans_) {
     if (plan->message.state() == v1::CRAWL_STATE_CANCELLED) {
@@ -164,7 +164,7 @@ void SiteRoster::StartWaitingSites(Step& step) {
   }
 }
 
-bool SiteRoster::DropWaitingSites(const Plan& plan, Step& step) {
+bool SiteScheduler::DropWaitingSites(const Plan& plan, Step& step) {
   const std::string& crawl_id = plan.message.crawl_id();
   const KeyRange range = {.prefix = keys::Waiting(crawl_id)};
   const std::vector<Entry> entries = step.Scan(range);

@@ -15,11 +15,11 @@ namespace parallax {
 
 // The sites of one shard. Each runs one crawl at a time, and only so many run at once; the rest
 // wait in the store, in the order in which their crawls were submitted.
-class SiteRoster {
+class SiteScheduler {
  public:
-  // `retention` works on sites between their crawls, and must outlive the roster.
-  SiteRoster(ShardId shard, Retention& retention, Step& step);
-  ~SiteRoster();
+  // `retention` works on sites between their crawls, and must outlive the scheduler.
+  SiteScheduler(ShardId shard, Retention& retention, Step& step);
+  ~SiteScheduler();
 
   // Pauses what is running, without waiting for the plans that will say so.
   void PauseAll(Step& step);

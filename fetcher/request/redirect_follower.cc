@@ -17,13 +17,14 @@ constexpr int kMaxRedirects = 10;
 
 }  // namespace
 
-Async<Arrival> Navigator::Follow(const internal::Policy& policy, RedirectChain& chain, Trip trip) {
+Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, RedirectChain& chain,
+                                         ChainRequest trip) {
   while (true) {
     if (chain.length() > 0 && trip.call.turn == Turn::kDocument) {
       trip.call.turn = Turn::kFollowUp;
       trip.call.patience = PatienceOf(Turn::kFollowUp) + FromProto(policy.delay());
     }
-    Arrival arrival = co_await Visit(policy, chain, trip);
+    ChainEnd arrival = co_await Visit(policy, chain, trip);
     std::optional<Url> target = RedirectTarget(chain.url(), arrival.response);
     if (target && chain.length() >= kMaxRedirects) {
       arrival.response =
@@ -37,12 +38,12 @@ Async<Arrival> Navigator::Follow(const internal::Policy& policy, RedirectChain& 
     const bool leaves = trip.stay_in_domain &&
                         RegistrableDomain(target->href()) != RegistrableDomain(chain.url().href());
     chain.Advance(arrival.response, *std::move(target));
-    if (leaves) co_return Arrival{.left_domain = true};
+    if (leaves) co_return ChainEnd{.left_domain = true};
   }
 }
 
-Async<Arrival> Navigator::Visit(const internal::Policy& policy, RedirectChain& chain,
-                                const Trip& trip) {
+Async<ChainEnd> RedirectFollower::Visit(const internal::Policy& policy, RedirectChain& chain,
+                                        const ChainRequest& trip) {
   std::shared_ptr<const Robots> robots =
       co_await robots_.Get(policy, chain.url(), trip.attempt, trip.call.patience);
   Reply reply;
@@ -54,7 +55,7 @@ Async<Arrival> Navigator::Visit(const internal::Policy& policy, RedirectChain& c
     if (chain.length() == 0) call.request.headers.MergeFrom(trip.validators);
     reply = co_await gateway_.Send(policy, chain, call);
   }
-  co_return Arrival{std::move(reply), std::move(robots)};
+  co_return ChainEnd{std::move(reply), std::move(robots)};
 }
 
 }  // namespace parallax

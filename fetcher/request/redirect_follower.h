@@ -14,7 +14,7 @@
 namespace parallax {
 
 // What to ask of each URL in a chain.
-struct Trip {
+struct ChainRequest {
   // For the first request. Later ones queue as follow-ups.
   Call call;
   // Sent to the requested URL alone.
@@ -28,21 +28,22 @@ struct Trip {
 };
 
 // Where a trip ended: at the chain's `url()`.
-struct Arrival : Reply {
+struct ChainEnd : Reply {
   // Of that URL's origin. Null if `left_domain`.
   std::shared_ptr<const Robots> robots;
   bool left_domain = false;
 };
 
 // Follows redirects, with robots.txt as the gate before each request.
-class Navigator {
+class RedirectFollower {
  public:
-  Navigator(Gateway& gateway, RobotsCache& robots) : gateway_(gateway), robots_(robots) {}
+  RedirectFollower(Gateway& gateway, RobotsCache& robots) : gateway_(gateway), robots_(robots) {}
 
-  Async<Arrival> Follow(const internal::Policy& policy, RedirectChain& chain, Trip trip);
+  Async<ChainEnd> Follow(const internal::Policy& policy, RedirectChain& chain, ChainRequest trip);
 
  private:
-  Async<Arrival> Visit(const internal::Policy& policy, RedirectChain& chain, const Trip& trip);
+  Async<ChainEnd> Visit(const internal::Policy& policy, RedirectChain& chain,
+                        const ChainRequest& trip);
 
   Gateway& gateway_;
   RobotsCache& robots_;

@@ -42,8 +42,8 @@ bool MayPass(const internal::SiteFile& file) {
 
 }  // namespace
 
-LlmsCache::LlmsCache(EventLoop& loop, Navigator& navigator)
-    : navigator_(navigator), cache_(loop, kCacheBytes, kMaxIdle) {}
+LlmsCache::LlmsCache(EventLoop& loop, RedirectFollower& follower)
+    : follower_(follower), cache_(loop, kCacheBytes, kMaxIdle) {}
 
 Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy, const Url& url,
                                                   uint32_t attempt) {
@@ -61,11 +61,11 @@ Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy
   RedirectChain chain(SiteFileUrl(url, kPath));
   // A page that has just used the host has to outwait the crawl's own delay.
   const absl::Duration patience = start_by - absl::Now() + FromProto(policy.delay());
-  Trip trip = {.call = {.request = {.max_body_bytes = kMaxFileBytes},
-                        .turn = Turn::kResource,
-                        .patience = patience},
-               .attempt = attempt};
-  Arrival arrival = co_await navigator_.Follow(policy, chain, std::move(trip));
+  ChainRequest trip = {.call = {.request = {.max_body_bytes = kMaxFileBytes},
+                                .turn = Turn::kResource,
+                                .patience = patience},
+                       .attempt = attempt};
+  ChainEnd arrival = co_await follower_.Follow(policy, chain, std::move(trip));
   const auto llms = std::make_shared<Llms>();
   llms->file = ToSiteFile(url, kPath, std::move(arrival.response));
   llms->file.set_too_many_redirects(absl::StartsWith(llms->file.error(), "redirect-loop"));

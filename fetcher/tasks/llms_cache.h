@@ -29,14 +29,14 @@ struct Llms {
 // The llms.txt of each crawl and origin, requested once however many wait for it.
 class LlmsCache {
  public:
-  LlmsCache(EventLoop& loop, Navigator& navigator);
+  LlmsCache(EventLoop& loop, RedirectFollower& follower);
 
   // A failure that may pass is tried again for a higher `attempt`.
   Async<std::shared_ptr<const Llms>> Get(const internal::Policy& policy, const Url& url,
                                          uint32_t attempt);
 
  private:
-  Navigator& navigator_;
+  RedirectFollower& follower_;
   SharedCache<Llms> cache_;
 };
 

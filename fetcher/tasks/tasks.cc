@@ -79,7 +79,7 @@ void AddVerdicts(const Task& task, const RobotsTxt& rules, internal::RawResponse
   }
 }
 
-bool NeedsConfirming(const Arrival& head) {
+bool NeedsConfirming(const ChainEnd& head) {
   return !head.left_domain && !head.deferred_until && head.response.status_code() / 100 != 2;
 }
 
@@ -114,11 +114,11 @@ Async<TaskResult> Tasks::Run(Task& task) {
 
 Async<TaskResult> Tasks::FetchDocument(Task& task) {
   const bool is_page = task.lease().kind() == internal::TASK_KIND_PAGE;
-  Trip trip = TripOf(task);
+  ChainRequest trip = TripOf(task);
   trip.call.request.max_body_bytes = is_page ? kMaxBodyBytes : kMaxSitemapBytes;
   trip.validators = ValidatorsOf(task.request.stored());
   trip.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
-  Arrival arrival = co_await navigator_.Follow(task.policy(), task.chain, std::move(trip));
+  ChainEnd arrival = co_await follower_.Follow(task.policy(), task.chain, std::move(trip));
   if (auto interruption = Interruption(task, arrival)) co_return *std::move(interruption);
 
   internal::RawResponse raw;
@@ -160,16 +160,16 @@ Async<TaskResult> Tasks::FetchOriginFiles(Task& task) {
 
 Async<TaskResult> Tasks::Probe(Task& task) {
   const RedirectChain start = task.chain;
-  Trip trip = TripOf(task);
+  ChainRequest trip = TripOf(task);
   trip.call.request.method = "HEAD";
   SetHeader(trip.call.request.headers, "Accept", "*/*");
-  Arrival arrival = co_await navigator_.Follow(task.policy(), task.chain, trip);
+  ChainEnd arrival = co_await follower_.Follow(task.policy(), task.chain, trip);
   if (NeedsConfirming(arrival)) {
     task.chain = start;
     trip.call.request.method = "GET";
     trip.call.turn = Turn::kFollowUp;
     trip.call.patience = PatienceOf(Turn::kFollowUp);
-    Arrival confirmed = co_await navigator_.Follow(task.policy(), task.chain, trip);
+    ChainEnd confirmed = co_await follower_.Follow(task.policy(), task.chain, trip);
     // A host that answers HEAD with a long Retry-After would otherwise defer the task for ever.
     if (!confirmed.deferred_until || !IsOverloaded(arrival.response.status_code())) {
       arrival = std::move(confirmed);
@@ -192,13 +192,13 @@ Async<TaskResult> Tasks::Probe(Task& task) {
   co_return result;
 }
 
-Trip Tasks::TripOf(const Task& task) const {
-  Trip trip = {.attempt = task.lease().attempt(), .stay_in_domain = !address_.empty()};
+ChainRequest Tasks::TripOf(const Task& task) const {
+  ChainRequest trip = {.attempt = task.lease().attempt(), .stay_in_domain = !address_.empty()};
   AddHeader(trip.call.request.headers, "Accept", kAcceptDocument);
   return trip;
 }
 
-std::optional<TaskResult> Tasks::Interruption(Task& task, const Arrival& arrival) const {
+std::optional<TaskResult> Tasks::Interruption(Task& task, const ChainEnd& arrival) const {
   if (arrival.left_domain) {
     *task.request.mutable_handover() = task.chain.ToHandover(secret_);
     return std::move(task.request);

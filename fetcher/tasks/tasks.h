@@ -38,11 +38,11 @@ struct Task {
 class Tasks {
  public:
   // `address` is as in `FetcherOptions`.
-  Tasks(Gateway& gateway, RobotsCache& robots, Navigator& navigator, LlmsCache& llms, Secret secret,
-        std::string address)
+  Tasks(Gateway& gateway, RobotsCache& robots, RedirectFollower& follower, LlmsCache& llms,
+        Secret secret, std::string address)
       : gateway_(gateway),
         robots_(robots),
-        navigator_(navigator),
+        follower_(follower),
         llms_(llms),
         secret_(std::move(secret)),
         address_(std::move(address)) {}
@@ -54,9 +54,9 @@ class Tasks {
   Async<TaskResult> FetchOriginFiles(Task& task);
   Async<TaskResult> Probe(Task& task);
 
-  Trip TripOf(const Task& task) const;
+  ChainRequest TripOf(const Task& task) const;
   // The handover or deferral that a task ends in, if it did not get to an answer.
-  std::optional<TaskResult> Interruption(Task& task, const Arrival& arrival) const;
+  std::optional<TaskResult> Interruption(Task& task, const ChainEnd& arrival) const;
   internal::Extracted Deferral(const Task& task, const Robots& robots, absl::Time until) const;
   // `robots` is for the URL that the task has got to.
   internal::Pacing PacingOf(const Task& task, const Robots& robots) const;
@@ -64,7 +64,7 @@ class Tasks {
 
   Gateway& gateway_;
   RobotsCache& robots_;
-  Navigator& navigator_;
+  RedirectFollower& follower_;
   LlmsCache& llms_;
   const Secret secret_;
   const std::string address_;

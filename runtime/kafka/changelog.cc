@@ -27,7 +27,7 @@ constexpr size_t kReplayBatchBytes = 2 << 20;
 constexpr absl::Duration kMaxStoreAge = absl::Hours(24 * (kTombstoneDays - 1));
 
 // Gives `visit` the records of a feed that lie before `end`, until it returns false.
-absl::Status ReadUpTo(Feed& feed, int64_t end, const Producer::Patience& patient,
+absl::Status ReadUpTo(PartitionReader& feed, int64_t end, const Producer::Patience& patient,
                       absl::FunctionRef<absl::StatusOr<bool>(const Message&)> visit) {
   absl::Time last_heard = absl::Now();
   while (patient() && absl::Now() - last_heard < absl::Seconds(30)) {
@@ -85,7 +85,7 @@ absl::StatusOr<std::optional<std::string>> Changelog::ReadOrigin(
     const Producer::Patience& patient) {
   std::optional<std::string> origin;
   if (last_offset_ == 0) return origin;
-  Feed feed(cluster_.reader());
+  PartitionReader feed(cluster_.reader());
   feed.Add(topic_, store_.shard, 0);
   RETURN_IF_ERROR(
       ReadUpTo(feed, last_offset_, patient, [&](const Message& message) -> absl::StatusOr<bool> {
@@ -147,7 +147,7 @@ absl::Status Changelog::Replay(Sync from, const Producer::Patience& patient) {
   std::optional<Database::Batch> batch(std::in_place);
   // Unless only the marker that ended the store's last transaction lies before the claim.
   if (from.offset + 1 < last_offset_) {
-    Feed feed(cluster_.reader());
+    PartitionReader feed(cluster_.reader());
     feed.Add(topic_, store_.shard, from.offset);
     size_t bytes = 0;
     RETURN_IF_ERROR(

@@ -85,7 +85,7 @@ int KafkaTimeout(absl::Duration wait) {
 }
 
 absl::StatusOr<std::unique_ptr<KafkaClient>> KafkaClient::Open(const KafkaOptions& options,
-                                                               Setup setup, Faults& faults) {
+                                                               Setup setup, FaultReporter& faults) {
   ASSIGN_OR_RETURN(const Properties properties, AllProperties(options, setup));
   KafkaPtr<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
   std::array<char, 512> why{};
@@ -107,7 +107,7 @@ absl::StatusOr<std::unique_ptr<KafkaClient>> KafkaClient::Open(const KafkaOption
       absl::StrCat("librdkafka refuses the Kafka options: ", why.data()));
 }
 
-KafkaClient::KafkaClient(std::string prefix, Setup setup, Faults& faults)
+KafkaClient::KafkaClient(std::string prefix, Setup setup, FaultReporter& faults)
     : prefix_(std::move(prefix)), setup_(std::move(setup)), faults_(faults) {}
 
 KafkaClient::~KafkaClient() {

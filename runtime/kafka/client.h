@@ -53,23 +53,23 @@ class KafkaClient {
 
   // Does not wait for a broker. INVALID_ARGUMENT names a bad property. `faults` must outlive it.
   static absl::StatusOr<std::unique_ptr<KafkaClient>> Open(const KafkaOptions& options, Setup setup,
-                                                           Faults& faults);
+                                                           FaultReporter& faults);
   ~KafkaClient();
 
   rd_kafka_t* handle() const { return handle_; }
-  Faults& faults() const { return faults_; }
+  FaultReporter& faults() const { return faults_; }
 
   // The topic whose name is the prefix and `name`. It lives as long as the client.
   rd_kafka_topic_t* topic(absl::string_view name);
 
  private:
-  KafkaClient(std::string prefix, Setup setup, Faults& faults);
+  KafkaClient(std::string prefix, Setup setup, FaultReporter& faults);
 
   void SetCallbacks(rd_kafka_conf_t* conf);
 
   const std::string prefix_;
   const Setup setup_;
-  Faults& faults_;
+  FaultReporter& faults_;
   rd_kafka_t* handle_ = nullptr;
 
   absl::Mutex mutex_;

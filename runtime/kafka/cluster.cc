@@ -39,8 +39,8 @@ absl::Status Validate(const KafkaOptions& options) {
 absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Open(KafkaOptions options) {
   RETURN_IF_ERROR(Validate(options));
   std::unique_ptr<Cluster> self(new Cluster(std::move(options)));
-  ASSIGN_OR_RETURN(self->reader_,
-                   KafkaClient::Open(self->options_, Feed::ClientSetup(), self->faults_));
+  ASSIGN_OR_RETURN(self->reader_, KafkaClient::Open(self->options_, PartitionReader::ClientSetup(),
+                                                    self->faults_));
   // It is a consumer, because a producer that asks about a topic may make it by accident.
   ASSIGN_OR_RETURN(self->admin_, KafkaClient::Open(self->options_, {}, self->faults_));
   self->thread_ = std::thread(&Cluster::Run, self.get());
@@ -69,7 +69,7 @@ std::optional<Cluster::Claim> Cluster::LatestClaim(Role role, int shard) const {
 }
 
 void Cluster::Run() {
-  Feed owners(*reader_);
+  PartitionReader owners(*reader_);
   bool following = false;
   while (!stopping_.HasBeenNotified() && faults_.fatal().ok()) {
     CheckHealth();
@@ -103,7 +103,7 @@ void Cluster::CheckHealth() {
   health_ = std::move(found);
 }
 
-void Cluster::FollowOwners(Feed& owners, absl::Duration period) {
+void Cluster::FollowOwners(PartitionReader& owners, absl::Duration period) {
   const absl::Time end = absl::Now() + period;
   while (absl::Now() < end && !stopping_.HasBeenNotified()) {
     const absl::StatusOr<std::optional<Message>> next = owners.Next(kGlance);

@@ -35,7 +35,7 @@ class Cluster {
   ~Cluster();
 
   const KafkaOptions& options() const { return options_; }
-  Faults& faults() { return faults_; }
+  FaultReporter& faults() { return faults_; }
   // For feeds.
   KafkaClient& reader() { return *reader_; }
 
@@ -49,10 +49,10 @@ class Cluster {
 
   void Run();
   void CheckHealth();
-  void FollowOwners(Feed& owners, absl::Duration period);
+  void FollowOwners(PartitionReader& owners, absl::Duration period);
 
   const KafkaOptions options_;
-  Faults faults_;
+  FaultReporter faults_;
   std::unique_ptr<KafkaClient> reader_;
   // Apart from the reader, whose requests queue behind its fetches.
   std::unique_ptr<KafkaClient> admin_;

@@ -42,23 +42,23 @@ bool Close(rd_kafka_t* consumer) {
 
 }  // namespace
 
-Group::Group(Cluster& cluster, absl::string_view name, Topic topic, Member& member)
+ConsumerGroup::ConsumerGroup(Cluster& cluster, absl::string_view name, Topic topic, Member& member)
     : cluster_(cluster),
       name_(absl::StrCat(cluster.options().topic_prefix, name)),
       topic_(topic),
       member_(member) {}
 
-Group::~Group() { Leave(); }
+ConsumerGroup::~ConsumerGroup() { Leave(); }
 
-void Group::Join() { thread_ = std::thread(&Group::Run, this); }
+void ConsumerGroup::Join() { thread_ = std::thread(&ConsumerGroup::Run, this); }
 
-void Group::Freeze() {
+void ConsumerGroup::Freeze() {
   if (!thread_.joinable()) return;
   frozen_.Notify();
   thread_.join();
 }
 
-void Group::Leave() {
+void ConsumerGroup::Leave() {
   Freeze();
   if (client_ == nullptr) return;
   if (Close(client_->handle())) return client_.reset();
@@ -67,13 +67,13 @@ void Group::Leave() {
   Log(LogLevel::kWarning, "left a group without the broker's answer", {{"group", name_}});
 }
 
-absl::Status Group::health() const {
+absl::Status ConsumerGroup::health() const {
   const absl::MutexLock lock(&mutex_);
   if (held_.has_value()) return absl::OkStatus();
   return absl::UnavailableError(absl::StrCat("waiting for the group ", name_, " to settle"));
 }
 
-absl::Status Group::Subscribe() {
+absl::Status ConsumerGroup::Subscribe() {
   KafkaClient::Setup setup = {
       // A dead member's partitions move after the session timeout, and the others learn of it with
       // their next heartbeat.
@@ -92,7 +92,7 @@ absl::Status Group::Subscribe() {
   return KafkaStatus(rd_kafka_subscribe(client_->handle(), topics.get()), "join a group");
 }
 
-void Group::Run() {
+void ConsumerGroup::Run() {
   while (!cluster_.health().ok()) {
     if (frozen_.WaitForNotificationWithTimeout(absl::Milliseconds(50))) return;
   }
@@ -107,7 +107,8 @@ void Group::Run() {
   }
 }
 
-void Group::Rebalance(rd_kafka_resp_err_t change, const rd_kafka_topic_partition_list_t& list) {
+void ConsumerGroup::Rebalance(rd_kafka_resp_err_t change,
+                              const rd_kafka_topic_partition_list_t& list) {
   static const Counter rebalances("kafka_rebalances_total", "Assignments received.", "group");
   rd_kafka_t* const handle = client_->handle();
   const bool active = !frozen_.HasBeenNotified();
@@ -141,14 +142,14 @@ void Group::Rebalance(rd_kafka_resp_err_t change, const rd_kafka_topic_partition
   member_.Assigned(partitions);
 }
 
-bool Group::Holds(const std::vector<Position>& positions) const {
+bool ConsumerGroup::Holds(const std::vector<Position>& positions) const {
   const absl::MutexLock lock(&mutex_);
   return std::ranges::all_of(positions, [&](const Position& position) {
     return held_.has_value() && held_->contains(position.partition);
   });
 }
 
-absl::Status Group::Save(const std::vector<Position>& positions) {
+absl::Status ConsumerGroup::Save(const std::vector<Position>& positions) {
   if (positions.empty()) return absl::OkStatus();
   RETURN_IF_ERROR(cluster_.health());
   absl::Status not_held = absl::CancelledError("the partition is not assigned here now");
@@ -173,7 +174,7 @@ absl::Status Group::Save(const std::vector<Position>& positions) {
   return Holds(positions) ? absl::OkStatus() : not_held;
 }
 
-void Group::SaveIfChanged(const std::vector<Position>& positions) {
+void ConsumerGroup::SaveIfChanged(const std::vector<Position>& positions) {
   if (positions == saved_ || !health().ok() || !cluster_.health().ok()) return;
   const absl::Status saved = Save(positions);
   if (saved.ok()) {
@@ -183,7 +184,7 @@ void Group::SaveIfChanged(const std::vector<Position>& positions) {
   }
 }
 
-absl::StatusOr<std::vector<Position>> Group::Load(const std::set<int>& partitions) {
+absl::StatusOr<std::vector<Position>> ConsumerGroup::Load(const std::set<int>& partitions) {
   const PartitionList list = EmptyList();
   for (const int partition : partitions) {
     rd_kafka_topic_partition_list_add(list.get(), FullName(topic_).c_str(), partition);
@@ -199,7 +200,7 @@ absl::StatusOr<std::vector<Position>> Group::Load(const std::set<int>& partition
   return positions;
 }
 
-std::string Group::FullName(Topic topic) const {
+std::string ConsumerGroup::FullName(Topic topic) const {
   return absl::StrCat(cluster_.options().topic_prefix, TopicName(topic));
 }
 

@@ -30,7 +30,7 @@ struct Position {
 
 // This process's place in a consumer group, which deals out the partitions of one topic. The group
 // reads no records, so slow work never looks like death. Thread-safe.
-class Group {
+class ConsumerGroup {
  public:
   // Called on the group's thread.
   class Member {
@@ -46,8 +46,8 @@ class Group {
   };
 
   // `cluster` and `member` must outlive it.
-  Group(Cluster& cluster, absl::string_view name, Topic topic, Member& member);
-  ~Group();
+  ConsumerGroup(Cluster& cluster, absl::string_view name, Topic topic, Member& member);
+  ~ConsumerGroup();
 
   // Joins once the topics exist.
   void Join();

@@ -14,7 +14,7 @@ void Count(absl::string_view kind) {
 
 }  // namespace
 
-void Faults::Note(absl::string_view kind, absl::string_view cause) {
+void FaultReporter::Note(absl::string_view kind, absl::string_view cause) {
   Count(kind);
   const absl::MutexLock lock(&mutex_);
   latest_ = std::string(cause);
@@ -23,12 +23,12 @@ void Faults::Note(absl::string_view kind, absl::string_view cause) {
   Log(LogLevel::kWarning, "trouble with Kafka", {{"kind", kind}, {"cause", cause}});
 }
 
-std::string Faults::latest() const {
+std::string FaultReporter::latest() const {
   const absl::MutexLock lock(&mutex_);
   return latest_;
 }
 
-void Faults::Fatal(const absl::Status& cause) {
+void FaultReporter::Fatal(const absl::Status& cause) {
   const absl::MutexLock lock(&mutex_);
   if (!fatal_.ok()) return;
   fatal_ = cause;
@@ -36,7 +36,7 @@ void Faults::Fatal(const absl::Status& cause) {
   Log(LogLevel::kError, "cannot go on with Kafka", {{"cause", cause.message()}});
 }
 
-absl::Status Faults::fatal() const {
+absl::Status FaultReporter::fatal() const {
   const absl::MutexLock lock(&mutex_);
   return fatal_;
 }

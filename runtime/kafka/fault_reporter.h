@@ -11,7 +11,7 @@
 namespace parallax {
 
 // Where the parts of one bus report trouble. Thread-safe.
-class Faults {
+class FaultReporter {
  public:
   // Trouble that may pass. It is counted by `kind`, and logged at most every few seconds, as all
   // the clients of a process tend to have the same.

@@ -123,7 +123,7 @@ class KafkaBusTest : public testing::Test {
 
   // Waits for `count` records, and then takes all that there are.
   std::vector<Message> Read(absl::string_view topic, size_t count) {
-    Feed feed(cluster_->reader());
+    PartitionReader feed(cluster_->reader());
     for (int shard = 0; shard < kShards; ++shard) feed.Add(topic, shard, 0);
     std::vector<Message> messages;
     std::set<int> at_end;
@@ -159,19 +159,19 @@ class KafkaBusTest : public testing::Test {
   int sent_ = 0;
 };
 
-TEST(OffsetLedger, AnOffsetIsFinishedOnlyWhenAllEarlierOnesAre) {
-  OffsetLedger ledger;
-  ledger.Open(3, 10);
-  const OffsetLedger::Ticket first = ledger.Take(3, 10, 100);
-  const OffsetLedger::Ticket second = ledger.Take(3, 12, 5);
-  ledger.Hold(first);
-  ledger.Release(second);
-  ledger.Release(first);
-  ledger.Skip(3, 14);
-  EXPECT_THAT(ledger.Finished(), ElementsAre(Pair(3, 10)));
-  EXPECT_EQ(ledger.bytes(), 100);
-  ledger.Release(first);
-  EXPECT_THAT(ledger.Finished(), ElementsAre(Pair(3, 14)));
+TEST(OffsetTracker, AnOffsetIsFinishedOnlyWhenAllEarlierOnesAre) {
+  OffsetTracker offset_tracker;
+  offset_tracker.Open(3, 10);
+  const OffsetTracker::Ticket first = offset_tracker.Take(3, 10, 100);
+  const OffsetTracker::Ticket second = offset_tracker.Take(3, 12, 5);
+  offset_tracker.Hold(first);
+  offset_tracker.Release(second);
+  offset_tracker.Release(first);
+  offset_tracker.Skip(3, 14);
+  EXPECT_THAT(offset_tracker.Finished(), ElementsAre(Pair(3, 10)));
+  EXPECT_EQ(offset_tracker.bytes(), 100);
+  offset_tracker.Release(first);
+  EXPECT_THAT(offset_tracker.Finished(), ElementsAre(Pair(3, 14)));
 }
 
 TEST_F(KafkaBusTest, BadOptionsAreNamed) {

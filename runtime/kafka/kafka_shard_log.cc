@@ -21,8 +21,8 @@ std::string ConsumedKey(Topic topic) { return absl::StrCat("!consumed/", TopicNa
 
 }  // namespace
 
-KafkaShardLog::KafkaShardLog(Cluster& cluster, Group& group, Database& database, StoreId store,
-                             const std::vector<Topic>& inputs, std::string address)
+KafkaShardLog::KafkaShardLog(Cluster& cluster, ConsumerGroup& group, Database& database,
+                             StoreId store, const std::vector<Topic>& inputs, std::string address)
     : cluster_(cluster),
       group_(group),
       database_(database),

@@ -30,7 +30,7 @@ namespace parallax {
 class KafkaShardLog final : public ShardLog {
  public:
   // `cluster`, `group` and `database` must outlive it.
-  KafkaShardLog(Cluster& cluster, Group& group, Database& database, StoreId store,
+  KafkaShardLog(Cluster& cluster, ConsumerGroup& group, Database& database, StoreId store,
                 const std::vector<Topic>& inputs, std::string address);
 
   absl::Status Recover() override;
@@ -65,12 +65,12 @@ class KafkaShardLog final : public ShardLog {
   absl::Time retire_by() const;
 
   Cluster& cluster_;
-  Group& group_;
+  ConsumerGroup& group_;
   Database& database_;
   const StoreId store_;
   const std::string address_;
   Changelog changelog_;
-  Feed feed_;
+  PartitionReader feed_;
   // Of this process's record in the owners topic; the highest there is while it has none.
   std::atomic<int64_t> claim_offset_;
   Producer::Receipt claim_receipt_;

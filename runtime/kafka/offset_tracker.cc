@@ -2,15 +2,15 @@
 
 namespace parallax {
 
-void OffsetLedger::Open(int partition, int64_t offset) {
+void OffsetTracker::Open(int partition, int64_t offset) {
   partitions_[partition] = {.next = offset};
 }
 
-void OffsetLedger::Close(int partition) { partitions_.erase(partition); }
+void OffsetTracker::Close(int partition) { partitions_.erase(partition); }
 
-void OffsetLedger::Skip(int partition, int64_t offset) { partitions_.at(partition).next = offset; }
+void OffsetTracker::Skip(int partition, int64_t offset) { partitions_.at(partition).next = offset; }
 
-OffsetLedger::Ticket OffsetLedger::Take(int partition, int64_t offset, size_t bytes) {
+OffsetTracker::Ticket OffsetTracker::Take(int partition, int64_t offset, size_t bytes) {
   const Ticket ticket = next_ticket_++;
   Partition& source = partitions_.at(partition);
   source.unfinished[ticket] = offset;
@@ -20,9 +20,9 @@ OffsetLedger::Ticket OffsetLedger::Take(int partition, int64_t offset, size_t by
   return ticket;
 }
 
-void OffsetLedger::Hold(Ticket ticket) { ++in_hand_.at(ticket).holds; }
+void OffsetTracker::Hold(Ticket ticket) { ++in_hand_.at(ticket).holds; }
 
-void OffsetLedger::Release(Ticket ticket) {
+void OffsetTracker::Release(Ticket ticket) {
   InHand& record = in_hand_.at(ticket);
   if (--record.holds > 0) return;
   if (const auto source = partitions_.find(record.partition); source != partitions_.end()) {
@@ -32,7 +32,7 @@ void OffsetLedger::Release(Ticket ticket) {
   in_hand_.erase(ticket);
 }
 
-std::map<int, int64_t> OffsetLedger::Finished() const {
+std::map<int, int64_t> OffsetTracker::Finished() const {
   std::map<int, int64_t> offsets;
   for (const auto& [index, partition] : partitions_) {
     offsets[index] =

@@ -9,7 +9,7 @@ namespace parallax {
 
 // Which of a worker's records are unfinished, and so how far each partition may be committed.
 // Records finish in any order. Not thread-safe.
-class OffsetLedger {
+class OffsetTracker {
  public:
   using Ticket = uint64_t;
 

@@ -53,7 +53,7 @@ Record Message::ToRecord(Topic topic) const {
           .value = std::string(value().value_or(""))};
 }
 
-KafkaClient::Setup Feed::ClientSetup() {
+KafkaClient::Setup PartitionReader::ClientSetup() {
   return {.defaults =
               {// A broker answers as soon as it has a record. But a partition that is new,
                // or whose queue was full, must wait for the fetch that is under way.
@@ -68,30 +68,31 @@ KafkaClient::Setup Feed::ClientSetup() {
                     {"enable.auto.offset.store", "false"}}};
 }
 
-Feed::Feed(KafkaClient& client) : client_(client), queue_(rd_kafka_queue_new(client.handle())) {}
+PartitionReader::PartitionReader(KafkaClient& client)
+    : client_(client), queue_(rd_kafka_queue_new(client.handle())) {}
 
-Feed::~Feed() { Clear(); }
+PartitionReader::~PartitionReader() { Clear(); }
 
-void Feed::Add(absl::string_view topic, int partition, int64_t offset) {
+void PartitionReader::Add(absl::string_view topic, int partition, int64_t offset) {
   rd_kafka_topic_t* const handle = client_.topic(topic);
   // It fails only for a negative partition or offset.
   if (rd_kafka_consume_start_queue(handle, partition, offset, queue_.get()) != 0) std::abort();
   partitions_.emplace_back(handle, partition);
 }
 
-void Feed::Remove(absl::string_view topic, int partition) {
+void PartitionReader::Remove(absl::string_view topic, int partition) {
   rd_kafka_topic_t* const handle = client_.topic(topic);
   if (std::erase(partitions_, std::pair(handle, partition)) > 0) {
     rd_kafka_consume_stop(handle, partition);
   }
 }
 
-void Feed::Clear() {
+void PartitionReader::Clear() {
   for (const auto& [topic, partition] : partitions_) rd_kafka_consume_stop(topic, partition);
   partitions_.clear();
 }
 
-absl::StatusOr<std::optional<Message>> Feed::Next(absl::Duration wait) {
+absl::StatusOr<std::optional<Message>> PartitionReader::Next(absl::Duration wait) {
   rd_kafka_message_t* const raw = rd_kafka_consume_queue(queue_.get(), KafkaTimeout(wait));
   if (raw == nullptr) return std::nullopt;
   Message message(raw);
@@ -107,9 +108,9 @@ absl::StatusOr<std::optional<Message>> Feed::Next(absl::Duration wait) {
   return message;
 }
 
-void Feed::Wake() { rd_kafka_queue_yield(queue_.get()); }
+void PartitionReader::Wake() { rd_kafka_queue_yield(queue_.get()); }
 
-int64_t Feed::Lag(absl::string_view topic, int partition, int64_t offset) const {
+int64_t PartitionReader::Lag(absl::string_view topic, int partition, int64_t offset) const {
   int64_t oldest = 0;
   int64_t end = 0;
   rd_kafka_get_watermark_offsets(client_.handle(), rd_kafka_topic_name(client_.topic(topic)),

@@ -45,13 +45,13 @@ class Message {
 // Reads chosen partitions `read_committed`, outside any group. The feeds of a process share one
 // client, and so its connections and threads, but each has a bounded queue of its own: one that is
 // not read stops fetching, and holds up no other. Only `Wake` and `Lag` are thread-safe.
-class Feed {
+class PartitionReader {
  public:
   static KafkaClient::Setup ClientSetup();
 
   // `client` must outlive the feed.
-  explicit Feed(KafkaClient& client);
-  ~Feed();
+  explicit PartitionReader(KafkaClient& client);
+  ~PartitionReader();
 
   // A partition may be in one feed of a client at a time. If `offset` is no longer there, or not
   // yet, reading starts at the oldest record.
@@ -75,7 +75,7 @@ class Feed {
   std::vector<std::pair<rd_kafka_topic_t*, int>> partitions_;
 };
 
-// Publishes the sum of this process's `Feed::Lag` over a topic.
+// Publishes the sum of this process's `PartitionReader::Lag` over a topic.
 void ReportLag(Topic topic, int64_t records);
 
 }  // namespace parallax

@@ -54,7 +54,7 @@ absl::Status Persist(rd_kafka_error_t* (*call)(rd_kafka_t*, int), rd_kafka_t* ha
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Producer>> Producer::Open(const KafkaOptions& options,
-                                                         Faults& faults,
+                                                         FaultReporter& faults,
                                                          const std::string& transactional_id) {
   KafkaClient::Setup setup = {
       .type = RD_KAFKA_PRODUCER,

@@ -40,7 +40,8 @@ class Producer {
 
   // With a `transactional_id`, call `Fence` first, and discard the producer after any failure.
   // Without one, it keeps trying to deliver for as long as it lives.
-  static absl::StatusOr<std::unique_ptr<Producer>> Open(const KafkaOptions& options, Faults& faults,
+  static absl::StatusOr<std::unique_ptr<Producer>> Open(const KafkaOptions& options,
+                                                        FaultReporter& faults,
                                                         const std::string& transactional_id = "");
   ~Producer();
 

@@ -20,7 +20,7 @@ namespace parallax {
 
 // Runs those shards of a role that its group assigns to this process. They go on running through a
 // rebalance, which fencing makes safe, so one that stays is not disturbed. Thread-safe.
-class StageHost final : public Shards, private Group::Member {
+class StageHost final : public Shards, private ConsumerGroup::Member {
  public:
   // Starts at once. `cluster` and `database` must outlive it.
   StageHost(Cluster& cluster, StageSpec spec, Database& database, std::string address);
@@ -53,7 +53,7 @@ class StageHost final : public Shards, private Group::Member {
   const StageSpec spec_;
   Database& database_;
   const std::string address_;
-  Group group_;
+  ConsumerGroup group_;
 
   mutable absl::Mutex mutex_;
   ShardMap shards_;

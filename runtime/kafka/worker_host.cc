@@ -78,7 +78,7 @@ void WorkerHost::Assigned(const std::set<int>& partitions) {
     if (unopened_.erase(open.partition) > 0) continue;
     feed_.Remove(TopicName(topic_), open.partition);
     const absl::MutexLock lock(&mutex_);
-    ledger_.Close(open.partition);
+    offset_tracker_.Close(open.partition);
   }
   OpenPartitions();
   Resume();
@@ -99,7 +99,7 @@ void WorkerHost::Tick() {
   }
   ReportLag(topic_, lag);
   const absl::MutexLock lock(&mutex_);
-  in_hand.Set(TopicName(topic_), static_cast<double>(ledger_.records()));
+  in_hand.Set(TopicName(topic_), static_cast<double>(offset_tracker_.records()));
 }
 
 void WorkerHost::OpenPartitions() {
@@ -110,7 +110,7 @@ void WorkerHost::OpenPartitions() {
   for (const auto& [topic, partition, offset] : *saved) {
     feed_.Add(TopicName(topic), partition, offset);
     const absl::MutexLock lock(&mutex_);
-    ledger_.Open(partition, offset);
+    offset_tracker_.Open(partition, offset);
   }
 }
 
@@ -129,7 +129,7 @@ void WorkerHost::Resume() {
 void WorkerHost::Settle(absl::Time deadline) {
   {
     const absl::MutexLock lock(&mutex_);
-    const auto settled = [this] { return ledger_.records() == 0; };
+    const auto settled = [this] { return offset_tracker_.records() == 0; };
     const auto settled_or_stopping = [&] { return settled() || stopping_; };
     mutex_.AwaitWithDeadline(absl::Condition(&settled_or_stopping), deadline);
     // Without a broker nothing can be finished, and the next owner does it again.
@@ -143,15 +143,16 @@ void WorkerHost::Settle(absl::Time deadline) {
 std::vector<Position> WorkerHost::positions() const {
   const absl::MutexLock lock(&mutex_);
   std::vector<Position> all;
-  for (const auto& [partition, offset] : ledger_.Finished()) {
+  for (const auto& [partition, offset] : offset_tracker_.Finished()) {
     all.push_back({topic_, partition, offset});
   }
   return all;
 }
 
 bool WorkerHost::MayTake() const {
-  const bool room = ledger_.records() < limits_.max_records && ledger_.bytes() < limits_.max_bytes;
-  return !paused_ && (room || ledger_.records() == 0);
+  const bool room = offset_tracker_.records() < limits_.max_records &&
+                    offset_tracker_.bytes() < limits_.max_bytes;
+  return !paused_ && (room || offset_tracker_.records() == 0);
 }
 
 void WorkerHost::RunIntake() {
@@ -172,13 +173,13 @@ void WorkerHost::RunIntake() {
 }
 
 void WorkerHost::Take(const Message& message) {
-  OffsetLedger::Ticket ticket = 0;
+  OffsetTracker::Ticket ticket = 0;
   {
     const absl::MutexLock lock(&mutex_);
-    if (!ledger_.IsOpen(message.partition())) return;
-    if (message.is_end()) return ledger_.Skip(message.partition(), message.next_offset());
-    ticket =
-        ledger_.Take(message.partition(), message.offset(), message.value().value_or("").size());
+    if (!offset_tracker_.IsOpen(message.partition())) return;
+    if (message.is_end()) return offset_tracker_.Skip(message.partition(), message.next_offset());
+    ticket = offset_tracker_.Take(message.partition(), message.offset(),
+                                  message.value().value_or("").size());
   }
   const auto send = [line = line_, ticket](Record output) {
     const absl::ReaderMutexLock lock(&line->mutex);
@@ -204,16 +205,16 @@ void WorkerHost::Take(const Message& message) {
   Release(ticket);
 }
 
-void WorkerHost::Release(OffsetLedger::Ticket ticket) {
+void WorkerHost::Release(OffsetTracker::Ticket ticket) {
   const absl::MutexLock lock(&mutex_);
-  ledger_.Release(ticket);
+  offset_tracker_.Release(ticket);
 }
 
-void WorkerHost::Deliver(OffsetLedger::Ticket ticket, Output::Send send) {
+void WorkerHost::Deliver(OffsetTracker::Ticket ticket, Output::Send send) {
   OutputPlace output;
   {
     const absl::MutexLock lock(&mutex_);
-    ledger_.Hold(ticket);
+    offset_tracker_.Hold(ticket);
     output = outputs_.insert(
         outputs_.end(),
         {.ticket = ticket, .send = std::make_shared<Output::Send>(std::move(send))});
@@ -245,7 +246,7 @@ void WorkerHost::Acknowledged(OutputPlace output, const absl::Status& outcome) {
     return unsent_.push_back(output);
   }
   const absl::MutexLock lock(&mutex_);
-  ledger_.Release(output->ticket);
+  offset_tracker_.Release(output->ticket);
   outputs_.erase(output);
 }
 

@@ -25,7 +25,7 @@ namespace parallax {
 
 // Gives a worker the records of the partitions that its group assigns to this process, and commits
 // each offset once the outputs of that record and all earlier ones are acknowledged. Thread-safe.
-class WorkerHost final : private Group::Member {
+class WorkerHost final : private ConsumerGroup::Member {
  public:
   // Starts at once. `cluster` must outlive it, and `worker` its `Drain`.
   WorkerHost(Cluster& cluster, Topic topic, Worker& worker, WorkerLimits limits,
@@ -50,7 +50,7 @@ class WorkerHost final : private Group::Member {
   struct Output {
     using Send = std::function<absl::Status(Producer&, Producer::Receipt*)>;
 
-    OffsetLedger::Ticket ticket = 0;
+    OffsetTracker::Ticket ticket = 0;
     std::shared_ptr<const Send> send;
     Producer::Receipt receipt;
     int failures = 0;
@@ -71,10 +71,10 @@ class WorkerHost final : private Group::Member {
   void RunIntake();
   bool MayTake() const;
   void Take(const Message& message);
-  void Release(OffsetLedger::Ticket ticket);
+  void Release(OffsetTracker::Ticket ticket);
 
   // The caller holds the line, which keeps the producer from being replaced.
-  void Deliver(OffsetLedger::Ticket ticket, Output::Send send);
+  void Deliver(OffsetTracker::Ticket ticket, Output::Send send);
   void Attempt(OutputPlace output);
   void Acknowledged(OutputPlace output, const absl::Status& outcome);
   void RunAcknowledgements();
@@ -85,13 +85,13 @@ class WorkerHost final : private Group::Member {
   Worker& worker_;
   const WorkerLimits limits_;
   const std::shared_ptr<Line> line_;
-  Feed feed_;
-  Group group_;
+  PartitionReader feed_;
+  ConsumerGroup group_;
   // Assigned, but not yet in the feed. Only the group's thread uses it.
   std::set<int> unopened_;
 
   mutable absl::Mutex mutex_;
-  OffsetLedger ledger_;
+  OffsetTracker offset_tracker_;
   std::list<Output> outputs_;
   // Those that are to be sent again, in order.
   std::vector<OutputPlace> unsent_;

@@ -146,8 +146,8 @@ class RemoteLoad {
 // Each load has a thread, whose cost is slight beside that of the request in the browser.
 class ClusterLoader final : public ResourceLoader {
  public:
-  ClusterLoader(ClusterLoaderOptions options, Peers& peers, const FetcherRoll& roll)
-      : options_(std::move(options)), peers_(peers), roll_(roll) {}
+  ClusterLoader(ClusterLoaderOptions options, Peers& peers, const FetcherRegistry& registry)
+      : options_(std::move(options)), peers_(peers), registry_(registry) {}
 
   ~ClusterLoader() override {
     const absl::MutexLock lock(&mutex_);
@@ -190,7 +190,8 @@ class ClusterLoader final : public ResourceLoader {
   }
 
   bool ThroughStandIn(RemoteLoad& load, const std::string& named) {
-    for (const std::string& other : roll_.StandInsFor(named).value_or(std::vector<std::string>())) {
+    for (const std::string& other :
+         registry_.StandInsFor(named).value_or(std::vector<std::string>())) {
       if (!load.Through(other, peers_).ok()) continue;
       const absl::MutexLock lock(&mutex_);
       if (std::exchange(last_gone_, named) != named) {
@@ -206,7 +207,7 @@ class ClusterLoader final : public ResourceLoader {
 
   const ClusterLoaderOptions options_;
   Peers& peers_;
-  const FetcherRoll& roll_;
+  const FetcherRegistry& registry_;
   absl::Mutex mutex_;
   std::set<RemoteLoad*> loads_;
   std::string last_gone_;
@@ -219,8 +220,8 @@ std::unique_ptr<grpc::Service> MakeResourceService(ResourceLoader& fetcher, cons
 }
 
 std::unique_ptr<ResourceLoader> MakeClusterLoader(ClusterLoaderOptions options, Peers& peers,
-                                                  const FetcherRoll& roll) {
-  return std::make_unique<ClusterLoader>(std::move(options), peers, roll);
+                                                  const FetcherRegistry& registry) {
+  return std::make_unique<ClusterLoader>(std::move(options), peers, registry);
 }
 
 }  // namespace parallax

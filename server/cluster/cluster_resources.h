@@ -26,10 +26,10 @@ struct ClusterLoaderOptions {
   absl::Duration patience = absl::Seconds(30);
 };
 
-// Loads through the fetcher that a page names or, if that has gone, through another on `roll`.
+// Loads through the fetcher that a page names or, if that has gone, through another on `registry`.
 // The arguments must outlive it.
 std::unique_ptr<ResourceLoader> MakeClusterLoader(ClusterLoaderOptions options, Peers& peers,
-                                                  const FetcherRoll& roll);
+                                                  const FetcherRegistry& registry);
 
 }  // namespace parallax
 

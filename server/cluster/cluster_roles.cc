@@ -56,7 +56,7 @@ class ClusterRoles final : public ServerRoles {
         secret_(std::move(secret)),
         bodies_(std::move(bodies)),
         peers_(secret_, plan.tls),
-        roll_(*bodies_, kafka.topic_prefix) {}
+        registry_(*bodies_, kafka.topic_prefix) {}
 
   // The bus uses the workers until it has drained.
   ~ClusterRoles() override {
@@ -88,24 +88,25 @@ class ClusterRoles final : public ServerRoles {
 
   absl::Status Tend() override {
     if (const absl::Time now = absl::Now(); fetcher_ != nullptr && now >= next_signing_) {
-      next_signing_ = now + FetcherRoll::kSigningInterval;
-      WarnOfRoll(roll_.Sign(address_, now));
+      next_signing_ = now + FetcherRegistry::kSigningInterval;
+      WarnOfRegistry(registry_.Sign(address_, now));
     }
     return bus_->fatal_error();
   }
 
   void Drain() override {
     bus_->Drain();
-    if (fetcher_ != nullptr) WarnOfRoll(roll_.Leave(address_));
+    if (fetcher_ != nullptr) WarnOfRegistry(registry_.Leave(address_));
     if (coordinators_ == nullptr) return;
     coordinators_->StopWaiting();
     auditors_->StopWaiting();
   }
 
  private:
-  static void WarnOfRoll(const absl::Status& status) {
+  static void WarnOfRegistry(const absl::Status& status) {
     if (status.ok()) return;
-    Log(LogLevel::kWarning, "cannot update the roll of fetchers", {{"cause", status.message()}});
+    Log(LogLevel::kWarning, "cannot update the registry of fetchers",
+        {{"cause", status.message()}});
   }
 
   // Stores are copies of the changelogs, so any free folder will do, and processes of one machine
@@ -144,7 +145,7 @@ class ClusterRoles final : public ServerRoles {
 
   absl::Status RunExtractor(const ExtractorOptions& options) {
     loader_ =
-        MakeClusterLoader({.local = fetcher_.get(), .local_address = address_}, peers_, roll_);
+        MakeClusterLoader({.local = fetcher_.get(), .local_address = address_}, peers_, registry_);
     ASSIGN_OR_RETURN(extractor_, StartExtractor(options, *bodies_, *loader_));
     bus_->RunWorker(Topic::kRawResponses, *extractor_, kExtractorLimits);
     return absl::OkStatus();
@@ -166,7 +167,7 @@ class ClusterRoles final : public ServerRoles {
   const Secret secret_;
   const std::unique_ptr<BodyStore> bodies_;
   Peers peers_;
-  const FetcherRoll roll_;
+  const FetcherRegistry registry_;
   absl::Time next_signing_ = absl::InfinitePast();
   std::unique_ptr<DirectoryLock> lock_;
   std::unique_ptr<Database> database_;

@@ -19,11 +19,11 @@ constexpr absl::Duration kMaxSilence = absl::Minutes(5);
 
 }  // namespace
 
-FetcherRoll::FetcherRoll(BodyStore& bodies, absl::string_view topic_prefix)
+FetcherRegistry::FetcherRegistry(BodyStore& bodies, absl::string_view topic_prefix)
     : bodies_(bodies),
       folder_(absl::StrCat("_cluster/fetchers-", MakeId({topic_prefix}, 8), "/")) {}
 
-absl::Status FetcherRoll::Sign(absl::string_view address, absl::Time now) const {
+absl::Status FetcherRegistry::Sign(absl::string_view address, absl::Time now) const {
   RETURN_IF_ERROR(bodies_.Put(KeyOf(address), absl::StrCat(absl::ToUnixSeconds(now))));
   ASSIGN_OR_RETURN(const std::vector<std::string> keys, bodies_.List(folder_, "", kMaxFetchers));
   for (const std::string& key : keys) {
@@ -36,11 +36,12 @@ absl::Status FetcherRoll::Sign(absl::string_view address, absl::Time now) const 
   return absl::OkStatus();
 }
 
-absl::Status FetcherRoll::Leave(absl::string_view address) const {
+absl::Status FetcherRegistry::Leave(absl::string_view address) const {
   return bodies_.Delete(KeyOf(address));
 }
 
-absl::StatusOr<std::vector<std::string>> FetcherRoll::StandInsFor(absl::string_view address) const {
+absl::StatusOr<std::vector<std::string>> FetcherRegistry::StandInsFor(
+    absl::string_view address) const {
   ASSIGN_OR_RETURN(const std::vector<std::string> keys, bodies_.List(folder_, "", kMaxFetchers));
   std::vector<std::string> others;
   for (const absl::string_view key : keys) {
@@ -53,7 +54,7 @@ absl::StatusOr<std::vector<std::string>> FetcherRoll::StandInsFor(absl::string_v
   return others;
 }
 
-std::string FetcherRoll::KeyOf(absl::string_view address) const {
+std::string FetcherRegistry::KeyOf(absl::string_view address) const {
   return folder_ + absl::WebSafeBase64Escape(address);
 }
 

@@ -13,13 +13,13 @@ namespace parallax {
 
 // The addresses of a cluster's fetchers, kept in the body store. It is read only to find a stand-in
 // for a fetcher that has gone. Thread-safe.
-class FetcherRoll {
+class FetcherRegistry {
  public:
   // A fetcher signs this often, and is struck off when it has missed a few times.
   static constexpr absl::Duration kSigningInterval = absl::Minutes(1);
 
   // Clusters that share a body store differ in `topic_prefix`.
-  FetcherRoll(BodyStore& bodies, absl::string_view topic_prefix);
+  FetcherRegistry(BodyStore& bodies, absl::string_view topic_prefix);
 
   // Also strikes off the fetchers that have stopped signing.
   absl::Status Sign(absl::string_view address, absl::Time now) const;

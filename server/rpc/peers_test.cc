@@ -85,7 +85,7 @@ class PeersTest : public testing::Test {
 
   internal::ResourceResponse Load(const std::string& fetcher, Peers& peers) {
     std::promise<internal::ResourceResponse> answer;
-    const auto loader = MakeClusterLoader({.patience = absl::ZeroDuration()}, peers, roll_);
+    const auto loader = MakeClusterLoader({.patience = absl::ZeroDuration()}, peers, registry_);
     internal::ResourceRequest request;
     request.set_url("/app.js");
     loader->Load(fetcher, request, {[] {}, [&](const auto& loaded) { answer.set_value(loaded); }});
@@ -100,7 +100,7 @@ class PeersTest : public testing::Test {
   Peers peers_{Secret("ours"), {}};
   Peers strangers_{Secret("theirs"), {}};
   const std::unique_ptr<BodyStore> bodies_ = *OpenDiskBodyStore(FreshTestFolder());
-  const FetcherRoll roll_{*bodies_, "parallax."};
+  const FetcherRegistry registry_{*bodies_, "parallax."};
   OneShard shard_;
   EchoFetcher fetcher_;
   const std::map<Role, Shards*> local_ = {{Role::kCoordinator, &shard_}};
@@ -163,13 +163,13 @@ TEST_F(PeersTest, AStrangerIsRefusedBeforeItsRequestIsRead) {
 TEST_F(PeersTest, AnotherFetcherStandsInForOneThatHasGone) {
   EXPECT_EQ(Load(address_, peers_).response().body(), "/app.js");
   EXPECT_TRUE(Load(dead_, peers_).lost_to_us());
-  ASSERT_TRUE(roll_.Sign(address_, absl::Now()).ok());
+  ASSERT_TRUE(registry_.Sign(address_, absl::Now()).ok());
   EXPECT_EQ(Load(dead_, peers_).response().body(), "/app.js");
 }
 
 TEST_F(PeersTest, CancellingALoadReachesTheFetcher) {
   absl::Notification started;
-  const auto loader = MakeClusterLoader({}, peers_, roll_);
+  const auto loader = MakeClusterLoader({}, peers_, registry_);
   internal::ResourceRequest request;
   request.set_url("stall");
   const ResourceLoader::Cancel cancel = loader->Load(
@@ -179,10 +179,10 @@ TEST_F(PeersTest, CancellingALoadReachesTheFetcher) {
   EXPECT_TRUE(fetcher_.cancelled.WaitForNotificationWithTimeout(absl::Seconds(60)));
 }
 
-TEST_F(PeersTest, ASilentFetcherIsStruckOffTheRoll) {
-  ASSERT_TRUE(roll_.Sign("old:1", absl::Now() - absl::Hours(1)).ok());
-  ASSERT_TRUE(roll_.Sign("new:1", absl::Now()).ok());
-  EXPECT_THAT(*roll_.StandInsFor("gone:1"), testing::ElementsAre("new:1"));
+TEST_F(PeersTest, ASilentFetcherIsRemovedFromTheRegistry) {
+  ASSERT_TRUE(registry_.Sign("old:1", absl::Now() - absl::Hours(1)).ok());
+  ASSERT_TRUE(registry_.Sign("new:1", absl::Now()).ok());
+  EXPECT_THAT(*registry_.StandInsFor("gone:1"), testing::ElementsAre("new:1"));
 }
 
 TEST_F(PeersTest, ProcessesThatStartTogetherAgreeOnASecret) {

@@ -32,7 +32,7 @@ absl::string_view WhyUnlike(const IndexedPage& old, const IndexedPage& page) {
 
 class ChangeRules {
  public:
-  explicit ChangeRules(Inquiry& site)
+  explicit ChangeRules(SiteAuditContext& site)
       : site_(site),
         indexability_(site, "change-became-non-indexable"),
         canonical_(site, "change-canonical"),
@@ -175,7 +175,7 @@ class ChangeRules {
     return lost;
   }
 
-  const Inquiry& site_;
+  const SiteAuditContext& site_;
   SiteRule indexability_;
   SiteRule canonical_;
   SiteRule content_;
@@ -249,7 +249,7 @@ std::vector<Check> CrawlChangeChecks() {
   };
 }
 
-Chore JudgeChanges(Inquiry& site) {
+IncrementalTask JudgeChanges(SiteAuditContext& site) {
   const ChangeRules rules(site);
   KeyGroups closed_pages = site.NewGroups();
   // By the URL of a robots.txt.
@@ -265,7 +265,7 @@ Chore JudgeChanges(Inquiry& site) {
       shut_out.Edit(file) |= agents;
       closed_pages.Add(file, old.page.url);
     }
-    co_yield kBreak;
+    co_yield kYield;
   }
   const SiteRule access(site, "change-robots-access");
   co_yield EachSample(site, closed_pages, [&](uint64_t file, const UrlSample& pages) {

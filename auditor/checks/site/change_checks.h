@@ -11,7 +11,7 @@ namespace parallax {
 
 // What has got worse since the earlier crawl. After `SurveyLinks`.
 std::vector<Check> CrawlChangeChecks();
-Chore JudgeChanges(Inquiry& site);
+IncrementalTask JudgeChanges(SiteAuditContext& site);
 
 }  // namespace parallax
 

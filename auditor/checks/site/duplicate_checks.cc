@@ -27,15 +27,16 @@ bool IsComparable(const IndexedPage& page, const SiteRule& rule) {
 
 // Reports each member of the groups that span more than one hreflang cluster. `text` is what they
 // have in common, or null for the main text.
-Chore ReportGroups(Inquiry& site, KeyGroups& groups, const SiteRule& rule, absl::string_view what,
-                   Extent IndexedPage::* text, ScratchArray<bool>& is_reported) {
+IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const SiteRule& rule,
+                             absl::string_view what, Extent IndexedPage::* text,
+                             ScratchArray<bool>& is_reported) {
   while (groups.NextGroup()) {
-    co_yield kBreak;
+    co_yield kYield;
     if (groups.has_one_member()) continue;
     UrlSample all;
     while (const UrlId url = groups.NextMember()) {
       all.Add(url, site.names.urls);
-      co_yield kBreak;
+      co_yield kYield;
     }
     // The sample may lie wholly in one cluster, whose pages need others to point to.
     const UrlId first_cluster = ClusterOf(all.least().front().url, site);
@@ -43,7 +44,7 @@ Chore ReportGroups(Inquiry& site, KeyGroups& groups, const SiteRule& rule, absl:
     groups.Rewind();
     while (const UrlId url = groups.NextMember()) {
       if (ClusterOf(url, site) != first_cluster) outside.Add(url, site.names.urls);
-      co_yield kBreak;
+      co_yield kYield;
     }
     if (outside.count() == 0) continue;
 
@@ -62,12 +63,13 @@ Chore ReportGroups(Inquiry& site, KeyGroups& groups, const SiteRule& rule, absl:
       }
       rule.Fail(url, std::move(fault));
       is_reported.Edit(url) = true;
-      co_yield kBreak;
+      co_yield kYield;
     }
   }
 }
 
-Chore JudgeHeadText(Inquiry& site, absl::string_view what, Extent IndexedPage::* text) {
+IncrementalTask JudgeHeadText(SiteAuditContext& site, absl::string_view what,
+                              Extent IndexedPage::* text) {
   const SiteRule rule(site, absl::StrCat(what, "-duplicate"));
   if (!rule.is_on()) co_return;
   KeyGroups groups = site.NewGroups();
@@ -79,7 +81,7 @@ Chore JudgeHeadText(Inquiry& site, absl::string_view what, Extent IndexedPage::*
   co_yield ReportGroups(site, groups, rule, what, text, is_reported);
 }
 
-Chore JudgeMainText(Inquiry& site) {
+IncrementalTask JudgeMainText(SiteAuditContext& site) {
   const SiteRule rule(site, "content-duplicate");
   if (!rule.is_on()) co_return;
   const double min_words = rule.Limit("min_words");
@@ -125,7 +127,7 @@ std::vector<Check> DuplicateChecks() {
   };
 }
 
-Chore JudgeDuplicates(Inquiry& site) {
+IncrementalTask JudgeDuplicates(SiteAuditContext& site) {
   co_yield JudgeHeadText(site, "title", &IndexedPage::title);
   co_yield JudgeHeadText(site, "description", &IndexedPage::description);
   co_yield JudgeMainText(site);

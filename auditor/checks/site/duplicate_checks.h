@@ -11,7 +11,7 @@ namespace parallax {
 
 // Pages with the same title, description or text. After `FindClusters`.
 std::vector<Check> DuplicateChecks();
-Chore JudgeDuplicates(Inquiry& site);
+IncrementalTask JudgeDuplicates(SiteAuditContext& site);
 
 }  // namespace parallax
 

@@ -16,7 +16,7 @@ namespace {
 constexpr absl::string_view kDefaultCode = "x-default";
 
 // An entry that redirects to the URL counts: hreflang-target-unusable reports that one.
-bool Lists(const MergedAlternates& set, UrlId url, const Inquiry& site) {
+bool Lists(const MergedAlternates& set, UrlId url, const SiteAuditContext& site) {
   return std::ranges::count(set.all, url, &IndexedAlternate::target) > 0 ||
          std::ranges::any_of(set.all, [&](const IndexedAlternate& alternate) {
            return site.now.urls[alternate.target].final_url == url;
@@ -32,7 +32,7 @@ absl::string_view WhyIncomplete(const IndexedPage& page, const MergedAlternates&
 // The rules that look at one page's set and its targets.
 class SetRules {
  public:
-  explicit SetRules(Inquiry& site)
+  explicit SetRules(SiteAuditContext& site)
       : site_(site),
         self_(site, "hreflang-missing-self"),
         return_(site, "hreflang-missing-return"),
@@ -120,7 +120,7 @@ class SetRules {
     fail(return_, {.problem = "does not name this page in return"});
   }
 
-  const Inquiry& site_;
+  const SiteAuditContext& site_;
   SiteRule self_;
   SiteRule return_;
   SiteRule conflict_;
@@ -131,7 +131,7 @@ bool HasSeveralLocales(const MergedAlternates& set) {
   return !set.all.empty() && set.all.front().code != set.all.back().code;
 }
 
-Chore JudgeDefaults(Inquiry& site) {
+IncrementalTask JudgeDefaults(SiteAuditContext& site) {
   struct Cluster {
     bool has_default : 1;
     bool is_in_doubt : 1;
@@ -167,7 +167,7 @@ Chore JudgeDefaults(Inquiry& site) {
 
 }  // namespace
 
-Chore FindClusters(Inquiry& site) {
+IncrementalTask FindClusters(SiteAuditContext& site) {
   if (site.names.codes.count() == 0) co_return;
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_ok()) return;
@@ -180,7 +180,7 @@ Chore FindClusters(Inquiry& site) {
 }
 
 // Union-find, with path halving.
-UrlId ClusterOf(UrlId url, Inquiry& site) {
+UrlId ClusterOf(UrlId url, SiteAuditContext& site) {
   while (const UrlId parent = site.cluster_parents[url]) {
     const UrlId grandparent = site.cluster_parents[parent];
     if (grandparent == 0) return parent;
@@ -226,7 +226,7 @@ std::vector<Check> HreflangClusterChecks() {
   };
 }
 
-Chore JudgeHreflang(Inquiry& site) {
+IncrementalTask JudgeHreflang(SiteAuditContext& site) {
   if (site.names.codes.count() == 0) co_return;
   const SetRules rules(site);
   co_yield site.EachPage([&](const IndexedPage& page) { rules.Judge(page); });

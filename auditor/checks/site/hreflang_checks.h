@@ -10,13 +10,13 @@
 namespace parallax {
 
 // Joins the pages that hreflang annotations connect into clusters.
-Chore FindClusters(Inquiry& site);
+IncrementalTask FindClusters(SiteAuditContext& site);
 // The same number for all URLs of one cluster.
-UrlId ClusterOf(UrlId url, Inquiry& site);
+UrlId ClusterOf(UrlId url, SiteAuditContext& site);
 
 // Whether the pages of a cluster agree. After `FindClusters`.
 std::vector<Check> HreflangClusterChecks();
-Chore JudgeHreflang(Inquiry& site);
+IncrementalTask JudgeHreflang(SiteAuditContext& site);
 
 }  // namespace parallax
 

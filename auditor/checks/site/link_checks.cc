@@ -53,7 +53,7 @@ Fault LinkFault(absl::string_view problem, const UrlSample& sources) {
           .related_urls = sources.Texts()};
 }
 
-Chore JudgeInternalLinks(Inquiry& site) {
+IncrementalTask JudgeInternalLinks(SiteAuditContext& site) {
   const SiteRule broken(site, "link-internal-broken");
   const SiteRule redirected(site, "link-to-redirect");
   ScratchArray<bool> is_faulty(site.scratch);
@@ -100,7 +100,7 @@ Chore JudgeInternalLinks(Inquiry& site) {
   });
 }
 
-Chore JudgeExternalLinks(Inquiry& site) {
+IncrementalTask JudgeExternalLinks(SiteAuditContext& site) {
   const SiteRule rule(site, "link-external-broken");
   KeyGroups sources = site.NewGroups();
   ScratchArray<bool> was_counted(site.scratch);
@@ -132,7 +132,7 @@ Chore JudgeExternalLinks(Inquiry& site) {
   });
 }
 
-Chore JudgeReachability(Inquiry& site) {
+IncrementalTask JudgeReachability(SiteAuditContext& site) {
   const SiteRule rule(site, "page-reachable-only-via-js");
   if (!rule.is_on()) co_return;
   LinkWalk raw(site, LinkWalk::Graph::kRaw);
@@ -180,7 +180,7 @@ Chore JudgeReachability(Inquiry& site) {
   });
 }
 
-Chore JudgeDepths(Inquiry& site) {
+IncrementalTask JudgeDepths(SiteAuditContext& site) {
   const SiteRule rule(site, "page-too-deep");
   if (!rule.is_on()) co_return;
   LinkWalk walk(site, LinkWalk::Graph::kRendered);
@@ -250,7 +250,7 @@ std::vector<Check> RedirectedLinkChecks() {
   };
 }
 
-Chore JudgeLinks(Inquiry& site) {
+IncrementalTask JudgeLinks(SiteAuditContext& site) {
   co_yield JudgeInternalLinks(site);
   co_yield JudgeExternalLinks(site);
   co_yield JudgeReachability(site);

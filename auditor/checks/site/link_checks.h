@@ -12,7 +12,7 @@ namespace parallax {
 // Links that lead nowhere, and pages that links hardly lead to. After `SurveyLinks`.
 std::vector<Check> LinkGraphChecks();
 std::vector<Check> RedirectedLinkChecks();
-Chore JudgeLinks(Inquiry& site);
+IncrementalTask JudgeLinks(SiteAuditContext& site);
 
 }  // namespace parallax
 

@@ -26,7 +26,7 @@ absl::string_view Band(absl::string_view sketch, size_t band) {
 }
 
 struct Sketched {
-  Sketched(UrlId id, Inquiry& site) : url(id), cluster(ClusterOf(id, site)) {
+  Sketched(UrlId id, SiteAuditContext& site) : url(id), cluster(ClusterOf(id, site)) {
     const IndexedPage page = site.now.PageAt(id);
     text_hash = page.text_hash;
     sketch = site.names.texts[page.sketch];
@@ -57,17 +57,18 @@ struct Sketched {
 };
 
 // Puts similar pages under each other's URL in `partners`.
-Chore PairUp(Inquiry& site, KeyGroups& meetings, double min_similarity, KeyGroups& partners) {
+IncrementalTask PairUp(SiteAuditContext& site, KeyGroups& meetings, double min_similarity,
+                       KeyGroups& partners) {
   // For each page, one more than the first band in which it found a partner.
   ScratchArray<uint8_t> paired_in(site.scratch);
   while (meetings.NextGroup()) {
-    co_yield kBreak;
+    co_yield kYield;
     if (meetings.has_one_member()) continue;
     const size_t band = meetings.key() >> kBandShift;
     UrlSample sample;
     while (const UrlId url = meetings.NextMember()) {
       sample.Add(url, site.names.urls);
-      co_yield kBreak;
+      co_yield kYield;
     }
     std::vector<Sketched> anchors;
     for (const UrlSample::Member& member : sample.least()) anchors.emplace_back(member.url, site);
@@ -85,12 +86,12 @@ Chore PairUp(Inquiry& site, KeyGroups& meetings, double min_similarity, KeyGroup
         partners.Add(anchor.url, url);
         if (first_band == 0) paired_in.Edit(url) = static_cast<uint8_t>(band + 1);
       }
-      co_yield kBreak;
+      co_yield kYield;
     }
   }
 }
 
-Fault NearFault(UrlId url, const UrlSample& partners, Inquiry& site) {
+Fault NearFault(UrlId url, const UrlSample& partners, SiteAuditContext& site) {
   const Sketched page(url, site);
   double best = 0;
   absl::string_view nearest;
@@ -110,9 +111,9 @@ Fault NearFault(UrlId url, const UrlSample& partners, Inquiry& site) {
 
 }  // namespace
 
-Chore JudgeNearDuplicates(Inquiry& site, const SiteRule& rule,
-                          const ScratchArray<bool>& is_candidate,
-                          const ScratchArray<bool>& is_reported) {
+IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule,
+                                    const ScratchArray<bool>& is_candidate,
+                                    const ScratchArray<bool>& is_reported) {
   KeyGroups meetings = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!is_candidate[page.url] || page.sketch.size != kValues * kValueBytes) return;

@@ -12,9 +12,9 @@ namespace parallax {
 //
 // It never compares all pairs. Pages meet when one band of their sketches is equal, which is
 // certain from 90% similarity, and each is then compared with the few least URLs of that meeting.
-Chore JudgeNearDuplicates(Inquiry& site, const SiteRule& rule,
-                          const ScratchArray<bool>& is_candidate,
-                          const ScratchArray<bool>& is_reported);
+IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule,
+                                    const ScratchArray<bool>& is_candidate,
+                                    const ScratchArray<bool>& is_reported);
 
 }  // namespace parallax
 

@@ -80,7 +80,7 @@ struct OriginTally {
   uint64_t report_only = 0;
 };
 
-void Report(UrlId home, const OriginKind& kind, const OriginTally& tally, Inquiry& site) {
+void Report(UrlId home, const OriginKind& kind, const OriginTally& tally, SiteAuditContext& site) {
   for (size_t i = 0; i < kProtections.size(); ++i) {
     const UrlSample& pages = tally.lacking[i];
     if (pages.count() == 0) continue;
@@ -140,7 +140,7 @@ std::vector<Check> OriginSecurityChecks() {
   };
 }
 
-Chore JudgeOrigins(Inquiry& site) {
+IncrementalTask JudgeOrigins(SiteAuditContext& site) {
   KeyGroups by_home = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_ok()) return;
@@ -152,7 +152,7 @@ Chore JudgeOrigins(Inquiry& site) {
     OriginTally tally;
     while (const UrlId url = by_home.NextMember()) {
       tally.Add(site.now.PageAt(url), kind, site.names.urls);
-      co_yield kBreak;
+      co_yield kYield;
     }
     Report(home, kind, tally, site);
   }

@@ -11,7 +11,7 @@ namespace parallax {
 
 // Protections that pages lack, reported once for each origin.
 std::vector<Check> OriginSecurityChecks();
-Chore JudgeOrigins(Inquiry& site);
+IncrementalTask JudgeOrigins(SiteAuditContext& site);
 
 }  // namespace parallax
 

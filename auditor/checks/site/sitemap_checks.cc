@@ -10,7 +10,7 @@ namespace parallax {
 namespace {
 
 // Marks in `is_meant` the URLs that faulty entries lead to: mending the entry lists them too.
-Chore JudgeEntries(Inquiry& site, ScratchArray<bool>& is_meant) {
+IncrementalTask JudgeEntries(SiteAuditContext& site, ScratchArray<bool>& is_meant) {
   const SiteRule unusable(site, "sitemap-url-not-indexable");
   const SiteRule orphan(site, "sitemap-orphan");
   absl::string_view doubt = WhyLinksMayBeMissing(site, orphan);
@@ -38,7 +38,7 @@ Chore JudgeEntries(Inquiry& site, ScratchArray<bool>& is_meant) {
   });
 }
 
-Chore JudgeAbsences(Inquiry& site, const ScratchArray<bool>& is_meant) {
+IncrementalTask JudgeAbsences(SiteAuditContext& site, const ScratchArray<bool>& is_meant) {
   const SiteRule rule(site, "sitemap-page-absent");
   absl::string_view doubt;
   if (!site.facts.is_whole) doubt = kCrawlIncomplete;
@@ -80,7 +80,7 @@ std::vector<Check> SitemapCoverageChecks() {
   };
 }
 
-Chore JudgeSitemaps(Inquiry& site) {
+IncrementalTask JudgeSitemaps(SiteAuditContext& site) {
   if (!site.now.has_sitemap()) co_return;
   ScratchArray<bool> is_meant(site.scratch);
   co_yield JudgeEntries(site, is_meant);

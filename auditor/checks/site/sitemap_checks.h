@@ -11,7 +11,7 @@ namespace parallax {
 
 // The sitemaps against what the crawl found. After `SurveyLinks`.
 std::vector<Check> SitemapCoverageChecks();
-Chore JudgeSitemaps(Inquiry& site);
+IncrementalTask JudgeSitemaps(SiteAuditContext& site);
 
 }  // namespace parallax
 

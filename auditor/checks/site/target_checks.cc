@@ -12,7 +12,7 @@ namespace parallax {
 namespace {
 
 // Whether following canonicals from here never comes to a page that is its own.
-bool CanonicalsLoop(UrlId start, const Inquiry& site) {
+bool CanonicalsLoop(UrlId start, const SiteAuditContext& site) {
   constexpr int kMaxSteps = 16;
   std::vector<UrlId> way = {start};
   for (int step = 0; step < kMaxSteps; ++step) {
@@ -24,7 +24,7 @@ bool CanonicalsLoop(UrlId start, const Inquiry& site) {
   return false;
 }
 
-void JudgeCanonical(const IndexedPage& page, const SiteRule& rule, const Inquiry& site) {
+void JudgeCanonical(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
   if (!page.is_ok() || !page.is_canonicalised()) return;
   TargetState state = StateOf(page.canonical, site);
   if (state.kind == TargetState::kUsable) return;
@@ -41,7 +41,8 @@ void JudgeCanonical(const IndexedPage& page, const SiteRule& rule, const Inquiry
 }
 
 // An app that cannot set a status does right to send the browser to a URL that answers 404.
-void JudgeScriptRedirect(const IndexedPage& page, const SiteRule& rule, const Inquiry& site) {
+void JudgeScriptRedirect(const IndexedPage& page, const SiteRule& rule,
+                         const SiteAuditContext& site) {
   if (!page.is_ok() || !page.redirects_by_script || page.client_redirect == 0) return;
   const uint16_t status = site.now.urls[page.client_redirect].answer.status;
   if (status == 404 || status == 410) return;
@@ -51,7 +52,7 @@ void JudgeScriptRedirect(const IndexedPage& page, const SiteRule& rule, const In
                        .related_urls = {target}});
 }
 
-void JudgeOgImage(const IndexedPage& page, const SiteRule& rule, const Inquiry& site) {
+void JudgeOgImage(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
   if (!page.is_content() || page.og_image == 0) return;
   const ProbeResult probe = site.now.probes[page.og_image];
   std::string problem;
@@ -101,7 +102,7 @@ std::vector<Check> OgImageChecks() {
   };
 }
 
-Chore JudgeTargets(Inquiry& site) {
+IncrementalTask JudgeTargets(SiteAuditContext& site) {
   const SiteRule canonical(site, "canonical-target-unusable");
   const SiteRule image(site, "og-image-unusable");
   const SiteRule redirect(site, "redirect-client-side");

@@ -13,7 +13,7 @@ namespace parallax {
 // judges redirects by script, which are no fault where they lead to a 404.
 std::vector<Check> CanonicalTargetChecks();
 std::vector<Check> OgImageChecks();
-Chore JudgeTargets(Inquiry& site);
+IncrementalTask JudgeTargets(SiteAuditContext& site);
 
 }  // namespace parallax
 

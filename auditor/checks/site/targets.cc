@@ -10,14 +10,14 @@ absl::string_view WhyMute(const IndexedUrl& target) {
   return target.answer.status == 429 ? "the server answered 429" : "the target gave no answer";
 }
 
-Fault TargetState::ToFault(absl::string_view subject, const Inquiry& site) const {
+Fault TargetState::ToFault(absl::string_view subject, const SiteAuditContext& site) const {
   Fault fault = {.message = absl::StrCat(subject, " ", problem)};
   if (kind != kUnusable) fault.severity = kWarning;
   if (leads_to != 0) fault.evidence["leadsTo"] = site.names.urls[leads_to];
   return fault;
 }
 
-TargetState StateOf(UrlId url, const Inquiry& site) {
+TargetState StateOf(UrlId url, const SiteAuditContext& site) {
   const IndexedUrl target = site.now.urls[url];
   const FinalAnswer& answer = target.answer;
   const UrlId moved_to = target.final_url == url ? 0 : target.final_url;

@@ -25,7 +25,7 @@ struct TargetState {
   enum Kind : uint8_t { kUsable, kUnknown, kUnusable, kRedirected, kCanonicalised };
 
   // A finding that starts with `subject`: a warning where the URL leads on to another.
-  Fault ToFault(absl::string_view subject, const Inquiry& site) const;
+  Fault ToFault(absl::string_view subject, const SiteAuditContext& site) const;
 
   Kind kind = kUsable;
   // "answers 404"; for `kUnknown`, the reason.
@@ -34,7 +34,7 @@ struct TargetState {
   UrlId leads_to = 0;
 };
 
-TargetState StateOf(UrlId url, const Inquiry& site);
+TargetState StateOf(UrlId url, const SiteAuditContext& site);
 
 }  // namespace parallax
 
