@@ -39,7 +39,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenServerChannel(const Target& t
   }
   grpc::SslCredentialsOptions trust;
   if (!target.tls_ca.empty()) {
-    ASSIGN_OR_RETURN(trust.pem_root_certs, ReadTextFile(target.tls_ca));
+    ASSIGN_OR_RETURN(trust.pem_root_certs, ReadUserFile(target.tls_ca));
     if (!absl::StrContains(trust.pem_root_certs, "-----BEGIN CERTIFICATE-----")) {
       return absl::InvalidArgumentError(absl::StrCat(target.tls_ca, " holds no PEM certificate"));
     }

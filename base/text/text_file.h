@@ -8,12 +8,15 @@
 
 namespace parallax {
 
-// Turns a file as an editor or a spreadsheet saved it (UTF-8, UTF-16 or Windows-1252, with or
-// without a byte-order mark, any line ends) into UTF-8 whose lines end in "\n".
-std::string DecodeTextFile(absl::string_view bytes);
+// The bytes of a file that the user named, or for "-" of standard input. INVALID_ARGUMENT if it
+// cannot be read.
+absl::StatusOr<std::string> ReadUserFile(const std::string& path);
 
-// Reads and decodes a file, or for "-" standard input. INVALID_ARGUMENT if it cannot be read or is
-// not text.
+// Turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 whose lines end in "\n". Other bytes
+// give INVALID_ARGUMENT, with a message about the file `name`.
+absl::StatusOr<std::string> DecodeTextFile(absl::string_view bytes, absl::string_view name);
+
+// `ReadUserFile`, then `DecodeTextFile`.
 absl::StatusOr<std::string> ReadTextFile(const std::string& path);
 
 }  // namespace parallax

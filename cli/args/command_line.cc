@@ -167,7 +167,7 @@ absl::Status ReadConfig(const std::vector<Command>& commands, const Command& com
                         Arguments& arguments) {
   const std::string path = arguments.Text("config");
   if (path.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+  ASSIGN_OR_RETURN(const std::string text, ReadUserFile(path));
   ASSIGN_OR_RETURN(const auto entries, ParseConfig(text, path, FlagNames(commands)));
   for (const ConfigEntry& entry : entries) {
     if (entry.is_table) {

@@ -153,7 +153,7 @@ absl::StatusOr<std::string> ReadPem(const Arguments& arguments, absl::string_vie
                                     absl::string_view kind) {
   const std::string path = arguments.Text(flag);
   if (path.empty()) return "";
-  ASSIGN_OR_RETURN(std::string pem, ReadTextFile(path));
+  ASSIGN_OR_RETURN(std::string pem, ReadUserFile(path));
   if (!absl::StrContains(pem, absl::StrCat(kind, "-----"))) {
     return Wrong("--", flag, ": ", path, " holds no PEM ", absl::AsciiStrToLower(kind));
   }

@@ -22,7 +22,7 @@ using ::testing::IsEmpty;
 using Strings = std::vector<std::string>;
 
 absl::StatusOr<SeedList> Read(absl::string_view bytes) {
-  return ParseSeedFile(DecodeTextFile(bytes), "f");
+  return ParseSeedFile(DecodeTextFile(bytes, "f").value(), "f");
 }
 
 // Of Latin-1 text.
@@ -169,9 +169,9 @@ TEST(SeedFileProperty, AnyTableGivesItsUrls) {
     }
     const std::string bytes = RandomTable(urls, dice);
     const absl::StatusOr<SeedList> list = Read(bytes);
-    ASSERT_TRUE(list.ok()) << DecodeTextFile(bytes) << list.status();
-    ASSERT_EQ(list->urls, urls) << DecodeTextFile(bytes);
-    ASSERT_THAT(list->warnings, IsEmpty()) << DecodeTextFile(bytes);
+    ASSERT_TRUE(list.ok()) << bytes << list.status();
+    ASSERT_EQ(list->urls, urls) << bytes;
+    ASSERT_THAT(list->warnings, IsEmpty()) << bytes;
   }
 }
 

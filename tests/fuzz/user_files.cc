@@ -46,7 +46,7 @@ void CheckEntries(const std::vector<ConfigEntry>& entries) {
 }  // namespace
 
 void Fuzz(absl::string_view input) {
-  const std::string text = DecodeTextFile(input);
+  const std::string text = DecodeTextFile(input, "f").value_or("");
   REQUIRE(IsValidUtf8(text) && !absl::StrContains(text, '\r'));
   CheckSeeds(text);
   CheckStatus(ParseBaseline(text, "file").status());
