@@ -15,7 +15,7 @@
 #include "re2/re2.h"
 #include "runtime/rpc/batch_writer.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 absl::Status ValidateUrlPattern(const RE2& pattern) {
@@ -31,7 +31,8 @@ bool Admits(const Values& filter, const Value& value) {
 
 class AuditService final : public v1::AuditService::Service {
  public:
-  AuditService(Shards& auditors, BodyStore& bodies, ProjectGate gate, AuditServiceLinks links)
+  AuditService(runtime::Shards& auditors, runtime::BodyStore& bodies, runtime::ProjectGate gate,
+               AuditServiceLinks links)
       : auditors_(auditors), bodies_(bodies), gate_(std::move(gate)), links_(std::move(links)) {}
 
   grpc::Status ListObservations(grpc::ServerContext* context,
@@ -40,7 +41,7 @@ class AuditService final : public v1::AuditService::Service {
     return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {
       const RE2 pattern(request->url_pattern(), RE2::Quiet);
       RETURN_IF_ERROR(ValidateUrlPattern(pattern));
-      BatchWriter writer(*stream, &v1::ListObservationsResponse::mutable_observations);
+      runtime::BatchWriter writer(*stream, &v1::ListObservationsResponse::mutable_observations);
       absl::Status listed = crawl.ForEachObservation([&](v1::PageObservation& seen) {
         const bool wanted = RE2::PartialMatch(seen.url(), pattern) ||
                             RE2::PartialMatch(seen.requested_url(), pattern);
@@ -57,7 +58,7 @@ class AuditService final : public v1::AuditService::Service {
       const RE2 pattern(request->url_pattern(), RE2::Quiet);
       RETURN_IF_ERROR(ValidateUrlPattern(pattern));
       for (const std::string& id : request->check_ids()) RETURN_IF_ERROR(ValidateCheckId(id));
-      BatchWriter writer(*stream, &v1::ListFindingsResponse::mutable_findings);
+      runtime::BatchWriter writer(*stream, &v1::ListFindingsResponse::mutable_findings);
       RETURN_IF_ERROR(crawl.ForEachFinding([&](v1::Finding& finding) {
         const bool wanted = Admits(request->check_ids(), finding.check_id()) &&
                             Admits(request->severities(), finding.severity()) &&
@@ -79,12 +80,12 @@ class AuditService final : public v1::AuditService::Service {
   grpc::Status GetBody(grpc::ServerContext* context, const v1::GetBodyRequest* request,
                        grpc::ServerWriter<v1::GetBodyResponse>* stream) override {
     const absl::StatusOr<std::string> project = gate_(*context, request->project_id());
-    if (!project.ok()) return ToGrpc(project.status());
+    if (!project.ok()) return runtime::ToGrpc(project.status());
     const auto body = ReadStoredBody(bodies_, links_.body, *project, *request);
-    if (!body.ok()) return ToGrpc(body.status());
+    if (!body.ok()) return runtime::ToGrpc(body.status());
     v1::GetBodyResponse piece;
-    for (size_t sent = 0; sent < body->size(); sent += kResponseBytes) {
-      piece.mutable_data()->assign(*body, sent, kResponseBytes);
+    for (size_t sent = 0; sent < body->size(); sent += runtime::kResponseBytes) {
+      piece.mutable_data()->assign(*body, sent, runtime::kResponseBytes);
       if (!stream->Write(piece)) return grpc::Status::CANCELLED;
     }
     return grpc::Status::OK;
@@ -105,14 +106,14 @@ class AuditService final : public v1::AuditService::Service {
                           v1::ListChecksResponse* response) override {
     // The catalogue belongs to no project, so any project's token will do.
     const absl::Status caller = gate_(*context, "").status();
-    if (absl::IsUnauthenticated(caller)) return ToGrpc(caller);
+    if (absl::IsUnauthenticated(caller)) return runtime::ToGrpc(caller);
     response->mutable_checks()->Add(Catalogue().begin(), Catalogue().end());
     return grpc::Status::OK;
   }
 
  private:
   static absl::Status StillWanted(const grpc::ServerContext& context) {
-    return context.IsCancelled() ? CallerHasGone() : absl::OkStatus();
+    return context.IsCancelled() ? runtime::CallerHasGone() : absl::OkStatus();
   }
 
   // Runs `answer` on the crawl that a request names, if the caller may see it.
@@ -120,27 +121,29 @@ class AuditService final : public v1::AuditService::Service {
   grpc::Status WithCrawl(const grpc::ServerContext& context, const Request& request,
                          const std::function<absl::Status(const StoredCrawl&)>& answer) {
     const absl::StatusOr<std::string> project = gate_(context, request.project_id());
-    if (!project.ok()) return ToGrpc(project.status());
+    if (!project.ok()) return runtime::ToGrpc(project.status());
     const absl::StatusOr<std::string> crawl = links_.find_crawl(*project, request.crawl_id());
-    if (!crawl.ok()) return ToGrpc(crawl.status());
-    return ToGrpc(answer(StoredCrawl(auditors_, bodies_, *project, *crawl)));
+    if (!crawl.ok()) return runtime::ToGrpc(crawl.status());
+    return runtime::ToGrpc(answer(StoredCrawl(auditors_, bodies_, *project, *crawl)));
   }
 
-  Shards& auditors_;
-  BodyStore& bodies_;
-  ProjectGate gate_;
+  runtime::Shards& auditors_;
+  runtime::BodyStore& bodies_;
+  runtime::ProjectGate gate_;
   AuditServiceLinks links_;
 };
 
 }  // namespace
 
-StageSpec AuditorStage(BodyStore& bodies, std::string scratch_folder) {
+runtime::StageSpec AuditorStage(runtime::BodyStore& bodies, std::string scratch_folder) {
   return AuditStageWith(AllChecks(), bodies, std::move(scratch_folder));
 }
 
-std::unique_ptr<grpc::Service> MakeAuditService(Shards& auditors, BodyStore& bodies,
-                                                ProjectGate gate, AuditServiceLinks links) {
+std::unique_ptr<grpc::Service> MakeAuditService(runtime::Shards& auditors,
+                                                runtime::BodyStore& bodies,
+                                                runtime::ProjectGate gate,
+                                                AuditServiceLinks links) {
   return std::make_unique<AuditService>(auditors, bodies, std::move(gate), std::move(links));
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -17,11 +17,11 @@ namespace grpc {
 class Service;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The auditor role. `bodies` must outlive its stages. They keep files that can be rebuilt under
 // `scratch_folder`.
-StageSpec AuditorStage(BodyStore& bodies, std::string scratch_folder);
+runtime::StageSpec AuditorStage(runtime::BodyStore& bodies, std::string scratch_folder);
 
 // What AuditService needs from the other roles.
 struct AuditServiceLinks {
@@ -32,9 +32,10 @@ struct AuditServiceLinks {
 };
 
 // parallax.v1.AuditService. `auditors` and `bodies` must outlive it.
-std::unique_ptr<grpc::Service> MakeAuditService(Shards& auditors, BodyStore& bodies,
-                                                ProjectGate gate, AuditServiceLinks links);
+std::unique_ptr<grpc::Service> MakeAuditService(runtime::Shards& auditors,
+                                                runtime::BodyStore& bodies,
+                                                runtime::ProjectGate gate, AuditServiceLinks links);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_AUDITOR_H_

@@ -19,7 +19,7 @@
 #include "parallax/v1/audit_service.grpc.pb.h"
 #include "runtime/blobs/disk_body_store.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 using ::testing::ElementsAre;
@@ -125,7 +125,7 @@ class Auditor : public testing::Test {
   const std::string scratch_ = folder_ + "/scratch";
   const Site site_;
   CheckTable table_;
-  std::unique_ptr<BodyStore> bodies_ = *OpenDiskBodyStore(folder_ + "/bodies");
+  std::unique_ptr<runtime::BodyStore> bodies_ = *runtime::OpenDiskBodyStore(folder_ + "/bodies");
   std::unique_ptr<TestAuditors> auditors_ =
       std::make_unique<TestAuditors>(AuditorStage(*bodies_, scratch_), 16, /*restarts=*/true);
 };
@@ -185,7 +185,7 @@ TEST_F(Auditor, ASitemapExcusesTheHreflangPairsThatItLists) {
 
 TEST_F(Auditor, AuditingAgainReplacesFindingsAndPublishesOnlyNewOnes) {
   LeaveOutAnalyses();
-  std::vector<Record> records = {site_.Event(Started()), site_.Event(Ended(1207))};
+  std::vector<runtime::Record> records = {site_.Event(Started()), site_.Event(Ended(1207))};
   for (int i = 0; i < 1200; ++i)
     records.push_back(site_.Observation(Retitled(absl::StrCat("/", i))));
   for (int i = 0; i < 7; ++i) records.push_back(site_.Observation(Large(absl::StrCat("/big", i))));
@@ -243,7 +243,7 @@ TEST_F(Auditor, AnAnalysisNeedNotReadBackWhatArrivedWhileItRan) {
 
 TEST_F(Auditor, AnAnalysisReadsBackWhatCameAfterItsHeadStart) {
   CountPages();
-  std::vector<Record> records = {site_.Event("started {}")};
+  std::vector<runtime::Record> records = {site_.Event("started {}")};
   for (int i = 0; i < 35; ++i) records.push_back(site_.Observation(Large(absl::StrCat("/", i))));
   ASSERT_OK(auditors_->Run(records));
   ASSERT_OK(auditors_->Run({site_.Event(Ended(35))}));
@@ -261,7 +261,7 @@ TEST_F(Auditor, AHeadStartUnderOtherSettingsIsGivenUp) {
 
 TEST_F(Auditor, AnalysesOfManySitesSurviveARestartAndCountOnce) {
   CountPages();
-  std::vector<Record> records;
+  std::vector<runtime::Record> records;
   for (int i = 0; i < 70; ++i) {
     const Site site = {.id = absl::StrCat("site", i)};
     records.insert(records.end(), {site.Event("started {}"), site.Event(Ended(0))});
@@ -279,11 +279,13 @@ TEST_F(Auditor, AnalysesOfManySitesSurviveARestartAndCountOnce) {
 }
 
 // Takes calls and does nothing, so that a test decides when the shard's work is done.
-class SlowShard : public Shards {
+class SlowShard : public runtime::Shards {
  public:
   explicit SlowShard(TestAuditors& auditors) : auditors_(auditors) {}
   int count() const override { return 1; }
-  std::unique_ptr<StoreReader> Reader(int shard) override { return auditors_.Reader(shard); }
+  std::unique_ptr<runtime::StoreReader> Reader(int shard) override {
+    return auditors_.Reader(shard);
+  }
   absl::StatusOr<std::string> Call(int, absl::string_view) override { return ""; }
 
  private:
@@ -331,7 +333,7 @@ TEST_F(Auditor, ALostSegmentIsReportedAndStopsNothing) {
 }
 
 TEST_F(Auditor, AFailingBodyStoreFailsTheStepAndMalformedRecordsAreSetAside) {
-  ASSERT_OK(auditors_->Run({{.topic = Topic::kObservations, .value = "\xff"},
+  ASSERT_OK(auditors_->Run({{.topic = runtime::Topic::kObservations, .value = "\xff"},
                             Site{.id = "../x"}.Observation(Observed()),
                             site_.Event("")}));
   EXPECT_EQ(auditors_->set_aside(), 3);
@@ -347,9 +349,10 @@ TEST_F(Auditor, TheServiceStreamsAndFiltersAcrossShards) {
     ASSERT_OK(
         auditors_->Run({site.Event(Started()), site.Observation(Large(absl::StrCat("/", i)))}));
   }
-  const auto service = MakeAuditService(
-      *auditors_, *bodies_, [](const auto&, absl::string_view id) { return ProjectName(id); },
-      {.find_crawl = [](auto, auto) { return std::string("crawl1"); }});
+  const auto service =
+      MakeAuditService(*auditors_, *bodies_,
+                       [](const auto&, absl::string_view id) { return runtime::ProjectName(id); },
+                       {.find_crawl = [](auto, auto) { return std::string("crawl1"); }});
   const auto server = grpc::ServerBuilder().RegisterService(service.get()).BuildAndStart();
   const auto stub = v1::AuditService::NewStub(server->InProcessChannel({}));
   const auto count = [&](auto method, auto request, auto response) {
@@ -400,4 +403,4 @@ TEST(Catalogue, ValidationSuggestsTheNearestName) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::auditor

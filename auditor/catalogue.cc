@@ -12,7 +12,7 @@
 #include "base/text/edit_distance.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // The item whose `name` is closest to `wanted`. There must be one.
@@ -21,7 +21,7 @@ const Item& Nearest(const std::vector<Item>& items, absl::string_view Item::* na
                     absl::string_view wanted) {
   constexpr size_t kMaxCompared = 100;
   return *std::ranges::min_element(items, {}, [&](const Item& item) {
-    return EditDistance(wanted.substr(0, kMaxCompared), item.*name);
+    return base::EditDistance(wanted.substr(0, kMaxCompared), item.*name);
   });
 }
 
@@ -106,4 +106,4 @@ absl::Status ValidateAuditSettings(const v1::AuditSettings& settings) {
   return absl::OkStatus();
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

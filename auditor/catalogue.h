@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "parallax/v1/finding.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Every check, category by category.
 const std::vector<v1::Check>& Catalogue();
@@ -23,6 +23,6 @@ absl::Status ValidateCheckId(absl::string_view id);
 // pattern.
 absl::Status ValidateAuditSettings(const v1::AuditSettings& settings);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CATALOGUE_H_

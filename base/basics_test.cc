@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 using testing::EndsWith;
@@ -72,4 +72,4 @@ TEST(Metrics, AppearInPrometheusFormat) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::base

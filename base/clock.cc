@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 // Protobuf's ranges. Values beyond them, the infinite ones included, are clamped.
@@ -38,4 +38,4 @@ absl::Duration FromProto(const google::protobuf::Duration& duration) {
   return absl::Seconds(duration.seconds()) + absl::Nanoseconds(duration.nanos());
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

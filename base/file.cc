@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::base {
 
 absl::Status FileError(absl::string_view action, absl::string_view path, int error) {
   return {error == ENOENT ? absl::StatusCode::kNotFound : absl::StatusCode::kInternal,
@@ -75,4 +75,4 @@ absl::Status MakeFolders(const std::string& path) {
   return error ? FileError("make the directory", path, error.value()) : absl::OkStatus();
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // "cannot ACTION PATH: CAUSE" for an errno value. NOT_FOUND for ENOENT; otherwise INTERNAL, so that
 // a failure of storage is never taken for the caller's mistake.
@@ -43,6 +43,6 @@ absl::StatusOr<std::string> ReadWholeFile(std::string path);
 // Makes a folder and its parents, where they are missing.
 absl::Status MakeFolders(const std::string& path);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_FILE_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 using Digest = std::array<unsigned char, 32>;
@@ -80,4 +80,4 @@ uint64_t RouteOf(absl::string_view name) {
   return route;
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

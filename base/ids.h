@@ -7,7 +7,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // Lower-case hex SHA-256.
 std::string Sha256Hex(absl::string_view bytes);
@@ -26,6 +26,6 @@ std::string PageId(absl::string_view site_id, absl::string_view url);
 // The `Record::route` of a site id, a project, a domain or a URL. It never changes either.
 uint64_t RouteOf(absl::string_view name);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_IDS_H_

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <ctime>
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 std::atomic<int64_t> first_interrupt_ms = -1;
@@ -35,4 +35,4 @@ void CatchInterrupts() {
 
 bool Interrupted() { return first_interrupt_ms >= 0; }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -1,7 +1,7 @@
 #ifndef PARALLAX_BASE_INTERRUPT_H_
 #define PARALLAX_BASE_INTERRUPT_H_
 
-namespace parallax {
+namespace parallax::base {
 
 // From now on, the first SIGINT or SIGTERM only sets `Interrupted`. Another, a second or more
 // later, ends the process at once.
@@ -9,6 +9,6 @@ void CatchInterrupts();
 
 bool Interrupted();
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_INTERRUPT_H_

@@ -10,7 +10,7 @@
 #include "absl/time/time.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 using Fields = std::initializer_list<std::pair<absl::string_view, absl::string_view>>;
@@ -62,4 +62,4 @@ void Log(LogLevel level, absl::string_view message, Fields fields) {
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -7,7 +7,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 enum class LogLevel : uint8_t { kInfo, kWarning, kError };
 enum class LogFormat : uint8_t { kText, kJson };
@@ -19,6 +19,6 @@ void ConfigureLog(LogFormat format, LogLevel lowest);
 void Log(LogLevel level, absl::string_view message,
          std::initializer_list<std::pair<absl::string_view, absl::string_view>> fields = {});
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_LOG_H_

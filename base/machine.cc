@@ -17,7 +17,7 @@
 #include "absl/strings/strip.h"
 #include "base/file.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 std::vector<std::string> Pieces(const std::string& path, absl::string_view separators) {
@@ -131,4 +131,4 @@ bool Machine::MemoryIsShort() const {
   return used > memory_bytes_ / 4 * 3;
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace parallax {
+namespace parallax::base {
 
 // The cores and memory that this process and its children may use: the host's, or less where a
 // cgroup (version 1 or 2) or one of its ancestors sets a limit. Thread-safe.
@@ -31,6 +31,6 @@ class Machine {
   std::string memory_cgroup_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_MACHINE_H_

@@ -10,7 +10,7 @@
 #include "base/testing/test_folder.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 constexpr int kHostCores = 64;
@@ -136,4 +136,4 @@ TEST(Machine, ThisOneKeepsToItsAffinity) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::base

@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 prometheus::Registry& Registry() {
@@ -88,4 +88,4 @@ void Latency::Observe(absl::string_view label_value, absl::Duration elapsed) con
 
 std::string MetricsText() { return prometheus::TextSerializer().Serialize(Registry().Collect()); }
 
-}  // namespace parallax
+}  // namespace parallax::base

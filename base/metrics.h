@@ -7,7 +7,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // The process's Prometheus metrics. Define each once, as a function-local static. `name` gets the
 // prefix "parallax_". A metric has at most one label, whose values are few. Thread-safe.
@@ -46,6 +46,6 @@ class Latency {
 // All of them, in Prometheus's text format.
 std::string MetricsText();
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_METRICS_H_

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace parallax {
+namespace parallax::base {
 
 ThreadPool::ThreadPool(int threads) {
   threads_.reserve(threads);
@@ -47,4 +47,4 @@ std::function<void()> ThreadPool::NextWork() {
   return work;
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

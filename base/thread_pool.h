@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace parallax {
+namespace parallax::base {
 
 // A fixed number of threads for work that may block. Thread-safe.
 class ThreadPool {
@@ -39,6 +39,6 @@ class ThreadPool {
   std::vector<std::thread> threads_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_THREAD_POOL_H_

@@ -3,10 +3,10 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 inline constexpr absl::string_view kVersion = "0.1.0";
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_VERSION_H_

@@ -9,7 +9,7 @@
 #include "google/protobuf/arena.h"
 
 // For messages with thousands of links, which cost more to take apart and put together than to use.
-namespace parallax {
+namespace parallax::base {
 
 inline void AppendVarint(uint64_t value, std::string& message) {
   for (; value >= 0x80; value >>= 7) message.push_back(static_cast<char>(value | 0x80));
@@ -53,6 +53,6 @@ class MessageArena {
   google::protobuf::Arena arena_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_WIRE_H_

@@ -33,7 +33,7 @@ double TimeRoute(const std::vector<std::string>& pages, bool force_gumbo) {
     const std::clock_t start = std::clock();
     for (const std::string& page : pages) {
       bytes += page.size();
-      streamed += ParseDocument(request, page).was_streamed() ? 1 : 0;
+      streamed += extractor::ParseDocument(request, page).was_streamed() ? 1 : 0;
     }
     seconds = std::min(seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }

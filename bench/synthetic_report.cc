@@ -55,7 +55,7 @@ v1::PageObservation SyntheticPage(uint32_t page) {
 absl::Status SyntheticFindings(const std::string& crawl_id,
                                const std::function<absl::Status(const v1::Finding&)>& visit) {
   uint32_t interval = 1;
-  for (const v1::Check& check : Catalogue()) {
+  for (const v1::Check& check : auditor::Catalogue()) {
     const uint32_t first = crawl_id == "earlier" && interval % 3 == 0 ? 5 : 0;
     for (uint32_t page = first; page < kPages; page += interval * interval) {
       v1::Finding finding;
@@ -74,7 +74,7 @@ absl::Status SyntheticFindings(const std::string& crawl_id,
 }
 
 absl::Status WriteSyntheticReport() {
-  ReportSource source;
+  exports::ReportSource source;
   source.crawl.set_state(v1::CRAWL_STATE_FINISHED);
   source.crawl.add_seeds("https://shop.example/");
   source.crawl.mutable_options();
@@ -87,10 +87,10 @@ absl::Status WriteSyntheticReport() {
     for (uint32_t page = 0; page < kPages; ++page) RETURN_IF_ERROR(visit(SyntheticPage(page)));
     return absl::OkStatus();
   };
-  ASSIGN_OR_RETURN(const internal::Report report, BuildReport(source));
+  ASSIGN_OR_RETURN(const internal::Report report, exports::BuildReport(source));
   std::string json;
-  JsonWriter().Append(report, json);
-  std::cout << ReportHtml(json);
+  base::JsonWriter().Append(report, json);
+  std::cout << exports::ReportHtml(json);
   return absl::OkStatus();
 }
 

@@ -10,10 +10,10 @@
 #include "cli/print/output.h"
 #include "client/crawl_state.h"
 
-namespace parallax {
+namespace parallax::cli {
 
-absl::StatusOr<ExitCode> ConcludeAudit(Client& client, const v1::Crawl& crawl, const Target& target,
-                                       FindingGate& gate) {
+absl::StatusOr<ExitCode> ConcludeAudit(client::Client& client, const v1::Crawl& crawl,
+                                       const client::Target& target, FindingGate& gate) {
   ASSIGN_OR_RETURN(const v1::Summary summary, client.GetSummary(crawl.crawl_id()));
   if (gate.has_baseline()) {
     v1::ListFindingsRequest request;
@@ -23,7 +23,7 @@ absl::StatusOr<ExitCode> ConcludeAudit(Client& client, const v1::Crawl& crawl, c
       return absl::OkStatus();
     }));
   }
-  const Style style = Style::ForStdout();
+  const base::Style style = base::Style::ForStdout();
   std::string text = "\n" + SummaryText(crawl, summary, target, style);
   if (crawl.state() == v1::CRAWL_STATE_PAUSED) {
     absl::StrAppend(&text, "\n", HowToResume(crawl, target), "\n");
@@ -33,9 +33,9 @@ absl::StatusOr<ExitCode> ConcludeAudit(Client& client, const v1::Crawl& crawl, c
   // A reader that leaves early must not turn a failure into a pass.
   if (!printed.ok() && !IsClosedPipe(printed)) return printed;
   if (verdict.exit_code == ExitCode::kFailed) {
-    Complain("--fail-on cannot pass a crawl that is only partly audited");
+    base::Complain("--fail-on cannot pass a crawl that is only partly audited");
   }
   return verdict.exit_code;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -8,12 +8,12 @@
 #include "client/target.h"
 #include "parallax/v1/crawl.pb.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // How `crawl` and `audit` end: prints the summary and the gate's verdict.
-absl::StatusOr<ExitCode> ConcludeAudit(Client& client, const v1::Crawl& crawl, const Target& target,
-                                       FindingGate& gate);
+absl::StatusOr<ExitCode> ConcludeAudit(client::Client& client, const v1::Crawl& crawl,
+                                       const client::Target& target, FindingGate& gate);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_CONCLUSION_H_

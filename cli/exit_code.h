@@ -3,7 +3,7 @@
 
 #include "absl/status/status.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 enum class ExitCode {
   kDone = 0,
@@ -29,6 +29,6 @@ inline ExitCode ExitCodeFor(const absl::Status& error) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_EXIT_CODE_H_

@@ -14,7 +14,7 @@
 #include "cli/print/severity.h"
 #include "client/crawl_state.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kNewFindingsShown = 20;
@@ -31,25 +31,26 @@ std::string CountsText(const std::map<v1::Severity, uint64_t>& counts, v1::Sever
   std::vector<std::string> parts;
   for (auto entry = counts.rbegin(); entry != counts.rend() && entry->first >= least; ++entry) {
     if (entry->second == 0) continue;
-    parts.push_back(Counted(entry->second, absl::StrCat(adjective, SeverityWord(entry->first))));
+    parts.push_back(
+        base::Counted(entry->second, absl::StrCat(adjective, SeverityWord(entry->first))));
   }
   return absl::StrJoin(parts, ", ");
 }
 
-std::string FindingText(const v1::Finding& finding, Style style) {
+std::string FindingText(const v1::Finding& finding, base::Style style) {
   const auto fit = [](const std::string& text) {
-    return FitToWidth(Printable(text), kLineColumns);
+    return base::FitToWidth(base::Printable(text), kLineColumns);
   };
   return absl::StrFormat("  %s%s  %s\n%11s%s\n", SeverityColumn(finding.severity(), style),
-                         Printable(finding.check_id()), fit(finding.url()), "",
-                         style(Ink::kFaint, fit(finding.message())));
+                         base::Printable(finding.check_id()), fit(finding.url()), "",
+                         style(base::Ink::kFaint, fit(finding.message())));
 }
 
 // Why the absence of a finding proves nothing, if so.
 std::optional<std::string> GapIn(const v1::Crawl& crawl, const v1::Summary& summary) {
-  if (std::optional<std::string> partial = PartialCoverage(crawl)) return partial;
+  if (std::optional<std::string> partial = client::PartialCoverage(crawl)) return partial;
   if (const uint64_t lost = summary.unreadable_observations(); lost > 0) {
-    return Counted(lost, "observation") + " could not be read from storage";
+    return base::Counted(lost, "observation") + " could not be read from storage";
   }
   if (!summary.complete()) return "the site-wide checks have not finished";
   return std::nullopt;
@@ -72,7 +73,7 @@ FlagGroup GateFlags() {
 absl::StatusOr<FindingGate> FindingGate::Of(const Arguments& arguments) {
   std::optional<Baseline> baseline;
   if (const std::string path = arguments.Text("baseline"); !path.empty()) {
-    ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+    ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(path));
     ASSIGN_OR_RETURN(baseline, ParseBaseline(text, path));
   }
   return FindingGate(SeverityNamed(arguments.Text("fail-on")), std::move(baseline));
@@ -95,7 +96,7 @@ void FindingGate::Add(const v1::Finding& finding) {
 }
 
 GateVerdict FindingGate::Judge(const v1::Crawl& crawl, const v1::Summary& summary,
-                               Style style) const {
+                               base::Style style) const {
   GateVerdict verdict;
   if (has_baseline()) verdict.text = "\n" + NewFindingsText(style);
   if (!fail_on_) return verdict;
@@ -105,34 +106,35 @@ GateVerdict FindingGate::Judge(const v1::Crawl& crawl, const v1::Summary& summar
                       {v1::SEVERITY_NOTICE, summary.notices()}};
   const absl::string_view adjective = has_baseline() ? "new " : "";
   const std::string failing = CountsText(has_baseline() ? new_ : all, *fail_on_, adjective);
-  const auto conclude = [&](ExitCode code, Ink ink, absl::string_view word, absl::string_view why) {
+  const auto conclude = [&](ExitCode code, base::Ink ink, absl::string_view word,
+                            absl::string_view why) {
     verdict.exit_code = code;
     absl::StrAppend(&verdict.text, "\n", style(ink, word), " (--fail-on ", SeverityWord(*fail_on_),
-                    "): ", Printable(why), "\n");
+                    "): ", base::Printable(why), "\n");
   };
   if (!failing.empty()) {
-    conclude(ExitCode::kFindings, Ink::kRed, "Gate failed", failing);
+    conclude(ExitCode::kFindings, base::Ink::kRed, "Gate failed", failing);
   } else if (const std::optional<std::string> gap = GapIn(crawl, summary)) {
-    conclude(ExitCode::kFailed, Ink::kYellow, "Gate undecided", *gap);
+    conclude(ExitCode::kFailed, base::Ink::kYellow, "Gate undecided", *gap);
   } else {
-    conclude(ExitCode::kDone, Ink::kGreen, "Gate passed",
+    conclude(ExitCode::kDone, base::Ink::kGreen, "Gate passed",
              absl::StrCat("no ", adjective, "finding is that severe"));
   }
   return verdict;
 }
 
-std::string FindingGate::NewFindingsText(Style style) const {
+std::string FindingGate::NewFindingsText(base::Style style) const {
   uint64_t total = 0;
   for (const auto& [severity, count] : new_) total += count;
-  std::string text =
-      absl::StrCat(style(Ink::kBold, "Against the baseline:"), " ", Counted(total, "new finding"),
-                   total == 0 ? "" : " (" + CountsText(new_, v1::SEVERITY_NOTICE, "") + ")", ", ",
-                   Grouped(known_), " known\n", total == 0 ? "" : "\n");
+  std::string text = absl::StrCat(
+      style(base::Ink::kBold, "Against the baseline:"), " ", base::Counted(total, "new finding"),
+      total == 0 ? "" : " (" + CountsText(new_, v1::SEVERITY_NOTICE, "") + ")", ", ",
+      base::Grouped(known_), " known\n", total == 0 ? "" : "\n");
   for (const v1::Finding& finding : shown_) text += FindingText(finding, style);
   if (total > shown_.size()) {
-    absl::StrAppend(&text, "  and ", Grouped(total - shown_.size()), " more\n");
+    absl::StrAppend(&text, "  and ", base::Grouped(total - shown_.size()), " more\n");
   }
   return text;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

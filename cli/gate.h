@@ -16,7 +16,7 @@
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/summary.pb.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // --fail-on and --baseline.
 FlagGroup GateFlags();
@@ -40,12 +40,12 @@ class FindingGate {
   bool has_baseline() const { return baseline_.has_value(); }
   void Add(const v1::Finding& finding);
 
-  GateVerdict Judge(const v1::Crawl& crawl, const v1::Summary& summary, Style style) const;
+  GateVerdict Judge(const v1::Crawl& crawl, const v1::Summary& summary, base::Style style) const;
 
  private:
   using Counts = std::map<v1::Severity, uint64_t>;
 
-  std::string NewFindingsText(Style style) const;
+  std::string NewFindingsText(base::Style style) const;
 
   std::optional<v1::Severity> fail_on_;
   std::optional<Baseline> baseline_;
@@ -55,6 +55,6 @@ class FindingGate {
   std::vector<v1::Finding> shown_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_GATE_H_

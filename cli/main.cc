@@ -21,7 +21,7 @@
 #include "cli/print/output.h"
 #include "extractor/extractor.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 std::string Variable(const std::string& name) {
@@ -40,7 +40,7 @@ absl::StatusOr<ExitCode> Run(const std::vector<std::string>& words) {
     case Invocation::Action::kRun:
       return invocation.command->run(invocation.arguments);
     case Invocation::Action::kVersion:
-      RETURN_IF_ERROR(Print(absl::StrCat("parallax ", kVersion, "\n")));
+      RETURN_IF_ERROR(Print(absl::StrCat("parallax ", base::kVersion, "\n")));
       break;
     case Invocation::Action::kHelp:
       RETURN_IF_ERROR(Print(invocation.command == nullptr
@@ -54,8 +54,8 @@ absl::StatusOr<ExitCode> Run(const std::vector<std::string>& words) {
 ExitCode Report(const absl::StatusOr<ExitCode>& result) {
   if (result.ok()) return *result;
   if (IsClosedPipe(result.status())) return ExitCode::kDone;
-  Complain(result.status().message());
-  return Interrupted() ? ExitCode::kInterrupted : ExitCodeFor(result.status());
+  base::Complain(result.status().message());
+  return base::Interrupted() ? ExitCode::kInterrupted : ExitCodeFor(result.status());
 }
 
 // Shells, systemd and container runtimes start a program with 1,024, which a wide crawl uses up.
@@ -68,10 +68,10 @@ void AllowMoreOpenFiles() {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli
 
 int main(int argc, char** argv) {
-  parallax::RunParserIfChild(argc, argv);
+  parallax::extractor::RunParserIfChild(argc, argv);
   // Debian's Abseil tracks the order of all locks in one graph, and aborts on a cycle in it.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // gRPC's threads may still be ending at exit, and must not find OpenSSL's locks freed.
@@ -79,6 +79,6 @@ int main(int argc, char** argv) {
   // A closed pipe and a file size limit are then errors of the write that meets them.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  parallax::AllowMoreOpenFiles();
-  return static_cast<int>(parallax::Report(parallax::Run({argv + 1, argv + argc})));
+  parallax::cli::AllowMoreOpenFiles();
+  return static_cast<int>(parallax::cli::Report(parallax::cli::Run({argv + 1, argv + argc})));
 }

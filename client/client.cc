@@ -18,7 +18,7 @@
 #include "parallax/v1/crawl_service.grpc.pb.h"
 #include "runtime/rpc/rpc.h"
 
-namespace parallax {
+namespace parallax::client {
 namespace {
 
 using Crawls = v1::CrawlService::Stub;
@@ -54,7 +54,7 @@ class Client::Link {
   explicit Link(Target target) : target_(std::move(target)) {}
 
   absl::Status Connect(const OpenNode& open_node) {
-    RETURN_IF_ERROR(ProjectName(target_.project).status());
+    RETURN_IF_ERROR(runtime::ProjectName(target_.project).status());
     if (target_.is_remote()) {
       ASSIGN_OR_RETURN(token_, ReadToken(target_));
       ASSIGN_OR_RETURN(channel_, OpenServerChannel(target_));
@@ -84,7 +84,7 @@ class Client::Link {
       Authorise(context);
       context.set_deadline(absl::ToChronoTime(absl::Now() + deadline));
       Stub stub(channel_);
-      return FromGrpc((stub.*method)(&context, request, &response));
+      return runtime::FromGrpc((stub.*method)(&context, request, &response));
     }));
     return response;
   }
@@ -105,7 +105,7 @@ class Client::Link {
         taken = receive(response);
       }
       if (!taken.ok()) context.TryCancel();
-      taken.Update(FromGrpc(reader->Finish()));
+      taken.Update(runtime::FromGrpc(reader->Finish()));
       if (!received || !absl::IsUnavailable(taken)) return taken;
       return absl::AbortedError(
           absl::StrCat("the answer broke off, so the output is incomplete: ", taken.message()));
@@ -128,7 +128,7 @@ class Client::Link {
         ended = IsOver(response.crawl().state());
         receive(std::move(*response.mutable_crawl()));
       }
-      absl::Status status = FromGrpc(reader->Finish());
+      absl::Status status = runtime::FromGrpc(reader->Finish());
       if (!SetWatch(nullptr) || ended) break;
       // A server that shuts down may cancel its streams, or just end them.
       if (!status.ok() && !absl::IsUnavailable(status) && !absl::IsCancelled(status)) return status;
@@ -166,7 +166,7 @@ class Client::Link {
       has_connected_ = has_connected_ || connected;
       if (!absl::IsUnavailable(status)) return status;
       RETURN_IF_ERROR(health());
-      if (Interrupted() ||
+      if (base::Interrupted() ||
           absl::Now() - start > (has_connected_ ? kPatience : kFirstContactPatience)) {
         return connected || !target_.is_remote() ? status : Unreachable(status);
       }
@@ -210,7 +210,7 @@ absl::StatusOr<std::unique_ptr<Client>> Client::OpenToWrite(const Target& target
 }
 
 absl::StatusOr<std::unique_ptr<Client>> Client::OpenToCrawl(const Target& target,
-                                                            const WorkerOptions& workers) {
+                                                            const server::WorkerOptions& workers) {
   std::unique_ptr<Client> client(new Client(target));
   RETURN_IF_ERROR(
       client->link_->Connect([&] { return LocalNode::OpenToCrawl(target.data_dir, workers); }));
@@ -344,4 +344,4 @@ absl::Status Client::ListFindings(v1::ListFindingsRequest request,
   });
 }
 
-}  // namespace parallax
+}  // namespace parallax::client

@@ -10,9 +10,11 @@
 #include "parallax/v1/audit_service.pb.h"
 #include "parallax/v1/crawl_service.pb.h"
 
-namespace parallax {
-
+namespace parallax::server {
 struct WorkerOptions;
+}  // namespace parallax::server
+
+namespace parallax::client {
 
 // Takes each message of a stream. An error ends the stream, and is the result of the call.
 template <typename Message>
@@ -29,7 +31,7 @@ class Client {
   static absl::StatusOr<std::unique_ptr<Client>> OpenToRead(const Target& target);
   static absl::StatusOr<std::unique_ptr<Client>> OpenToWrite(const Target& target);
   static absl::StatusOr<std::unique_ptr<Client>> OpenToCrawl(const Target& target,
-                                                             const WorkerOptions& workers);
+                                                             const server::WorkerOptions& workers);
   ~Client();
 
   // False for a data directory whose crawls no process is running.
@@ -84,6 +86,6 @@ class Client {
   std::unique_ptr<Link> link_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::client
 
 #endif  // PARALLAX_CLIENT_CLIENT_H_

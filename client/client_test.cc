@@ -13,7 +13,7 @@
 #include "gtest/gtest.h"
 #include "parallax/v1/crawl_service.grpc.pb.h"
 
-namespace parallax {
+namespace parallax::client {
 namespace {
 
 using ::testing::HasSubstr;
@@ -104,4 +104,4 @@ TEST_F(ClientTest, FollowingOutlastsBrokenStreams) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::client

@@ -6,14 +6,16 @@
 #include "base/text/json_writer.h"
 #include "base/text/units.h"
 
-namespace parallax {
+namespace parallax::client {
 
 bool IsOver(v1::CrawlState state) {
   return state == v1::CRAWL_STATE_FINISHED || state == v1::CRAWL_STATE_CANCELLED ||
          state == v1::CRAWL_STATE_FAILED;
 }
 
-std::string StateWord(v1::CrawlState state) { return EnumWord(v1::CrawlState_descriptor(), state); }
+std::string StateWord(v1::CrawlState state) {
+  return base::EnumWord(v1::CrawlState_descriptor(), state);
+}
 
 std::string StateAndReason(const v1::Crawl& crawl) {
   return absl::StrCat(StateWord(crawl.state()),
@@ -56,8 +58,8 @@ std::optional<std::string> PartialCoverage(const v1::Crawl& crawl) {
   }
   const v1::CrawlCounts& counts = crawl.counts();
   return absl::StrCat("crawl ", crawl.crawl_id(), " is ", StateAndReason(crawl), ": this covers ",
-                      Grouped(counts.done()), " of the ",
-                      Counted(counts.done() + counts.queued(), "URL"), " found so far");
+                      base::Grouped(counts.done()), " of the ",
+                      base::Counted(counts.done() + counts.queued(), "URL"), " found so far");
 }
 
-}  // namespace parallax
+}  // namespace parallax::client

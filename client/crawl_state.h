@@ -6,7 +6,7 @@
 
 #include "parallax/v1/crawl.pb.h"
 
-namespace parallax {
+namespace parallax::client {
 
 // The reason of a crawl whose process was stopped.
 inline constexpr char kInterruptedReason[] = "interrupted";
@@ -29,6 +29,6 @@ std::optional<std::string> Deadlock(const v1::Crawl& crawl);
 // A sentence on how much a crawl that did not run to its end covers.
 std::optional<std::string> PartialCoverage(const v1::Crawl& crawl);
 
-}  // namespace parallax
+}  // namespace parallax::client
 
 #endif  // PARALLAX_CLIENT_CRAWL_STATE_H_

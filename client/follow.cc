@@ -10,7 +10,7 @@
 #include "base/interrupt.h"
 #include "client/crawl_state.h"
 
-namespace parallax {
+namespace parallax::client {
 namespace {
 
 constexpr absl::Duration kTick = absl::Milliseconds(100);
@@ -82,7 +82,7 @@ absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_re
     const Watcher::News news = watcher.Next();
     const absl::Time now = absl::Now();
     if (HasSettled(news.crawl, is_remote)) return Followed{kSettled, news.crawl};
-    if (Interrupted()) return Followed{kInterrupted, news.crawl};
+    if (base::Interrupted()) return Followed{kInterrupted, news.crawl};
     if (const absl::Status health = client.health(); !health.ok()) {
       return Followed{kStuck, news.crawl, std::string(health.message())};
     }
@@ -97,4 +97,4 @@ absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_re
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::client

@@ -8,7 +8,7 @@
 #include "client/client.h"
 #include "parallax/v1/crawl.pb.h"
 
-namespace parallax {
+namespace parallax::client {
 
 struct Followed {
   enum class Stop {
@@ -32,6 +32,6 @@ using ProgressListener = std::function<void(const v1::Crawl& crawl, bool is_conn
 absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote,
                                      const ProgressListener& on_progress);
 
-}  // namespace parallax
+}  // namespace parallax::client
 
 #endif  // PARALLAX_CLIENT_FOLLOW_H_

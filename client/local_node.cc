@@ -12,28 +12,28 @@
 #include "server/data_directory.h"
 #include "server/local/local_server.h"
 
-namespace parallax {
+namespace parallax::client {
 namespace {
 
-using Purpose = DirectoryLock::Purpose;
+using Purpose = server::DirectoryLock::Purpose;
 
 constexpr absl::Duration kRetryPause = absl::Milliseconds(10);
 
 // This process holds the directory and runs its roles.
 class HoldingNode final : public LocalNode {
  public:
-  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(const DataDirectory& directory,
-                                                         std::unique_ptr<DirectoryLock> lock,
-                                                         std::optional<WorkerOptions> workers) {
+  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(
+      const server::DataDirectory& directory, std::unique_ptr<server::DirectoryLock> lock,
+      std::optional<server::WorkerOptions> workers) {
     auto node = std::make_unique<HoldingNode>();
     node->lock_ = std::move(lock);
     node->crawling_ = workers.has_value();
-    ASSIGN_OR_RETURN(std::unique_ptr<BodyStore> bodies, OpenBodiesOf(directory));
-    ASSIGN_OR_RETURN(node->roles_, LocalRoles::Start(directory, std::move(bodies),
-                                                     {.coordinator = {.start_paused = true},
-                                                      .workers = std::move(workers)}));
+    ASSIGN_OR_RETURN(std::unique_ptr<runtime::BodyStore> bodies, server::OpenBodiesOf(directory));
+    ASSIGN_OR_RETURN(node->roles_, server::LocalRoles::Start(directory, std::move(bodies),
+                                                             {.coordinator = {.start_paused = true},
+                                                              .workers = std::move(workers)}));
     ASSIGN_OR_RETURN(node->server_,
-                     LocalServer::ServeDirectory(directory, node->roles_->backends()));
+                     server::LocalServer::ServeDirectory(directory, node->roles_->backends()));
     return node;
   }
 
@@ -49,27 +49,27 @@ class HoldingNode final : public LocalNode {
 
  private:
   bool crawling_ = false;
-  std::unique_ptr<DirectoryLock> lock_;
-  std::unique_ptr<LocalRoles> roles_;
-  std::unique_ptr<LocalServer> server_;
+  std::unique_ptr<server::DirectoryLock> lock_;
+  std::unique_ptr<server::LocalRoles> roles_;
+  std::unique_ptr<server::LocalServer> server_;
 };
 
 // Serves the directory as it was at one moment.
 class ReadingNode final : public LocalNode {
  public:
-  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(const DataDirectory& directory) {
+  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(const server::DataDirectory& directory) {
     auto node = std::make_unique<ReadingNode>();
     // Asked on both sides of the view, so that a crawl that starts or ends meanwhile does not look
     // interrupted.
-    node->crawling_ = DirectoryLock::Crawling(directory);
-    ASSIGN_OR_RETURN(node->database_, Database::OpenReadOnly(directory.database()));
-    node->crawling_ = node->crawling_ || DirectoryLock::Crawling(directory);
-    ASSIGN_OR_RETURN(node->bodies_, OpenBodiesOf(directory));
-    node->coordinators_ = ReadOnlyShards(*node->database_, Role::kCoordinator);
-    node->auditors_ = ReadOnlyShards(*node->database_, Role::kAuditor);
-    const ServiceBackends backends{*node->coordinators_, *node->auditors_, *node->bodies_,
-                                   Secret::Random()};
-    ASSIGN_OR_RETURN(node->server_, LocalServer::Start(backends, std::nullopt));
+    node->crawling_ = server::DirectoryLock::Crawling(directory);
+    ASSIGN_OR_RETURN(node->database_, runtime::Database::OpenReadOnly(directory.database()));
+    node->crawling_ = node->crawling_ || server::DirectoryLock::Crawling(directory);
+    ASSIGN_OR_RETURN(node->bodies_, server::OpenBodiesOf(directory));
+    node->coordinators_ = runtime::ReadOnlyShards(*node->database_, runtime::Role::kCoordinator);
+    node->auditors_ = runtime::ReadOnlyShards(*node->database_, runtime::Role::kAuditor);
+    const server::ServiceBackends backends{*node->coordinators_, *node->auditors_, *node->bodies_,
+                                           runtime::Secret::Random()};
+    ASSIGN_OR_RETURN(node->server_, server::LocalServer::Start(backends, std::nullopt));
     return node;
   }
 
@@ -79,39 +79,39 @@ class ReadingNode final : public LocalNode {
 
  private:
   bool crawling_ = false;
-  std::unique_ptr<Database> database_;
-  std::unique_ptr<BodyStore> bodies_;
-  std::unique_ptr<Shards> coordinators_;
-  std::unique_ptr<Shards> auditors_;
-  std::unique_ptr<LocalServer> server_;
+  std::unique_ptr<runtime::Database> database_;
+  std::unique_ptr<runtime::BodyStore> bodies_;
+  std::unique_ptr<runtime::Shards> coordinators_;
+  std::unique_ptr<runtime::Shards> auditors_;
+  std::unique_ptr<server::LocalServer> server_;
 };
 
 // Another process holds the directory.
 class VisitingNode final : public LocalNode {
  public:
-  VisitingNode(DataDirectory directory, DirectorySocket socket)
+  VisitingNode(server::DataDirectory directory, server::DirectorySocket socket)
       : directory_(std::move(directory)), socket_(std::move(socket)), channel_(socket_.Connect()) {}
 
   std::shared_ptr<grpc::Channel> channel() override { return channel_; }
-  bool crawling() const override { return DirectoryLock::Crawling(directory_); }
+  bool crawling() const override { return server::DirectoryLock::Crawling(directory_); }
   absl::Status health() const override { return absl::OkStatus(); }
 
  private:
-  const DataDirectory directory_;
-  const DirectorySocket socket_;
+  const server::DataDirectory directory_;
+  const server::DirectorySocket socket_;
   const std::shared_ptr<grpc::Channel> channel_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToCrawl(const std::string& data_dir,
-                                                                  WorkerOptions workers) {
-  const DataDirectory directory{data_dir};
+                                                                  server::WorkerOptions workers) {
+  const server::DataDirectory directory{data_dir};
   if (absl::Status found = directory.Check(); !found.ok() && !absl::IsNotFound(found)) return found;
   // A process that has just been killed keeps its lock until the kernel has cleared it away.
   const absl::Time patience = absl::Now() + absl::Milliseconds(250);
   while (true) {
-    auto lock = DirectoryLock::Take(directory, Purpose::kCrawl);
+    auto lock = server::DirectoryLock::Take(directory, Purpose::kCrawl);
     if (lock.ok()) return HoldingNode::Open(directory, *std::move(lock), std::move(workers));
     if (!absl::IsFailedPrecondition(lock.status()) || absl::Now() > patience) return lock.status();
     absl::SleepFor(kRetryPause);
@@ -119,25 +119,25 @@ absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToCrawl(const std::str
 }
 
 absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToRead(const std::string& data_dir) {
-  const DataDirectory directory{data_dir};
+  const server::DataDirectory directory{data_dir};
   RETURN_IF_ERROR(directory.Check());
   return ReadingNode::Open(directory);
 }
 
 absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToWrite(const std::string& data_dir) {
-  const DataDirectory directory{data_dir};
+  const server::DataDirectory directory{data_dir};
   RETURN_IF_ERROR(directory.Check());
   // A holder that is starting or stopping has the lock but no socket.
   const absl::Time patience = absl::Now() + absl::Seconds(15);
   while (true) {
-    auto lock = DirectoryLock::Take(directory, Purpose::kEdit);
+    auto lock = server::DirectoryLock::Take(directory, Purpose::kEdit);
     if (lock.ok()) return HoldingNode::Open(directory, *std::move(lock), std::nullopt);
     if (!absl::IsFailedPrecondition(lock.status())) return lock.status();
-    absl::StatusOr<DirectorySocket> socket = DirectorySocket::Find(directory);
+    absl::StatusOr<server::DirectorySocket> socket = server::DirectorySocket::Find(directory);
     if (socket.ok()) return std::make_unique<VisitingNode>(directory, *std::move(socket));
     if (!absl::IsUnavailable(socket.status()) || absl::Now() > patience) return socket.status();
     absl::SleepFor(kRetryPause);
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::client

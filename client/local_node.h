@@ -11,7 +11,7 @@ namespace grpc {
 class Channel;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::client {
 
 // The gRPC services of one data directory, for as long as a command needs them.
 class LocalNode {
@@ -19,7 +19,7 @@ class LocalNode {
   // Runs every role in this process, making the directory if need be, and serves other commands on
   // a Unix socket there. FAILED_PRECONDITION if another process holds it.
   static absl::StatusOr<std::unique_ptr<LocalNode>> OpenToCrawl(const std::string& data_dir,
-                                                                WorkerOptions workers);
+                                                                server::WorkerOptions workers);
 
   // Serves what the directory holds at this moment, whether or not a crawl is running. It takes no
   // lock, and does not mind a crawl starting or ending. NOT_FOUND if the directory holds no data.
@@ -44,6 +44,6 @@ class LocalNode {
   virtual absl::Status Compact() { return absl::OkStatus(); }
 };
 
-}  // namespace parallax
+}  // namespace parallax::client
 
 #endif  // PARALLAX_CLIENT_LOCAL_NODE_H_

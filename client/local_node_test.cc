@@ -18,7 +18,7 @@
 #include "parallax/v1/crawl_service.grpc.pb.h"
 #include "server/data_directory.h"
 
-namespace parallax {
+namespace parallax::client {
 namespace {
 
 namespace fs = std::filesystem;
@@ -82,7 +82,7 @@ class Holder {
 };
 
 TEST(PublicServices, ACrawlWithWrongAuditSettingsIsRefused) {
-  const auto node = LocalNode::OpenToWrite(Initialised(FreshTestFolder())).value();
+  const auto node = LocalNode::OpenToWrite(Initialised(base::FreshTestFolder())).value();
   v1::SubmitCrawlRequest request;
   request.add_seeds("http://shop.invalid/");
   (*request.mutable_options()->mutable_audit()->mutable_checks())["render-faild"].set_off(true);
@@ -95,7 +95,7 @@ TEST(PublicServices, ACrawlWithWrongAuditSettingsIsRefused) {
 }
 
 TEST(LocalNode, SaysWhatIsWrongWithTheDirectory) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   EXPECT_TRUE(absl::IsNotFound(LocalNode::OpenToRead(folder + "/missing").status()));
   EXPECT_THAT(LocalNode::OpenToWrite(folder).status().ToString(), HasSubstr("there is no crawl"));
   EXPECT_TRUE(fs::is_empty(folder));
@@ -104,7 +104,7 @@ TEST(LocalNode, SaysWhatIsWrongWithTheDirectory) {
     EXPECT_THAT(LocalNode::OpenToCrawl(folder + name, {}).status().ToString(),
                 HasSubstr(folder + name + ": Not a directory"));
   }
-  fs::create_directories(DataDirectory{folder + "/blocked"}.lock_file());
+  fs::create_directories(server::DataDirectory{folder + "/blocked"}.lock_file());
   EXPECT_THAT(LocalNode::OpenToCrawl(folder + "/blocked", {}).status().ToString(),
               HasSubstr("is not writable"));
   Initialised(folder);
@@ -112,17 +112,18 @@ TEST(LocalNode, SaysWhatIsWrongWithTheDirectory) {
 }
 
 TEST(LocalNode, OtherCommandsReachTheHolderUnderALongPath) {
-  const std::string path = Initialised(FreshTestFolder() + "/" + std::string(200, 'd'));
+  const std::string path = Initialised(base::FreshTestFolder() + "/" + std::string(200, 'd'));
   const auto holder = LocalNode::OpenToWrite(path).value();
   const auto visitor = LocalNode::OpenToWrite(path).value();
   const std::string id = Submit(*visitor);
   EXPECT_EQ(Latest(*holder).crawl_id(), id);
   EXPECT_FALSE(visitor->crawling());
-  EXPECT_EQ(fs::status(DataDirectory{path}.socket_folder()).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(fs::status(server::DataDirectory{path}.socket_folder()).permissions(),
+            fs::perms::owner_all);
 }
 
 TEST(LocalNode, ReadersOutliveTheHolderAndBlockNoCrawl) {
-  const std::string path = Initialised(FreshTestFolder());
+  const std::string path = Initialised(base::FreshTestFolder());
   auto holder = LocalNode::OpenToWrite(path).value();
   const std::string id = Submit(*holder);
   const auto first = LocalNode::OpenToRead(path).value();
@@ -135,7 +136,7 @@ TEST(LocalNode, ReadersOutliveTheHolderAndBlockNoCrawl) {
 }
 
 TEST(LocalNode, AKilledHolderLeavesNothingInTheWay) {
-  const std::string path = Initialised(FreshTestFolder());
+  const std::string path = Initialised(base::FreshTestFolder());
   const std::string id = Submit(*LocalNode::OpenToWrite(path).value());
   {
     const Holder holder(path);
@@ -150,14 +151,14 @@ TEST(LocalNode, AKilledHolderLeavesNothingInTheWay) {
 }
 
 TEST(LocalNode, RunsWithoutASocket) {
-  const std::string path = FreshTestFolder();
-  std::ofstream(DataDirectory{path}.socket_folder()) << "in the way";
+  const std::string path = base::FreshTestFolder();
+  std::ofstream(server::DataDirectory{path}.socket_folder()) << "in the way";
   const auto node = LocalNode::OpenToWrite(Initialised(path)).value();
   EXPECT_NE(Submit(*node), "");
 }
 
 TEST(LocalNode, ClosingEndsOpenStreams) {
-  auto node = LocalNode::OpenToWrite(Initialised(FreshTestFolder())).value();
+  auto node = LocalNode::OpenToWrite(Initialised(base::FreshTestFolder())).value();
   Submit(*node);
   const auto stub = v1::CrawlService::NewStub(node->channel());
   grpc::ClientContext context;
@@ -170,11 +171,11 @@ TEST(LocalNode, ClosingEndsOpenStreams) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::client
 
 int main(int argc, char** argv) {
-  parallax::RunParserIfChild(argc, argv);
-  if (argc == 3 && std::string(argv[1]) == "--hold") return parallax::Holder::Main(argv[2]);
+  parallax::extractor::RunParserIfChild(argc, argv);
+  if (argc == 3 && std::string(argv[1]) == "--hold") return parallax::client::Holder::Main(argv[2]);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -16,7 +16,7 @@
 #include "grpcpp/security/credentials.h"
 #include "runtime/rpc/rpc.h"
 
-namespace parallax {
+namespace parallax::client {
 namespace {
 
 bool IsHostAndPort(absl::string_view address) {
@@ -39,7 +39,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenServerChannel(const Target& t
   }
   grpc::SslCredentialsOptions trust;
   if (!target.tls_ca.empty()) {
-    ASSIGN_OR_RETURN(trust.pem_root_certs, ReadUserFile(target.tls_ca));
+    ASSIGN_OR_RETURN(trust.pem_root_certs, base::ReadUserFile(target.tls_ca));
     if (!absl::StrContains(trust.pem_root_certs, "-----BEGIN CERTIFICATE-----")) {
       return absl::InvalidArgumentError(absl::StrCat(target.tls_ca, " holds no PEM certificate"));
     }
@@ -47,7 +47,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenServerChannel(const Target& t
   // gRPC would log each failed handshake, whose cause the call's status gives too.
   if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
   grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(kMaxRpcBytes);
+  arguments.SetMaxReceiveMessageSize(runtime::kMaxRpcBytes);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 200);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   // Pings show that a server has frozen.
@@ -62,7 +62,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenServerChannel(const Target& t
 
 absl::StatusOr<std::string> ReadToken(const Target& target) {
   if (target.token_file.empty()) return "";
-  ASSIGN_OR_RETURN(std::string token, ReadTextFile(target.token_file));
+  ASSIGN_OR_RETURN(std::string token, base::ReadTextFile(target.token_file));
   absl::StripAsciiWhitespace(&token);
   if (token.empty() || !std::ranges::all_of(token, absl::ascii_isgraph)) {
     return absl::InvalidArgumentError(
@@ -71,4 +71,4 @@ absl::StatusOr<std::string> ReadToken(const Target& target) {
   return token;
 }
 
-}  // namespace parallax
+}  // namespace parallax::client

@@ -11,7 +11,7 @@ namespace grpc {
 class Channel;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::client {
 
 // A channel to the target's server, which connects on first use. It uses TLS with a `tls_ca`, or
 // with the system's certificates for an address that starts with "https://".
@@ -20,6 +20,6 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenServerChannel(const Target& t
 // The target's bearer token, or "" if it has no token file.
 absl::StatusOr<std::string> ReadToken(const Target& target);
 
-}  // namespace parallax
+}  // namespace parallax::client
 
 #endif  // PARALLAX_CLIENT_SERVER_CHANNEL_H_

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 
-namespace parallax {
+namespace parallax::client {
 namespace {
 
 std::string ShellWord(const std::string& text) {
@@ -31,4 +31,4 @@ std::string Target::CommandLine(absl::string_view words) const {
   return line;
 }
 
-}  // namespace parallax
+}  // namespace parallax::client

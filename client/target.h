@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::client {
 
 inline constexpr absl::string_view kDefaultDataDir = "./parallax-data";
 inline constexpr absl::string_view kDefaultProject = "default";
@@ -26,6 +26,6 @@ struct Target {
   std::string tls_ca;
 };
 
-}  // namespace parallax
+}  // namespace parallax::client
 
 #endif  // PARALLAX_CLIENT_TARGET_H_

@@ -11,7 +11,7 @@
 #include "coordinator/site/site_scheduler.h"
 #include "parallax/internal/coordinator_store.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 absl::Status ParseInto(absl::string_view bytes, google::protobuf::MessageLite& message) {
@@ -33,9 +33,10 @@ absl::StatusOr<std::string> Serialize(const absl::StatusOr<Message>& reply) {
 }
 
 // One shard: the crawls of the projects that hash to it, and the sites that do.
-class Coordinator final : public Stage {
+class Coordinator final : public runtime::Stage {
  public:
-  Coordinator(const CoordinatorOptions& options, ShardId shard, BodyStore& bodies, Step& step)
+  Coordinator(const CoordinatorOptions& options, runtime::ShardId shard, runtime::BodyStore& bodies,
+              runtime::Step& step)
       : crawls_(shard, step),
         retention_(options.keep_crawls, bodies),
         sites_(shard, retention_, step) {
@@ -45,9 +46,9 @@ class Coordinator final : public Stage {
     }
   }
 
-  absl::Status Apply(const Record& record, Step& step) override {
-    if (record.topic == Topic::kExtracted) {
-      MessageArena arena;
+  absl::Status Apply(const runtime::Record& record, runtime::Step& step) override {
+    if (record.topic == runtime::Topic::kExtracted) {
+      base::MessageArena arena;
       auto& result = arena.New<internal::Extracted>();
       RETURN_IF_ERROR(ParseInto(record.value, result));
       if (!result.has_lease()) return absl::InvalidArgumentError("a result without a lease");
@@ -71,7 +72,7 @@ class Coordinator final : public Stage {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::string> Answer(absl::string_view request, Step& step) override {
+  absl::StatusOr<std::string> Answer(absl::string_view request, runtime::Step& step) override {
     ASSIGN_OR_RETURN(auto call, Parse<internal::CoordinatorCall>(request));
     const std::string& project = call.project_id();
     if (call.has_submit()) {
@@ -94,7 +95,7 @@ class Coordinator final : public Stage {
     return progress.SerializeAsString();
   }
 
-  absl::Time Advance(Step& step) override {
+  absl::Time Advance(runtime::Step& step) override {
     const absl::Time crawls = crawls_.Advance(step);
     return std::min(crawls, sites_.Advance(step));
   }
@@ -107,25 +108,25 @@ class Coordinator final : public Stage {
 
 }  // namespace
 
-StageSpec CoordinatorStage(CoordinatorOptions options, BodyStore& bodies) {
-  return {.role = Role::kCoordinator,
-          .inputs = {Topic::kExtracted, Topic::kFrontier},
+runtime::StageSpec CoordinatorStage(CoordinatorOptions options, runtime::BodyStore& bodies) {
+  return {.role = runtime::Role::kCoordinator,
+          .inputs = {runtime::Topic::kExtracted, runtime::Topic::kFrontier},
           // A commit costs about as much as a small page, so it pays to share one.
           .linger = absl::Milliseconds(2),
-          .start = [options, &bodies](ShardId shard, Step& step) {
+          .start = [options, &bodies](runtime::ShardId shard, runtime::Step& step) {
             return std::make_unique<Coordinator>(options, shard, bodies, step);
           }};
 }
 
-absl::StatusOr<std::string> FindCrawlId(Shards& coordinators, absl::string_view project,
+absl::StatusOr<std::string> FindCrawlId(runtime::Shards& coordinators, absl::string_view project,
                                         absl::string_view crawl_id) {
   ASSIGN_OR_RETURN(const internal::CrawlRecord record,
                    ReadCrawl(*coordinators.Reader(coordinators.Of(project)), project, crawl_id));
   return record.crawl().crawl_id();
 }
 
-absl::StatusOr<v1::PageVersion> FindContent(Shards& coordinators, const std::string& project,
-                                            const std::string& page_id,
+absl::StatusOr<v1::PageVersion> FindContent(runtime::Shards& coordinators,
+                                            const std::string& project, const std::string& page_id,
                                             const std::string& version_id) {
   const ProjectView view(coordinators, project);
   if (!version_id.empty()) return view.Version(version_id);
@@ -144,4 +145,4 @@ absl::StatusOr<v1::PageVersion> FindContent(Shards& coordinators, const std::str
   return content;
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

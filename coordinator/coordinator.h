@@ -12,7 +12,7 @@
 #include "runtime/stage/shards.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 struct CoordinatorOptions {
   // Pause every unfinished crawl at start-up. A command that opens a data directory does, so that
@@ -23,18 +23,18 @@ struct CoordinatorOptions {
 };
 
 // The coordinator role. `bodies` must outlive its stages.
-StageSpec CoordinatorStage(CoordinatorOptions options, BodyStore& bodies);
+runtime::StageSpec CoordinatorStage(CoordinatorOptions options, runtime::BodyStore& bodies);
 
 // The id of the project's crawl with this id, or for "" of its latest; else NOT_FOUND.
-absl::StatusOr<std::string> FindCrawlId(Shards& coordinators, absl::string_view project,
+absl::StatusOr<std::string> FindCrawlId(runtime::Shards& coordinators, absl::string_view project,
                                         absl::string_view crawl_id);
 
 // The version with this id, or else the page's current one with the hashes of its latest body and
 // DOM. NOT_FOUND unless it is the project's and has content.
-absl::StatusOr<v1::PageVersion> FindContent(Shards& coordinators, const std::string& project,
-                                            const std::string& page_id,
+absl::StatusOr<v1::PageVersion> FindContent(runtime::Shards& coordinators,
+                                            const std::string& project, const std::string& page_id,
                                             const std::string& version_id);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_COORDINATOR_H_

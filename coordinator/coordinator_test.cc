@@ -9,8 +9,9 @@
 #include "coordinator/testing/test_shard.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "runtime/rpc/secret.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using internal::Extracted;
@@ -161,7 +162,7 @@ TEST(Crawl, APageThatARedirectJustBroughtIsStillDownloaded) {
   shard.web = {{At("docs"), {.status = 301, .location = At("docs/")}},
                {At("docs/"), {.links = {At("docs/")}}}};
   v1::CrawlOptions options;
-  *options.mutable_max_age() = ToProto(absl::Hours(24));
+  *options.mutable_max_age() = base::ToProto(absl::Hours(24));
   shard.CrawlAll({At("docs")}, options);
   EXPECT_EQ(shard.ObservationOf(At("docs/")).retrieval(), v1::RETRIEVAL_FETCHED);
 }
@@ -171,7 +172,7 @@ TEST(Crawl, ASitemapDateMakesEvenAFreshSeedDue) {
   shard.web[Home()];
   shard.sitemaps[At("sitemap.xml")] = {Home()};
   v1::CrawlOptions options;
-  *options.mutable_max_age() = ToProto(absl::Hours(24));
+  *options.mutable_max_age() = base::ToProto(absl::Hours(24));
   shard.CrawlAll({Home()}, options);
   EXPECT_EQ(shard.CrawlAll({Home()}, options).state(), v1::CRAWL_STATE_FINISHED);
   EXPECT_EQ(shard.ObservationOf(Home()).retrieval(), v1::RETRIEVAL_REUSED);
@@ -286,7 +287,7 @@ TEST(Pacing, AHostThatMustWaitDoesNotHoldUpAnother) {
     if (request.lease().url() == "https://slow.shop.test/" && shard.now < until) {
       result.clear_result();
       result.mutable_pacing()->set_deferred(true);
-      *result.mutable_pacing()->mutable_not_before() = ToProto(until);
+      *result.mutable_pacing()->mutable_not_before() = base::ToProto(until);
     }
     return 1;
   };
@@ -324,7 +325,7 @@ TEST(Storage, ALostBodyIsFetchedAgainUnconditionally) {
     return 1;
   };
   v1::CrawlOptions options;
-  *options.mutable_max_age() = ToProto(absl::Hours(24));
+  *options.mutable_max_age() = base::ToProto(absl::Hours(24));
   shard.CrawlAll({Home()}, options);
   EXPECT_THAT(shard.requests, Contains(testing::Property(&FetchRequest::reuse, true)));
   EXPECT_EQ(shard.ObservationOf(Home()).retrieval(), v1::RETRIEVAL_FETCHED);
@@ -413,7 +414,7 @@ TEST(Steering, MaxDurationPausesTheCrawl) {
   TestShard shard;
   shard.web[Home()].status = 503;
   v1::CrawlOptions options;
-  *options.mutable_max_duration() = ToProto(absl::Seconds(1));
+  *options.mutable_max_duration() = base::ToProto(absl::Seconds(1));
   EXPECT_EQ(shard.CrawlAll({Home()}, options).state(), v1::CRAWL_STATE_PAUSED);
   shard.web[Home()].status = 200;
   shard.now += absl::Minutes(1);
@@ -440,7 +441,7 @@ TEST(Headers, AreSealedWhileTheCrawlRunsAndErasedAfterwards) {
   ASSERT_TRUE(shard.Submit({Home()}, options).ok());
   shard.Run([&] { return !shard.requests.empty(); });
   const internal::Policy policy = shard.requests[0].policy();
-  EXPECT_EQ(*Secret("s").Open(policy.sealed_headers()), "X-Key: open-sesame");
+  EXPECT_EQ(*runtime::Secret("s").Open(policy.sealed_headers()), "X-Key: open-sesame");
   EXPECT_TRUE(policy.header_hosts(0).https_only());
   const auto holding = [](const std::string& text) {
     return Contains(Pair(testing::_, HasSubstr(text)));
@@ -490,4 +491,4 @@ TEST(ProjectView, ShowsNothingOfAnotherProject) {
 
 }  // namespace
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -8,7 +8,7 @@
 
 // The keys of a coordinator shard, with the message that each holds. Leave out the last argument to
 // get the prefix of all such keys. Site, page and crawl ids have fixed lengths.
-namespace parallax::keys {
+namespace parallax::coordinator::keys {
 
 // On the shard of a project.
 
@@ -93,6 +93,6 @@ class Scratch {
   std::string all_;
 };
 
-}  // namespace parallax::keys
+}  // namespace parallax::coordinator::keys
 
 #endif  // PARALLAX_COORDINATOR_KEYS_H_

@@ -11,7 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 constexpr size_t kMaxExamples = 5;
@@ -246,4 +246,4 @@ std::optional<size_t> IssueGrouper::IndexOf(const v1::Finding& finding) const {
   return found == checks_.end() ? std::nullopt : found->second->IndexOf(finding);
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

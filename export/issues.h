@@ -14,7 +14,7 @@
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/issue.pb.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // Groups findings by check, severity and cause, so that one bad template is one line. The cause is
 // a section of a site, such as /product/*, or for blocked search bots the robots.txt rule. A fault
@@ -41,6 +41,6 @@ class IssueGrouper {
   std::map<std::pair<std::string, v1::Severity>, std::unique_ptr<Sections>> checks_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_ISSUES_H_

@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 using ::testing::ElementsAre;
@@ -132,4 +132,4 @@ TEST(Issues, OrderOfFindingsDoesNotMatter) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::exports

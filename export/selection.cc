@@ -2,7 +2,7 @@
 
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 bool ExportSelection::Wants(const std::string& url) const {
   return url_pattern->pattern().empty() || RE2::PartialMatch(url, *url_pattern);
@@ -22,4 +22,4 @@ v1::ListFindingsRequest ExportSelection::Findings() const {
   return request;
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -10,7 +10,7 @@ namespace re2 {
 class RE2;
 }  // namespace re2
 
-namespace parallax {
+namespace parallax::exports {
 
 // Which records an export is to hold.
 struct ExportSelection {
@@ -26,6 +26,6 @@ struct ExportSelection {
   bool with_text = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_SELECTION_H_

@@ -21,7 +21,7 @@
 #include "extractor/sitemap/sitemap.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Room for a parser with a large page, and for the threads that feed it.
@@ -35,7 +35,7 @@ struct Job {
   const std::string& body() const { return raw.response().body(); }
 
   std::string KeyOf(absl::string_view hash) const {
-    return BodyKey(raw.request().policy().project_id(), lease().site_id(), hash);
+    return runtime::BodyKey(raw.request().policy().project_id(), lease().site_id(), hash);
   }
 
   // `page`, unless empty, is the serialised `extracted.page`.
@@ -43,14 +43,14 @@ struct Job {
     *extracted.mutable_lease() = lease();
     if (raw.has_pacing()) *extracted.mutable_pacing() = raw.pacing();
     std::string value = extracted.SerializeAsString();
-    if (!page.empty()) AppendField(internal::Extracted::kPageFieldNumber, page, value);
-    outputs.send({.topic = Topic::kExtracted,
-                  .route = RouteOf(lease().site_id()),
+    if (!page.empty()) base::AppendField(internal::Extracted::kPageFieldNumber, page, value);
+    outputs.send({.topic = runtime::Topic::kExtracted,
+                  .route = base::RouteOf(lease().site_id()),
                   .value = std::move(value)});
   }
 
   internal::RawResponse raw;
-  Worker::Outputs outputs;
+  runtime::Worker::Outputs outputs;
 };
 
 bool IsLost(const absl::Status& status) {
@@ -58,11 +58,12 @@ bool IsLost(const absl::Status& status) {
 }
 
 void ReportSetback(const Job& job, absl::string_view kind, const absl::Status& status) {
-  static const Counter setbacks("extractor_setbacks_total",
-                                "Responses that lost a stored blob, or were handed back.", "kind");
+  static const base::Counter setbacks("extractor_setbacks_total",
+                                      "Responses that lost a stored blob, or were handed back.",
+                                      "kind");
   setbacks.Add(kind);
-  Log(LogLevel::kWarning, "cannot extract a response yet",
-      {{"url", job.lease().url()}, {"kind", kind}, {"error", status.message()}});
+  base::Log(base::LogLevel::kWarning, "cannot extract a response yet",
+            {{"url", job.lease().url()}, {"kind", kind}, {"error", status.message()}});
 }
 
 // Hands the task back to the coordinator if something other than the page has failed.
@@ -70,7 +71,7 @@ void HandBackUnlessOk(const Job& job, const absl::Status& status) {
   if (status.ok() || absl::IsCancelled(status)) return;
   ReportSetback(job, "handed-back", status);
   internal::Extracted extracted;
-  extracted.set_storage_error(RepairUtf8(status.message()));
+  extracted.set_storage_error(base::RepairUtf8(status.message()));
   job.Send(std::move(extracted));
   job.outputs.done();
 }
@@ -111,9 +112,10 @@ void FinishPage(const Job& job, PageObserver& observer) {
 }
 
 // A job holds a thread while it is stored or parsed, and none while it renders.
-class Extractor final : public Worker {
+class Extractor final : public runtime::Worker {
  public:
-  Extractor(const ExtractorOptions& options, BodyStore& bodies, ResourceLoader& loader)
+  Extractor(const ExtractorOptions& options, runtime::BodyStore& bodies,
+            runtime::ResourceLoader& loader)
       : bodies_(bodies),
         parsers_({.processes = options.parsers, .force_gumbo = options.force_gumbo}),
         // Some threads feed the parsers while others wait for the body store.
@@ -128,7 +130,7 @@ class Extractor final : public Worker {
     threads_.Stop();
   }
 
-  absl::Status Process(Record record, Outputs outputs) override {
+  absl::Status Process(runtime::Record record, Outputs outputs) override {
     auto job = std::make_shared<Job>();
     if (!job->raw.ParseFromString(record.value)) {
       return absl::InvalidArgumentError("the record is not a RawResponse");
@@ -221,7 +223,7 @@ class Extractor final : public Worker {
     } else {
       RETURN_IF_ERROR(ParseDom(observer, *result.dom, rendering));
       if (!rendering.failure) {
-        rendering.dom_hash = Sha256Hex(*result.dom);
+        rendering.dom_hash = base::Sha256Hex(*result.dom);
         RETURN_IF_ERROR(bodies_.Put(job.KeyOf(rendering.dom_hash), *result.dom));
       }
     }
@@ -239,19 +241,20 @@ class Extractor final : public Worker {
     return absl::OkStatus();
   }
 
-  BodyStore& bodies_;
+  runtime::BodyStore& bodies_;
   ParserPool parsers_;
-  ThreadPool threads_;
+  base::ThreadPool threads_;
   std::unique_ptr<Renderer> renderer_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Worker>> StartExtractor(ExtractorOptions options, BodyStore& bodies,
-                                                       ResourceLoader& loader) {
+absl::StatusOr<std::unique_ptr<runtime::Worker>> StartExtractor(ExtractorOptions options,
+                                                                runtime::BodyStore& bodies,
+                                                                runtime::ResourceLoader& loader) {
   RETURN_IF_ERROR(ParserProcess::CheckCanStart());
   if (options.parsers <= 0) {
-    const Machine& machine = Machine::This();
+    const base::Machine& machine = base::Machine::This();
     options.parsers = static_cast<int>(
         std::clamp<int64_t>(machine.memory_bytes() / kMemoryPerParser, 1, machine.cores()));
   }
@@ -260,4 +263,4 @@ absl::StatusOr<std::unique_ptr<Worker>> StartExtractor(ExtractorOptions options,
 
 void RunParserIfChild(int argc, char** argv) { ParserProcess::ServeIfChild(argc, argv); }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -9,7 +9,7 @@
 #include "runtime/rpc/resource_loader.h"
 #include "runtime/stage/worker.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 struct ExtractorOptions {
   RendererOptions renderer;
@@ -21,13 +21,14 @@ struct ExtractorOptions {
 
 // Starts the extractor role, which turns `raw-responses` into `extracted`. `bodies` and `loader`
 // must outlive it.
-absl::StatusOr<std::unique_ptr<Worker>> StartExtractor(ExtractorOptions options, BodyStore& bodies,
-                                                       ResourceLoader& loader);
+absl::StatusOr<std::unique_ptr<runtime::Worker>> StartExtractor(ExtractorOptions options,
+                                                                runtime::BodyStore& bodies,
+                                                                runtime::ResourceLoader& loader);
 
 // HTML is parsed in child processes, where an abort or a deadline costs one page. They run this
 // same program, whose `main` must call this first: in such a child it never returns.
 void RunParserIfChild(int argc, char** argv);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_EXTRACTOR_H_

@@ -26,7 +26,7 @@
 #include "gtest/gtest.h"
 #include "runtime/blobs/disk_body_store.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using testing::Contains;
@@ -69,8 +69,8 @@ TEST(ParserPool, StreamsUnlessGumboIsForced) {
   ParserPool forced({.force_gumbo = true});
   EXPECT_TRUE(Parse(usual, "<p>a").was_streamed());
   EXPECT_FALSE(Parse(forced, "<p>a").was_streamed());
-  EXPECT_THAT(MetricsText(), HasSubstr(R"(parallax_parses_total{route="stream"})"));
-  EXPECT_THAT(MetricsText(), HasSubstr(R"(parallax_parses_total{route="gumbo"})"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr(R"(parallax_parses_total{route="stream"})"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr(R"(parallax_parses_total{route="gumbo"})"));
 }
 
 TEST(ParserPool, ReadsEachDocumentWholeWhetherOrNotItFitsTheSharedMemory) {
@@ -112,7 +112,7 @@ TEST(ParserPool, AParserThatDiesCostsOnePage) {
   kill(parser, SIGKILL);
   EXPECT_THAT(parsing.get().error(), HasSubstr("signal 9"));
   EXPECT_EQ(Parse(pool, "one two").pass().word_count(), 2);
-  EXPECT_THAT(MetricsText(), HasSubstr("parse_failures_total"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr("parse_failures_total"));
 }
 
 TEST(ParserPool, AnOverrunCostsOnePage) {
@@ -150,11 +150,11 @@ class ExtractorTest : public testing::Test {
     internal::Policy& policy = *raw.mutable_request()->mutable_policy();
     policy.set_project_id("project");
     policy.set_render(mode);
-    *policy.mutable_render_timeout() = ToProto(absl::Seconds(30));
+    *policy.mutable_render_timeout() = base::ToProto(absl::Seconds(30));
     raw.mutable_response()->set_url(kUrl);
     raw.mutable_response()->set_status_code(200);
     raw.mutable_response()->set_body(body);
-    raw.mutable_response()->set_content_hash(Sha256Hex(body));
+    raw.mutable_response()->set_content_hash(base::Sha256Hex(body));
     AddHeader(raw, "content-type", "text/html");
     return raw;
   }
@@ -169,8 +169,8 @@ class ExtractorTest : public testing::Test {
   internal::Extracted Extract(const internal::RawResponse& raw) {
     internal::Extracted last;
     absl::Notification done;
-    const auto send = [&](const Record& record) {
-      EXPECT_EQ(record.route, RouteOf("site"));
+    const auto send = [&](const runtime::Record& record) {
+      EXPECT_EQ(record.route, base::RouteOf("site"));
       EXPECT_TRUE(last.ParseFromString(record.value));
     };
     const absl::Status status = extractor_->Process({.value = raw.SerializeAsString()},
@@ -180,10 +180,10 @@ class ExtractorTest : public testing::Test {
     return last;
   }
 
-  std::string folder_ = FreshTestFolder();
-  std::unique_ptr<BodyStore> bodies_ = OpenDiskBodyStore(folder_).value();
+  std::string folder_ = base::FreshTestFolder();
+  std::unique_ptr<runtime::BodyStore> bodies_ = runtime::OpenDiskBodyStore(folder_).value();
   TestSite site_;
-  std::unique_ptr<Worker> extractor_ = StartExtractor({}, *bodies_, site_).value();
+  std::unique_ptr<runtime::Worker> extractor_ = StartExtractor({}, *bodies_, site_).value();
 };
 
 TEST_F(ExtractorTest, ObservesHeadersAndStoresTheBodyButNoCookie) {
@@ -199,7 +199,7 @@ TEST_F(ExtractorTest, ObservesHeadersAndStoresTheBodyButNoCookie) {
   EXPECT_EQ(page.observation().hreflang_attributes(0).href(), kUrl + "de");
   EXPECT_EQ(page.observation().client_redirect(), kUrl + "next");
   EXPECT_EQ(page.stored().headers_size(), raw.response().headers_size() - 1);
-  EXPECT_EQ(bodies_->Get(BodyKey("project", "site", page.stored().content_hash())).value(),
+  EXPECT_EQ(bodies_->Get(runtime::BodyKey("project", "site", page.stored().content_hash())).value(),
             raw.response().body());
 }
 
@@ -242,7 +242,7 @@ TEST_F(ExtractorTest, ComparesBothPassesAndReusesAStoredDom) {
   EXPECT_EQ(reused.render_time_ms(), 987654);
   EXPECT_EQ(reused.rendered_pass().fingerprint(), seen.rendered_pass().fingerprint());
 
-  ASSERT_TRUE(bodies_->Delete(BodyKey("project", "site", page.stored().dom_hash())).ok());
+  ASSERT_TRUE(bodies_->Delete(runtime::BodyKey("project", "site", page.stored().dom_hash())).ok());
   EXPECT_EQ(Extract(raw).page().stored().dom_hash(), page.stored().dom_hash());
 }
 
@@ -261,10 +261,10 @@ TEST_F(ExtractorTest, CutsOnlyWhatExceedsTheSizeLimit) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 int main(int argc, char** argv) {
-  parallax::RunParserIfChild(argc, argv);
+  parallax::extractor::RunParserIfChild(argc, argv);
   testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -18,7 +18,7 @@
 #include "web/http/media_type.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using LinkList = google::protobuf::RepeatedPtrField<v1::Link>;
@@ -134,8 +134,8 @@ PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view b
   }
   if (seen().has_fetch_error()) return;
   if (seen().status_code() / 100 == 2) *page_.mutable_stored() = ToStored(raw.response());
-  if (!IsHtml(seen().content_type(), body)) return;
-  seen().set_charset(std::string(SniffEncoding(body, seen().content_type())));
+  if (!web::IsHtml(seen().content_type(), body)) return;
+  seen().set_charset(std::string(web::SniffEncoding(body, seen().content_type())));
   if (is_success()) page_.mutable_stored()->set_charset(encoding());
 }
 
@@ -185,7 +185,7 @@ void PageObserver::AddRendering(Rendering rendering) {
   internal::ParsedDocument& document = rendering.document;
   if (rendering.failure) {
     seen().set_render_status(v1::RENDER_STATUS_FAILED);
-    seen().add_render_errors(RepairUtf8(*rendering.failure));
+    seen().add_render_errors(base::RepairUtf8(*rendering.failure));
   } else {
     seen().set_render_status(v1::RENDER_STATUS_RENDERED);
     seen().set_render_time_ms(std::max<uint32_t>(rendering.time_ms, 1));
@@ -200,7 +200,8 @@ void PageObserver::AddRendering(Rendering rendering) {
     StoreRendering(rendering);
   }
   if (!rendering.navigation) return;
-  if (const auto url = Url::Parse(*rendering.navigation); url.ok()) NoteClientRedirect(url->href());
+  if (const auto url = web::Url::Parse(*rendering.navigation); url.ok())
+    NoteClientRedirect(url->href());
 }
 
 void PageObserver::StoreRendering(const Rendering& rendering) {
@@ -208,7 +209,7 @@ void PageObserver::StoreRendering(const Rendering& rendering) {
   stored.set_dom_hash(rendering.dom_hash);
   *stored.mutable_render_facts() = seen().render_facts();
   stored.set_render_time_ms(seen().render_time_ms());
-  if (rendering.navigation) stored.set_script_redirect(RepairUtf8(*rendering.navigation));
+  if (rendering.navigation) stored.set_script_redirect(base::RepairUtf8(*rendering.navigation));
 }
 
 void PageObserver::NoteClientRedirect(const std::string& target) {
@@ -233,8 +234,8 @@ std::string PageObserver::Serialise() && {
   }
   // The links go in a second `observation`, which protobuf merges with the first.
   std::string page = page_.SerializeAsString();
-  AppendField(internal::ExtractedPage::kObservationFieldNumber, unread_links_, page);
+  base::AppendField(internal::ExtractedPage::kObservationFieldNumber, unread_links_, page);
   return page;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -9,7 +9,7 @@
 #include "parallax/internal/fetch.pb.h"
 #include "parallax/internal/parser.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // What a render gave, whether just now or in an earlier crawl.
 struct Rendering {
@@ -59,6 +59,6 @@ class PageObserver {
   google::protobuf::RepeatedField<uint64_t> raw_words_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_PAGE_OBSERVER_H_

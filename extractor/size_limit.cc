@@ -8,7 +8,7 @@
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -66,13 +66,13 @@ bool CutStrings(Message& message, const FieldDescriptor* field) {
   if (!field->is_repeated()) {
     const std::string text = access.GetString(message, field);
     if (text.size() <= limit) return false;
-    access.SetString(&message, field, std::string(TruncateUtf8(text, limit)));
+    access.SetString(&message, field, std::string(base::TruncateUtf8(text, limit)));
     return true;
   }
   for (int i = 0; i < repeats; ++i) {
     const std::string text = access.GetRepeatedString(message, field, i);
     if (text.size() <= limit) continue;
-    access.SetRepeatedString(&message, field, i, std::string(TruncateUtf8(text, limit)));
+    access.SetRepeatedString(&message, field, i, std::string(base::TruncateUtf8(text, limit)));
     cut = true;
   }
   return cut;
@@ -135,4 +135,4 @@ void NoteLinksOmitted(v1::PageObservation& observation) {
   NoteOmitted("externalLinks", observation);
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

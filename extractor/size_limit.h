@@ -5,7 +5,7 @@
 
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // 4 MiB, less room for the fields that the coordinator adds.
 inline constexpr size_t kMaxExtractedBytes = (size_t{4} << 20) - (size_t{32} << 10);
@@ -17,6 +17,6 @@ void FitWithin(size_t max_bytes, v1::PageObservation& observation);
 // Names both lists of links in `omitted`: they are one list until the coordinator sorts them.
 void NoteLinksOmitted(v1::PageObservation& observation);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_SIZE_LIMIT_H_

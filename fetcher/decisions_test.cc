@@ -30,7 +30,7 @@
 #include "web/url/address.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr absl::Time kNow = absl::FromUnixSeconds(1'700'000'000);
@@ -38,7 +38,7 @@ constexpr int kGzip = 31;
 constexpr int kZlib = 15;
 constexpr int kRawDeflate = -15;
 
-Url At(absl::string_view url) { return Url::Parse(url).value(); }
+web::Url At(absl::string_view url) { return web::Url::Parse(url).value(); }
 
 std::string Deflated(std::string text, int window_bits) {
   z_stream stream = {};
@@ -158,7 +158,7 @@ TEST(CookieJar, KeepsToDomainPathAndSecure) {
 }
 
 TEST(CookieJar, ReplacesAndDeletes) {
-  const Url url = At("http://shop.example/");
+  const web::Url url = At("http://shop.example/");
   CookieJar jar;
   for (const char* header :
        {"a=1", "b=1", "c=1", "a=2", "b=; Max-Age=0", "c=; expires=Thu, 01-Jan-1970 00:00:01 GMT"}) {
@@ -197,8 +197,8 @@ TEST(HostPace, OverloadSlowsAHostOncePerRoundAndItRecovers) {
 }
 
 TEST(AddressGuard, OpensNetworksAndOnlyTheFirstAnswerForASeed) {
-  const auto address = [](absl::string_view text) { return IpAddress::Parse(text).value(); };
-  AddressGuard guard({Network::Parse("10.1.0.0/16").value()}, {"[::1]", "staging"});
+  const auto address = [](absl::string_view text) { return web::IpAddress::Parse(text).value(); };
+  AddressGuard guard({web::Network::Parse("10.1.0.0/16").value()}, {"[::1]", "staging"});
   guard.Learn("stranger", {address("192.168.0.1")});
   guard.Learn("staging", {address("192.168.0.2")});
   guard.Learn("staging", {address("192.168.0.3")});
@@ -211,12 +211,12 @@ TEST(AddressGuard, OpensNetworksAndOnlyTheFirstAnswerForASeed) {
 }
 
 TEST(AddressGuard, KeepsPrivateNamesFromAProxyUnlessTheUserChoseThem) {
-  const AddressGuard guard({Network::Parse("10.0.0.0/8").value()}, {"staging", "shop.corp"});
+  const AddressGuard guard({web::Network::Parse("10.0.0.0/8").value()}, {"staging", "shop.corp"});
   for (const char* open :
        {"shop.example", "shop.example.", "internal.example", "staging", "shop.corp"}) {
     EXPECT_TRUE(guard.AllowsUnresolved(open)) << open;
   }
-  const AddressGuard wide_open({Network::Parse("0.0.0.0/0").value()}, {});
+  const AddressGuard wide_open({web::Network::Parse("0.0.0.0/0").value()}, {});
   for (const char* closed : {"localhost", "a.localhost.", "wiki", "wiki.", "db.internal",
                              "wiki.corp", "api.shop.svc.cluster.local"}) {
     EXPECT_FALSE(guard.AllowsUnresolved(closed)) << closed;
@@ -294,4 +294,4 @@ TEST(SharedCache, DropsTheLeastRecentlyUsedBeyondItsBudget) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::fetcher

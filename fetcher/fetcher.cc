@@ -26,20 +26,20 @@
 #include "fetcher/tasks/task_result.h"
 #include "fetcher/tasks/tasks.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr int kDeliveryThreads = 4;
 constexpr int kErrandThreads = 2;
 
 bool HasExpired(const internal::Lease& lease) {
-  return lease.has_expires_at() && FromProto(lease.expires_at()) < absl::Now();
+  return lease.has_expires_at() && base::FromProto(lease.expires_at()) < absl::Now();
 }
 
 class LoopFetcher final : public Fetcher {
  public:
-  LoopFetcher(FetcherOptions options, std::optional<StaticFolder> folder, Secret secret,
-              BodyStore& bodies)
+  LoopFetcher(FetcherOptions options, std::optional<StaticFolder> folder, runtime::Secret secret,
+              runtime::BodyStore& bodies)
       : secret_(std::move(secret)),
         bodies_(bodies),
         gateway_(loop_, errands_,
@@ -58,7 +58,7 @@ class LoopFetcher final : public Fetcher {
 
   bool ok() const { return loop_.mailbox()->ok(); }
 
-  absl::Status Process(Record record, Outputs outputs) override {
+  absl::Status Process(runtime::Record record, Outputs outputs) override {
     ASSIGN_OR_RETURN(Task task, Task::Parse(record.value, secret_));
     loop_.mailbox()->Post([this, task = std::move(task), outputs = std::move(outputs)]() mutable {
       loop_.Spawn(++last_job_, RunTask(std::move(task), std::move(outputs)));
@@ -82,10 +82,10 @@ class LoopFetcher final : public Fetcher {
  private:
   Async<> RunTask(Task task, Outputs outputs) {
     if (HasExpired(task.lease())) {
-      static const Counter expired("fetcher_expired_leases_total",
-                                   "Tasks dropped because they were leased again.");
+      static const base::Counter expired("fetcher_expired_leases_total",
+                                         "Tasks dropped because they were leased again.");
       expired.Add();
-      Log(LogLevel::kInfo, "dropped an expired lease", {{"url", task.lease().url()}});
+      base::Log(base::LogLevel::kInfo, "dropped an expired lease", {{"url", task.lease().url()}});
       deliveries_.Submit(std::move(outputs.done));
       co_return;
     }
@@ -96,13 +96,13 @@ class LoopFetcher final : public Fetcher {
     });
   }
 
-  const Secret secret_;
-  BodyStore& bodies_;
+  const runtime::Secret secret_;
+  runtime::BodyStore& bodies_;
   std::atomic<uint64_t> last_job_ = 0;
   EventLoop loop_;
   // Two pools, because a delivery may wait for an extractor whose render waits for an errand.
-  ThreadPool deliveries_{kDeliveryThreads};
-  ThreadPool errands_{kErrandThreads};
+  base::ThreadPool deliveries_{kDeliveryThreads};
+  base::ThreadPool errands_{kErrandThreads};
   Gateway gateway_;
   RobotsCache robots_{loop_, gateway_};
   RedirectFollower follower_{gateway_, robots_};
@@ -114,8 +114,9 @@ class LoopFetcher final : public Fetcher {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Fetcher>> Fetcher::Start(FetcherOptions options, Secret secret,
-                                                        BodyStore& bodies) {
+absl::StatusOr<std::unique_ptr<Fetcher>> Fetcher::Start(FetcherOptions options,
+                                                        runtime::Secret secret,
+                                                        runtime::BodyStore& bodies) {
   std::optional<StaticFolder> folder;
   if (options.static_site) {
     ASSIGN_OR_RETURN(
@@ -129,4 +130,4 @@ absl::StatusOr<std::unique_ptr<Fetcher>> Fetcher::Start(FetcherOptions options, 
   return fetcher;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

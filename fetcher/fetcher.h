@@ -13,7 +13,7 @@
 #include "runtime/stage/worker.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // A build folder that answers for the URLs under `base_url`, in place of the network.
 struct StaticSite {
@@ -23,7 +23,7 @@ struct StaticSite {
 
 struct FetcherOptions {
   // Non-public addresses that may be reached.
-  std::vector<Network> allowed_networks;
+  std::vector<web::Network> allowed_networks;
   // For a local crawl: the addresses of these hosts (`Url::host()`) may be reached too.
   std::vector<std::string> seed_hosts;
   std::optional<StaticSite> static_site;
@@ -34,13 +34,14 @@ struct FetcherOptions {
 
 // The fetcher role: the only code that reaches the web. It turns `fetch-requests` into
 // `raw-responses`, or straight into `extracted`, and loads render resources.
-class Fetcher : public Worker, public ResourceLoader {
+class Fetcher : public runtime::Worker, public runtime::ResourceLoader {
  public:
   // `bodies` must outlive the fetcher.
-  static absl::StatusOr<std::unique_ptr<Fetcher>> Start(FetcherOptions options, Secret secret,
-                                                        BodyStore& bodies);
+  static absl::StatusOr<std::unique_ptr<Fetcher>> Start(FetcherOptions options,
+                                                        runtime::Secret secret,
+                                                        runtime::BodyStore& bodies);
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_FETCHER_H_

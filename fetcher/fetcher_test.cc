@@ -19,7 +19,7 @@
 #include "tests/http_fixture.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 using ::testing::HasSubstr;
@@ -50,7 +50,7 @@ TEST_F(Fetching, PageCarriesItsResponseVerdictsAndLlmsTxt) {
   const internal::RawResponse raw = Page(site_.Url("/"));
   EXPECT_EQ(raw.response().status_code(), 200);
   EXPECT_EQ(raw.response().body(), "home");
-  EXPECT_EQ(raw.response().content_hash(), Sha256Hex("home"));
+  EXPECT_EQ(raw.response().content_hash(), base::Sha256Hex("home"));
   EXPECT_EQ(raw.response().http_version(), "HTTP/1.1");
   EXPECT_EQ(HeaderValue(raw.response().headers(), "x-odd"), "caf\xe9");
   EXPECT_EQ(raw.access_by_agent().at("GPTBot"), v1::ACCESS_BLOCKED);
@@ -77,19 +77,19 @@ TEST_F(Fetching, ManyPagesShareSiteFilesAndKeepToTheConcurrency) {
 TEST_F(Fetching, CrawlDelaySpacesDocuments) {
   site_.Serve("/robots.txt", {.body = "User-agent: *\nCrawl-delay: 0.2\n"});
   const absl::Time start = absl::Now();
-  EXPECT_EQ(FromProto(Pages(site_.Url("/"), 3)[0].pacing().delay()), absl::Milliseconds(200));
+  EXPECT_EQ(base::FromProto(Pages(site_.Url("/"), 3)[0].pacing().delay()), absl::Milliseconds(200));
   EXPECT_GE(site_.Asked("/").at(2).at - start, absl::Milliseconds(400));
 }
 
 TEST_F(Fetching, RetryAfterHoldsTheHostForEveryCrawl) {
   site_.Serve("/", {.status = 429, .headers = {{"Retry-After", "86400"}}});
-  const absl::Time until = FromProto(Page(site_.Url("/")).pacing().not_before());
+  const absl::Time until = base::FromProto(Page(site_.Url("/")).pacing().not_before());
   EXPECT_GT(until, absl::Now() + absl::Minutes(59));
   EXPECT_LE(until, absl::Now() + absl::Hours(1));
   policy_.set_crawl_id("another");
   const internal::Pacing pacing = Direct(Task(site_.Url("/next"))).pacing();
   EXPECT_TRUE(pacing.deferred());
-  EXPECT_GE(FromProto(pacing.not_before()), until);
+  EXPECT_GE(base::FromProto(pacing.not_before()), until);
   EXPECT_TRUE(Resource(site_.Url("/app.js")).lost_to_us());
   EXPECT_THAT(site_.Asked("/next"), IsEmpty());
 }
@@ -165,8 +165,9 @@ TEST_F(Fetching, BrokenTransfersEndAsErrorsOrTruncation) {
   const internal::HttpResponse endless = Get("/endless");
   EXPECT_TRUE(endless.truncated() && endless.body_is_stored());
   EXPECT_EQ(endless.http_version(), "HTTP/1.0");
-  EXPECT_EQ(bodies_->Get(BodyKey("project", "site", endless.content_hash()))->size(), 16 << 20);
-  *policy_.mutable_timeout() = ToProto(absl::Milliseconds(200));
+  EXPECT_EQ(bodies_->Get(runtime::BodyKey("project", "site", endless.content_hash()))->size(),
+            16 << 20);
+  *policy_.mutable_timeout() = base::ToProto(absl::Milliseconds(200));
   EXPECT_THAT(Get("/trickle").error(), StartsWith("timeout"));
 }
 
@@ -261,7 +262,7 @@ TEST_F(Fetching, UserHeadersStayOnTheirHost) {
   HttpFixture other;
   site_.Serve("/", Redirect(other.Url("/")));
   policy_.set_sealed_headers(secret_.Seal("X-Key: open: sesame"));
-  policy_.add_header_hosts()->set_host(std::string(SiteHost(site_.Url("/"))));
+  policy_.add_header_hosts()->set_host(std::string(web::SiteHost(site_.Url("/"))));
   Get("/");
   EXPECT_EQ(site_.Asked("/").at(0).Header("x-key"), "open: sesame");
   EXPECT_EQ(other.Asked("/").at(0).Header("x-key"), "");
@@ -276,7 +277,7 @@ TEST_F(Fetching, AMappedOriginIsFetchedFromItsPreview) {
   mapping.set_production(production.Url());
   mapping.set_preview(site_.Url());
   policy_.set_sealed_headers(secret_.Seal("X-Key: 1"));
-  policy_.add_header_hosts()->set_host(std::string(SiteHost(production.Url("/"))));
+  policy_.add_header_hosts()->set_host(std::string(web::SiteHost(production.Url("/"))));
   site_.Serve("/a", Redirect(site_.Url("/b?x")));
   EXPECT_EQ(Page(production.Url("/a")).response().url(), production.Url("/b?x"));
   EXPECT_EQ(site_.Asked("/robots.txt").at(0).Header("x-key"), "1");
@@ -288,9 +289,9 @@ TEST_F(Fetching, ARedirectToAnotherDomainIsHandedOverWithItsChain) {
   options_.address = "fetcher-0";
   site_.Serve("/",
               {.status = 301, .headers = {{"Location", other.Url("/")}, {"Set-Cookie", "s=1"}}});
-  const Record record = Submit(Task(site_.Url("/"))).get().at(0);
-  EXPECT_EQ(record.topic, Topic::kFetchRequests);
-  EXPECT_EQ(record.route, RouteOf(RegistrableDomain(other.Url("/"))));
+  const runtime::Record record = Submit(Task(site_.Url("/"))).get().at(0);
+  EXPECT_EQ(record.topic, runtime::Topic::kFetchRequests);
+  EXPECT_EQ(record.route, base::RouteOf(web::RegistrableDomain(other.Url("/"))));
   EXPECT_EQ(other.connections(), 0);
   internal::FetchRequest handed;
   ASSERT_TRUE(handed.ParseFromString(record.value));
@@ -302,7 +303,7 @@ TEST_F(Fetching, ARedirectToAnotherDomainIsHandedOverWithItsChain) {
 
 TEST_F(Fetching, ExpiredLeasesAreDroppedAndMalformedRecordsRefused) {
   internal::FetchRequest task = Task(site_.Url("/"));
-  *task.mutable_lease()->mutable_expires_at() = ToProto(absl::Now() - absl::Seconds(1));
+  *task.mutable_lease()->mutable_expires_at() = base::ToProto(absl::Now() - absl::Seconds(1));
   EXPECT_THAT(Submit(task).get(), IsEmpty());
   EXPECT_FALSE(fetcher().Process({.value = "\xff"}, {}).ok());
   EXPECT_EQ(site_.connections(), 0);
@@ -347,7 +348,7 @@ TEST_F(Fetching, AScriptIsRequestedOncePerCrawlAndItsCookieIsNotShared) {
   const internal::HttpResponse second = Resource(site_.Url("/a.js")).response();
   EXPECT_EQ(HeaderValue(first.get().response().headers(), "set-cookie"), "s=1");
   EXPECT_EQ(HeaderValue(second.headers(), "set-cookie"), "");
-  EXPECT_EQ(second.content_hash(), Sha256Hex(second.body()));
+  EXPECT_EQ(second.content_hash(), base::Sha256Hex(second.body()));
   EXPECT_THAT(site_.Asked("/a.js"), SizeIs(1));
   policy_.set_crawl_id("next");
   Resource(site_.Url("/a.js"));
@@ -374,7 +375,7 @@ TEST_F(Fetching, CancellingAResourceFreesItsSlot) {
   policy_.set_concurrency(1);
   site_.Serve("/poll", {.wait = absl::Hours(1)});
   std::promise<void> started;
-  const ResourceLoader::Cancel cancel = fetcher().Load(
+  const runtime::ResourceLoader::Cancel cancel = fetcher().Load(
       "", ResourceRequest(site_.Url("/poll")),
       {.started = [&] { started.set_value(); }, .finished = [](const auto&) { ADD_FAILURE(); }});
   started.get_future().wait();
@@ -385,7 +386,7 @@ TEST_F(Fetching, CancellingAResourceFreesItsSlot) {
 
 TEST_F(Fetching, StoppingAbandonsWhatIsUnderWay) {
   site_.Serve("/", {.wait = absl::Hours(1)});
-  std::vector<std::future<std::vector<Record>>> results(8);
+  std::vector<std::future<std::vector<runtime::Record>>> results(8);
   for (auto& result : results) result = Submit(Task(site_.Url("/")));
   while (site_.Asked("/").empty()) absl::SleepFor(absl::Milliseconds(1));
   fetcher_.reset();
@@ -393,4 +394,4 @@ TEST_F(Fetching, StoppingAbandonsWhatIsUnderWay) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -16,33 +16,34 @@
 #include "runtime/blobs/s3_body_store.h"
 #include "runtime/blobs/s3_bucket.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 bool IsUrl(const std::string& location) { return absl::StrContains(location, "://"); }
 
-absl::StatusOr<std::unique_ptr<BodyStore>> OpenUnprobed(const std::string& location) {
-  if (!IsUrl(location)) return OpenDiskBodyStore(location);
-  ASSIGN_OR_RETURN(S3Bucket bucket, S3Bucket::Locate(location, [](const char* name) {
+absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenUnprobed(const std::string& location) {
+  if (!IsUrl(location)) return runtime::OpenDiskBodyStore(location);
+  ASSIGN_OR_RETURN(runtime::S3Bucket bucket,
+                   runtime::S3Bucket::Locate(location, [](const char* name) {
                      return std::string(absl::NullSafeStringView(std::getenv(name)));
                    }));
-  return MakeS3BodyStore(std::move(bucket));
+  return runtime::MakeS3BodyStore(std::move(bucket));
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<BodyStore>> OpenBodyStore(const std::string& location) {
-  ASSIGN_OR_RETURN(std::unique_ptr<BodyStore> bodies, OpenUnprobed(location));
-  if (IsUrl(location)) RETURN_IF_ERROR(ProbeBodyStore(*bodies));
+absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenBodyStore(const std::string& location) {
+  ASSIGN_OR_RETURN(std::unique_ptr<runtime::BodyStore> bodies, OpenUnprobed(location));
+  if (IsUrl(location)) RETURN_IF_ERROR(runtime::ProbeBodyStore(*bodies));
   return bodies;
 }
 
-absl::StatusOr<std::unique_ptr<BodyStore>> OpenBodiesOf(const DataDirectory& directory) {
-  const absl::StatusOr<std::string> location = ReadWholeFile(directory.body_location_file());
+absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenBodiesOf(const DataDirectory& directory) {
+  const absl::StatusOr<std::string> location = base::ReadWholeFile(directory.body_location_file());
   // Many commands read no body, and need neither the bucket nor its keys.
   if (location.ok()) return OpenUnprobed(*location);
   if (!absl::IsNotFound(location.status())) return location.status();
-  return OpenDiskBodyStore(directory.bodies());
+  return runtime::OpenDiskBodyStore(directory.bodies());
 }
 
 absl::Status PlaceBodiesOf(const DataDirectory& directory, const std::string& location) {
@@ -50,13 +51,14 @@ absl::Status PlaceBodiesOf(const DataDirectory& directory, const std::string& lo
   std::error_code error;
   const std::string whole =
       IsUrl(location) ? location : std::filesystem::absolute(location, error).string();
-  if (error) return FileError("find", location, error.value());
+  if (error) return base::FileError("find", location, error.value());
   const std::string path = directory.body_location_file();
-  ASSIGN_OR_RETURN(File draft, File::Open(path + ".new", O_WRONLY | O_CREAT | O_TRUNC));
+  ASSIGN_OR_RETURN(base::File draft, base::File::Open(path + ".new", O_WRONLY | O_CREAT | O_TRUNC));
   RETURN_IF_ERROR(draft.Write(whole));
   RETURN_IF_ERROR(draft.Sync());
-  if (std::rename(draft.path().c_str(), path.c_str()) != 0) return FileError("write", path, errno);
+  if (std::rename(draft.path().c_str(), path.c_str()) != 0)
+    return base::FileError("write", path, errno);
   return absl::OkStatus();
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -8,17 +8,17 @@
 #include "runtime/blobs/body_store.h"
 #include "server/data_directory.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // The body store that a value of --body-store names.
-absl::StatusOr<std::unique_ptr<BodyStore>> OpenBodyStore(const std::string& location);
+absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenBodyStore(const std::string& location);
 
 // The body store of a data directory: its own folder, unless it was placed elsewhere.
-absl::StatusOr<std::unique_ptr<BodyStore>> OpenBodiesOf(const DataDirectory& directory);
+absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenBodiesOf(const DataDirectory& directory);
 
 // Notes in the directory that its bodies are at `location`, so that every command finds them.
 absl::Status PlaceBodiesOf(const DataDirectory& directory, const std::string& location);
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_BODY_LOCATION_H_

@@ -12,7 +12,7 @@
 #include "base/status_macros.h"
 #include "runtime/store/database.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 using Purpose = DirectoryLock::Purpose;
@@ -22,7 +22,7 @@ using Purpose = DirectoryLock::Purpose;
 // descriptor of the file, so it has to know which it holds.
 struct OwnLocks {
   struct Lock {
-    File file;
+    base::File file;
     Purpose purpose;
   };
   absl::Mutex mutex;
@@ -37,8 +37,9 @@ OwnLocks& Own() {
 // The same for every spelling of a directory's path.
 absl::StatusOr<std::string> Identity(const std::string& path) {
   struct stat about{};
-  if (stat(path.c_str(), &about) != 0) return FileError("open the data directory", path, errno);
-  if (!S_ISDIR(about.st_mode)) return FileError("open the data directory", path, ENOTDIR);
+  if (stat(path.c_str(), &about) != 0)
+    return base::FileError("open the data directory", path, errno);
+  if (!S_ISDIR(about.st_mode)) return base::FileError("open the data directory", path, ENOTDIR);
   return absl::StrCat(about.st_dev, ":", about.st_ino);
 }
 
@@ -58,7 +59,7 @@ absl::Status InUse(const DataDirectory& directory, absl::string_view holder) {
                    ": wait for it to end, or choose another --data-dir"));
 }
 
-std::string HolderOf(const File& file) {
+std::string HolderOf(const base::File& file) {
   struct flock range = Bytes(0, 1);
   if (fcntl(file.descriptor(), F_GETLK, &range) != 0 || range.l_type == F_UNLCK) {
     return "another command";
@@ -72,7 +73,7 @@ std::string HolderOf(const File& file) {
 absl::Status DataDirectory::Check() const {
   if (path.empty()) return absl::InvalidArgumentError("the data directory's name is empty");
   absl::Status status = Identity(path).status();
-  if (status.ok()) status = Database::Check(database());
+  if (status.ok()) status = runtime::Database::Check(database());
   if (!absl::IsNotFound(status)) return status;
   return absl::NotFoundError(absl::StrCat(
       "there is no crawl in ", path, ": run `parallax crawl URL` first, or give its --data-dir"));
@@ -80,13 +81,13 @@ absl::Status DataDirectory::Check() const {
 
 absl::StatusOr<std::unique_ptr<DirectoryLock>> DirectoryLock::Take(const DataDirectory& directory,
                                                                    Purpose purpose) {
-  if (absl::Status made = MakeFolders(directory.path); !made.ok()) {
+  if (absl::Status made = base::MakeFolders(directory.path); !made.ok()) {
     return absl::InternalError(made.message());
   }
   ASSIGN_OR_RETURN(std::string key, Identity(directory.path));
   const absl::MutexLock lock(&Own().mutex);
   if (Own().by_directory.contains(key)) return InUse(directory, "this process");
-  absl::StatusOr<File> file = File::Open(directory.lock_file(), O_RDWR | O_CREAT);
+  absl::StatusOr<base::File> file = base::File::Open(directory.lock_file(), O_RDWR | O_CREAT);
   if (!file.ok()) {
     return absl::InternalError(absl::StrCat("the data directory ", directory.path,
                                             " is not writable: ", file.status().message()));
@@ -94,7 +95,7 @@ absl::StatusOr<std::unique_ptr<DirectoryLock>> DirectoryLock::Take(const DataDir
   struct flock range = Bytes(0, purpose == Purpose::kCrawl ? 2 : 1);
   if (fcntl(file->descriptor(), F_SETLK, &range) != 0) {
     if (errno == EAGAIN || errno == EACCES) return InUse(directory, HolderOf(*file));
-    return FileError("lock", file->path(), errno);
+    return base::FileError("lock", file->path(), errno);
   }
   Own().by_directory.emplace(key, OwnLocks::Lock{*std::move(file), purpose});
   return std::unique_ptr<DirectoryLock>(new DirectoryLock(std::move(key)));
@@ -107,7 +108,7 @@ bool DirectoryLock::Crawling(const DataDirectory& directory) {
   if (const auto own = Own().by_directory.find(*key); own != Own().by_directory.end()) {
     return own->second.purpose == Purpose::kCrawl;
   }
-  const absl::StatusOr<File> file = File::Open(directory.lock_file(), O_RDONLY);
+  const absl::StatusOr<base::File> file = base::File::Open(directory.lock_file(), O_RDONLY);
   struct flock range = Bytes(1, 1);
   return file.ok() && fcntl(file->descriptor(), F_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
@@ -117,4 +118,4 @@ DirectoryLock::~DirectoryLock() {
   Own().by_directory.erase(key_);
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // The layout of a data directory. Anything else in it is left alone.
 struct DataDirectory {
@@ -48,6 +48,6 @@ class DirectoryLock {
   const std::string key_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_DATA_DIRECTORY_H_

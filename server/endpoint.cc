@@ -17,14 +17,14 @@
 #include "absl/strings/strip.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::server {
 
 absl::StatusOr<Endpoint> Endpoint::Parse(absl::string_view text) {
   const size_t colon = text.rfind(':');
   absl::string_view host = text.substr(0, colon);
   const bool bracketed = absl::StartsWith(host, "[") && absl::EndsWith(host, "]");
   if (bracketed) host = host.substr(1, host.size() - 2);
-  const bool good_host = bracketed ? IpAddress::Parse(host).has_value()
+  const bool good_host = bracketed ? web::IpAddress::Parse(host).has_value()
                                    : host.find_first_of(":/ []") == absl::string_view::npos;
   uint32_t port = 0;
   if (colon == absl::string_view::npos || !good_host ||
@@ -36,7 +36,7 @@ absl::StatusOr<Endpoint> Endpoint::Parse(absl::string_view text) {
 }
 
 bool Endpoint::IsLoopback() const {
-  const std::optional<IpAddress> address = IpAddress::Parse(host);
+  const std::optional<web::IpAddress> address = web::IpAddress::Parse(host);
   return address.has_value() ? address->IsLoopback() : host == "localhost";
 }
 
@@ -93,4 +93,4 @@ ReservedPort::~ReservedPort() {
   if (socket_ >= 0) close(socket_);
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

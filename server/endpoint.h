@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // Where a server listens, or is reached.
 struct Endpoint {
@@ -44,6 +44,6 @@ class ReservedPort {
   Endpoint endpoint_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_ENDPOINT_H_

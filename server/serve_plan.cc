@@ -5,7 +5,7 @@
 #include <array>
 #include <climits>
 
-namespace parallax {
+namespace parallax::server {
 
 namespace {
 
@@ -23,4 +23,4 @@ std::string ServePlan::AdvertisedAddress(const Endpoint& listening) const {
   return address.ToString();
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -12,7 +12,7 @@
 #include "server/local/local_roles.h"
 #include "server/rpc/project_tokens.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // PEM text, or "" where none was given.
 struct TlsSettings {
@@ -41,15 +41,15 @@ struct ServePlan {
   // "" for the data directory's own.
   std::string body_store;
   // Unset for a one-process server.
-  std::optional<KafkaOptions> kafka;
-  std::optional<Secret> secret;
+  std::optional<runtime::KafkaOptions> kafka;
+  std::optional<runtime::Secret> secret;
   // Unset if every caller may use every project.
   std::optional<ProjectTokens> tokens;
   TlsSettings tls;
-  CoordinatorOptions coordinator;
+  coordinator::CoordinatorOptions coordinator;
   WorkerOptions workers;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_SERVE_PLAN_H_

@@ -4,7 +4,7 @@
 #include "absl/status/status.h"
 #include "server/rpc/rpc_server.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // The running roles of one server process. One thread uses it.
 class ServerRoles {
@@ -24,6 +24,6 @@ class ServerRoles {
   virtual void Drain() = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_SERVER_ROLES_H_

@@ -11,35 +11,38 @@
 #include "grpcpp/impl/service_type.h"
 #include "grpcpp/server_builder.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
-AuditServiceLinks LinksTo(Shards& coordinators) {
+auditor::AuditServiceLinks LinksTo(runtime::Shards& coordinators) {
   // Its processes start only when someone asks for a page's text.
-  auto parsers = std::make_shared<ParserPool>(ParserPoolOptions{.processes = 2});
-  return {.find_crawl = std::bind_front(FindCrawlId, std::ref(coordinators)),
-          .body = {.find_content = std::bind_front(FindContent, std::ref(coordinators)),
-                   .main_text = std::bind_front(&ParserPool::MainText, std::move(parsers))}};
+  auto parsers =
+      std::make_shared<extractor::ParserPool>(extractor::ParserPoolOptions{.processes = 2});
+  return {
+      .find_crawl = std::bind_front(coordinator::FindCrawlId, std::ref(coordinators)),
+      .body = {.find_content = std::bind_front(coordinator::FindContent, std::ref(coordinators)),
+               .main_text = std::bind_front(&extractor::ParserPool::MainText, std::move(parsers))}};
 }
 
 }  // namespace
 
-PublicServices::PublicServices(const ServiceBackends& backends, const ProjectGate& gate,
+PublicServices::PublicServices(const ServiceBackends& backends, const runtime::ProjectGate& gate,
                                grpc::ServerBuilder& builder)
-    : crawl_(MakeCrawlService(backends.coordinators, backends.secret, gate, ValidateAuditSettings)),
-      audit_(MakeAuditService(backends.auditors, backends.bodies, gate,
-                              LinksTo(backends.coordinators))) {
+    : crawl_(coordinator::MakeCrawlService(backends.coordinators, backends.secret, gate,
+                                           auditor::ValidateAuditSettings)),
+      audit_(auditor::MakeAuditService(backends.auditors, backends.bodies, gate,
+                                       LinksTo(backends.coordinators))) {
   builder.RegisterService(crawl_.get());
   builder.RegisterService(audit_.get());
-  builder.SetMaxReceiveMessageSize(kMaxRpcBytes);
+  builder.SetMaxReceiveMessageSize(runtime::kMaxRpcBytes);
 }
 
 PublicServices::~PublicServices() = default;
 
-ProjectGate OpenGate() {
+runtime::ProjectGate OpenGate() {
   return [](const grpc::ServerContext& /*context*/, absl::string_view project_id) {
-    return ProjectName(project_id);
+    return runtime::ProjectName(project_id);
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

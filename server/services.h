@@ -13,21 +13,21 @@ class ServerBuilder;
 class Service;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::server {
 
 // What the public services stand on, wherever the shards run.
 struct ServiceBackends {
-  Shards& coordinators;
-  Shards& auditors;
-  BodyStore& bodies;
-  Secret secret;
+  runtime::Shards& coordinators;
+  runtime::Shards& auditors;
+  runtime::BodyStore& bodies;
+  runtime::Secret secret;
 };
 
 // CrawlService and AuditService, for one gRPC server, which they must outlive.
 class PublicServices {
  public:
   // Registers the services with `builder`, and sets its limit on the size of messages.
-  PublicServices(const ServiceBackends& backends, const ProjectGate& gate,
+  PublicServices(const ServiceBackends& backends, const runtime::ProjectGate& gate,
                  grpc::ServerBuilder& builder);
   ~PublicServices();
 
@@ -37,8 +37,8 @@ class PublicServices {
 };
 
 // Lets every caller use every project.
-ProjectGate OpenGate();
+runtime::ProjectGate OpenGate();
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_SERVICES_H_

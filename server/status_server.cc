@@ -11,7 +11,7 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 using httplib::Request;
@@ -33,7 +33,7 @@ StatusServer::StatusServer() : server_(std::make_unique<httplib::Server>()) {
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &reuse, sizeof reuse);
   });
   server_->Get("/metrics", [](const Request&, Response& response) {
-    response.set_content(MetricsText(), "text/plain; version=0.0.4; charset=utf-8");
+    response.set_content(base::MetricsText(), "text/plain; version=0.0.4; charset=utf-8");
   });
   server_->Get("/healthz", [](const Request&, Response& response) {
     response.set_content("ok\n", kPlainText);
@@ -70,4 +70,4 @@ void StatusServer::SetReadiness(absl::Status readiness) {
   readiness_ = std::move(readiness);
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

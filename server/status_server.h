@@ -13,7 +13,7 @@ namespace httplib {
 class Server;
 }  // namespace httplib
 
-namespace parallax {
+namespace parallax::server {
 
 // Serves /metrics, /healthz and /readyz over HTTP. Thread-safe.
 class StatusServer {
@@ -38,6 +38,6 @@ class StatusServer {
   std::thread thread_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_STATUS_SERVER_H_

@@ -17,7 +17,7 @@
 #include "base/file.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 // No project's name starts with an underscore.
@@ -32,36 +32,38 @@ std::string ClaimsFrom(absl::Time time) {
 
 // The store cannot put a key only if it is absent. But of two processes that each put a claim and
 // then list the claims, at least one sees the other's, and that one stands back.
-absl::Status MakeSecretIfAlone(BodyStore& bodies, const std::string& claim) {
+absl::Status MakeSecretIfAlone(runtime::BodyStore& bodies, const std::string& claim) {
   RETURN_IF_ERROR(bodies.Put(claim, "claim"));
   ASSIGN_OR_RETURN(const std::vector<std::string> claims,
                    bodies.List(kClaimsFolder, ClaimsFrom(absl::Now() - kClaimLifetime), 2));
   if (claims != std::vector{claim}) return absl::OkStatus();
   const absl::Status found = bodies.Get(kSecretKey).status();
-  return absl::IsNotFound(found) ? bodies.PutDurably(kSecretKey, Secret::NewText()) : found;
+  return absl::IsNotFound(found) ? bodies.PutDurably(kSecretKey, runtime::Secret::NewText())
+                                 : found;
 }
 
 }  // namespace
 
-absl::StatusOr<Secret> SecretInFile(const std::string& path) {
-  const absl::StatusOr<std::string> kept = ReadWholeFile(path);
-  if (kept.ok()) return Secret(absl::StripAsciiWhitespace(*kept));
+absl::StatusOr<runtime::Secret> SecretInFile(const std::string& path) {
+  const absl::StatusOr<std::string> kept = base::ReadWholeFile(path);
+  if (kept.ok()) return runtime::Secret(absl::StripAsciiWhitespace(*kept));
   if (!absl::IsNotFound(kept.status())) return kept.status();
 
-  const std::string text = Secret::NewText();
-  ASSIGN_OR_RETURN(File draft,
-                   File::Open(path + ".new", O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR));
+  const std::string text = runtime::Secret::NewText();
+  ASSIGN_OR_RETURN(base::File draft, base::File::Open(path + ".new", O_WRONLY | O_CREAT | O_TRUNC,
+                                                      S_IRUSR | S_IWUSR));
   RETURN_IF_ERROR(draft.Write(text + "\n"));
   RETURN_IF_ERROR(draft.Sync());
-  if (std::rename(draft.path().c_str(), path.c_str()) != 0) return FileError("write", path, errno);
-  return Secret(text);
+  if (std::rename(draft.path().c_str(), path.c_str()) != 0)
+    return base::FileError("write", path, errno);
+  return runtime::Secret(text);
 }
 
-absl::StatusOr<Secret> SecretInBodyStore(BodyStore& bodies) {
+absl::StatusOr<runtime::Secret> SecretInBodyStore(runtime::BodyStore& bodies) {
   std::random_device random;
   for (uint32_t longest_pause_ms = 20;; longest_pause_ms = std::min(longest_pause_ms * 2, 2000U)) {
     const absl::StatusOr<std::string> kept = bodies.Get(kSecretKey);
-    if (kept.ok()) return Secret(*kept);
+    if (kept.ok()) return runtime::Secret(*kept);
     if (!absl::IsNotFound(kept.status())) return kept.status();
 
     const std::string claim = absl::StrCat(ClaimsFrom(absl::Now()), "-", random(), random());
@@ -72,4 +74,4 @@ absl::StatusOr<Secret> SecretInBodyStore(BodyStore& bodies) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

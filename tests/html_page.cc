@@ -37,13 +37,14 @@ v1::PageObservation Observe(const HtmlPage& page) {
   const bool renders =
       page.rendered_head || page.rendered_body || page.render_fails || page.navigates_to;
   const std::string html = Markup(page.head, page.body);
-  PageObserver observer(ResponseOf(page, renders), html);
-  if (observer.is_html()) observer.AddRaw(ParseDocument(observer.RawRequest(), html));
+  extractor::PageObserver observer(ResponseOf(page, renders), html);
+  if (observer.is_html()) observer.AddRaw(extractor::ParseDocument(observer.RawRequest(), html));
   if (observer.NeedsRendering()) {
     const std::string dom =
         Markup(page.rendered_head.value_or(page.head), page.rendered_body.value_or(page.body));
-    Rendering rendering = {.document = ParseDocument(observer.RenderedRequest(), dom),
-                           .navigation = page.navigates_to};
+    extractor::Rendering rendering = {
+        .document = extractor::ParseDocument(observer.RenderedRequest(), dom),
+        .navigation = page.navigates_to};
     if (page.render_fails) rendering.failure = "timeout";
     rendering.facts.set_navigated_away(page.navigates_to.has_value());
     observer.AddRendering(std::move(rendering));
@@ -53,11 +54,11 @@ v1::PageObservation Observe(const HtmlPage& page) {
 
 }  // namespace
 
-Verdicts AuditHtml(const HtmlPage& page) {
+auditor::Verdicts AuditHtml(const HtmlPage& page) {
   v1::AuditSettings settings;
   if (!google::protobuf::TextFormat::ParseFromString(page.settings, &settings)) std::abort();
-  Verdicts verdicts;
-  ConfiguredChecks(AllChecks(), std::move(settings))
+  auditor::Verdicts verdicts;
+  auditor::ConfiguredChecks(auditor::AllChecks(), std::move(settings))
       .Judge(Observe(page), /*as_page=*/true, verdicts);
   return verdicts;
 }

@@ -30,7 +30,7 @@ struct HtmlPage {
 };
 
 // Takes a page through the extractor, and then through all the page and request rules.
-Verdicts AuditHtml(const HtmlPage& page);
+auditor::Verdicts AuditHtml(const HtmlPage& page);
 
 }  // namespace parallax
 

@@ -5,12 +5,12 @@
 #include "base/ids.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 class BodyReading {
  public:
-  BodyReading(BodyStore& bodies, const BodyLinks& links, const std::string& project)
+  BodyReading(runtime::BodyStore& bodies, const BodyLinks& links, const std::string& project)
       : bodies_(bodies), links_(links), project_(project) {}
 
   absl::StatusOr<std::string> Raw(const v1::PageVersion& content) const {
@@ -24,15 +24,15 @@ class BodyReading {
   }
 
   absl::StatusOr<std::string> Text(const v1::PageVersion& content) const {
-    if (content.text_hash() == Sha256Hex("")) return "";
+    if (content.text_hash() == base::Sha256Hex("")) return "";
     const bool rendered = content.has_dom_hash();
     ASSIGN_OR_RETURN(const std::string html, rendered ? Rendered(content) : Raw(content));
     const absl::string_view encoding = rendered ? absl::string_view("UTF-8") : content.charset();
     ASSIGN_OR_RETURN(std::string text, links_.main_text(html, encoding, "text/html"));
-    if (Sha256Hex(text) == content.text_hash()) return text;
+    if (base::Sha256Hex(text) == content.text_hash()) return text;
     // A version does not record its media type, but its hash tells.
     absl::StatusOr<std::string> xhtml = links_.main_text(html, encoding, "application/xhtml+xml");
-    if (xhtml.ok() && Sha256Hex(*xhtml) == content.text_hash()) return xhtml;
+    if (xhtml.ok() && base::Sha256Hex(*xhtml) == content.text_hash()) return xhtml;
     return text;
   }
 
@@ -48,8 +48,9 @@ class BodyReading {
  private:
   absl::StatusOr<std::string> Blob(const v1::PageVersion& content, absl::string_view hash,
                                    absl::string_view what) const {
-    const absl::string_view site = absl::string_view(content.page_id()).substr(0, kSiteIdDigits);
-    absl::StatusOr<std::string> bytes = bodies_.Get(BodyKey(project_, site, hash));
+    const absl::string_view site =
+        absl::string_view(content.page_id()).substr(0, base::kSiteIdDigits);
+    absl::StatusOr<std::string> bytes = bodies_.Get(runtime::BodyKey(project_, site, hash));
     if (bytes.ok()) return bytes;
     const bool missing = absl::IsNotFound(bytes.status());
     if (!missing && !absl::IsDataLoss(bytes.status())) {
@@ -60,14 +61,14 @@ class BodyReading {
         bytes.status().message(), "); the next crawl stores the page's current one again"));
   }
 
-  BodyStore& bodies_;
+  runtime::BodyStore& bodies_;
   const BodyLinks& links_;
   const std::string& project_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::string> ReadStoredBody(BodyStore& bodies, const BodyLinks& links,
+absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const BodyLinks& links,
                                            const std::string& project,
                                            const v1::GetBodyRequest& request) {
   if (request.page_id().empty() && request.version_id().empty()) {
@@ -93,4 +94,4 @@ absl::StatusOr<std::string> ReadStoredBody(BodyStore& bodies, const BodyLinks& l
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -10,7 +10,7 @@
 #include "parallax/v1/page.pb.h"
 #include "runtime/blobs/body_store.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What reading a body needs from the other roles.
 struct BodyLinks {
@@ -26,10 +26,10 @@ struct BodyLinks {
 
 // The body that `request` asks for. NOT_FOUND if there never was one; DATA_LOSS if the stored copy
 // is missing or corrupt. Text is that whose hash is the version's `text_hash`: empty unless HTML.
-absl::StatusOr<std::string> ReadStoredBody(BodyStore& bodies, const BodyLinks& links,
+absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const BodyLinks& links,
                                            const std::string& project,
                                            const v1::GetBodyRequest& request);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_API_STORED_BODY_H_

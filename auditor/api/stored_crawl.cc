@@ -14,17 +14,17 @@
 #include "base/status_macros.h"
 #include "parallax/internal/auditor_store.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
-absl::StatusOr<SiteCrawl> SiteOf(const Entry& entry) {
+absl::StatusOr<SiteCrawl> SiteOf(const runtime::Entry& entry) {
   if (std::optional<SiteCrawl> id = SiteCrawl::FromKey(entry.key)) return *std::move(id);
   return absl::DataLossError(absl::StrCat("the auditor's store has a bad key: ", entry.key));
 }
 
 }  // namespace
 
-StoredCrawl::StoredCrawl(Shards& auditors, BodyStore& bodies, std::string project,
+StoredCrawl::StoredCrawl(runtime::Shards& auditors, runtime::BodyStore& bodies, std::string project,
                          std::string crawl)
     : auditors_(auditors),
       bodies_(bodies),
@@ -33,32 +33,35 @@ StoredCrawl::StoredCrawl(Shards& auditors, BodyStore& bodies, std::string projec
 
 absl::Status StoredCrawl::ForEachObservation(const Visitor<v1::PageObservation>& visit) const {
   uint64_t lost = 0;
-  RETURN_IF_ERROR(ForEachEntry(AuditTable::kSegments, [&](StoreReader& store, const Entry& entry) {
-    internal::SegmentEntry index;
-    if (!store.Parse(entry, index) || index.observation_count() == 0) return store.status();
-    StoredSegment segment;
-    const absl::Status read = segment.Read(index, bodies_);
-    if (absl::IsNotFound(read) || absl::IsDataLoss(read)) {
-      if (!store.Get(entry.key).has_value()) {
-        return absl::NotFoundError(absl::StrCat("crawl ", crawl_, " was deleted meanwhile"));
-      }
-      lost += index.observation_count();
-      return absl::OkStatus();
-    }
-    RETURN_IF_ERROR(read);
-    for (v1::PageObservation& seen : *segment->mutable_observations()) RETURN_IF_ERROR(visit(seen));
-    return absl::OkStatus();
-  }));
+  RETURN_IF_ERROR(ForEachEntry(
+      AuditTable::kSegments, [&](runtime::StoreReader& store, const runtime::Entry& entry) {
+        internal::SegmentEntry index;
+        if (!store.Parse(entry, index) || index.observation_count() == 0) return store.status();
+        StoredSegment segment;
+        const absl::Status read = segment.Read(index, bodies_);
+        if (absl::IsNotFound(read) || absl::IsDataLoss(read)) {
+          if (!store.Get(entry.key).has_value()) {
+            return absl::NotFoundError(absl::StrCat("crawl ", crawl_, " was deleted meanwhile"));
+          }
+          lost += index.observation_count();
+          return absl::OkStatus();
+        }
+        RETURN_IF_ERROR(read);
+        for (v1::PageObservation& seen : *segment->mutable_observations())
+          RETURN_IF_ERROR(visit(seen));
+        return absl::OkStatus();
+      }));
   if (lost == 0) return absl::OkStatus();
   return absl::DataLossError(absl::StrCat(lost, " observations of crawl ", crawl_,
                                           " are missing or damaged in the body store"));
 }
 
 absl::Status StoredCrawl::ForEachFinding(const Visitor<v1::Finding>& visit) const {
-  return ForEachEntry(AuditTable::kFindings, [&](StoreReader& store, const Entry& entry) {
-    internal::StoredFinding stored;
-    return store.Parse(entry, stored) ? visit(*stored.mutable_finding()) : store.status();
-  });
+  return ForEachEntry(
+      AuditTable::kFindings, [&](runtime::StoreReader& store, const runtime::Entry& entry) {
+        internal::StoredFinding stored;
+        return store.Parse(entry, stored) ? visit(*stored.mutable_finding()) : store.status();
+      });
 }
 
 absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
@@ -67,30 +70,33 @@ absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
   summary.set_crawl_id(crawl_);
   uint64_t sites = 0;
   uint64_t closed_sites = 0;
-  RETURN_IF_ERROR(ForEachEntry(AuditTable::kState, [&](StoreReader& store, const Entry& entry) {
-    internal::AuditState state;
-    if (!store.Parse(entry, state)) return store.status();
-    if (state.started() && !summary.has_settings()) {
-      ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
-      internal::AuditTerms terms;
-      if (store.Read(id.Key(AuditTable::kTerms), terms))
-        *summary.mutable_settings() = terms.settings();
-    }
-    ++sites;
-    if (state.round_closed() && state.job_segments() == state.segment_count()) ++closed_sites;
-    summary.set_observations(summary.observations() + state.observation_count());
-    summary.set_unreadable_observations(summary.unreadable_observations() +
-                                        state.unreadable_observations());
-    return absl::OkStatus();
-  }));
+  RETURN_IF_ERROR(ForEachEntry(
+      AuditTable::kState, [&](runtime::StoreReader& store, const runtime::Entry& entry) {
+        internal::AuditState state;
+        if (!store.Parse(entry, state)) return store.status();
+        if (state.started() && !summary.has_settings()) {
+          ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
+          internal::AuditTerms terms;
+          if (store.Read(id.Key(AuditTable::kTerms), terms))
+            *summary.mutable_settings() = terms.settings();
+        }
+        ++sites;
+        if (state.round_closed() && state.job_segments() == state.segment_count()) ++closed_sites;
+        summary.set_observations(summary.observations() + state.observation_count());
+        summary.set_unreadable_observations(summary.unreadable_observations() +
+                                            state.unreadable_observations());
+        return absl::OkStatus();
+      }));
   summary.set_complete(sites > 0 && closed_sites == sites);
 
   // Read second, so that a summary that says it is complete has every count.
   internal::Tally total;
-  RETURN_IF_ERROR(ForEachEntry(AuditTable::kTally, [&](StoreReader& store, const Entry& entry) {
-    if (internal::Tally tally; store.Parse(entry, tally)) AddToTally(tally, total);
-    return store.status();
-  }));
+  RETURN_IF_ERROR(ForEachEntry(AuditTable::kTally,
+                               [&](runtime::StoreReader& store, const runtime::Entry& entry) {
+                                 if (internal::Tally tally; store.Parse(entry, tally))
+                                   AddToTally(tally, total);
+                                 return store.status();
+                               }));
   FillSummary(total, summary);
   return summary;
 }
@@ -105,9 +111,9 @@ absl::Status StoredCrawl::AuditAgain(const v1::AuditSettings* settings,
 
 absl::Status StoredCrawl::ForEachEntry(int shard, AuditTable table,
                                        const EntryVisitor& visit) const {
-  const std::unique_ptr<StoreReader> store = auditors_.Reader(shard);
+  const std::unique_ptr<runtime::StoreReader> store = auditors_.Reader(shard);
   absl::Status visited;
-  store->ForEach(CrawlPrefix(table, project_, crawl_), [&](const Entry& entry) {
+  store->ForEach(CrawlPrefix(table, project_, crawl_), [&](const runtime::Entry& entry) {
     visited = visit(*store, entry);
     return visited.ok();
   });
@@ -134,27 +140,29 @@ absl::Status StoredCrawl::StartAudit(int shard, const v1::AuditSettings* setting
     call.clear_site_ids();
     return sent;
   };
-  RETURN_IF_ERROR(ForEachEntry(shard, AuditTable::kState, [&](StoreReader&, const Entry& entry) {
-    ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
-    call.add_site_ids(id.site);
-    return call.site_ids_size() < kSitesPerCall ? absl::OkStatus() : send();
-  }));
+  RETURN_IF_ERROR(ForEachEntry(
+      shard, AuditTable::kState, [&](runtime::StoreReader&, const runtime::Entry& entry) {
+        ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
+        call.add_site_ids(id.site);
+        return call.site_ids_size() < kSitesPerCall ? absl::OkStatus() : send();
+      }));
   return send();
 }
 
 // Waits for each site in turn, not for a moment with none due, which a running crawl may not have.
 absl::Status StoredCrawl::AwaitAudit(int shard, const std::function<bool()>& gave_up) const {
-  return ForEachEntry(shard, AuditTable::kDue, [&](StoreReader&, const Entry& entry) {
-    constexpr absl::Duration kLongestPause = absl::Milliseconds(100);
-    for (absl::Duration pause = absl::Milliseconds(2);;
-         pause = std::min(pause * 2, kLongestPause)) {
-      // A new reader each time learns of a shard that has moved or failed.
-      const std::unique_ptr<StoreReader> store = auditors_.Reader(shard);
-      if (!store->Get(entry.key).has_value() || !store->status().ok()) return store->status();
-      if (gave_up()) return absl::CancelledError("the call ended; the audit goes on");
-      absl::SleepFor(pause);
-    }
-  });
+  return ForEachEntry(
+      shard, AuditTable::kDue, [&](runtime::StoreReader&, const runtime::Entry& entry) {
+        constexpr absl::Duration kLongestPause = absl::Milliseconds(100);
+        for (absl::Duration pause = absl::Milliseconds(2);;
+             pause = std::min(pause * 2, kLongestPause)) {
+          // A new reader each time learns of a shard that has moved or failed.
+          const std::unique_ptr<runtime::StoreReader> store = auditors_.Reader(shard);
+          if (!store->Get(entry.key).has_value() || !store->status().ok()) return store->status();
+          if (gave_up()) return absl::CancelledError("the call ended; the audit goes on");
+          absl::SleepFor(pause);
+        }
+      });
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -12,7 +12,7 @@
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/shards.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // One crawl as all the auditors' shards have it, finished or not. It reads in flat memory.
 class StoredCrawl {
@@ -22,7 +22,8 @@ class StoredCrawl {
   using Visitor = std::function<absl::Status(Message&)>;
 
   // `auditors` and `bodies` must outlive it.
-  StoredCrawl(Shards& auditors, BodyStore& bodies, std::string project, std::string crawl);
+  StoredCrawl(runtime::Shards& auditors, runtime::BodyStore& bodies, std::string project,
+              std::string crawl);
 
   // Segments that the body store has lost are passed over, and make this DATA_LOSS at the end.
   absl::Status ForEachObservation(const Visitor<v1::PageObservation>& visit) const;
@@ -35,19 +36,19 @@ class StoredCrawl {
                           const std::function<bool()>& gave_up) const;
 
  private:
-  using EntryVisitor = std::function<absl::Status(StoreReader&, const Entry&)>;
+  using EntryVisitor = std::function<absl::Status(runtime::StoreReader&, const runtime::Entry&)>;
 
   absl::Status ForEachEntry(int shard, AuditTable table, const EntryVisitor& visit) const;
   absl::Status ForEachEntry(AuditTable table, const EntryVisitor& visit) const;
   absl::Status StartAudit(int shard, const v1::AuditSettings* settings) const;
   absl::Status AwaitAudit(int shard, const std::function<bool()>& gave_up) const;
 
-  Shards& auditors_;
-  BodyStore& bodies_;
+  runtime::Shards& auditors_;
+  runtime::BodyStore& bodies_;
   std::string project_;
   std::string crawl_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_API_STORED_CRAWL_H_

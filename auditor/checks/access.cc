@@ -12,7 +12,7 @@
 #include "parallax/internal/fetch.pb.h"
 #include "web/robots/robots_txt.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 void ClientError(const AuditedPage& page, Reporter& report) {
@@ -75,7 +75,7 @@ void RobotsTxtInvalid(const internal::OriginFiles& files, Reporter& report) {
     return fail("html", "robots.txt is an HTML page");
   }
   if (file.truncated()) fail("size", "robots.txt is over 500 KiB, and the rest of it is ignored");
-  const RobotsTxt robots(file.body());
+  const web::RobotsTxt robots(file.body());
   if (robots.has_rule_before_agent()) {
     fail("no user-agent", "Rules stand before the first User-agent line, and bind nobody");
   }
@@ -206,4 +206,4 @@ std::vector<Check> PageAccessChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

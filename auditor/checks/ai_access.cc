@@ -18,7 +18,7 @@
 #include "web/robots/agents.h"
 #include "web/robots/robots_txt.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 void SearchBotBlocked(const AuditedPage& page, Reporter& report) {
@@ -32,7 +32,7 @@ void SearchBotBlocked(const AuditedPage& page, Reporter& report) {
   if (blocked.empty()) return;
 
   std::map<std::string, std::vector<std::string>> tokens_by_rule;
-  for (const v1::Agent& agent : TrackedAgents(report.settings().agents())) {
+  for (const v1::Agent& agent : web::TrackedAgents(report.settings().agents())) {
     const bool searches = agent.purpose() == v1::AGENT_PURPOSE_SEARCH ||
                           agent.purpose() == v1::AGENT_PURPOSE_AI_SEARCH;
     if (searches && blocked.contains(agent.token())) {
@@ -58,8 +58,8 @@ std::string PathMatching(absl::string_view pattern) {
 }
 
 // Whether `token` may fetch `path` for want of a rule, and not by an Allow meant for it.
-bool SlipsThrough(const RobotsTxt& robots, const std::string& path, const std::string& token) {
-  const RobotsTxt::Verdict verdict = robots.Check(path, token);
+bool SlipsThrough(const web::RobotsTxt& robots, const std::string& path, const std::string& token) {
+  const web::RobotsTxt::Verdict verdict = robots.Check(path, token);
   return verdict.allowed && MatchesEverything(absl::StripPrefix(verdict.rule, "Allow: "));
 }
 
@@ -70,7 +70,7 @@ void SkipsWildcardRules(const internal::OriginFiles& files, Reporter& report) {
   if (file.has_error() || file.status_code() == 429 || file.status_code() >= 500) {
     return report.NotEvaluated("robots.txt could not be read");
   }
-  const RobotsTxt robots(file.body());
+  const web::RobotsTxt robots(file.body());
   std::vector<std::string> patterns = robots.DisallowedPatterns("*");
   if (std::ranges::any_of(patterns, MatchesEverything)) return;
   std::ranges::sort(patterns);
@@ -81,7 +81,7 @@ void SkipsWildcardRules(const internal::OriginFiles& files, Reporter& report) {
 
   std::set<std::string> tokens;
   std::set<std::string> skipped;
-  for (const v1::Agent& agent : TrackedAgents(report.settings().agents())) {
+  for (const v1::Agent& agent : web::TrackedAgents(report.settings().agents())) {
     if (agent.purpose() == v1::AGENT_PURPOSE_SEARCH || !robots.Names(agent.token())) continue;
     for (const std::string& pattern : patterns) {
       if (!SlipsThrough(robots, PathMatching(pattern), agent.token())) continue;
@@ -188,4 +188,4 @@ std::vector<Check> AiAccessChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

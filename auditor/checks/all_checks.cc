@@ -15,7 +15,7 @@
 #include "auditor/checks/site/target_checks.h"
 #include "auditor/engine/whole_site.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 CheckTable MakeTable() {
@@ -63,4 +63,4 @@ const CheckTable& AllChecks() {
   return *table;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -3,11 +3,11 @@
 
 #include "auditor/engine/check.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The one table from which audits, the catalogue and its documentation are made.
 const CheckTable& AllChecks();
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_ALL_CHECKS_H_

@@ -13,7 +13,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // For what scripts add so often that no page which has them is judged without a render.
@@ -142,4 +142,4 @@ std::vector<Check> PageContentChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -14,7 +14,7 @@
 #include "auditor/checks/text.h"
 #include "nlohmann/json.hpp"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 using Json = nlohmann::json;
@@ -168,4 +168,4 @@ EntityChanges CompareEntities(const v1::Pass& raw, const v1::Pass& rendered) {
   return changes;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

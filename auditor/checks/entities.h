@@ -7,7 +7,7 @@
 
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // A typed JSON-LD node, reduced to what a rich result shows, in a form that ignores spelling.
 struct Entity {
@@ -32,6 +32,6 @@ struct EntityChanges {
 
 EntityChanges CompareEntities(const v1::Pass& raw, const v1::Pass& rendered);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_ENTITIES_H_

@@ -18,7 +18,7 @@
 #include "web/http/media_type.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 bool IsRead(const v1::CanonicalTag& tag) {
@@ -28,7 +28,7 @@ bool IsRead(const v1::CanonicalTag& tag) {
 // As written, from where search engines read them: the Link header and the head of either pass.
 std::vector<std::string> WrittenCanonicals(const AuditedPage& page) {
   std::vector<std::string> hrefs;
-  for (const HeaderLink& link : ParseLinkHeader(page.seen.link_header())) {
+  for (const web::HeaderLink& link : web::ParseLinkHeader(page.seen.link_header())) {
     if (absl::c_linear_search(link.rel, "canonical")) hrefs.push_back(link.target);
   }
   for (const AuditedPass* pass : page.passes()) {
@@ -73,7 +73,7 @@ void CanonicalIgnored(const AuditedPage& page, Reporter& report) {
 }
 
 // What is wrong with a canonical's href, short of being relative; "" if nothing.
-absl::string_view FlawOf(const std::string& href, const Url& base) {
+absl::string_view FlawOf(const std::string& href, const web::Url& base) {
   if (href.empty()) return "is empty";
   if (!base.Resolve(href)) return "is not a valid http(s) URL";
   return absl::StrContains(href, '#') ? "has a fragment" : "";
@@ -82,7 +82,7 @@ absl::string_view FlawOf(const std::string& href, const Url& base) {
 void CanonicalMalformed(const AuditedPage& page, Reporter& report) {
   const std::vector<std::string> hrefs = WrittenCanonicals(page);
   if (hrefs.empty()) return;
-  const absl::StatusOr<Url> base = Url::Parse(page.url());
+  const absl::StatusOr<web::Url> base = web::Url::Parse(page.url());
   if (!base.ok()) return;
   for (const std::string& href : hrefs) {
     if (const absl::string_view flaw = FlawOf(href, *base); !flaw.empty()) {
@@ -91,7 +91,7 @@ void CanonicalMalformed(const AuditedPage& page, Reporter& report) {
     }
   }
   for (const std::string& href : hrefs) {
-    if (Url::Parse(href).ok()) continue;
+    if (web::Url::Parse(href).ok()) continue;
     return report.Fail({.message = "The canonical is relative, so each copy of the site claims it",
                         .severity = kNotice,
                         .evidence = {{"canonical", href}}});
@@ -120,7 +120,7 @@ void HeadClosedEarly(const AuditedPage& page, Reporter& report) {
 }
 
 bool IsCode(absl::string_view content_type) {
-  const std::string type = MediaTypeOf(content_type);
+  const std::string type = web::MediaTypeOf(content_type);
   return type == "text/css" || absl::EndsWith(type, "javascript");
 }
 
@@ -240,4 +240,4 @@ std::vector<Check> PageHeadChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -20,7 +20,7 @@
 #include "unicode/uscript.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // The two-letter codes, in lower case, of one of ICU's lists.
@@ -98,7 +98,7 @@ void RelativeUrlInSitemap(const internal::SitemapChunk& chunk, Reporter& report)
   for (const internal::SitemapUrl& entry : chunk.pages()) {
     for (const v1::HreflangAttribute& annotation : entry.alternates()) {
       const std::string& written = annotation.written_href();
-      if (Url::Parse(written).ok()) continue;
+      if (web::Url::Parse(written).ok()) continue;
       return report.Fail({.message = "An hreflang URL is not absolute",
                           .variant = "relative",
                           .evidence = {{"first", absl::StrCat(annotation.lang(), " ", written)}},
@@ -112,7 +112,7 @@ void UnusableAnnotation(const AuditedPage& page, Reporter& report) {
   std::map<std::string, bool> counts_by_pair;
   for (const v1::HreflangAttribute* annotation : page.hreflangs()) {
     counts_by_pair[HreflangPair(*annotation)] |= annotation->place() != v1::PLACE_BODY;
-    if (!Url::Parse(annotation->written_href()).ok()) {
+    if (!web::Url::Parse(annotation->written_href()).ok()) {
       relative.insert(absl::StrCat(annotation->lang(), " ", annotation->written_href()));
     }
   }
@@ -160,4 +160,4 @@ std::vector<Check> PageHreflangChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

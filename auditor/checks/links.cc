@@ -21,7 +21,7 @@
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Whether crawlers lose nothing by this start tag: the page has a real link to the same URL, or it
@@ -29,15 +29,15 @@ namespace {
 bool IsHarmless(const AuditedPage& page, const std::string& start_tag) {
   static const LazyRE2 kTarget = {R"((?:['`]|(?:href|link)=")([^'`"#:()]+|https?:[^'`"]+)['`"])"};
   std::string written;
-  const absl::StatusOr<Url> base = Url::Parse(page.url());
+  const absl::StatusOr<web::Url> base = web::Url::Parse(page.url());
   if (!base.ok() ||
       !RE2::PartialMatch(absl::StrReplaceAll(start_tag, {{"&quot;", "'"}}), *kTarget, &written)) {
     return false;
   }
-  const std::optional<Url> target = base->Resolve(written);
+  const std::optional<web::Url> target = base->Resolve(written);
   if (!target) return false;
   if (absl::StrContains(start_tag, "window.open") &&
-      SiteHost(target->href()) != SiteHost(page.url())) {
+      web::SiteHost(target->href()) != web::SiteHost(page.url())) {
     return true;
   }
   const auto leads_there = [&](const v1::Link& link) { return link.href() == target->href(); };
@@ -74,7 +74,7 @@ bool IsNonProduction(absl::string_view host_and_port, const v1::AuditSettings& s
   if (host.empty()) return false;
   if (host == "localhost" || absl::EndsWith(host, ".localhost")) return true;
   if (host.back() == ']' || absl::ascii_isdigit(host.back())) {
-    const std::optional<IpAddress> address = IpAddress::Parse(host);
+    const std::optional<web::IpAddress> address = web::IpAddress::Parse(host);
     if (address && !address->IsPublic()) return true;
   }
   return std::ranges::any_of(settings.staging_hosts(), [&](const std::string& pattern) {
@@ -88,14 +88,14 @@ void NonProduction(const AuditedPage& page, Reporter& report) {
     std::vector<std::string> urls;
   };
   constexpr size_t kMaxHosts = 10;
-  const absl::string_view own_host = WithoutPort(SiteHost(page.url()));
+  const absl::string_view own_host = WithoutPort(web::SiteHost(page.url()));
   std::map<absl::string_view, Mentions> by_host;
   const auto consider = [&](absl::string_view kind, const std::string& url) {
-    if (!absl::StartsWith(url, "http") || WithoutPort(SiteHost(url)) == own_host ||
-        !IsNonProduction(HostAndPort(url), report.settings())) {
+    if (!absl::StartsWith(url, "http") || WithoutPort(web::SiteHost(url)) == own_host ||
+        !IsNonProduction(web::HostAndPort(url), report.settings())) {
       return;
     }
-    Mentions& mentions = by_host[HostAndPort(url)];
+    Mentions& mentions = by_host[web::HostAndPort(url)];
     mentions.kinds.insert(kind);
     mentions.urls.push_back(url);
     if (by_host.size() > kMaxHosts) by_host.erase(by_host.rbegin()->first);
@@ -143,4 +143,4 @@ std::vector<Check> PageLinkChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

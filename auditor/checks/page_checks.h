@@ -5,7 +5,7 @@
 
 #include "auditor/engine/check.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The checks that one response is enough to judge, other than those of parity.
 
@@ -24,6 +24,6 @@ std::vector<Check> PageSecurityChecks();
 std::vector<Check> AiAccessChecks();
 std::vector<Check> SitemapFileChecks();
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_PAGE_CHECKS_H_

@@ -5,7 +5,7 @@
 
 #include "auditor/engine/check.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What scripts change in the signals that decide indexing: robots rules, canonicals and hreflang.
 std::vector<Check> SignalParityChecks();
@@ -20,6 +20,6 @@ bool HasBothPasses(const AuditedPage& page, Reporter& report);
 // Whether a list with this JSON name is whole. If not, the check is not evaluated.
 bool IsWhole(const AuditedPage& page, absl::string_view list, Reporter& report);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_PARITY_H_

@@ -15,7 +15,7 @@
 #include "auditor/engine/reporter.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 void ReportText(absl::string_view what, const std::string& raw, const std::string& rendered,
@@ -271,4 +271,4 @@ std::vector<Check> ContentParityChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

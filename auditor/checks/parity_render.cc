@@ -12,7 +12,7 @@
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 constexpr absl::string_view kRateLimited = "the server answered 429";
@@ -31,8 +31,8 @@ bool WasChosenForRendering(const AuditedPage& page, Reporter& report) {
   return status == v1::RENDER_STATUS_RENDERED || status == v1::RENDER_STATUS_FAILED;
 }
 
-bool IsFirstParty(const AuditedPage& page, const Url& url) {
-  return RegistrableDomain(url.href()) == RegistrableDomain(page.url());
+bool IsFirstParty(const AuditedPage& page, const web::Url& url) {
+  return web::RegistrableDomain(url.href()) == web::RegistrableDomain(page.url());
 }
 
 void RenderFailed(const AuditedPage& page, Reporter& report) {
@@ -53,7 +53,7 @@ std::string WhyUnavailable(const AuditedPage& page, const v1::Resource& resource
       kind != v1::RESOURCE_KIND_DATA) {
     return "";
   }
-  const absl::StatusOr<Url> url = Url::Parse(resource.url());
+  const absl::StatusOr<web::Url> url = web::Url::Parse(resource.url());
   if (!url.ok() || IsAnalyticsOrAdvert(url->href())) return "";
   const std::string& error = resource.fetch_error();
   // These are Parallax's own refusals and faults.
@@ -83,7 +83,7 @@ void JsException(const AuditedPage& page, Reporter& report) {
   std::set<std::string> messages;
   Fault fault;
   for (const v1::ScriptException& exception : page.seen.render_facts().exceptions()) {
-    const absl::StatusOr<Url> script = Url::Parse(exception.script_url());
+    const absl::StatusOr<web::Url> script = web::Url::Parse(exception.script_url());
     if (!script.ok()) continue;
     const bool is_inline = script->href() == page.url();
     if (!is_inline && (!IsFirstParty(page, *script) || IsAnalyticsOrAdvert(script->href()))) {
@@ -142,4 +142,4 @@ std::vector<Check> RenderChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

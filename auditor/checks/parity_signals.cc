@@ -11,7 +11,7 @@
 #include "auditor/engine/reporter.h"
 #include "web/robots/robots_directives.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Whether the tag that changes nofollow also changes noindex, which is the finding that matters.
@@ -22,7 +22,7 @@ bool NofollowChangesWithNoindex(const AuditedPage& page) {
   if (raw_tags.size() == 1 && rendered_tags.size() == 1) return true;
   return std::ranges::none_of(page.raw.robots.nofollow ? raw_tags : rendered_tags,
                               [](const v1::RobotsTag& tag) {
-                                RobotsDirectives rules;
+                                web::RobotsDirectives rules;
                                 rules.AddMeta(tag.name(), tag.content());
                                 return rules.nofollow && !rules.noindex;
                               });
@@ -188,4 +188,4 @@ std::vector<Check> SignalParityChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

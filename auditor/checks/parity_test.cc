@@ -12,7 +12,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 using ::testing::ElementsAre;
@@ -332,4 +332,4 @@ TEST(Reporter, AppliesSettings) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::auditor

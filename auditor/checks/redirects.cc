@@ -10,7 +10,7 @@
 #include "auditor/engine/reporter.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 bool Loops(const v1::PageObservation& seen) {
@@ -62,7 +62,7 @@ void Broken(const AuditedPage& page, Reporter& report) {
 void Downgrade(const AuditedPage& page, Reporter& report) {
   const auto& hops = page.seen.redirect_chain();
   const auto is_own = [&](const std::string& url) {
-    return RegistrableDomain(url) == RegistrableDomain(page.seen.requested_url());
+    return web::RegistrableDomain(url) == web::RegistrableDomain(page.seen.requested_url());
   };
   for (int i = 0; i < hops.size(); ++i) {
     const std::string& from = hops[i].url();
@@ -133,4 +133,4 @@ std::vector<Check> PageRedirectChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

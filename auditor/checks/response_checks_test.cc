@@ -13,7 +13,7 @@
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 constexpr char kSeed[] = "discovery: DISCOVERY_SEED ";
@@ -347,4 +347,4 @@ TEST(AllChecks, AreDescribedOnceAndGroupedByCategory) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::auditor

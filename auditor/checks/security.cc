@@ -14,7 +14,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 bool UpgradesRequests(absl::string_view policies) {
@@ -73,4 +73,4 @@ std::vector<Check> PageSecurityChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

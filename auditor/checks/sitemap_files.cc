@@ -8,7 +8,7 @@
 #include "auditor/engine/reporter.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Where nothing declared a sitemap, an error or a catch-all page only means that there is none.
@@ -79,4 +79,4 @@ std::vector<Check> SitemapFileChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -10,7 +10,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 void OgMissing(const AuditedPage& page, Reporter& report) {
@@ -67,4 +67,4 @@ std::vector<Check> PageSocialChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -15,7 +15,7 @@
 #include "auditor/engine/reporter.h"
 #include "nlohmann/json.hpp"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 using Json = nlohmann::json;
@@ -223,4 +223,4 @@ std::vector<Check> PageStructuredDataChecks() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

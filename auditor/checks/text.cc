@@ -9,7 +9,7 @@
 #include "unicode/uchar.h"
 #include "unicode/unistr.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 icu::UnicodeString FromUtf8(absl::string_view text) {
@@ -25,7 +25,7 @@ std::string ToUtf8(const icu::UnicodeString& text) {
 }  // namespace
 
 std::string NormalizeText(absl::string_view text) {
-  if (IsAscii(text)) return CollapseWhitespace(text);
+  if (base::IsAscii(text)) return base::CollapseWhitespace(text);
   icu::UnicodeString wide = FromUtf8(text);
   UErrorCode error = U_ZERO_ERROR;
   if (const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(error)) {
@@ -35,11 +35,11 @@ std::string NormalizeText(absl::string_view text) {
   for (int32_t i = 0; i < wide.length(); ++i) {
     if (u_isUWhiteSpace(wide[i])) wide.setCharAt(i, u' ');
   }
-  return CollapseWhitespace(ToUtf8(wide));
+  return base::CollapseWhitespace(ToUtf8(wide));
 }
 
 std::string FoldCase(absl::string_view text) {
-  return IsAscii(text) ? absl::AsciiStrToLower(text) : ToUtf8(FromUtf8(text).foldCase());
+  return base::IsAscii(text) ? absl::AsciiStrToLower(text) : ToUtf8(FromUtf8(text).foldCase());
 }
 
 bool SaysNotFound(absl::string_view text) {
@@ -52,4 +52,4 @@ bool SaysNotFound(absl::string_view text) {
   return RE2::PartialMatch({text.data(), text.size()}, *kPhrase);
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

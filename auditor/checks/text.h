@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The form in which checks compare UTF-8 text: NFC, trimmed, and with one space for each run of
 // Unicode whitespace.
@@ -17,6 +17,6 @@ std::string FoldCase(absl::string_view text);
 // Whether a title or heading announces a missing page, in one of the commoner languages.
 bool SaysNotFound(absl::string_view text);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_TEXT_H_

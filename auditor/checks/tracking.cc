@@ -5,7 +5,7 @@
 #include "re2/re2.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 bool Matches(absl::string_view text, const LazyRE2& pattern) {
@@ -44,8 +44,9 @@ bool IsAnalyticsOrAdvert(absl::string_view href) {
       R"((?i)^/(cdn-cgi/|_vercel/(speed-)?insights/|wpm@|web-pixels)|)"
       R"(/(analytics|gtag|gtm|ga|matomo|piwik|fbevents|adsbygoogle|ads|adverts?|pagead|prebid|)"
       R"(pixel|beacon|telemetry|[gj]/collect)(/|(\.min)?\.(js|php)$|$))"};
-  const absl::string_view target = PathAndQuery(href);
-  return Matches(HostAndPort(href), kHost) || Matches(target.substr(0, target.find('?')), kPath);
+  const absl::string_view target = web::PathAndQuery(href);
+  return Matches(web::HostAndPort(href), kHost) ||
+         Matches(target.substr(0, target.find('?')), kPath);
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // These take a `Url::href()`.
 
@@ -15,6 +15,6 @@ std::string WithoutTrackingParameters(absl::string_view href);
 // Whether a resource serves analytics or adverts, and so adds nothing that a search engine needs.
 bool IsAnalyticsOrAdvert(absl::string_view href);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_TRACKING_H_

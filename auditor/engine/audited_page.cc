@@ -11,7 +11,7 @@
 #include "web/url/canonical.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 absl::string_view TextOf(const std::string& text) { return text; }
@@ -28,7 +28,7 @@ std::string FirstText(const Texts& texts) {
 AuditedPass ReadPass(const v1::Pass& facts, const v1::PageObservation& seen,
                      const v1::AuditSettings& settings, BlanketNoindex blanket) {
   AuditedPass pass = {.facts = facts,
-                      .canonicals = TagCanonicals(facts),
+                      .canonicals = web::TagCanonicals(facts),
                       .title = FirstText(facts.titles()),
                       .description = FirstText(facts.descriptions()),
                       .h1 = FirstText(facts.h1s())};
@@ -57,8 +57,8 @@ AuditedPage::AuditedPage(const v1::PageObservation& observation, const v1::Audit
     : seen(observation),
       raw(ReadPass(seen.raw_pass(), seen, settings, blanket)),
       rendered(ReadPass(seen.rendered_pass(), seen, settings, blanket)),
-      header_canonicals(HeaderCanonicals(seen)),
-      canonical_(CanonicalInForce(seen)) {}
+      header_canonicals(web::HeaderCanonicals(seen)),
+      canonical_(web::CanonicalInForce(seen)) {}
 
 bool AuditedPage::is_rendered() const {
   return seen.render_status() == v1::RENDER_STATUS_RENDERED && seen.has_rendered_pass() &&
@@ -75,7 +75,7 @@ bool AuditedPage::is_unrendered_shell() const {
   return !is_rendered() && raw.facts.can_run_script() && raw.facts.main_word_count() < kShellWords;
 }
 
-bool AuditedPage::is_home() const { return PathAndQuery(url()) == "/"; }
+bool AuditedPage::is_home() const { return web::PathAndQuery(url()) == "/"; }
 
 std::vector<const v1::HreflangAttribute*> AuditedPage::hreflangs() const {
   std::vector<const v1::HreflangAttribute*> all;
@@ -124,11 +124,12 @@ bool AuditedPage::WasCut(absl::string_view list) const {
 bool EndsOnSite(const v1::PageObservation& seen) {
   if (seen.redirect_chain().empty()) return true;
   if (absl::StartsWith(seen.fetch_error(), "redirect-loop")) return false;
-  const absl::string_view host = SiteHost(seen.url());
-  if (host == SiteHost(seen.requested_url()) || seen.discovery() == v1::DISCOVERY_SEED) return true;
+  const absl::string_view host = web::SiteHost(seen.url());
+  if (host == web::SiteHost(seen.requested_url()) || seen.discovery() == v1::DISCOVERY_SEED)
+    return true;
   // Only the coordinator knows the scope, and it shows in which links it calls internal.
   return std::ranges::any_of(seen.internal_links(), [host](const v1::Link& link) {
-    return SiteHost(link.href()) == host;
+    return web::SiteHost(link.href()) == host;
   });
 }
 
@@ -137,4 +138,4 @@ std::string HreflangPair(const v1::HreflangAttribute& annotation) {
                       annotation.href());
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -10,14 +10,14 @@
 #include "parallax/v1/observation.pb.h"
 #include "web/robots/robots_directives.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // One pass as a search engine reads it. All is empty for a pass that did not happen, but for what
 // the headers say.
 struct AuditedPass {
   const v1::Pass& facts;
   // Googlebot's effective rules, from the headers and this pass's tags.
-  RobotsDirectives robots;
+  web::RobotsDirectives robots;
   // Those headers and tags as written, for evidence.
   std::string robots_text;
   // See `TagCanonicals`.
@@ -91,6 +91,6 @@ bool EndsOnSite(const v1::PageObservation& seen);
 // "de-at https://shop.example/at/": an annotation in the form in which two are compared.
 std::string HreflangPair(const v1::HreflangAttribute& annotation);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_AUDITED_PAGE_H_

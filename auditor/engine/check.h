@@ -8,12 +8,12 @@
 #include "absl/strings/string_view.h"
 #include "parallax/v1/finding.pb.h"
 
-namespace parallax {
-
-namespace internal {
+namespace parallax::internal {
 class OriginFiles;
 class SitemapChunk;
-}  // namespace internal
+}  // namespace parallax::internal
+
+namespace parallax::auditor {
 
 class AuditedPage;
 class Reporter;
@@ -64,6 +64,6 @@ struct CheckTable {
   std::vector<std::function<std::unique_ptr<SiteAnalysis>(const SiteFacts&)>> analyses;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_CHECK_H_

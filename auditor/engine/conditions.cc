@@ -9,7 +9,7 @@
 #include "auditor/checks/parity.h"
 #include "web/http/media_type.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 bool Unless(absl::string_view reason, Reporter& report) {
@@ -65,7 +65,8 @@ absl::string_view WhyNotFetched(absl::string_view fetch_error) {
 bool IsPageInsteadOfFile(absl::string_view content_type, absl::string_view body) {
   const absl::string_view text =
       absl::StripLeadingAsciiWhitespace(absl::StripPrefix(body, "\uFEFF"));
-  return LooksLikeHtml(body) || (IsHtml(content_type, body) && absl::StartsWith(text, "<"));
+  return web::LooksLikeHtml(body) ||
+         (web::IsHtml(content_type, body) && absl::StartsWith(text, "<"));
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

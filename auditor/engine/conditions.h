@@ -5,7 +5,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/reporter.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What a rule needs before it may judge. Each is false where the rule does not apply, and where it
 // cannot be judged, which the reporter is then told.
@@ -32,6 +32,6 @@ absl::string_view WhyNotFetched(absl::string_view fetch_error);
 // Whether a body that should be a text file is an HTML page. Its type alone does not decide.
 bool IsPageInsteadOfFile(absl::string_view content_type, absl::string_view body);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_CONDITIONS_H_

@@ -6,7 +6,7 @@
 
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 ConfiguredChecks::ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings,
                                    BlanketNoindex blanket)
@@ -57,4 +57,4 @@ void ConfiguredChecks::Judge(const internal::SitemapChunk& chunk, Verdicts& verd
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -11,7 +11,7 @@
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The checks of a table under one crawl's settings. Immutable.
 class ConfiguredChecks {
@@ -38,6 +38,6 @@ class ConfiguredChecks {
   std::vector<ActiveCheck> active_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_CONFIGURED_CHECKS_H_

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-namespace parallax {
+namespace parallax::auditor {
 
 // A coroutine for long work that is done a little at a time. In it, `co_yield kYield` marks a place
 // where the work may stop for now, and `co_yield OtherTask()` does all of another task.
@@ -55,6 +55,6 @@ class IncrementalTask {
 
 inline constexpr IncrementalTask::Break kYield;
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_INCREMENTAL_TASK_H_

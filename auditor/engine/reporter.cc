@@ -9,14 +9,15 @@
 #include "base/text/utf8.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 std::string Bounded(absl::string_view bytes) {
   constexpr absl::string_view kEllipsis = "…";
-  std::string text = RepairUtf8(bytes);
+  std::string text = base::RepairUtf8(bytes);
   if (text.size() <= Reporter::kMaxTextBytes) return text;
-  return absl::StrCat(TruncateUtf8(text, Reporter::kMaxTextBytes - kEllipsis.size()), kEllipsis);
+  return absl::StrCat(base::TruncateUtf8(text, Reporter::kMaxTextBytes - kEllipsis.size()),
+                      kEllipsis);
 }
 
 }  // namespace
@@ -28,8 +29,8 @@ double Reporter::Limit(absl::string_view name) const {
   for (const Threshold& threshold : active_.check->thresholds) {
     if (threshold.name == name) return threshold.value;
   }
-  Log(LogLevel::kError, "a rule uses a threshold that its check does not declare",
-      {{"check", active_.check->id}, {"threshold", name}});
+  base::Log(base::LogLevel::kError, "a rule uses a threshold that its check does not declare",
+            {{"check", active_.check->id}, {"threshold", name}});
   std::abort();
 }
 
@@ -41,13 +42,13 @@ void Reporter::Fail(Fault fault) {
   Verdicts::Found& found = verdicts_.found.emplace_back();
   found.unless_in_sitemap = std::move(fault.unless_in_sitemap);
   v1::Finding& finding = found.finding;
-  finding.set_finding_id(MakeId({check.id, url, fault.variant}));
+  finding.set_finding_id(base::MakeId({check.id, url, fault.variant}));
   finding.set_check_id(std::string(check.id));
   finding.set_severity(check.severity);
   for (const v1::Severity severity : {fault.severity, active_.settings->severity()}) {
     if (severity != v1::SEVERITY_UNSPECIFIED) finding.set_severity(severity);
   }
-  finding.set_url(RepairUtf8(url));
+  finding.set_url(base::RepairUtf8(url));
   finding.set_message(Bounded(fault.message.empty() ? check.summary : fault.message));
   for (const auto& [name, text] : fault.evidence) {
     (*finding.mutable_evidence())[name] = Bounded(text);
@@ -58,7 +59,7 @@ void Reporter::Fail(Fault fault) {
   std::ranges::sort(related);
   related.erase(std::unique(related.begin(), related.end()), related.end());
   related.resize(std::min(related.size(), kMaxRelatedUrls));
-  for (const std::string& other : related) finding.add_related_urls(RepairUtf8(other));
+  for (const std::string& other : related) finding.add_related_urls(base::RepairUtf8(other));
 }
 
 void Reporter::Differs(absl::string_view raw, absl::string_view rendered, Fault fault) {
@@ -78,4 +79,4 @@ bool Reporter::Ignores(absl::string_view url) const {
   });
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -16,7 +16,7 @@ namespace re2 {
 class RE2;
 }  // namespace re2
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What a rule found wrong.
 struct Fault {
@@ -85,6 +85,6 @@ class Reporter {
   Verdicts& verdicts_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_REPORTER_H_

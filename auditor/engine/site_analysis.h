@@ -8,7 +8,7 @@
 #include "auditor/engine/reporter.h"
 #include "parallax/internal/auditor_store.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What is known of a site's crawl besides its segments.
 struct SiteFacts {
@@ -44,6 +44,6 @@ class SiteAnalysis {
   virtual absl::StatusOr<bool> Judge(Verdicts& verdicts) = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_SITE_ANALYSIS_H_

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 SiteAuditContext::SiteAuditContext(const SiteFacts& site, const SiteMemory& limits)
     : facts(site),
@@ -91,4 +91,4 @@ std::string CountOfPages(uint64_t count) {
   return absl::StrCat(count, count == 1 ? " page" : " pages");
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -16,7 +16,7 @@
 #include "auditor/index/key_groups.h"
 #include "auditor/index/scratch.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // How much memory one site's analysis may use before it turns to its scratch file.
 struct SiteMemory {
@@ -111,6 +111,6 @@ IncrementalTask EachSample(const SiteAuditContext& site, KeyGroups& groups,
 // "1 page", "2 pages".
 std::string CountOfPages(uint64_t count);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_SITE_AUDIT_CONTEXT_H_

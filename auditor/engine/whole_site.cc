@@ -15,7 +15,7 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/index/link_graph.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // A piece of judging ends at whichever comes first, which is some tens of milliseconds.
@@ -73,4 +73,4 @@ std::unique_ptr<SiteAnalysis> AnalyseWholeSite(const SiteFacts& facts, SiteMemor
   return std::make_unique<WholeSite>(facts, memory);
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -6,11 +6,11 @@
 #include "auditor/engine/site_analysis.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The analysis that runs all checks of this folder. `facts` must outlive it.
 std::unique_ptr<SiteAnalysis> AnalyseWholeSite(const SiteFacts& facts, SiteMemory memory = {});
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_ENGINE_WHOLE_SITE_H_

@@ -15,7 +15,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 using testing::ElementsAre;
@@ -67,7 +67,7 @@ TestSite RandomSite(uint32_t seed) {
 }
 
 TEST(WholeSite, SpillingAndTheOrderOfArrivalChangeNothing) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   const TestSite site = RandomSite(1).After(RandomSite(2));
   const TestSite::Audit plain = site.Run(folder);
   EXPECT_TRUE(std::filesystem::is_empty(folder));
@@ -92,7 +92,7 @@ TEST(WholeSite, ALongChainOfAlikePagesIsJudgedInPieces) {
   for (int i = 1; i <= kPages; ++i) {
     site.Page(absl::StrCat("/", i), absl::StrCat("/", i + 1)).Text(100, 0, 4, i);
   }
-  const TestSite::Audit audit = site.Run(FreshTestFolder());
+  const TestSite::Audit audit = site.Run(base::FreshTestFolder());
   EXPECT_GT(audit.pieces, 2);
   EXPECT_EQ(FindingsOf(audit, "page-too-deep").size(), kPages - 4);
   EXPECT_EQ(FindingsOf(audit, "content-duplicate").size(), kPages);
@@ -101,7 +101,7 @@ TEST(WholeSite, ALongChainOfAlikePagesIsJudgedInPieces) {
 TEST(WholeSite, AFindingCountsItsSourcesAndShowsTheLeast) {
   TestSite site;
   for (char name = 'z'; name >= 'a'; --name) site.Page(std::string("/") + name, "/gone /gone");
-  const TestSite::Audit audit = site.Status("/gone", 404).Run(FreshTestFolder());
+  const TestSite::Audit audit = site.Status("/gone", 404).Run(base::FreshTestFolder());
   const v1::Finding finding = FindingsOf(audit, "link-internal-broken").at(0);
   EXPECT_EQ(finding.message(), "26 pages link to this URL, which answers 404");
   EXPECT_EQ(finding.related_urls(0), "https://shop.example/a");
@@ -113,7 +113,8 @@ TEST(WholeSite, ADuplicateNamesTheOthersButNotItsAlternates) {
   TestSite site;
   site.Page("/a").Both(Title("T") + Hreflang("de", "/b"));
   site.Page("/b").Both(Title("T")).Page("/c").Both(Title("T"));
-  const std::vector<v1::Finding> found = FindingsOf(site.Run(FreshTestFolder()), "title-duplicate");
+  const std::vector<v1::Finding> found =
+      FindingsOf(site.Run(base::FreshTestFolder()), "title-duplicate");
   ASSERT_EQ(found.size(), 3);
   EXPECT_THAT(found[0].related_urls(), ElementsAre("https://shop.example/c"));
   EXPECT_THAT(found[2].related_urls(),
@@ -121,7 +122,7 @@ TEST(WholeSite, ADuplicateNamesTheOthersButNotItsAlternates) {
 }
 
 TEST(TextNumbers, AgreesWithAMapWhileSpilling) {
-  Scratch scratch(FreshTestFolder() + "/file", kTiny.scratch_bytes);
+  Scratch scratch(base::FreshTestFolder() + "/file", kTiny.scratch_bytes);
   TextNumbers numbers(scratch);
   std::map<std::string, uint32_t> model;
   std::mt19937 random(1);
@@ -135,7 +136,7 @@ TEST(TextNumbers, AgreesWithAMapWhileSpilling) {
 }
 
 TEST(KeyGroups, AgreesWithAMapWhileSpilling) {
-  Scratch scratch(FreshTestFolder() + "/file", kTiny.scratch_bytes);
+  Scratch scratch(base::FreshTestFolder() + "/file", kTiny.scratch_bytes);
   KeyGroups groups(scratch, kTiny.sort_bytes);
   std::map<uint64_t, std::set<uint32_t>> model;
   std::mt19937 random(1);
@@ -159,4 +160,4 @@ TEST(KeyGroups, AgreesWithAMapWhileSpilling) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -13,7 +13,7 @@
 #include "web/http/media_type.h"
 #include "web/robots/agents.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Return links take time in the square of this.
@@ -65,7 +65,7 @@ std::string JsOnlyMessage(const AuditedPage& page, const ConfiguredChecks& rules
 SiteNames::SiteNames(Scratch& scratch, const v1::CrawlOptions& options)
     : urls(scratch), codes(scratch), texts(scratch) {
   constexpr size_t kMaxAgents = 64;
-  for (const v1::Agent& agent : TrackedAgents(options.audit().agents())) {
+  for (const v1::Agent& agent : web::TrackedAgents(options.audit().agents())) {
     if (agents.size() == kMaxAgents) break;
     agent_bits.emplace(agent.token(), static_cast<int>(agents.size()));
     agents.push_back(agent.token());
@@ -249,7 +249,7 @@ void CrawlIndex::Add(const internal::SitemapChunk& chunk) {
 }
 
 void CrawlIndex::Add(const internal::Probe& probe) {
-  const std::string type = MediaTypeOf(probe.content_type());
+  const std::string type = web::MediaTypeOf(probe.content_type());
   const UrlId url = names_.urls.NumberOf(probe.url());
   probes.Edit(url) = {.status = static_cast<uint16_t>(probe.status_code()),
                       .was_made = true,
@@ -258,4 +258,4 @@ void CrawlIndex::Add(const internal::Probe& probe) {
                       .is_untyped = type.empty() || absl::EndsWith(type, "/octet-stream")};
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -13,7 +13,7 @@
 #include "auditor/index/text_numbers.h"
 #include "parallax/internal/auditor_store.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What a crawl and the one before it share, so that their numbers can be compared.
 struct SiteNames {
@@ -118,6 +118,6 @@ class CrawlIndex {
   bool has_unreadable_sitemap_ = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_INDEX_CRAWL_INDEX_H_

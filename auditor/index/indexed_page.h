@@ -5,7 +5,7 @@
 
 #include "auditor/index/scratch.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // A URL's number among all that a site's crawls mention; 0 for none.
 using UrlId = uint32_t;
@@ -102,6 +102,6 @@ struct IndexedAlternate {
   UrlId target;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_INDEX_INDEXED_PAGE_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-namespace parallax {
+namespace parallax::auditor {
 
 KeyGroups::KeyGroups(Scratch& scratch, size_t memory_bytes)
     : run_length_(memory_bytes / sizeof(Pair)), sorted_(scratch), members_(scratch) {}
@@ -62,4 +62,4 @@ KeyGroups::Pair KeyGroups::TakeLeast() {
   return least;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

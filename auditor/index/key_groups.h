@@ -8,7 +8,7 @@
 
 #include "auditor/index/scratch.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Gathers numbers under keys, and then gives them back key by key, both in ascending order and
 // without repeats. It is an external merge sort, whose runs lie in a `Scratch`.
@@ -60,6 +60,6 @@ class KeyGroups {
   uint64_t next_member_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_INDEX_KEY_GROUPS_H_

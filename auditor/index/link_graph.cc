@@ -2,7 +2,7 @@
 
 #include "auditor/checks/site/targets.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 bool HidesLinks(const IndexedPage& page) {
@@ -86,4 +86,4 @@ void LinkWalk::Reach(UrlId url, uint32_t level) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

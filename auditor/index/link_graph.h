@@ -9,7 +9,7 @@
 #include "auditor/index/indexed_page.h"
 #include "auditor/index/scratch.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Fills in what an context knows of its link graph as a whole.
 IncrementalTask SurveyLinks(SiteAuditContext& site);
@@ -46,6 +46,6 @@ class LinkWalk {
   ScratchArray<UrlId> queue_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_INDEX_LINK_GRAPH_H_

@@ -11,7 +11,7 @@
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 bool IsBlank(absl::string_view text) { return absl::StripAsciiWhitespace(text).empty(); }
@@ -55,7 +55,7 @@ bool NamesAPageNumber(const std::string& url) {
 // Manuals and blogs join distinct pages with rel=next too, so the URL must have room for a number.
 bool IsPartOfListing(const AuditedPage& page) {
   const bool is_marked = page.raw.facts.is_paginated() || page.rendered.facts.is_paginated();
-  if (PathAndQuery(page.url()).find_first_of("0123456789?") == absl::string_view::npos)
+  if (web::PathAndQuery(page.url()).find_first_of("0123456789?") == absl::string_view::npos)
     return false;
   return is_marked || NamesAPageNumber(page.url());
 }
@@ -94,7 +94,7 @@ IndexedPage TraitsOf(const AuditedPage& page) {
   traits.is_paginated = IsPartOfListing(page);
   traits.is_soft_404 = shown.word_count() < kSoft404Words && page.looks_not_found();
   const std::string& image = PassWithOgImage(page).written_og_image();
-  traits.og_image_is_relative = !IsBlank(image) && !Url::Parse(image).ok();
+  traits.og_image_is_relative = !IsBlank(image) && !web::Url::Parse(image).ok();
   traits.words = shown.word_count();
   traits.main_words = shown.main_word_count();
   traits.text_hash = shown.text_hash().empty() ? 0 : HashOfText(shown.text_hash());
@@ -107,4 +107,4 @@ const v1::Pass& PassWithOgImage(const AuditedPage& page) {
   return IsBlank(shown.written_og_image()) ? page.raw.facts : shown;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

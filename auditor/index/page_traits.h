@@ -5,7 +5,7 @@
 #include "auditor/index/indexed_page.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 FinalAnswer FinalAnswerOf(const AuditedPage& page);
 
@@ -15,6 +15,6 @@ IndexedPage TraitsOf(const AuditedPage& page);
 // The pass whose og:image a scraper uses.
 const v1::Pass& PassWithOgImage(const AuditedPage& page);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_INDEX_PAGE_TRAITS_H_

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 constexpr uint64_t kFileEffort = 64;
@@ -18,7 +18,7 @@ off_t OffsetOf(uint32_t block) { return static_cast<off_t>((block - 1) * Scratch
 
 // Moves a whole block with pread or pwrite, and returns an errno value.
 template <typename Call, typename Byte>
-int Transfer(Call call, const File& file, Byte* bytes, uint32_t block) {
+int Transfer(Call call, const base::File& file, Byte* bytes, uint32_t block) {
   for (size_t done = 0; done < Scratch::kBlockBytes;) {
     const ssize_t count = call(file.descriptor(), bytes + done, Scratch::kBlockBytes - done,
                                OffsetOf(block) + static_cast<off_t>(done));
@@ -48,7 +48,7 @@ Scratch::Frame& Scratch::Load(uint32_t block) {
   Frame& frame = TakeFrame(block);
   if (status_.ok() && file_.has_value()) {
     const int error = Transfer(pread, *file_, frame.bytes.data(), block);
-    if (error != 0) status_ = FileError("read", path_, error);
+    if (error != 0) status_ = base::FileError("read", path_, error);
   }
   if (!status_.ok()) frame.bytes.fill(0);
   return frame;
@@ -78,13 +78,13 @@ void Scratch::Save(const Frame& frame) {
   effort_ += kFileEffort;
   if (!status_.ok()) return;
   if (!file_.has_value()) {
-    absl::StatusOr<File> file = File::Open(path_, O_RDWR | O_CREAT | O_TRUNC, 0600);
+    absl::StatusOr<base::File> file = base::File::Open(path_, O_RDWR | O_CREAT | O_TRUNC, 0600);
     status_ = file.status();
     if (!file.ok()) return;
     file_ = *std::move(file);
   }
   const int error = Transfer(pwrite, *file_, frame.bytes.data(), frame.block);
-  if (error != 0) status_ = FileError("write", path_, error);
+  if (error != 0) status_ = base::FileError("write", path_, error);
 }
 
 Extent ScratchTexts::Add(absl::string_view text) {
@@ -113,4 +113,4 @@ std::string ScratchTexts::operator[](Extent extent) const {
   return text;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

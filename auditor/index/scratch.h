@@ -15,7 +15,7 @@
 #include "absl/strings/string_view.h"
 #include "base/file.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Blocks of working storage, of which a fixed number are in memory. The rest are in a file, which
 // is made only when memory is full. Each block costs eight bytes of memory wherever it is.
@@ -66,7 +66,7 @@ class Scratch {
 
   std::string path_;
   size_t max_frames_;
-  std::optional<File> file_;
+  std::optional<base::File> file_;
   std::vector<std::unique_ptr<Frame>> frames_;
   // For each block, its frame.
   std::vector<uint32_t> places_ = {kInFile};
@@ -133,6 +133,6 @@ class ScratchTexts {
   uint64_t size_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_INDEX_SCRATCH_H_

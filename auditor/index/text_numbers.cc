@@ -6,7 +6,7 @@
 #include <functional>
 #include <string_view>
 
-namespace parallax {
+namespace parallax::auditor {
 
 uint64_t HashOfText(absl::string_view text) {
   return std::hash<std::string_view>()({text.data(), text.size()});
@@ -76,4 +76,4 @@ void TextNumbers::Split(uint64_t hash) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

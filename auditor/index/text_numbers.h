@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "auditor/index/scratch.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // A 64-bit hash that holds within one process.
 uint64_t HashOfText(absl::string_view text);
@@ -41,6 +41,6 @@ class TextNumbers {
   uint32_t count_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_INDEX_TEXT_NUMBERS_H_

@@ -10,7 +10,7 @@
 #include "auditor/stage/noindex_census.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // A larger crawl's index would add to the memory that crawling takes, and its audit is no great
@@ -23,7 +23,7 @@ absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable
                                                                 const SiteCrawl& id,
                                                                 const internal::AuditState& state,
                                                                 std::string scratch_folder,
-                                                                StoreReader& store) {
+                                                                runtime::StoreReader& store) {
   std::error_code error;
   std::filesystem::remove_all(scratch_folder, error);
   if (!error) std::filesystem::create_directories(scratch_folder, error);
@@ -75,7 +75,8 @@ void AnalysisRun::TakeJob(const internal::AuditState& state) {
       state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
 }
 
-absl::StatusOr<Verdicts> AnalysisRun::Continue(StoreReader& store, BodyStore& bodies) {
+absl::StatusOr<Verdicts> AnalysisRun::Continue(runtime::StoreReader& store,
+                                               runtime::BodyStore& bodies) {
   bytes_read_.reset();
   if (done()) return Verdicts();
   if (current_.next < current_.end || earlier_.next < earlier_.end) {
@@ -90,10 +91,10 @@ absl::StatusOr<Verdicts> AnalysisRun::Continue(StoreReader& store, BodyStore& bo
 
 AnalysisRun::Reading AnalysisRun::FindEarlierCrawl(const SiteCrawl& id,
                                                    const v1::CrawlOptions& options,
-                                                   StoreReader& store) {
+                                                   runtime::StoreReader& store) {
   Reading latest;
   const std::string prefix = id.HistoryPrefix();
-  store.ForEach(prefix, [&](const Entry& entry) {
+  store.ForEach(prefix, [&](const runtime::Entry& entry) {
     SiteCrawl other = {id.project, entry.key.substr(prefix.size()), id.site};
     if (other.crawl >= id.crawl) return false;
     internal::AuditState state;
@@ -110,7 +111,8 @@ AnalysisRun::Reading AnalysisRun::FindEarlierCrawl(const SiteCrawl& id,
   return latest;
 }
 
-absl::Status AnalysisRun::ReadNext(bool earlier, StoreReader& store, BodyStore& bodies) {
+absl::Status AnalysisRun::ReadNext(bool earlier, runtime::StoreReader& store,
+                                   runtime::BodyStore& bodies) {
   Reading& reading = earlier ? earlier_ : current_;
   internal::SegmentEntry entry;
   if (!store.Read(reading.id.SegmentKey(reading.next++), entry)) {
@@ -131,4 +133,4 @@ absl::Status AnalysisRun::ReadNext(bool earlier, StoreReader& store, BodyStore& 
   return absl::OkStatus();
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

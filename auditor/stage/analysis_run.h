@@ -18,7 +18,7 @@
 #include "runtime/blobs/body_store.h"
 #include "runtime/store/store.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Takes one site's crawl through the analyses of a table, a piece at a time. It lives in memory and
 // in a scratch folder, across steps, and can always be made again.
@@ -29,7 +29,7 @@ class AnalysisRun {
                                                             const SiteCrawl& id,
                                                             const internal::AuditState& state,
                                                             std::string scratch_folder,
-                                                            StoreReader& store);
+                                                            runtime::StoreReader& store);
   ~AnalysisRun();
 
   const SiteCrawl& id() const { return current_.id; }
@@ -43,7 +43,7 @@ class AnalysisRun {
   // Reads one segment or judges one piece, and gives what it found. Findings come as they are made;
   // "not evaluated" comes with the last piece alone, so that a restart counts nothing twice.
   // ABORTED if the earlier crawl has been forgotten meanwhile, and the run must start again.
-  absl::StatusOr<Verdicts> Continue(StoreReader& store, BodyStore& bodies);
+  absl::StatusOr<Verdicts> Continue(runtime::StoreReader& store, runtime::BodyStore& bodies);
   bool done() const { return judged_ == analyses_.size(); }
   // The size of the segment that the last `Continue` read; none if it judged.
   std::optional<size_t> bytes_read() const { return bytes_read_; }
@@ -59,8 +59,8 @@ class AnalysisRun {
   AnalysisRun(const CheckTable& table, const internal::AuditTerms& terms, BlanketNoindex blanket);
 
   static Reading FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
-                                  StoreReader& store);
-  absl::Status ReadNext(bool earlier, StoreReader& store, BodyStore& bodies);
+                                  runtime::StoreReader& store);
+  absl::Status ReadNext(bool earlier, runtime::StoreReader& store, runtime::BodyStore& bodies);
 
   ConfiguredChecks rules_;
   SiteFacts facts_;
@@ -73,6 +73,6 @@ class AnalysisRun {
   Verdicts verdicts_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_ANALYSIS_RUN_H_

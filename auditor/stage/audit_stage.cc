@@ -21,7 +21,7 @@
 #include "base/wire.h"
 #include "parallax/internal/auditor_store.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // How much work that needs no input one step does, in bytes of segments or their like.
@@ -36,22 +36,22 @@ absl::Status CheckIds(const SiteCrawl& id) {
 }
 
 // Between steps it holds only the analyses under way, however many sites are active.
-class AuditStage final : public Stage {
+class AuditStage final : public runtime::Stage {
  public:
-  AuditStage(const CheckTable& table, BodyStore& bodies, std::string scratch_folder)
+  AuditStage(const CheckTable& table, runtime::BodyStore& bodies, std::string scratch_folder)
       : workshop_{.table = table, .bodies = bodies, .scratch_folder = std::move(scratch_folder)} {
     // A folder that cannot be cleared is reported by the first analysis that needs it.
     std::error_code ignored;
     std::filesystem::remove_all(workshop_.scratch_folder, ignored);
   }
 
-  absl::Status Apply(const Record& record, Step& step) override {
-    if (record.topic == Topic::kObservations) return ApplyObservation(record.value, step);
-    if (record.topic == Topic::kSiteEvents) return ApplyEvent(record.value, step);
+  absl::Status Apply(const runtime::Record& record, runtime::Step& step) override {
+    if (record.topic == runtime::Topic::kObservations) return ApplyObservation(record.value, step);
+    if (record.topic == runtime::Topic::kSiteEvents) return ApplyEvent(record.value, step);
     return absl::InvalidArgumentError("an auditor takes only observations and site events");
   }
 
-  absl::StatusOr<std::string> Answer(absl::string_view request, Step& step) override {
+  absl::StatusOr<std::string> Answer(absl::string_view request, runtime::Step& step) override {
     internal::AuditAgain call;
     if (!call.ParseFromArray(request.data(), static_cast<int>(request.size()))) {
       return absl::InvalidArgumentError("the call to the auditor does not parse");
@@ -63,7 +63,7 @@ class AuditStage final : public Stage {
     return "";
   }
 
-  absl::Time Advance(Step& step) override {
+  absl::Time Advance(runtime::Step& step) override {
     // The sites of this step's input have a budget of their own, so that a long job never delays
     // the end of a small crawl, and busy sites never starve a job.
     int64_t budget = kStepBudget;
@@ -78,7 +78,7 @@ class AuditStage final : public Stage {
   }
 
  private:
-  absl::Status ApplyObservation(const std::string& value, Step& step) {
+  absl::Status ApplyObservation(const std::string& value, runtime::Step& step) {
     auto& seen = workshop_.arena.New<v1::PageObservation>();
     if (!seen.ParseFromString(value)) {
       return absl::InvalidArgumentError("the observation does not parse");
@@ -89,7 +89,7 @@ class AuditStage final : public Stage {
     return absl::OkStatus();
   }
 
-  absl::Status ApplyEvent(const std::string& value, Step& step) {
+  absl::Status ApplyEvent(const std::string& value, runtime::Step& step) {
     internal::SiteEvent event;
     if (!event.ParseFromString(value) || event.event_case() == internal::SiteEvent::EVENT_NOT_SET) {
       return absl::InvalidArgumentError("the site event does not parse, or is of an unknown kind");
@@ -125,16 +125,17 @@ class AuditStage final : public Stage {
   }
 
   // Takes the sites in turn, going on after the one that the last step stopped at.
-  void WorkOnDueSites(Step& step) {
-    KeyRange range = {.prefix = TablePrefix(AuditTable::kDue), .after = last_due_, .limit = 64};
-    std::vector<Entry> due = step.Scan(range);
+  void WorkOnDueSites(runtime::Step& step) {
+    runtime::KeyRange range = {
+        .prefix = TablePrefix(AuditTable::kDue), .after = last_due_, .limit = 64};
+    std::vector<runtime::Entry> due = step.Scan(range);
     if (due.empty() && !last_due_.empty()) {
       range.after.clear();
       due = step.Scan(range);
     }
     last_due_.clear();
     int64_t budget = kStepBudget;
-    for (const Entry& entry : due) {
+    for (const runtime::Entry& entry : due) {
       if (budget <= 0) break;
       last_due_ = entry.key;
       if (const std::optional<SiteCrawl> id = SiteCrawl::FromKey(entry.key)) {
@@ -143,7 +144,7 @@ class AuditStage final : public Stage {
     }
   }
 
-  SiteAudit& Open(const SiteCrawl& id, Step& step) {
+  SiteAudit& Open(const SiteCrawl& id, runtime::Step& step) {
     return open_.try_emplace(id, id, workshop_, step).first->second;
   }
 
@@ -155,14 +156,16 @@ class AuditStage final : public Stage {
 
 }  // namespace
 
-StageSpec AuditStageWith(const CheckTable& table, BodyStore& bodies, std::string scratch_folder) {
-  return {.role = Role::kAuditor,
-          .inputs = {Topic::kObservations, Topic::kSiteEvents},
+runtime::StageSpec AuditStageWith(const CheckTable& table, runtime::BodyStore& bodies,
+                                  std::string scratch_folder) {
+  return {.role = runtime::Role::kAuditor,
+          .inputs = {runtime::Topic::kObservations, runtime::Topic::kSiteEvents},
           .linger = absl::Milliseconds(500),
-          .start = [&table, &bodies, scratch = std::move(scratch_folder)](ShardId shard, Step&) {
+          .start = [&table, &bodies, scratch = std::move(scratch_folder)](runtime::ShardId shard,
+                                                                          runtime::Step&) {
             return std::make_unique<AuditStage>(table, bodies,
                                                 absl::StrCat(scratch, "/audit-", shard.index));
           }};
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

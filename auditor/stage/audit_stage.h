@@ -7,12 +7,13 @@
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The auditor's stage with any table of checks. `table` and `bodies` must outlive its stages.
 // Their `Answer` takes an internal::AuditAgain.
-StageSpec AuditStageWith(const CheckTable& table, BodyStore& bodies, std::string scratch_folder);
+runtime::StageSpec AuditStageWith(const CheckTable& table, runtime::BodyStore& bodies,
+                                  std::string scratch_folder);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_AUDIT_STAGE_H_

@@ -9,9 +9,9 @@
 #include "base/ids.h"
 #include "base/metrics.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
-FindingStore::FindingStore(SiteCrawl id, uint32_t round, Step& step)
+FindingStore::FindingStore(SiteCrawl id, uint32_t round, runtime::Step& step)
     : id_(std::move(id)), round_(round), step_(step) {}
 
 void FindingStore::BeginRound(uint32_t round) {
@@ -40,7 +40,7 @@ void FindingStore::Enter(Verdicts verdicts) {
     constexpr size_t kMaxPairs = 1000;
     found.unless_in_sitemap.resize(std::min(found.unless_in_sitemap.size(), kMaxPairs));
     for (const std::string& pair : found.unless_in_sitemap) {
-      held.add_unless_in_sitemap(MakeId({pair}));
+      held.add_unless_in_sitemap(base::MakeId({pair}));
     }
     step_.Write(id_.UrlKey(AuditTable::kHeld, held.finding().url()), held);
   }
@@ -59,7 +59,7 @@ void FindingStore::Excuse(const internal::SitemapChunk& chunk) {
     if (!step_.Read(key, held)) continue;
     auto& pairs = *held.mutable_unless_in_sitemap();
     for (const v1::HreflangAttribute& alternate : page.alternates()) {
-      const std::string listed = MakeId({HreflangPair(alternate)});
+      const std::string listed = base::MakeId({HreflangPair(alternate)});
       pairs.erase(std::remove(pairs.begin(), pairs.end(), listed), pairs.end());
     }
     step_.Write(std::move(key), held);
@@ -67,8 +67,8 @@ void FindingStore::Excuse(const internal::SitemapChunk& chunk) {
 }
 
 size_t FindingStore::ReleaseSome(std::string& last_key) {
-  const std::vector<Entry> batch = NextBatch(AuditTable::kHeld, last_key);
-  for (const Entry& entry : batch) {
+  const std::vector<runtime::Entry> batch = NextBatch(AuditTable::kHeld, last_key);
+  for (const runtime::Entry& entry : batch) {
     internal::StoredFinding held;
     if (step_.Parse(entry, held) && held.round() == round_ && !held.unless_in_sitemap().empty()) {
       Store(std::move(*held.mutable_finding()));
@@ -79,8 +79,8 @@ size_t FindingStore::ReleaseSome(std::string& last_key) {
 }
 
 size_t FindingStore::SweepSome(std::string& last_key) {
-  const std::vector<Entry> batch = NextBatch(AuditTable::kFindings, last_key);
-  for (const Entry& entry : batch) {
+  const std::vector<runtime::Entry> batch = NextBatch(AuditTable::kFindings, last_key);
+  for (const runtime::Entry& entry : batch) {
     internal::StoredFinding stored;
     if (step_.Parse(entry, stored) && stored.round() != round_) step_.Delete(entry.key);
   }
@@ -106,10 +106,10 @@ void FindingStore::Store(v1::Finding finding) {
   finding.set_project_id(id_.project);
   AddToTally(finding, tally());
   if (!is_known) {
-    static const Counter published("findings_total", "Findings published.", "check");
+    static const base::Counter published("findings_total", "Findings published.", "check");
     published.Add(finding.check_id());
-    step_.Emit({.topic = Topic::kFindings,
-                .route = RouteOf(id_.site),
+    step_.Emit({.topic = runtime::Topic::kFindings,
+                .route = base::RouteOf(id_.site),
                 .key = finding.finding_id(),
                 .project = id_.project,
                 .value = finding.SerializeAsString()});
@@ -119,11 +119,11 @@ void FindingStore::Store(v1::Finding finding) {
   step_.Write(std::move(key), stored);
 }
 
-std::vector<Entry> FindingStore::NextBatch(AuditTable table, std::string& last_key) {
-  const KeyRange range = {.prefix = id_.Key(table), .after = last_key};
-  std::vector<Entry> batch = step_.Scan(range);
+std::vector<runtime::Entry> FindingStore::NextBatch(AuditTable table, std::string& last_key) {
+  const runtime::KeyRange range = {.prefix = id_.Key(table), .after = last_key};
+  std::vector<runtime::Entry> batch = step_.Scan(range);
   last_key = batch.size() < range.limit ? "" : batch.back().key;
   return batch;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

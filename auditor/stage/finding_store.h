@@ -12,14 +12,14 @@
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The findings of one site's crawl, as one step changes them. A finding is counted once in each
 // round and published only when it is new to the store.
 class FindingStore {
  public:
   // `step` must outlive it.
-  FindingStore(SiteCrawl id, uint32_t round, Step& step);
+  FindingStore(SiteCrawl id, uint32_t round, runtime::Step& step);
 
   // Starts the counts afresh. Earlier findings stay until they are found again or swept.
   void BeginRound(uint32_t round);
@@ -42,15 +42,15 @@ class FindingStore {
  private:
   internal::Tally& tally();
   void Store(v1::Finding finding);
-  std::vector<Entry> NextBatch(AuditTable table, std::string& last_key);
+  std::vector<runtime::Entry> NextBatch(AuditTable table, std::string& last_key);
 
   SiteCrawl id_;
   uint32_t round_;
-  Step& step_;
+  runtime::Step& step_;
   // Loaded for the first change.
   std::optional<internal::Tally> tally_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_FINDING_STORE_H_

@@ -8,7 +8,7 @@
 #include "base/ids.h"
 #include "runtime/blobs/body_store.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 std::string TablePrefix(AuditTable table) { return {static_cast<char>(table), '/'}; }
 
@@ -33,7 +33,7 @@ std::string SiteCrawl::Key(AuditTable table, absl::string_view suffix) const {
 }
 
 std::string SiteCrawl::UrlKey(AuditTable table, absl::string_view url) const {
-  return Key(table, MakeId({url}));
+  return Key(table, base::MakeId({url}));
 }
 
 std::string SiteCrawl::SegmentKey(uint64_t number) const {
@@ -42,10 +42,10 @@ std::string SiteCrawl::SegmentKey(uint64_t number) const {
 
 std::string SiteCrawl::HistoryPrefix() const { return absl::StrCat("c/", project, "/", site, "/"); }
 
-std::string SiteCrawl::TombstoneKey() const { return "x/" + MakeId({project, crawl, site}); }
+std::string SiteCrawl::TombstoneKey() const { return "x/" + base::MakeId({project, crawl, site}); }
 
 std::string SiteCrawl::SegmentFolder() const {
-  return absl::StrCat(SiteFolder(project, site), "crawls/", crawl, "/");
+  return absl::StrCat(runtime::SiteFolder(project, site), "crawls/", crawl, "/");
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

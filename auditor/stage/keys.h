@@ -7,7 +7,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The tables of an auditor's store. A key is "TABLE/PROJECT/CRAWL/SITE/" and a suffix, so that a
 // crawl is one prefix scan on each shard. The letters are stored.
@@ -52,6 +52,6 @@ struct SiteCrawl {
   std::string site;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_KEYS_H_

@@ -4,13 +4,13 @@
 
 #include "web/robots/robots_directives.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 void CountNoindex(const v1::PageObservation& seen, internal::NoindexCensus& census) {
   if (seen.status_code() != 200 || !seen.has_raw_pass() || !EndsOnSite(seen)) return;
-  RobotsDirectives header;
+  web::RobotsDirectives header;
   for (const std::string& line : seen.x_robots_tag_lines()) header.AddHeader(line);
-  RobotsDirectives tags;
+  web::RobotsDirectives tags;
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
     for (const v1::RobotsTag& tag : pass->robots_tags()) tags.AddMeta(tag.name(), tag.content());
   }
@@ -25,4 +25,4 @@ BlanketNoindex BlanketOf(const internal::NoindexCensus& census) {
           .in_tags = census.with_tag() > census.pages() / 2};
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

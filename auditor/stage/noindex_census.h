@@ -5,7 +5,7 @@
 #include "parallax/internal/auditor_store.pb.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Counts an observation of a site, if it is one of the site's 200 HTML pages.
 void CountNoindex(const v1::PageObservation& seen, internal::NoindexCensus& census);
@@ -14,6 +14,6 @@ void CountNoindex(const v1::PageObservation& seen, internal::NoindexCensus& cens
 // static files that its template does not reach.
 BlanketNoindex BlanketOf(const internal::NoindexCensus& census);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_NOINDEX_CENSUS_H_

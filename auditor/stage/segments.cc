@@ -11,7 +11,7 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 using internal::Segment;
@@ -25,41 +25,41 @@ bool HasAlternates(const internal::SitemapChunk& chunk) {
 
 }  // namespace
 
-SegmentDraft::SegmentDraft(MessageArena& arena) : segment_(arena.New<Segment>()) {
-  AppendField(Segment::kFormatVersionFieldNumber, kFormatVersion, bytes_);
+SegmentDraft::SegmentDraft(base::MessageArena& arena) : segment_(arena.New<Segment>()) {
+  base::AppendField(Segment::kFormatVersionFieldNumber, kFormatVersion, bytes_);
 }
 
 void SegmentDraft::Add(v1::PageObservation& seen, absl::string_view bytes) {
-  AppendField(Segment::kObservationsFieldNumber, bytes, bytes_);
+  base::AppendField(Segment::kObservationsFieldNumber, bytes, bytes_);
   segment_.mutable_observations()->AddAllocated(&seen);
 }
 
 void SegmentDraft::Add(const internal::OriginFiles& files) {
-  AppendField(Segment::kOriginFilesFieldNumber, files.SerializeAsString(), bytes_);
+  base::AppendField(Segment::kOriginFilesFieldNumber, files.SerializeAsString(), bytes_);
   *segment_.add_origin_files() = files;
 }
 
 void SegmentDraft::Add(const internal::SitemapChunk& chunk) {
-  AppendField(Segment::kSitemapChunksFieldNumber, chunk.SerializeAsString(), bytes_);
+  base::AppendField(Segment::kSitemapChunksFieldNumber, chunk.SerializeAsString(), bytes_);
   *segment_.add_sitemap_chunks() = chunk;
 }
 
 void SegmentDraft::Add(const internal::Probe& probe) {
-  AppendField(Segment::kProbesFieldNumber, probe.SerializeAsString(), bytes_);
+  base::AppendField(Segment::kProbesFieldNumber, probe.SerializeAsString(), bytes_);
   *segment_.add_probes() = probe;
 }
 
 absl::StatusOr<internal::SegmentEntry> SegmentDraft::Write(const SiteCrawl& id,
-                                                           BodyStore& bodies) const {
+                                                           runtime::BodyStore& bodies) const {
   internal::SegmentEntry entry;
-  entry.set_key(id.SegmentFolder() + Sha256Hex(bytes_));
+  entry.set_key(id.SegmentFolder() + base::Sha256Hex(bytes_));
   entry.set_observation_count(segment_.observations_size());
   entry.set_has_alternates(std::ranges::any_of(segment_.sitemap_chunks(), HasAlternates));
   RETURN_IF_ERROR(bodies.PutDurably(entry.key(), bytes_));
   return entry;
 }
 
-absl::Status StoredSegment::Read(const internal::SegmentEntry& entry, BodyStore& bodies) {
+absl::Status StoredSegment::Read(const internal::SegmentEntry& entry, runtime::BodyStore& bodies) {
   ASSIGN_OR_RETURN(const std::string bytes, bodies.Get(entry.key()));
   if (!segment_.ParseFromString(bytes) || is_lost()) {
     return absl::DataLossError(absl::StrCat("the segment ", entry.key(), " is damaged"));
@@ -73,16 +73,17 @@ absl::Status StoredSegment::Read(const internal::SegmentEntry& entry, BodyStore&
   return absl::OkStatus();
 }
 
-absl::Status StoredSegment::ReadOrNothing(const internal::SegmentEntry& entry, BodyStore& bodies) {
+absl::Status StoredSegment::ReadOrNothing(const internal::SegmentEntry& entry,
+                                          runtime::BodyStore& bodies) {
   absl::Status read = Read(entry, bodies);
   if (!absl::IsNotFound(read) && !absl::IsDataLoss(read)) return read;
-  static const Counter lost("auditor_lost_segments_total",
-                            "Reads of a segment that was missing or damaged.");
+  static const base::Counter lost("auditor_lost_segments_total",
+                                  "Reads of a segment that was missing or damaged.");
   lost.Add();
-  Log(LogLevel::kError, "the audit goes on without a segment of observations",
-      {{"key", entry.key()}, {"error", read.message()}});
+  base::Log(base::LogLevel::kError, "the audit goes on without a segment of observations",
+            {{"key", entry.key()}, {"error", read.message()}});
   segment_.Clear();
   return absl::OkStatus();
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

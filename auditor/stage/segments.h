@@ -11,7 +11,7 @@
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/blobs/body_store.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // A segment is cut before it would pass this size, so only one large record can make it larger.
 inline constexpr size_t kSegmentBytes = size_t{4} << 20;
@@ -21,7 +21,7 @@ inline constexpr size_t kSegmentBytes = size_t{4} << 20;
 class SegmentDraft {
  public:
   // `arena` must outlive it.
-  explicit SegmentDraft(MessageArena& arena);
+  explicit SegmentDraft(base::MessageArena& arena);
 
   // `seen` is `bytes` parsed, in the same arena.
   void Add(v1::PageObservation& seen, absl::string_view bytes);
@@ -35,7 +35,8 @@ class SegmentDraft {
   // Stores it durably. Its name is the hash of its bytes, so neither a repeated step nor a shard's
   // former owner can replace it with others. One whose step is never committed stays unused until
   // its crawl is forgotten.
-  absl::StatusOr<internal::SegmentEntry> Write(const SiteCrawl& id, BodyStore& bodies) const;
+  absl::StatusOr<internal::SegmentEntry> Write(const SiteCrawl& id,
+                                               runtime::BodyStore& bodies) const;
 
  private:
   internal::Segment& segment_;
@@ -45,11 +46,11 @@ class SegmentDraft {
 // A segment that was read back.
 class StoredSegment {
  public:
-  absl::Status Read(const internal::SegmentEntry& entry, BodyStore& bodies);
+  absl::Status Read(const internal::SegmentEntry& entry, runtime::BodyStore& bodies);
 
   // The same for an audit, which must go on: a segment that is missing or damaged is logged and
   // counted, and reads as empty. Any other failure may pass, and is returned.
-  absl::Status ReadOrNothing(const internal::SegmentEntry& entry, BodyStore& bodies);
+  absl::Status ReadOrNothing(const internal::SegmentEntry& entry, runtime::BodyStore& bodies);
 
   internal::Segment& operator*() { return segment_; }
   internal::Segment* operator->() { return &segment_; }
@@ -58,11 +59,11 @@ class StoredSegment {
   size_t size() const { return size_; }
 
  private:
-  MessageArena arena_;
+  base::MessageArena arena_;
   internal::Segment& segment_ = arena_.New<internal::Segment>();
   size_t size_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_SEGMENTS_H_

@@ -11,7 +11,7 @@
 #include "google/protobuf/util/message_differencer.h"
 #include "parallax/internal/frontier.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // What work costs, as the bytes of a segment that could be checked in the same time.
@@ -28,7 +28,7 @@ int64_t CostOfSegment(size_t bytes) { return kBlobCost + static_cast<int64_t>(by
 
 }  // namespace
 
-SiteAudit::SiteAudit(SiteCrawl id, AuditWorkshop& workshop, Step& step)
+SiteAudit::SiteAudit(SiteCrawl id, AuditWorkshop& workshop, runtime::Step& step)
     : id_(std::move(id)),
       workshop_(workshop),
       step_(step),
@@ -128,8 +128,8 @@ void SiteAudit::Save() {
   progress.set_stored_count(state_.observation_count());
   progress.set_audited(state_.audited());
   progress.set_forgotten(!exists_);
-  step_.Emit({.topic = Topic::kFrontier,
-              .route = RouteOf(id_.site),
+  step_.Emit({.topic = runtime::Topic::kFrontier,
+              .route = base::RouteOf(id_.site),
               .value = message.SerializeAsString()});
 }
 
@@ -243,7 +243,7 @@ void SiteAudit::CheckSegment(const internal::Segment& segment) {
 
 absl::StatusOr<std::unique_ptr<AnalysisRun>> SiteAudit::StartRun() {
   const std::string folder =
-      absl::StrCat(workshop_.scratch_folder, "/", MakeId({id_.project, id_.crawl, id_.site}));
+      absl::StrCat(workshop_.scratch_folder, "/", base::MakeId({id_.project, id_.crawl, id_.site}));
   return AnalysisRun::Start(workshop_.table, id_, state_, folder, step_);
 }
 
@@ -399,4 +399,4 @@ int64_t SiteAudit::ForgetSome() {
   return CostOfKeys(kKeysAtOnce) + kBlobCost * static_cast<int64_t>(blobs->size());
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

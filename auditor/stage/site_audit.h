@@ -20,18 +20,18 @@
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What the audits of one shard share, from step to step.
 struct AuditWorkshop {
   const CheckTable& table;
-  BodyStore& bodies;
+  runtime::BodyStore& bodies;
   std::string scratch_folder;
   std::map<SiteCrawl, std::unique_ptr<AnalysisRun>> runs;
   // The run of one site that is still being crawled, which reads its segments as they are cut.
   std::unique_ptr<AnalysisRun> head_start;
   // Holds the input of one step.
-  MessageArena arena;
+  base::MessageArena arena;
 };
 
 // The audit of one site's crawl, loaded for one step. Failures fail the step.
@@ -42,7 +42,7 @@ struct AuditWorkshop {
 class SiteAudit {
  public:
   // `workshop` and `step` must outlive it.
-  SiteAudit(SiteCrawl id, AuditWorkshop& workshop, Step& step);
+  SiteAudit(SiteCrawl id, AuditWorkshop& workshop, runtime::Step& step);
 
   // `bytes` is the record that it came in. The observation is in the workshop's arena.
   void Add(v1::PageObservation& observation, absl::string_view bytes);
@@ -98,7 +98,7 @@ class SiteAudit {
 
   SiteCrawl id_;
   AuditWorkshop& workshop_;
-  Step& step_;
+  runtime::Step& step_;
   State state_;
   // Whether the crawl is, or is about to be, in the store.
   bool exists_;
@@ -109,6 +109,6 @@ class SiteAudit {
   std::optional<SegmentDraft> gathered_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_SITE_AUDIT_H_

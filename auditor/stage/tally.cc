@@ -7,7 +7,7 @@
 #include "absl/algorithm/container.h"
 #include "auditor/catalogue.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Keeps the shortest URLs, which tend to be the pages that matter most.
@@ -75,4 +75,4 @@ void FillSummary(const internal::Tally& tally, v1::Summary& summary) {
             });
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

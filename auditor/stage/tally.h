@@ -5,7 +5,7 @@
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/summary.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // A tally does not depend on the order in which findings and other tallies are added to it.
 void AddToTally(const v1::Finding& finding, internal::Tally& tally);
@@ -14,6 +14,6 @@ void AddToTally(const internal::Tally& part, internal::Tally& tally);
 // Sets a summary's counts of findings and its list of checks.
 void FillSummary(const internal::Tally& tally, v1::Summary& summary);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_STAGE_TALLY_H_

@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 std::string OutcomeOf(absl::string_view check_id, const Verdicts& verdicts) {
@@ -37,4 +37,4 @@ void ExpectOutcomes(absl::string_view check_id, const std::vector<CheckCase>& ca
   EXPECT_TRUE(fires) << "no case fires " << check_id;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

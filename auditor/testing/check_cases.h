@@ -7,7 +7,7 @@
 #include "absl/strings/string_view.h"
 #include "auditor/engine/reporter.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What a check makes of an input, in tables of tests: the severities of its findings, or these.
 inline constexpr char kPasses[] = "passes";
@@ -24,6 +24,6 @@ struct CheckCase {
 // it.
 void ExpectOutcomes(absl::string_view check_id, const std::vector<CheckCase>& cases);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_TESTING_CHECK_CASES_H_

@@ -10,7 +10,7 @@
 #include "auditor/engine/configured_checks.h"
 #include "google/protobuf/text_format.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 void Merge(const std::string& fields, google::protobuf::Message& message) {
@@ -113,4 +113,4 @@ Verdicts VerdictsOn(const Observed& page, const std::string& settings) {
   return verdicts;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -9,7 +9,7 @@
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Builds observations for tests. It starts as a rendered 200 HTML page with two empty passes.
 // Fields are given in Protobuf's text format, and merged in; a mistake there aborts.
@@ -51,6 +51,6 @@ std::string JsonLd(absl::string_view json);
 // What all the page and request rules make of a page, under AuditSettings in text format.
 Verdicts VerdictsOn(const Observed& page, const std::string& settings = "");
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_TESTING_OBSERVATION_BUILDER_H_

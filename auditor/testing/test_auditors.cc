@@ -8,33 +8,37 @@
 #include "google/protobuf/text_format.h"
 #include "parallax/internal/frontier.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
-Record TestAuditors::Site::Observation(const Observed& page) const {
+runtime::Record TestAuditors::Site::Observation(const Observed& page) const {
   v1::PageObservation seen = page.observation();
   seen.set_project_id(kProject);
   seen.set_crawl_id(crawl);
   seen.set_site_id(id);
-  return {.topic = Topic::kObservations, .route = RouteOf(id), .value = seen.SerializeAsString()};
+  return {.topic = runtime::Topic::kObservations,
+          .route = base::RouteOf(id),
+          .value = seen.SerializeAsString()};
 }
 
-Record TestAuditors::Site::Event(const std::string& fields) const {
+runtime::Record TestAuditors::Site::Event(const std::string& fields) const {
   internal::SiteEvent event;
   if (!google::protobuf::TextFormat::ParseFromString(fields, &event)) std::abort();
   event.set_project_id(kProject);
   event.set_crawl_id(crawl);
   event.set_site_id(id);
-  return {.topic = Topic::kSiteEvents, .route = RouteOf(id), .value = event.SerializeAsString()};
+  return {.topic = runtime::Topic::kSiteEvents,
+          .route = base::RouteOf(id),
+          .value = event.SerializeAsString()};
 }
 
-TestAuditors::TestAuditors(StageSpec spec, int count, bool restarts)
+TestAuditors::TestAuditors(runtime::StageSpec spec, int count, bool restarts)
     : spec_(std::move(spec)), shards_(count), restarts_(restarts) {}
 
-absl::StatusOr<bool> TestAuditors::StepOnce(const std::vector<Record>& records) {
+absl::StatusOr<bool> TestAuditors::StepOnce(const std::vector<runtime::Record>& records) {
   bool any_busy = false;
   for (int index = 0; index < count(); ++index) {
-    const auto feed = [&](Stage& stage, Step& step) {
-      for (const Record& record : records) {
+    const auto feed = [&](runtime::Stage& stage, runtime::Step& step) {
+      for (const runtime::Record& record : records) {
         const bool is_mine = static_cast<int>(record.route % shards_.size()) == index;
         if (is_mine && !stage.Apply(record, step).ok()) ++set_aside_;
       }
@@ -45,7 +49,7 @@ absl::StatusOr<bool> TestAuditors::StepOnce(const std::vector<Record>& records) 
   return any_busy;
 }
 
-absl::Status TestAuditors::Run(const std::vector<Record>& records) {
+absl::Status TestAuditors::Run(const std::vector<runtime::Record>& records) {
   absl::StatusOr<bool> busy = StepOnce(records);
   for (int steps = 0; busy.ok() && *busy; ++steps) {
     if (steps == 1000) return absl::DeadlineExceededError("the auditors never come to rest");
@@ -62,30 +66,32 @@ std::vector<std::string> TestAuditors::Keys() const {
   return keys;
 }
 
-std::unique_ptr<StoreReader> TestAuditors::Reader(int shard) {
-  return std::make_unique<Step>(shards_[shard].store, absl::UnixEpoch());
+std::unique_ptr<runtime::StoreReader> TestAuditors::Reader(int shard) {
+  return std::make_unique<runtime::Step>(shards_[shard].store, absl::UnixEpoch());
 }
 
 absl::StatusOr<std::string> TestAuditors::Call(int shard, absl::string_view request) {
   absl::StatusOr<std::string> answer;
-  const auto feed = [&](Stage& stage, Step& step) { answer = stage.Answer(request, step); };
+  const auto feed = [&](runtime::Stage& stage, runtime::Step& step) {
+    answer = stage.Answer(request, step);
+  };
   RETURN_IF_ERROR(StepShard(shard, feed).status());
   RETURN_IF_ERROR(Run());
   return answer;
 }
 
-absl::StatusOr<bool> TestAuditors::StepShard(int index,
-                                             const std::function<void(Stage&, Step&)>& feed) {
+absl::StatusOr<bool> TestAuditors::StepShard(
+    int index, const std::function<void(runtime::Stage&, runtime::Step&)>& feed) {
   Shard& shard = shards_[index];
-  Step step(shard.store, absl::UnixEpoch());
+  runtime::Step step(shard.store, absl::UnixEpoch());
   if (shard.stage == nullptr) shard.stage = spec_.start({index, count()}, step);
   feed(*shard.stage, step);
   const bool busy = shard.stage->Advance(step) <= step.now();
   if (restarts_ || !step.status().ok()) shard.stage.reset();
   RETURN_IF_ERROR(step.status());
   shard.store.Commit(step);
-  for (const Record& record : step.outputs()) {
-    if (record.topic == Topic::kFindings) {
+  for (const runtime::Record& record : step.outputs()) {
+    if (record.topic == runtime::Topic::kFindings) {
       published_.emplace_back().ParseFromString(record.value);
     } else if (internal::FrontierMessage message; message.ParseFromString(record.value)) {
       progress_ = message.audit_progress();
@@ -94,4 +100,4 @@ absl::StatusOr<bool> TestAuditors::StepShard(int index,
   return busy;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

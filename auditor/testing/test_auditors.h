@@ -12,29 +12,29 @@
 #include "runtime/stage/stage.h"
 #include "runtime/testing/memory_store.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Auditor shards in memory, stepped by a test. Every step gets a new stage if `restarts` is set.
-class TestAuditors final : public Shards {
+class TestAuditors final : public runtime::Shards {
  public:
   static constexpr char kProject[] = "shop";
 
   // A site's crawl in `kProject`, which makes the records for it.
   struct Site {
-    Record Observation(const Observed& page) const;
+    runtime::Record Observation(const Observed& page) const;
     // Fields of an internal::SiteEvent, in text format.
-    Record Event(const std::string& fields) const;
+    runtime::Record Event(const std::string& fields) const;
 
     std::string id = "site1";
     std::string crawl = "crawl1";
   };
 
-  TestAuditors(StageSpec spec, int count, bool restarts);
+  TestAuditors(runtime::StageSpec spec, int count, bool restarts);
 
   // Runs one step on each shard, with its share of `records`. True if some shard has more to do.
-  absl::StatusOr<bool> StepOnce(const std::vector<Record>& records = {});
+  absl::StatusOr<bool> StepOnce(const std::vector<runtime::Record>& records = {});
   // The same, then more steps until all are idle.
-  absl::Status Run(const std::vector<Record>& records = {});
+  absl::Status Run(const std::vector<runtime::Record>& records = {});
 
   // What was committed.
   const std::vector<v1::Finding>& published() const { return published_; }
@@ -44,19 +44,20 @@ class TestAuditors final : public Shards {
   std::vector<std::string> Keys() const;
 
   int count() const override { return static_cast<int>(shards_.size()); }
-  std::unique_ptr<StoreReader> Reader(int shard) override;
+  std::unique_ptr<runtime::StoreReader> Reader(int shard) override;
   // Returns when the shards are idle again.
   absl::StatusOr<std::string> Call(int shard, absl::string_view request) override;
 
  private:
   struct Shard {
-    MemoryStore store;
-    std::unique_ptr<Stage> stage;
+    runtime::MemoryStore store;
+    std::unique_ptr<runtime::Stage> stage;
   };
 
-  absl::StatusOr<bool> StepShard(int index, const std::function<void(Stage&, Step&)>& feed);
+  absl::StatusOr<bool> StepShard(int index,
+                                 const std::function<void(runtime::Stage&, runtime::Step&)>& feed);
 
-  StageSpec spec_;
+  runtime::StageSpec spec_;
   std::vector<Shard> shards_;
   bool restarts_;
   std::vector<v1::Finding> published_;
@@ -64,6 +65,6 @@ class TestAuditors final : public Shards {
   int set_aside_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_TESTING_TEST_AUDITORS_H_

@@ -16,7 +16,7 @@
 #include "auditor/engine/whole_site.h"
 #include "google/protobuf/text_format.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 void Merge(const std::string& fields, google::protobuf::Message& message) {
@@ -185,4 +185,4 @@ TestSite::Audit TestSite::Run(const std::string& folder, SiteMemory memory,
   return audit;
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

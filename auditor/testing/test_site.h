@@ -13,7 +13,7 @@
 #include "auditor/testing/observation_builder.h"
 #include "parallax/internal/auditor_store.pb.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Builds a site's crawl for tests. A path stands for its URL on `Observed::kOrigin`, and fields are
 // given in Protobuf's text format, where "@/" starts a URL there; a mistake there aborts.
@@ -62,6 +62,6 @@ class TestSite {
   std::shared_ptr<const TestSite> earlier_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_TESTING_TEST_SITE_H_

@@ -6,7 +6,7 @@
 
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // An empty folder, named after the running test.
 inline std::string FreshTestFolder() {
@@ -17,6 +17,6 @@ inline std::string FreshTestFolder() {
   return path;
 }
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TESTING_TEST_FOLDER_H_

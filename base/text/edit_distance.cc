@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-namespace parallax {
+namespace parallax::base {
 
 size_t EditDistance(absl::string_view a, absl::string_view b) {
   std::vector<size_t> older(b.size() + 1), last(b.size() + 1), row(b.size() + 1);
@@ -23,4 +23,4 @@ size_t EditDistance(absl::string_view a, absl::string_view b) {
   return row.back();
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -5,11 +5,11 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // How many insertions, deletions, replacements and swaps of neighbours turn `a` into `b`.
 size_t EditDistance(absl::string_view a, absl::string_view b);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TEXT_EDIT_DISTANCE_H_

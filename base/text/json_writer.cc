@@ -17,7 +17,7 @@
 #include "base/text/utf8.h"
 #include "parallax/v1/json.pb.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 using google::protobuf::Descriptor;
@@ -300,4 +300,4 @@ void JsonWriter::AppendValue(const Message& message, const Reflection& reflectio
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -10,7 +10,7 @@
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // Writes any message as JSON on one line, by the rules in parallax/v1/json.proto. Maps are sorted
 // by key. It remembers what it learns about each type, so keep one for many messages. Not
@@ -50,6 +50,6 @@ void AppendJsonString(absl::string_view text, std::string& out);
 // "not-needed" for RENDER_STATUS_NOT_NEEDED; "" for an unspecified or unknown value.
 std::string EnumWord(const google::protobuf::EnumDescriptor* type, int number);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TEXT_JSON_WRITER_H_

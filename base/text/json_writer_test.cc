@@ -11,7 +11,7 @@
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 using ::testing::HasSubstr;
@@ -89,4 +89,4 @@ TEST(JsonWriterProperty, AnyTextSurvivesAnotherParser) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::base

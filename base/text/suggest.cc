@@ -8,7 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "base/text/edit_distance.h"
 
-namespace parallax {
+namespace parallax::base {
 
 std::string DidYouMean(absl::string_view word, const std::vector<absl::string_view>& known,
                        absl::string_view prefix) {
@@ -33,4 +33,4 @@ std::string OneOf(const std::vector<absl::string_view>& choices) {
                       choices.back());
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

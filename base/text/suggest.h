@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // The end of an error about an unknown `word`: "; did you mean PREFIXNAME?" with the nearest of
 // `known`, or "" if none is near.
@@ -16,6 +16,6 @@ std::string DidYouMean(absl::string_view word, const std::vector<absl::string_vi
 // "a, b or c".
 std::string OneOf(const std::vector<absl::string_view>& choices);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TEXT_SUGGEST_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::base {
 
 Style Style::ForStdout() {
   return {.colour = TerminalWidth(STDOUT_FILENO).has_value() &&
@@ -47,4 +47,4 @@ void Say(absl::string_view line) { std::fputs((Printable(line) + "\n").c_str(), 
 
 void Complain(absl::string_view problem) { Say(absl::StrCat("parallax: ", problem)); }
 
-}  // namespace parallax
+}  // namespace parallax::base

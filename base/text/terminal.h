@@ -7,7 +7,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // The values are SGR parameters.
 enum class Ink { kBold = 1, kFaint = 2, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
@@ -33,6 +33,6 @@ void Say(absl::string_view line);
 // The same after "parallax: ", for errors and warnings.
 void Complain(absl::string_view problem);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TEXT_TERMINAL_H_

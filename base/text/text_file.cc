@@ -15,7 +15,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 absl::StatusOr<std::string> ReadAll(std::FILE* file, const std::string& path) {
@@ -61,4 +61,4 @@ absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
   return DecodeTextFile(bytes, path);
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // The bytes of a file that the user named, or for "-" of standard input. INVALID_ARGUMENT if it
 // cannot be read.
@@ -19,6 +19,6 @@ absl::StatusOr<std::string> DecodeTextFile(absl::string_view bytes, absl::string
 // `ReadUserFile`, then `DecodeTextFile`.
 absl::StatusOr<std::string> ReadTextFile(const std::string& path);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TEXT_TEXT_FILE_H_

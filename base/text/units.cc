@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 std::optional<absl::Duration> UnitNamed(absl::string_view name) {
@@ -70,4 +70,4 @@ std::string RoughBytes(uint64_t bytes) {
   return absl::StrFormat("%.1f %s", amount, kUnits[unit]);
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::base {
 
 // Reads "500ms", "1.5s", "1h30m", "7d" or "0". Empty for anything else, or beyond 100 years.
 std::optional<absl::Duration> ReadDuration(absl::string_view text);
@@ -25,6 +25,6 @@ std::string Counted(uint64_t count, absl::string_view noun);
 // "870 B", "12.3 MB".
 std::string RoughBytes(uint64_t bytes);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TEXT_UNITS_H_

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace parallax {
+namespace parallax::base {
 namespace {
 
 constexpr absl::string_view kReplacement = "\uFFFD";
@@ -144,4 +144,4 @@ std::string Printable(absl::string_view bytes) {
   return text;
 }
 
-}  // namespace parallax
+}  // namespace parallax::base

@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::base {
 
 bool IsAscii(absl::string_view bytes);
 bool IsValidUtf8(absl::string_view bytes);
@@ -30,6 +30,6 @@ std::string CollapseWhitespace(absl::string_view text);
 // a terminal shows them as one line of plain text.
 std::string Printable(absl::string_view bytes);
 
-}  // namespace parallax
+}  // namespace parallax::base
 
 #endif  // PARALLAX_BASE_TEXT_UTF8_H_

@@ -19,7 +19,7 @@
 #include "cli/input/seed_url.h"
 #include "cli/print/severity.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using Names = std::vector<absl::string_view>;
@@ -36,9 +36,10 @@ absl::Status Placed(const ConfigEntry& entry, const absl::Status& status) {
 std::string Underscored(absl::string_view key) { return absl::StrReplaceAll(key, {{"-", "_"}}); }
 
 absl::Status UnknownKey(const ConfigEntry& entry, absl::string_view owner, const Names& known) {
-  std::string hint = DidYouMean(Underscored(entry.key), known);
+  std::string hint = base::DidYouMean(Underscored(entry.key), known);
   if (hint.empty()) {
-    hint = absl::StrCat("; it takes ", OneOf(known), ", and flags go above the first [section]");
+    hint =
+        absl::StrCat("; it takes ", base::OneOf(known), ", and flags go above the first [section]");
   }
   return Wrong(entry, owner, " has no setting \"", entry.written_key, "\"", hint);
 }
@@ -53,8 +54,8 @@ absl::StatusOr<std::string> OneChoice(const ConfigEntry& entry, const Names& cho
   absl::AsciiStrToLower(&word);
   std::ranges::replace(word, '_', '-');
   if (std::ranges::count(choices, word) > 0) return word;
-  return Wrong(entry, entry.written_key, " takes ", OneOf(choices), ", not \"", entry.values[0],
-               "\"", DidYouMean(word, choices));
+  return Wrong(entry, entry.written_key, " takes ", base::OneOf(choices), ", not \"",
+               entry.values[0], "\"", base::DidYouMean(word, choices));
 }
 
 absl::Status SetLevel(const ConfigEntry& entry, v1::CheckSettings& check) {
@@ -69,7 +70,7 @@ absl::Status SetThreshold(const ConfigEntry& entry, const std::string& id, Names
                           v1::CheckSettings& check) {
   const std::string name = Underscored(entry.key);
   bool exists = false;
-  for (const auto& [threshold, value] : DefaultThresholds(id)) {
+  for (const auto& [threshold, value] : auditor::DefaultThresholds(id)) {
     known.push_back(threshold);
     exists = exists || threshold == name;
   }
@@ -105,7 +106,7 @@ absl::Status SetCheckKey(const ConfigEntry& entry, const std::string& id,
 
 // A table, or for short a severity, "off", true or false.
 absl::Status AddCheck(const ConfigEntry& entry, v1::AuditSettings& settings) {
-  RETURN_IF_ERROR(Placed(entry, ValidateCheckId(entry.key)));
+  RETURN_IF_ERROR(Placed(entry, auditor::ValidateCheckId(entry.key)));
   v1::CheckSettings& check = (*settings.mutable_checks())[entry.key];
   if (!entry.is_table) {
     ASSIGN_OR_RETURN(const std::string word, OneValue(entry));
@@ -115,7 +116,7 @@ absl::Status AddCheck(const ConfigEntry& entry, v1::AuditSettings& settings) {
   for (const ConfigEntry& key : entry.entries) {
     RETURN_IF_ERROR(SetCheckKey(key, entry.key, check));
     // All that came before is valid, so a fault is this key's.
-    RETURN_IF_ERROR(Placed(key, ValidateAuditSettings(settings)));
+    RETURN_IF_ERROR(Placed(key, auditor::ValidateAuditSettings(settings)));
   }
   return absl::OkStatus();
 }
@@ -163,7 +164,7 @@ absl::Status AddSection(const ConfigEntry& section, v1::AuditSettings& settings)
 // A host, perhaps with a port or after "*.". An origin will do too, as people paste them.
 absl::StatusOr<std::string> StagingHost(absl::string_view text) {
   const absl::string_view name = absl::StripPrefix(text, "*.");
-  const absl::StatusOr<Url> url =
+  const absl::StatusOr<web::Url> url =
       ParseSeed(absl::StrCat(absl::StrContains(name, "://") ? "" : "https://", name));
   if (url.ok() && url->path_and_query() == "/") {
     const std::string origin(url->origin());
@@ -201,4 +202,4 @@ absl::StatusOr<v1::AuditSettings> ApplyAuditConfig(const Arguments& arguments,
   return settings;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

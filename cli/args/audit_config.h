@@ -5,7 +5,7 @@
 #include "cli/args/command.h"
 #include "parallax/v1/finding.pb.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // --ignore-noindex and --staging-hosts.
 FlagGroup AuditFlags();
@@ -15,6 +15,6 @@ FlagGroup AuditFlags();
 absl::StatusOr<v1::AuditSettings> ApplyAuditConfig(const Arguments& arguments,
                                                    v1::AuditSettings settings = {});
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_AUDIT_CONFIG_H_

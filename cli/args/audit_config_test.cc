@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using ::testing::ElementsAre;
@@ -128,4 +128,4 @@ TEST(FindingGate, ShowsTheWorstNewFindingsAndFailsOnThemAlone) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -5,7 +5,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/text/units.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 Source Arguments::SourceOf(absl::string_view flag) const {
   const auto found = settings.find(flag);
@@ -31,7 +31,7 @@ std::optional<uint64_t> Arguments::Count(absl::string_view flag) const {
 }
 
 std::optional<absl::Duration> Arguments::Duration(absl::string_view flag) const {
-  return ReadDuration(Text(flag));
+  return base::ReadDuration(Text(flag));
 }
 
 std::vector<const Flag*> Command::AllFlags() const {
@@ -53,4 +53,4 @@ std::string VariableOf(const Flag& flag) {
   return "PARALLAX_" + absl::AsciiStrToUpper(absl::StrReplaceAll(flag.name, {{"-", "_"}}));
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

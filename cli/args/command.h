@@ -13,7 +13,7 @@
 #include "cli/args/config_file.h"
 #include "cli/exit_code.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 enum class FlagType { kSwitch, kText, kPath, kChoice, kCount, kDuration };
 
@@ -101,6 +101,6 @@ struct Command {
 // "PARALLAX_MAX_PAGES".
 std::string VariableOf(const Flag& flag);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_COMMAND_H_

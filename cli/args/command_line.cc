@@ -16,7 +16,7 @@
 #include "base/text/utf8.h"
 #include "cli/args/config_file.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using Words = std::span<const std::string>;
@@ -41,7 +41,7 @@ absl::StatusOr<std::string> CheckValue(const Flag& flag, absl::string_view value
       return takes("true or false");
     case FlagType::kChoice:
       if (std::ranges::find(flag.choices, lower) != flag.choices.end()) return lower;
-      return takes(OneOf(flag.choices));
+      return takes(base::OneOf(flag.choices));
     case FlagType::kCount:
       if (uint64_t count = 0; !absl::SimpleAtoi(value, &count) || count < flag.least) {
         return takes(absl::StrCat("a whole number from ", flag.least, " up"));
@@ -50,10 +50,10 @@ absl::StatusOr<std::string> CheckValue(const Flag& flag, absl::string_view value
       }
       break;
     case FlagType::kDuration:
-      if (!ReadDuration(value)) return takes("a duration such as 500ms, 30s, 24h or 7d");
+      if (!base::ReadDuration(value)) return takes("a duration such as 500ms, 30s, 24h or 7d");
       break;
     case FlagType::kText:
-      if (!IsValidUtf8(value)) return Wrong(label, " is not valid UTF-8");
+      if (!base::IsValidUtf8(value)) return Wrong(label, " is not valid UTF-8");
       break;
     case FlagType::kPath:
       break;
@@ -100,7 +100,7 @@ absl::StatusOr<const Flag*> FlagWritten(const Command& command, absl::string_vie
   for (const Flag* flag : command.AllFlags()) {
     if (is_long ? flag->name == name : flag->letter == written[1]) return flag;
   }
-  const std::string hint = DidYouMean(name, FlagNames({&command, 1}), "--");
+  const std::string hint = base::DidYouMean(name, FlagNames({&command, 1}), "--");
   return Wrong(command.name, " has no flag ", written,
                hint.empty() ? "; --help lists its flags" : hint);
 }
@@ -145,10 +145,10 @@ absl::Status CheckOperands(const Command& command, const std::vector<std::string
   }
   const std::vector<absl::string_view>& choices = command.operand_choices;
   if (choices.empty()) return absl::OkStatus();
-  if (operands.size() != 1) return Wrong(command.name, " takes one of ", OneOf(choices));
+  if (operands.size() != 1) return Wrong(command.name, " takes one of ", base::OneOf(choices));
   if (std::ranges::find(choices, operands[0]) != choices.end()) return absl::OkStatus();
-  return Wrong(command.name, " takes ", OneOf(choices), ", not \"", operands[0], "\"",
-               DidYouMean(operands[0], choices));
+  return Wrong(command.name, " takes ", base::OneOf(choices), ", not \"", operands[0], "\"",
+               base::DidYouMean(operands[0], choices));
 }
 
 absl::Status ReadEnvironment(const Command& command, const Environment& environment,
@@ -167,7 +167,7 @@ absl::Status ReadConfig(const std::vector<Command>& commands, const Command& com
                         Arguments& arguments) {
   const std::string path = arguments.Text("config");
   if (path.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::string text, ReadUserFile(path));
+  ASSIGN_OR_RETURN(const std::string text, base::ReadUserFile(path));
   ASSIGN_OR_RETURN(const auto entries, ParseConfig(text, path, FlagNames(commands)));
   for (const ConfigEntry& entry : entries) {
     if (entry.is_table) {
@@ -188,10 +188,10 @@ absl::StatusOr<const Command*> CommandNamed(const std::vector<Command>& commands
     names.push_back(command.name);
   }
   if (absl::StartsWith(name, "-")) {
-    return Wrong("flags follow the command, which is one of ", OneOf(names));
+    return Wrong("flags follow the command, which is one of ", base::OneOf(names));
   }
-  const std::string hint =
-      absl::StrContains(name, '.') ? DidYouMean(name, {name}, "crawl ") : DidYouMean(name, names);
+  const std::string hint = absl::StrContains(name, '.') ? base::DidYouMean(name, {name}, "crawl ")
+                                                        : base::DidYouMean(name, names);
   return Wrong("unknown command \"", name, "\"", hint.empty() ? "; --help lists them" : hint);
 }
 
@@ -234,4 +234,4 @@ absl::StatusOr<Invocation> ParseCommandLine(const std::vector<Command>& commands
   return invocation;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

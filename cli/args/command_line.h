@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "cli/args/command.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // Gives a variable's value, or "" if it is unset.
 using Environment = std::function<std::string(const std::string& name)>;
@@ -29,6 +29,6 @@ absl::StatusOr<Invocation> ParseCommandLine(const std::vector<Command>& commands
                                             const std::vector<std::string>& words,
                                             const Environment& environment);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_COMMAND_LINE_H_

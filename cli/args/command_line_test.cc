@@ -14,7 +14,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using ::testing::ElementsAre;
@@ -153,21 +153,21 @@ TEST(Target, SuggestedCommandsCanBePasted) {
 }
 
 TEST(Units, DurationsNeedAUnit) {
-  EXPECT_EQ(ReadDuration("500ms"), absl::Milliseconds(500));
-  EXPECT_EQ(ReadDuration("1h30m"), absl::Minutes(90));
-  EXPECT_EQ(ReadDuration("7d"), absl::Hours(168));
-  EXPECT_EQ(ReadDuration("0"), absl::ZeroDuration());
+  EXPECT_EQ(base::ReadDuration("500ms"), absl::Milliseconds(500));
+  EXPECT_EQ(base::ReadDuration("1h30m"), absl::Minutes(90));
+  EXPECT_EQ(base::ReadDuration("7d"), absl::Hours(168));
+  EXPECT_EQ(base::ReadDuration("0"), absl::ZeroDuration());
   for (const char* text : {"", "5", "s", "-1s", "1w", "1.2.3s", "inf", "99999999999d"}) {
-    EXPECT_EQ(ReadDuration(text), std::nullopt) << text;
+    EXPECT_EQ(base::ReadDuration(text), std::nullopt) << text;
   }
 }
 
 TEST(Units, NumbersReadEasily) {
-  EXPECT_EQ(Counted(1, "page"), "1 page");
-  EXPECT_EQ(Counted(1'002'030, "page"), "1,002,030 pages");
-  EXPECT_EQ(RoughBytes(12'345'678), "12.3 MB");
-  EXPECT_EQ(RoughDuration(absl::Seconds(185)), "3m 05s");
+  EXPECT_EQ(base::Counted(1, "page"), "1 page");
+  EXPECT_EQ(base::Counted(1'002'030, "page"), "1,002,030 pages");
+  EXPECT_EQ(base::RoughBytes(12'345'678), "12.3 MB");
+  EXPECT_EQ(base::RoughDuration(absl::Seconds(185)), "3m 05s");
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -18,7 +18,7 @@
 #define TOML_SHARED_LIB 1
 #include "toml++/toml.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 // Text that is pasted from a web page or a chat brings characters that look right and are not.
@@ -106,7 +106,7 @@ absl::Status CheckTopKey(const ConfigEntry& entry, const std::vector<absl::strin
   if (std::ranges::count(entry.is_table ? sections : flags, entry.key) > 0) return absl::OkStatus();
   std::string problem;
   if (entry.is_table) {
-    const std::string hint = DidYouMean(entry.key, sections);
+    const std::string hint = base::DidYouMean(entry.key, sections);
     problem = absl::StrCat("unknown section [", entry.written_key, "]",
                            hint.empty() ? "; there are only [checks.ID] and [[agents]], and flags "
                                           "are set at the top of the file"
@@ -114,7 +114,8 @@ absl::Status CheckTopKey(const ConfigEntry& entry, const std::vector<absl::strin
   } else if (std::ranges::count(sections, entry.key) > 0) {
     problem = absl::StrCat(entry.key, " takes sections, as in [checks.ID] and [[agents]]");
   } else {
-    problem = absl::StrCat("unknown key \"", entry.written_key, "\"", DidYouMean(entry.key, flags));
+    problem =
+        absl::StrCat("unknown key \"", entry.written_key, "\"", base::DidYouMean(entry.key, flags));
   }
   return absl::InvalidArgumentError(absl::StrCat(entry.place, ": ", problem));
 }
@@ -131,4 +132,4 @@ absl::StatusOr<std::vector<ConfigEntry>> ParseConfig(
   return entries;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

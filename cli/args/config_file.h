@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 struct ConfigEntry {
   // With hyphens for underscores.
@@ -29,6 +29,6 @@ absl::StatusOr<std::vector<ConfigEntry>> ParseConfig(
     absl::string_view text, absl::string_view name,
     const std::vector<absl::string_view>& known_keys);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_CONFIG_FILE_H_

@@ -8,7 +8,7 @@
 #include "cli/gate.h"
 #include "client/target.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using enum FlagType;
@@ -134,4 +134,4 @@ std::vector<FlagGroup> CrawlFlags() {
           TargetFlags()};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -5,11 +5,11 @@
 
 #include "cli/args/command.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // The flags of `crawl`, which `PlanCrawl` reads.
 std::vector<FlagGroup> CrawlFlags();
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_CRAWL_FLAGS_H_

@@ -18,7 +18,7 @@
 #include "cli/input/seed_url.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kSeedWarningsShown = 100;
@@ -62,8 +62,8 @@ absl::Status AddPatterns(const Arguments& arguments, absl::string_view flag,
 absl::StatusOr<v1::OriginMapping> ParseMapping(const std::string& text) {
   const std::pair<absl::string_view, absl::string_view> sides =
       absl::StrSplit(text, absl::MaxSplits('=', 1));
-  const absl::StatusOr<Url> production = ParseSeed(sides.first);
-  const absl::StatusOr<Url> preview = ParseSeed(sides.second);
+  const absl::StatusOr<web::Url> production = ParseSeed(sides.first);
+  const absl::StatusOr<web::Url> preview = ParseSeed(sides.second);
   if (!production.ok() || !preview.ok() || production->path_and_query() != "/" ||
       preview->path_and_query() != "/") {
     return Wrong("--map-origin takes two origins, as in https://shop.example=http://localhost:3000",
@@ -90,12 +90,12 @@ void SetPlainOptions(const Arguments& arguments, v1::CrawlOptions& options) {
   if (const auto n = arguments.Count("retries")) options.set_retries(*n);
 
   if (const auto d = arguments.Duration("max-duration"))
-    *options.mutable_max_duration() = ToProto(*d);
-  if (const auto d = arguments.Duration("delay")) *options.mutable_delay() = ToProto(*d);
-  if (const auto d = arguments.Duration("timeout")) *options.mutable_timeout() = ToProto(*d);
-  if (const auto d = arguments.Duration("max-age")) *options.mutable_max_age() = ToProto(*d);
+    *options.mutable_max_duration() = base::ToProto(*d);
+  if (const auto d = arguments.Duration("delay")) *options.mutable_delay() = base::ToProto(*d);
+  if (const auto d = arguments.Duration("timeout")) *options.mutable_timeout() = base::ToProto(*d);
+  if (const auto d = arguments.Duration("max-age")) *options.mutable_max_age() = base::ToProto(*d);
   if (const auto d = arguments.Duration("render-timeout")) {
-    *options.mutable_render_timeout() = ToProto(*d);
+    *options.mutable_render_timeout() = base::ToProto(*d);
   }
 
   options.set_list(arguments.Switch("list"));
@@ -127,14 +127,14 @@ bool IsFolder(const std::string& operand) {
   return std::filesystem::is_directory(operand, error);
 }
 
-absl::Status AddFolder(const Arguments& arguments, const Target& target, CrawlPlan& plan) {
+absl::Status AddFolder(const Arguments& arguments, const client::Target& target, CrawlPlan& plan) {
   if (arguments.operands.size() > 1 || arguments.Given("seeds-file")) {
     return Wrong("a folder is crawled alone, without other folders, URLs or --seeds-file");
   }
   const std::string& folder = arguments.operands[0];
   if (target.is_remote())
     return Wrong("the folder ", folder, " cannot be crawled through --server");
-  const absl::StatusOr<Url> base = ParseSeed(arguments.Text("base-url"));
+  const absl::StatusOr<web::Url> base = ParseSeed(arguments.Text("base-url"));
   if (!base.ok()) return Wrong("--base-url ", base.status().message());
   if (base->query()) return Wrong("--base-url \"", base->href(), "\" must not have a query");
   std::error_code error;
@@ -150,19 +150,19 @@ absl::Status AddFolder(const Arguments& arguments, const Target& target, CrawlPl
   return absl::OkStatus();
 }
 
-absl::StatusOr<Url> ParseOperand(const std::string& operand) {
+absl::StatusOr<web::Url> ParseOperand(const std::string& operand) {
   if (absl::StrContains(operand, ":/")) return ParseSeed(operand);
   if (std::error_code error; std::filesystem::exists(operand, error)) {
     return Wrong(operand, " is a file; give a URL, a site's folder, or --seeds-file ", operand);
   }
-  absl::StatusOr<Url> url = ParseSeed(operand);
+  absl::StatusOr<web::Url> url = ParseSeed(operand);
   return url.ok() ? url : Wrong(url.status().message(), " or an existing folder");
 }
 
 absl::Status AddSeedsFile(const std::string& path, CrawlPlan& plan,
                           std::vector<std::string>& warnings) {
   const std::string name = path == "-" ? "stdin" : path;
-  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
+  ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(path));
   ASSIGN_OR_RETURN(SeedList list, ParseSeedFile(text, name));
   if (const size_t count = list.warnings.size(); count > kSeedWarningsShown) {
     list.warnings.resize(kSeedWarningsShown);
@@ -178,7 +178,7 @@ absl::Status AddSeedsFile(const std::string& path, CrawlPlan& plan,
 absl::Status AddUrls(const Arguments& arguments, CrawlPlan& plan,
                      std::vector<std::string>& warnings) {
   for (const std::string& operand : arguments.operands) {
-    ASSIGN_OR_RETURN(const Url url, ParseOperand(operand));
+    ASSIGN_OR_RETURN(const web::Url url, ParseOperand(operand));
     plan.request.add_seeds(url.href());
   }
   if (arguments.SourceOf("base-url") == Source::kCommandLine) {
@@ -193,13 +193,14 @@ absl::Status AddUrls(const Arguments& arguments, CrawlPlan& plan,
 
 absl::Status SetReach(const Arguments& arguments, CrawlPlan& plan) {
   for (const std::string& text : arguments.List("allow-network")) {
-    const absl::StatusOr<Network> network = Network::Parse(text);
+    const absl::StatusOr<web::Network> network = web::Network::Parse(text);
     if (!network.ok()) return Wrong("--allow-network: ", network.status().message());
     plan.allowed_networks.push_back(*network);
   }
   std::set<std::string> hosts;
   const auto add = [&](const std::string& href) {
-    if (const absl::StatusOr<Url> url = Url::Parse(href); url.ok()) hosts.emplace(url->host());
+    if (const absl::StatusOr<web::Url> url = web::Url::Parse(href); url.ok())
+      hosts.emplace(url->host());
   };
   // A folder answers for its base URL, whose address need not be open.
   if (!plan.folder) std::ranges::for_each(plan.request.seeds(), add);
@@ -210,7 +211,7 @@ absl::Status SetReach(const Arguments& arguments, CrawlPlan& plan) {
 
 }  // namespace
 
-absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const Target& target,
+absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const client::Target& target,
                                     std::vector<std::string>& warnings) {
   CrawlPlan plan;
   RETURN_IF_ERROR(SetOptions(arguments, *plan.request.mutable_options()));
@@ -239,4 +240,4 @@ absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const Target& ta
   return plan;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -11,7 +11,7 @@
 #include "parallax/v1/crawl_service.pb.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // What a `crawl` command line asks for.
 struct CrawlPlan {
@@ -21,14 +21,14 @@ struct CrawlPlan {
   std::optional<std::string> folder;
   // What a local crawl may reach beyond the public internet.
   std::vector<std::string> seed_hosts;
-  std::vector<Network> allowed_networks;
+  std::vector<web::Network> allowed_networks;
 };
 
 // Checks all that can be checked without the data directory or the server, and reads the seeds
 // file. `warnings` gets what is wrong but does not stop the crawl, even if something else does.
-absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const Target& target,
+absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const client::Target& target,
                                     std::vector<std::string>& warnings);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_CRAWL_PLAN_H_

@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using ::testing::AllOf;
@@ -101,4 +101,4 @@ TEST_F(CrawlPlanTest, ABadHeaderIsRefusedWithoutItsValue) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -1,6 +1,6 @@
 #include "cli/args/extractor_flags.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 FlagGroup WithExtractorFlags(FlagGroup group) {
   using enum FlagType;
@@ -19,10 +19,10 @@ FlagGroup WithExtractorFlags(FlagGroup group) {
   return group;
 }
 
-ExtractorOptions ExtractorOptionsOf(const Arguments& arguments) {
+extractor::ExtractorOptions ExtractorOptionsOf(const Arguments& arguments) {
   return {.renderer = {.chromium = arguments.Text("chromium"),
                        .no_sandbox = arguments.Switch("no-sandbox")},
           .force_gumbo = arguments.Text("parser") == "gumbo"};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

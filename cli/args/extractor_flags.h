@@ -4,13 +4,13 @@
 #include "cli/args/command.h"
 #include "extractor/extractor.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // `group` with the flags that set an extractor up, which `crawl` and `serve` share.
 FlagGroup WithExtractorFlags(FlagGroup group);
 
-ExtractorOptions ExtractorOptionsOf(const Arguments& arguments);
+extractor::ExtractorOptions ExtractorOptionsOf(const Arguments& arguments);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_EXTRACTOR_FLAGS_H_

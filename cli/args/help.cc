@@ -4,7 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kWidth = 80;
@@ -82,4 +82,4 @@ std::string CommandHelp(absl::string_view program, const Command& command) {
   return text;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -7,7 +7,7 @@
 #include "absl/strings/string_view.h"
 #include "cli/args/command.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 inline constexpr absl::string_view kProgramDescription =
     "Parallax crawls sites, records each page before and after its JavaScript runs, and reports "
@@ -30,6 +30,6 @@ std::string Explanation(const Flag& flag);
 // "-o, --output FILE".
 std::string Synopsis(const Flag& flag);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_HELP_H_

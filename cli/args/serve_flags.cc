@@ -11,7 +11,7 @@
 #include "cli/args/extractor_flags.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using enum FlagType;
@@ -106,21 +106,22 @@ FlagGroup ProcessFlags() {
            FileFlag("config", "A TOML file whose keys are flag names")}};
 }
 
-absl::StatusOr<std::optional<Endpoint>> EndpointOf(absl::string_view flag, absl::string_view text) {
+absl::StatusOr<std::optional<server::Endpoint>> EndpointOf(absl::string_view flag,
+                                                           absl::string_view text) {
   if (text.empty()) return std::nullopt;
-  absl::StatusOr<Endpoint> endpoint = Endpoint::Parse(text);
+  absl::StatusOr<server::Endpoint> endpoint = server::Endpoint::Parse(text);
   if (!endpoint.ok()) return Wrong("--", flag, ": ", endpoint.status().message());
   return *std::move(endpoint);
 }
 
-absl::Status PlanAddresses(const Arguments& arguments, ServePlan& plan) {
+absl::Status PlanAddresses(const Arguments& arguments, server::ServePlan& plan) {
   std::string listen = arguments.Text("listen");
   if (listen.empty() && plan.role != "extractor") {
     listen = plan.Runs("coordinator") ? "127.0.0.1:7070" : "127.0.0.1:0";
   }
   std::string advertise = arguments.Text("advertise");
-  if (const std::optional<IpAddress> bare = IpAddress::Parse(advertise)) {
-    advertise = Endpoint{bare->ToString(), 0}.ToString();
+  if (const std::optional<web::IpAddress> bare = web::IpAddress::Parse(advertise)) {
+    advertise = server::Endpoint{bare->ToString(), 0}.ToString();
   } else if (!advertise.empty() && !absl::StrContains(advertise, ':')) {
     advertise += ":0";
   }
@@ -133,7 +134,7 @@ absl::Status PlanAddresses(const Arguments& arguments, ServePlan& plan) {
   return absl::OkStatus();
 }
 
-absl::Status PlanKafka(const Arguments& arguments, ServePlan& plan) {
+absl::Status PlanKafka(const Arguments& arguments, server::ServePlan& plan) {
   if (!arguments.Given("brokers")) {
     if (plan.role == "all") return absl::OkStatus();
     return Wrong("serve ", plan.role, " needs --brokers; without Kafka, run `", arguments.program,
@@ -153,15 +154,15 @@ absl::StatusOr<std::string> ReadPem(const Arguments& arguments, absl::string_vie
                                     absl::string_view kind) {
   const std::string path = arguments.Text(flag);
   if (path.empty()) return "";
-  ASSIGN_OR_RETURN(std::string pem, ReadUserFile(path));
+  ASSIGN_OR_RETURN(std::string pem, base::ReadUserFile(path));
   if (!absl::StrContains(pem, absl::StrCat(kind, "-----"))) {
     return Wrong("--", flag, ": ", path, " holds no PEM ", absl::AsciiStrToLower(kind));
   }
   return pem;
 }
 
-absl::Status PlanTls(const Arguments& arguments, ServePlan& plan) {
-  TlsSettings& tls = plan.tls;
+absl::Status PlanTls(const Arguments& arguments, server::ServePlan& plan) {
+  server::TlsSettings& tls = plan.tls;
   ASSIGN_OR_RETURN(tls.certificate, ReadPem(arguments, "tls-cert", "CERTIFICATE"));
   ASSIGN_OR_RETURN(tls.key, ReadPem(arguments, "tls-key", "PRIVATE KEY"));
   ASSIGN_OR_RETURN(tls.authorities, ReadPem(arguments, "tls-ca", "CERTIFICATE"));
@@ -173,15 +174,15 @@ absl::Status PlanTls(const Arguments& arguments, ServePlan& plan) {
     return Wrong("with --tls-ca, this role needs --tls-cert and --tls-key too");
   }
   if (!tls.certificate.empty() && tls.authorities.empty()) {
-    tls.authorities = absl::StrCat(tls.certificate, "\n",
-                                   ReadWholeFile(std::string(kSystemAuthorities)).value_or(""));
+    tls.authorities = absl::StrCat(
+        tls.certificate, "\n", base::ReadWholeFile(std::string(kSystemAuthorities)).value_or(""));
   }
   return absl::OkStatus();
 }
 
-absl::Status PlanAccess(const Arguments& arguments, ServePlan& plan) {
+absl::Status PlanAccess(const Arguments& arguments, server::ServePlan& plan) {
   if (const std::string path = arguments.Text("secret-file"); !path.empty()) {
-    const absl::StatusOr<std::string> bytes = ReadWholeFile(path);
+    const absl::StatusOr<std::string> bytes = base::ReadWholeFile(path);
     if (!bytes.ok()) return Wrong("--secret-file: ", bytes.status().message());
     const absl::string_view secret = absl::StripAsciiWhitespace(*bytes);
     if (secret.empty()) return Wrong(path, " is empty; make a secret with `openssl rand -hex 32`");
@@ -189,8 +190,8 @@ absl::Status PlanAccess(const Arguments& arguments, ServePlan& plan) {
   }
   if (!plan.Runs("coordinator")) return absl::OkStatus();
   if (const std::string path = arguments.Text("tokens-file"); !path.empty()) {
-    ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path));
-    ASSIGN_OR_RETURN(plan.tokens, ProjectTokens::Parse(text, path));
+    ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(path));
+    ASSIGN_OR_RETURN(plan.tokens, server::ProjectTokens::Parse(text, path));
   } else if (plan.listen && !plan.listen->IsLoopback() && !arguments.Switch("insecure")) {
     return Wrong("anyone who reaches ", plan.listen->ToString(),
                  " could use every project: give --tokens-file, or --insecure to allow that");
@@ -198,9 +199,9 @@ absl::Status PlanAccess(const Arguments& arguments, ServePlan& plan) {
   return absl::OkStatus();
 }
 
-absl::Status PlanWorkers(const Arguments& arguments, WorkerOptions& workers) {
+absl::Status PlanWorkers(const Arguments& arguments, server::WorkerOptions& workers) {
   for (const std::string& text : arguments.List("allow-network")) {
-    const absl::StatusOr<Network> network = Network::Parse(text);
+    const absl::StatusOr<web::Network> network = web::Network::Parse(text);
     if (!network.ok()) return Wrong("--allow-network: ", network.status().message());
     workers.fetcher.allowed_networks.push_back(*network);
   }
@@ -215,8 +216,8 @@ std::vector<FlagGroup> ServeFlags() {
           WithExtractorFlags(ProcessFlags())};
 }
 
-absl::StatusOr<ServePlan> PlanServer(const Arguments& arguments) {
-  ServePlan plan = {
+absl::StatusOr<server::ServePlan> PlanServer(const Arguments& arguments) {
+  server::ServePlan plan = {
       .role = arguments.operands.front(),
       .data_dir = arguments.Text("data-dir"),
       .body_store = arguments.Text("body-store"),
@@ -229,4 +230,4 @@ absl::StatusOr<ServePlan> PlanServer(const Arguments& arguments) {
   return plan;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -7,13 +7,13 @@
 #include "cli/args/command.h"
 #include "server/serve_plan.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 std::vector<FlagGroup> ServeFlags();
 
 // INVALID_ARGUMENT if the flags are wrong, or do not fit together.
-absl::StatusOr<ServePlan> PlanServer(const Arguments& arguments);
+absl::StatusOr<server::ServePlan> PlanServer(const Arguments& arguments);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_SERVE_FLAGS_H_

@@ -10,13 +10,13 @@
 #include "server/endpoint.h"
 #include "server/rpc/project_tokens.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
 
-absl::StatusOr<ServePlan> Plan(std::vector<std::string> words) {
+absl::StatusOr<server::ServePlan> Plan(std::vector<std::string> words) {
   const std::vector<Command> commands = {
       {.name = "serve", .operands = "ROLE", .groups = ServeFlags()}};
   words.insert(words.begin(), "serve");
@@ -26,7 +26,7 @@ absl::StatusOr<ServePlan> Plan(std::vector<std::string> words) {
   return PlanServer(invocation->arguments);
 }
 
-absl::StatusOr<ServePlan> PlanOnKafka(std::vector<std::string> words) {
+absl::StatusOr<server::ServePlan> PlanOnKafka(std::vector<std::string> words) {
   words.insert(words.end(), {"--brokers", "kafka:9092", "--body-store", "bodies"});
   return Plan(words);
 }
@@ -37,14 +37,14 @@ std::string ErrorOf(const absl::StatusOr<T>& result) {
 }
 
 TEST(Endpoint, ReadsNamesAndAddresses) {
-  EXPECT_EQ(Endpoint::Parse("node-1.example:7070")->ToString(), "node-1.example:7070");
-  EXPECT_EQ(Endpoint::Parse("[::1]:0")->ToString(), "[::1]:0");
-  EXPECT_TRUE(Endpoint::Parse("[::1]:1")->IsLoopback());
-  EXPECT_TRUE(Endpoint::Parse("localhost:1")->IsLoopback());
-  EXPECT_FALSE(Endpoint::Parse("127.0.0.1.example:1")->IsLoopback());
-  EXPECT_TRUE(Endpoint::Parse(":9090")->IsWildcard());
+  EXPECT_EQ(server::Endpoint::Parse("node-1.example:7070")->ToString(), "node-1.example:7070");
+  EXPECT_EQ(server::Endpoint::Parse("[::1]:0")->ToString(), "[::1]:0");
+  EXPECT_TRUE(server::Endpoint::Parse("[::1]:1")->IsLoopback());
+  EXPECT_TRUE(server::Endpoint::Parse("localhost:1")->IsLoopback());
+  EXPECT_FALSE(server::Endpoint::Parse("127.0.0.1.example:1")->IsLoopback());
+  EXPECT_TRUE(server::Endpoint::Parse(":9090")->IsWildcard());
   for (const char* wrong : {"", "7070", "host", "host:", "host:65536", "::1:80", "http://a:1"}) {
-    EXPECT_FALSE(Endpoint::Parse(wrong).ok()) << wrong;
+    EXPECT_FALSE(server::Endpoint::Parse(wrong).ok()) << wrong;
   }
 }
 
@@ -56,7 +56,7 @@ TEST(ServePlan, RolesOnOneMachineDoNotShareADefaultPort) {
 }
 
 TEST(ServePlan, AdvertisesAnAddressThatCanBeDialled) {
-  const Endpoint listening = {"0.0.0.0", 4000};
+  const server::Endpoint listening = {"0.0.0.0", 4000};
   EXPECT_THAT(PlanOnKafka({"fetcher"})->AdvertisedAddress(listening), Not(HasSubstr("0.0.0.0")));
   EXPECT_EQ(PlanOnKafka({"fetcher", "--advertise", "a"})->AdvertisedAddress(listening), "a:4000");
   EXPECT_EQ(PlanOnKafka({"fetcher", "--advertise", "a:1"})->AdvertisedAddress(listening), "a:1");
@@ -82,7 +82,7 @@ TEST(ServePlan, NamesTheFlagThatIsMissing) {
 
 TEST(ProjectTokens, ATokenOpensOnlyItsProjects) {
   const auto tokens =
-      ProjectTokens::Parse("# Teams\nshop one\nblog\tone\n\nnews two\n* all\n", "f");
+      server::ProjectTokens::Parse("# Teams\nshop one\nblog\tone\n\nnews two\n* all\n", "f");
   ASSERT_TRUE(tokens.ok());
   EXPECT_TRUE(tokens->Check("one", "shop").ok());
   EXPECT_TRUE(tokens->Check("one", "blog").ok());
@@ -93,11 +93,12 @@ TEST(ProjectTokens, ATokenOpensOnlyItsProjects) {
 }
 
 TEST(ProjectTokens, AnErrorNamesTheLineButNotTheToken) {
-  const std::string error = ErrorOf(ProjectTokens::Parse("shop one\nhush-hush\n", "tokens"));
+  const std::string error =
+      ErrorOf(server::ProjectTokens::Parse("shop one\nhush-hush\n", "tokens"));
   EXPECT_THAT(error, HasSubstr("tokens:2"));
   EXPECT_THAT(error, Not(HasSubstr("hush")));
-  EXPECT_FALSE(ProjectTokens::Parse("# Nobody\n", "tokens").ok());
+  EXPECT_FALSE(server::ProjectTokens::Parse("# Nobody\n", "tokens").ok());
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli

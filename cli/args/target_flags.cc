@@ -2,7 +2,7 @@
 
 #include "absl/status/status.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 FlagGroup TargetFlags() {
   using enum FlagType;
@@ -10,7 +10,7 @@ FlagGroup TargetFlags() {
           {{.name = "data-dir",
             .type = kPath,
             .placeholder = "DIR",
-            .fallback = kDefaultDataDir,
+            .fallback = client::kDefaultDataDir,
             .help = "Where crawls are kept"},
            {.name = "server",
             .type = kText,
@@ -27,7 +27,7 @@ FlagGroup TargetFlags() {
            {.name = "project",
             .type = kText,
             .placeholder = "NAME",
-            .fallback = kDefaultProject,
+            .fallback = client::kDefaultProject,
             .help = "Each project has its own crawls and pages"},
            {.name = "config",
             .type = kPath,
@@ -42,13 +42,13 @@ Flag CrawlIdFlag() {
           .help = "This crawl instead of the project's latest"};
 }
 
-absl::StatusOr<Target> TargetOf(const Arguments& arguments) {
+absl::StatusOr<client::Target> TargetOf(const Arguments& arguments) {
   const Source server = arguments.SourceOf("server");
   const Source data_dir = arguments.SourceOf("data-dir");
   if (server == Source::kCommandLine && data_dir == Source::kCommandLine) {
     return absl::InvalidArgumentError("give --data-dir or --server, not both");
   }
-  Target target = {.program = arguments.program, .project = arguments.Text("project")};
+  client::Target target = {.program = arguments.program, .project = arguments.Text("project")};
   if (server == Source::kDefault || server < data_dir) {
     target.data_dir = arguments.Text("data-dir");
   } else {
@@ -59,4 +59,4 @@ absl::StatusOr<Target> TargetOf(const Arguments& arguments) {
   return target;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -5,7 +5,7 @@
 #include "cli/args/command.h"
 #include "client/target.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // The flags that every client command has.
 FlagGroup TargetFlags();
@@ -14,8 +14,8 @@ FlagGroup TargetFlags();
 Flag CrawlIdFlag();
 
 // Of --data-dir and --server, the one from the stronger source counts.
-absl::StatusOr<Target> TargetOf(const Arguments& arguments);
+absl::StatusOr<client::Target> TargetOf(const Arguments& arguments);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_ARGS_TARGET_FLAGS_H_

@@ -16,10 +16,10 @@
 #include "client/crawl_state.h"
 #include "client/target.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
-absl::StatusOr<v1::RunAuditRequest> RequestFor(Client& client, const v1::Crawl& crawl,
+absl::StatusOr<v1::RunAuditRequest> RequestFor(client::Client& client, const v1::Crawl& crawl,
                                                const Arguments& arguments) {
   v1::RunAuditRequest request;
   request.set_crawl_id(crawl.crawl_id());
@@ -38,17 +38,19 @@ absl::StatusOr<v1::RunAuditRequest> RequestFor(Client& client, const v1::Crawl& 
 }
 
 absl::StatusOr<ExitCode> RunAuditAgain(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   RETURN_IF_ERROR(ApplyAuditConfig(arguments).status());
   ASSIGN_OR_RETURN(FindingGate gate, FindingGate::Of(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToWrite(target));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToWrite(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
   if (crawl.state() == v1::CRAWL_STATE_FAILED) {
-    Complain(absl::StrCat("the crawl failed: ", crawl.reason()));
+    base::Complain(absl::StrCat("the crawl failed: ", crawl.reason()));
     return ExitCode::kFailed;
   }
-  Say(absl::StrCat("Auditing the crawl of ", SeedsText(crawl)));
-  if (const std::optional<std::string> coverage = PartialCoverage(crawl)) Complain(*coverage);
+  base::Say(absl::StrCat("Auditing the crawl of ", SeedsText(crawl)));
+  if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
+    base::Complain(*coverage);
   ASSIGN_OR_RETURN(v1::RunAuditRequest request, RequestFor(*client, crawl, arguments));
   RETURN_IF_ERROR(client->RunAudit(std::move(request)).status());
   return ConcludeAudit(*client, crawl, target, gate);
@@ -67,4 +69,4 @@ Command AuditCommand() {
           .run = RunAuditAgain};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

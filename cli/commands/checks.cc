@@ -17,31 +17,31 @@
 #include "client/target.h"
 #include "export/tables/record_writer.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kProseColumns = 80;
 
 absl::StatusOr<std::vector<v1::Check>> ChecksNamed(const std::vector<std::string>& ids) {
-  if (ids.empty()) return Catalogue();
+  if (ids.empty()) return auditor::Catalogue();
   std::vector<v1::Check> checks;
   for (const std::string& id : ids) {
-    RETURN_IF_ERROR(ValidateCheckId(id));
-    checks.push_back(*std::ranges::find(Catalogue(), id, &v1::Check::id));
+    RETURN_IF_ERROR(auditor::ValidateCheckId(id));
+    checks.push_back(*std::ranges::find(auditor::Catalogue(), id, &v1::Check::id));
   }
   return checks;
 }
 
 std::string ChecksJson(const std::vector<v1::Check>& checks) {
   std::string text;
-  const std::unique_ptr<RecordWriter> writer = MakeJsonLinesWriter(text);
+  const std::unique_ptr<exports::RecordWriter> writer = exports::MakeJsonLinesWriter(text);
   for (const v1::Check& check : checks) writer->Write({&check});
   return text;
 }
 
 std::string ChecksText(const std::vector<v1::Check>& checks, const Arguments& arguments) {
-  const Style style = Style::ForStdout();
-  const std::optional<size_t> terminal = TerminalWidth(STDOUT_FILENO);
+  const base::Style style = base::Style::ForStdout();
+  const std::optional<size_t> terminal = base::TerminalWidth(STDOUT_FILENO);
   if (arguments.operands.empty()) {
     // In a pipe each check is one line, for grep.
     return absl::StrCat(CatalogueText(terminal.value_or(std::string::npos), style), "\n",
@@ -87,4 +87,4 @@ Command ChecksCommand() {
           .run = RunChecks};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -6,7 +6,7 @@
 #include "cli/args/command.h"
 #include "cli/commands/serve.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 Command CrawlCommand();
 Command ReportCommand();
@@ -31,6 +31,6 @@ inline std::vector<Command> AllCommands() {
   };
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_COMMANDS_COMMANDS_H_

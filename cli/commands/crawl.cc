@@ -28,14 +28,14 @@
 #include "client/target.h"
 #include "extractor/render/renderer.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
-absl::StatusOr<Followed> FollowWithProgress(Client& client, const v1::Crawl& crawl,
-                                            const Target& target) {
+absl::StatusOr<client::Followed> FollowWithProgress(client::Client& client, const v1::Crawl& crawl,
+                                                    const client::Target& target) {
   Progress progress;
   ProgressDisplay display;
-  return FollowCrawl(
+  return client::FollowCrawl(
       client, crawl, target.is_remote(), [&](const v1::Crawl& latest, bool is_connected) {
         const absl::Time now = absl::Now();
         display.Show(
@@ -44,98 +44,101 @@ absl::StatusOr<Followed> FollowWithProgress(Client& client, const v1::Crawl& cra
       });
 }
 
-absl::StatusOr<WorkerOptions> WorkersFor(const CrawlPlan& plan, const Arguments& arguments) {
-  WorkerOptions workers;
+absl::StatusOr<server::WorkerOptions> WorkersFor(const CrawlPlan& plan,
+                                                 const Arguments& arguments) {
+  server::WorkerOptions workers;
   workers.fetcher.allowed_networks = plan.allowed_networks;
   workers.fetcher.seed_hosts = plan.seed_hosts;
-  if (plan.folder) workers.fetcher.static_site = StaticSite{*plan.folder, plan.request.seeds(0)};
+  if (plan.folder)
+    workers.fetcher.static_site = fetcher::StaticSite{*plan.folder, plan.request.seeds(0)};
   workers.extractor = ExtractorOptionsOf(arguments);
   if (plan.request.options().render() == v1::RENDER_MODE_NEVER) return workers;
-  RETURN_IF_ERROR(FindChromium(workers.extractor.renderer).status());
+  RETURN_IF_ERROR(extractor::FindChromium(workers.extractor.renderer).status());
   return workers;
 }
 
-absl::StatusOr<v1::Crawl> Submit(Client& client, v1::SubmitCrawlRequest request) {
+absl::StatusOr<v1::Crawl> Submit(client::Client& client, v1::SubmitCrawlRequest request) {
   std::random_device random;
   request.set_request_id(
       absl::StrFormat("%08x%08x%08x%08x", random(), random(), random(), random()));
   ASSIGN_OR_RETURN(const v1::SubmitCrawlResponse response, client.Submit(std::move(request)));
   for (const v1::RejectedSeed& rejected : response.rejected_seeds()) {
-    Complain(absl::StrCat("skipped the seed \"", rejected.seed(), "\": ", rejected.reason()));
+    base::Complain(absl::StrCat("skipped the seed \"", rejected.seed(), "\": ", rejected.reason()));
   }
   const v1::Crawl& crawl = response.crawl();
-  Say(response.resumed() ? absl::StrCat("Resuming the crawl of ", SeedsText(crawl), ", with ",
-                                        Counted(crawl.counts().done(), "page"), " done")
-                         : absl::StrCat("Crawling ", SeedsText(crawl)));
+  base::Say(response.resumed() ? absl::StrCat("Resuming the crawl of ", SeedsText(crawl), ", with ",
+                                              base::Counted(crawl.counts().done(), "page"), " done")
+                               : absl::StrCat("Crawling ", SeedsText(crawl)));
   return crawl;
 }
 
-void SayLeftRunning(const v1::Crawl& crawl, const Target& target) {
-  Say("The crawl goes on running on the server.");
-  Say("  To see it:  " + target.CommandLine("status --crawl " + crawl.crawl_id()));
-  Say("  To stop it: " + target.CommandLine("cancel --crawl " + crawl.crawl_id()));
+void SayLeftRunning(const v1::Crawl& crawl, const client::Target& target) {
+  base::Say("The crawl goes on running on the server.");
+  base::Say("  To see it:  " + target.CommandLine("status --crawl " + crawl.crawl_id()));
+  base::Say("  To stop it: " + target.CommandLine("cancel --crawl " + crawl.crawl_id()));
 }
 
-void StopResumably(Client& client, const v1::Crawl& crawl, const std::string& reason,
-                   const Target& target) {
+void StopResumably(client::Client& client, const v1::Crawl& crawl, const std::string& reason,
+                   const client::Target& target) {
   // Should this fail, the crawl stays as after a kill, and resumes all the same.
-  const absl::StatusOr<v1::Crawl> paused = client.Pause(crawl.crawl_id(), RepairUtf8(reason));
+  const absl::StatusOr<v1::Crawl> paused = client.Pause(crawl.crawl_id(), base::RepairUtf8(reason));
   const v1::CrawlCounts& counts = paused.ok() ? paused->counts() : crawl.counts();
-  Say(absl::StrCat("Stopped with ", Counted(counts.done(), "page"), " done and ",
-                   Grouped(counts.queued()), " queued."));
-  Say(HowToResume(crawl, target));
+  base::Say(absl::StrCat("Stopped with ", base::Counted(counts.done(), "page"), " done and ",
+                         base::Grouped(counts.queued()), " queued."));
+  base::Say(HowToResume(crawl, target));
 }
 
-absl::StatusOr<ExitCode> Conclude(Client& client, const v1::Crawl& crawl, const Target& target,
-                                  FindingGate& gate) {
+absl::StatusOr<ExitCode> Conclude(client::Client& client, const v1::Crawl& crawl,
+                                  const client::Target& target, FindingGate& gate) {
   if (crawl.state() == v1::CRAWL_STATE_FAILED) {
-    Complain(absl::StrCat("the crawl failed: ", crawl.reason()));
+    base::Complain(absl::StrCat("the crawl failed: ", crawl.reason()));
     return ExitCode::kFailed;
   }
   if (crawl.state() == v1::CRAWL_STATE_CANCELLED) {
-    Complain("the crawl was cancelled after " + Counted(crawl.counts().done(), "page"));
+    base::Complain("the crawl was cancelled after " + base::Counted(crawl.counts().done(), "page"));
     return ExitCode::kFailed;
   }
   return ConcludeAudit(client, crawl, target, gate);
 }
 
-absl::StatusOr<ExitCode> Follow(Client& client, const v1::Crawl& crawl, const Target& target,
-                                FindingGate& gate) {
-  ASSIGN_OR_RETURN(const Followed followed, FollowWithProgress(client, crawl, target));
-  if (followed.stop == Followed::Stop::kSettled) {
+absl::StatusOr<ExitCode> Follow(client::Client& client, const v1::Crawl& crawl,
+                                const client::Target& target, FindingGate& gate) {
+  ASSIGN_OR_RETURN(const client::Followed followed, FollowWithProgress(client, crawl, target));
+  if (followed.stop == client::Followed::Stop::kSettled) {
     return Conclude(client, followed.crawl, target, gate);
   }
-  if (followed.stop == Followed::Stop::kStuck) {
-    Complain("the crawl cannot go on: " + followed.cause);
+  if (followed.stop == client::Followed::Stop::kStuck) {
+    base::Complain("the crawl cannot go on: " + followed.cause);
     StopResumably(client, followed.crawl, followed.cause, target);
     return ExitCode::kFailed;
   }
   if (target.is_remote()) {
     SayLeftRunning(followed.crawl, target);
   } else {
-    StopResumably(client, followed.crawl, kInterruptedReason, target);
+    StopResumably(client, followed.crawl, client::kInterruptedReason, target);
   }
   return ExitCode::kInterrupted;
 }
 
 absl::StatusOr<ExitCode> RunCrawl(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   std::vector<std::string> warnings;
   absl::StatusOr<CrawlPlan> plan = PlanCrawl(arguments, target, warnings);
-  for (const std::string& warning : warnings) Complain(warning);
+  for (const std::string& warning : warnings) base::Complain(warning);
   RETURN_IF_ERROR(plan.status());
   ASSIGN_OR_RETURN(FindingGate gate, FindingGate::Of(arguments));
-  WorkerOptions workers;
+  server::WorkerOptions workers;
   if (!target.is_remote()) {
     ASSIGN_OR_RETURN(workers, WorkersFor(*plan, arguments));
   }
 
-  CatchInterrupts();
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToCrawl(target, workers));
+  base::CatchInterrupts();
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToCrawl(target, workers));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, Submit(*client, std::move(plan->request)));
   if (!arguments.Switch("detach")) return Follow(*client, crawl, target, gate);
   SayLeftRunning(crawl, target);
-  RETURN_IF_ERROR(Print(Printable(crawl.crawl_id()) + "\n"));
+  RETURN_IF_ERROR(Print(base::Printable(crawl.crawl_id()) + "\n"));
   return ExitCode::kDone;
 }
 
@@ -155,4 +158,4 @@ Command CrawlCommand() {
       .run = RunCrawl};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -17,29 +17,30 @@
 #include "client/crawl_state.h"
 #include "client/target.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 void AppendRow(const v1::Crawl& crawl, bool is_first, std::string& out) {
   constexpr absl::string_view kRow = "%-*s  %-16s  %-9s  %9s  %7s  %s\n";
-  const std::string id = Printable(crawl.crawl_id());
+  const std::string id = base::Printable(crawl.crawl_id());
   const int width = static_cast<int>(id.size());
   if (is_first) {
     absl::StrAppendFormat(&out, kRow, width, "ID", "STARTED", "STATE", "PAGES", "ERRORS", "SEEDS");
   }
-  absl::StrAppendFormat(
-      &out, kRow, width, id,
-      absl::FormatTime("%Y-%m-%d %H:%M", FromProto(crawl.created_at()), absl::LocalTimeZone()),
-      StateWord(crawl.state()), Grouped(crawl.counts().done()), Grouped(crawl.counts().errors()),
-      SeedsText(crawl));
+  absl::StrAppendFormat(&out, kRow, width, id,
+                        absl::FormatTime("%Y-%m-%d %H:%M", base::FromProto(crawl.created_at()),
+                                         absl::LocalTimeZone()),
+                        client::StateWord(crawl.state()), base::Grouped(crawl.counts().done()),
+                        base::Grouped(crawl.counts().errors()), SeedsText(crawl));
 }
 
 absl::StatusOr<ExitCode> RunCrawls(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToRead(target));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToRead(target));
   const bool as_json = arguments.Switch("json");
   Output output("");
-  JsonWriter json;
+  base::JsonWriter json;
   bool is_first = true;
   RETURN_IF_ERROR(client->ListCrawls([&](const v1::Crawl& crawl) {
     if (as_json) {
@@ -51,7 +52,7 @@ absl::StatusOr<ExitCode> RunCrawls(const Arguments& arguments) {
     is_first = false;
     return output.Drain();
   }));
-  if (is_first) Say("The project " + target.project + " has no crawls.");
+  if (is_first) base::Say("The project " + target.project + " has no crawls.");
   RETURN_IF_ERROR(output.Close());
   return ExitCode::kDone;
 }
@@ -65,4 +66,4 @@ Command CrawlsCommand() {
           .run = RunCrawls};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

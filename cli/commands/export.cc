@@ -25,12 +25,12 @@
 #include "export/tables/record_writer.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 // Checks the filters. `crawl_id` is left for the caller to fill in.
-absl::StatusOr<ExportSelection> SelectionOf(const Arguments& arguments) {
-  ExportSelection selection = {
+absl::StatusOr<exports::ExportSelection> SelectionOf(const Arguments& arguments) {
+  exports::ExportSelection selection = {
       .url_pattern = std::make_shared<const RE2>(arguments.Text("url"), RE2::Quiet),
       .include_tombstones = arguments.Switch("include-tombstones"),
       .with_text = arguments.Switch("with-text")};
@@ -97,57 +97,65 @@ absl::Status CheckFlags(const Arguments& arguments, const std::vector<absl::stri
 
 bool NamesFile(const std::string& path) { return !path.empty() && path != "-"; }
 
-std::unique_ptr<RecordWriter> WriterFor(const Arguments& arguments, const RecordTypes& types,
-                                        std::string& out) {
+std::unique_ptr<exports::RecordWriter> WriterFor(const Arguments& arguments,
+                                                 const exports::RecordTypes& types,
+                                                 std::string& out) {
   const std::string path = arguments.Text("output");
   const bool is_csv = arguments.Given("format") ? arguments.Text("format") == "csv"
                                                 : absl::EndsWithIgnoreCase(path, ".csv");
-  return is_csv ? MakeCsvWriter(types, !NamesFile(path) && isatty(STDOUT_FILENO), out)
-                : MakeJsonLinesWriter(out);
+  return is_csv ? exports::MakeCsvWriter(types, !NamesFile(path) && isatty(STDOUT_FILENO), out)
+                : exports::MakeJsonLinesWriter(out);
 }
 
-absl::Status WriteLines(Client& client, const ExportKind& kind, const ExportSelection& selection,
-                        const Arguments& arguments) {
+absl::Status WriteLines(client::Client& client, const exports::ExportKind& kind,
+                        const exports::ExportSelection& selection, const Arguments& arguments) {
   const std::string path = arguments.Text("output");
   Output output(path);
   const auto writer = WriterFor(arguments, kind.Types(selection), output.buffer());
   uint64_t records = 0;
-  RETURN_IF_ERROR(kind.list(client, selection, [&](RecordParts record) {
+  RETURN_IF_ERROR(kind.list(client, selection, [&](exports::RecordParts record) {
     ++records;
     writer->Write(record);
     return output.Drain();
   }));
   RETURN_IF_ERROR(output.Close());
-  for (const std::string& warning : writer->Warnings()) Complain(warning);
-  if (NamesFile(path)) Say(absl::StrCat("Wrote ", Counted(records, "record"), " to ", path));
+  for (const std::string& warning : writer->Warnings()) base::Complain(warning);
+  if (NamesFile(path))
+    base::Say(absl::StrCat("Wrote ", base::Counted(records, "record"), " to ", path));
   return absl::OkStatus();
 }
 
-absl::Status WriteDatabase(Client& client, const ExportSelection& selection,
+absl::Status WriteDatabase(client::Client& client, const exports::ExportSelection& selection,
                            const std::string& path) {
-  ASSIGN_OR_RETURN(const SqliteTotals totals, ExportSqlite(client, selection, path));
+  ASSIGN_OR_RETURN(const exports::SqliteTotals totals,
+                   exports::ExportSqlite(client, selection, path));
   if (totals.oversized > 0) {
-    Complain(absl::StrCat("the file has ", Counted(totals.oversized, "row"), " over the ",
-                          RoughBytes(kD1StatementBytes), " that Cloudflare D1 imports"));
+    base::Complain(absl::StrCat("the file has ", base::Counted(totals.oversized, "row"),
+                                " over the ", base::RoughBytes(exports::kD1StatementBytes),
+                                " that Cloudflare D1 imports"));
   }
-  Say(absl::StrCat("Wrote ", Counted(totals.pages, "page"), ", ", Counted(totals.links, "link"),
-                   " and ", Counted(totals.findings, "finding"), " to ", path));
+  base::Say(absl::StrCat("Wrote ", base::Counted(totals.pages, "page"), ", ",
+                         base::Counted(totals.links, "link"), " and ",
+                         base::Counted(totals.findings, "finding"), " to ", path));
   return absl::OkStatus();
 }
 
 absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
-  const auto kind = std::ranges::find(ExportKinds(), arguments.operands[0], &ExportKind::name);
-  const bool is_sqlite = kind == ExportKinds().end();
+  const auto kind =
+      std::ranges::find(exports::ExportKinds(), arguments.operands[0], &exports::ExportKind::name);
+  const bool is_sqlite = kind == exports::ExportKinds().end();
   RETURN_IF_ERROR(is_sqlite ? CheckFlags(arguments, {"crawl", "check", "severity"})
                             : CheckFlags(arguments, kind->flags));
   if (is_sqlite && !NamesFile(arguments.Text("output"))) {
     return absl::InvalidArgumentError("export sqlite needs a file to write: -o crawl.db");
   }
-  ASSIGN_OR_RETURN(ExportSelection selection, SelectionOf(arguments));
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToRead(target));
+  ASSIGN_OR_RETURN(exports::ExportSelection selection, SelectionOf(arguments));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToRead(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
-  if (const std::optional<std::string> coverage = PartialCoverage(crawl)) Complain(*coverage);
+  if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
+    base::Complain(*coverage);
   selection.crawl_id = crawl.crawl_id();
   RETURN_IF_ERROR(is_sqlite ? WriteDatabase(*client, selection, arguments.Text("output"))
                             : WriteLines(*client, *kind, selection, arguments));
@@ -168,9 +176,9 @@ Command ExportCommand() {
     command.operand_choices.push_back(kind);
     absl::StrAppend(&command.description, kind, ": ", summary, ".\n");
   };
-  for (const ExportKind& kind : ExportKinds()) add(kind.name, kind.summary);
+  for (const exports::ExportKind& kind : exports::ExportKinds()) add(kind.name, kind.summary);
   add(kSqlite, "a database of pages, links, structured data, hreflang and findings");
   return command;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -23,14 +23,14 @@
 #include "client/target.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 absl::StatusOr<v1::GetPageRequest> PageNamedBy(const std::string& operand) {
   v1::GetPageRequest request;
   if (RE2::FullMatch(operand, "[0-9a-f]{40}")) {
     request.set_page_id(operand);
-  } else if (const absl::StatusOr<Url> url = ParseSeed(operand); url.ok()) {
+  } else if (const absl::StatusOr<web::Url> url = ParseSeed(operand); url.ok()) {
     request.set_url(std::string(url->href()));
   } else {
     return absl::InvalidArgumentError(
@@ -40,7 +40,8 @@ absl::StatusOr<v1::GetPageRequest> PageNamedBy(const std::string& operand) {
 }
 
 // The version whose id or number is `wanted`, or for "" all that are kept.
-absl::StatusOr<std::vector<v1::PageVersion>> VersionsOf(Client& client, const v1::Page& page,
+absl::StatusOr<std::vector<v1::PageVersion>> VersionsOf(client::Client& client,
+                                                        const v1::Page& page,
                                                         const std::string& wanted) {
   uint32_t number = 0;
   const std::string id = absl::SimpleAtoi(wanted, &number)
@@ -57,7 +58,7 @@ absl::StatusOr<std::vector<v1::PageVersion>> VersionsOf(Client& client, const v1
 }
 
 // The project's latest crawl may have been of another site. Empty if none is left.
-absl::StatusOr<std::string> LatestCrawlOfSite(Client& client, const std::string& site_id) {
+absl::StatusOr<std::string> LatestCrawlOfSite(client::Client& client, const std::string& site_id) {
   std::vector<std::string> newest_first;
   RETURN_IF_ERROR(client.ListCrawls([&](const v1::Crawl& crawl) {
     newest_first.push_back(crawl.crawl_id());
@@ -73,7 +74,7 @@ absl::StatusOr<std::string> LatestCrawlOfSite(Client& client, const std::string&
   return "";
 }
 
-absl::StatusOr<std::vector<v1::Finding>> FindingsOf(Client& client, const v1::Page& page,
+absl::StatusOr<std::vector<v1::Finding>> FindingsOf(client::Client& client, const v1::Page& page,
                                                     std::string crawl_id) {
   std::vector<v1::Finding> findings;
   if (crawl_id.empty()) {
@@ -81,7 +82,8 @@ absl::StatusOr<std::vector<v1::Finding>> FindingsOf(Client& client, const v1::Pa
     if (crawl_id.empty()) return findings;
   }
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client.GetCrawl(crawl_id));
-  if (const std::optional<std::string> coverage = PartialCoverage(crawl)) Complain(*coverage);
+  if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
+    base::Complain(*coverage);
   v1::ListFindingsRequest request;
   request.set_crawl_id(std::move(crawl_id));
   request.set_url_pattern(absl::StrCat("^", RE2::QuoteMeta(page.url()), "$"));
@@ -97,7 +99,7 @@ absl::StatusOr<std::vector<v1::Finding>> FindingsOf(Client& client, const v1::Pa
   return findings;
 }
 
-absl::Status PrintBody(Client& client, const v1::Page& page, const Arguments& arguments) {
+absl::Status PrintBody(client::Client& client, const v1::Page& page, const Arguments& arguments) {
   v1::GetBodyRequest request;
   request.set_page_id(page.page_id());
   if (const std::string version = arguments.Text("version"); !version.empty()) {
@@ -116,12 +118,13 @@ absl::Status PrintBody(Client& client, const v1::Page& page, const Arguments& ar
   return Print(isatty(STDOUT_FILENO) != 0 ? BodyForTerminal(body) : body);
 }
 
-absl::Status PrintDossier(Client& client, const v1::Page& page, const Arguments& arguments) {
+absl::Status PrintDossier(client::Client& client, const v1::Page& page,
+                          const Arguments& arguments) {
   PageDossier dossier = {.page = page};
   ASSIGN_OR_RETURN(dossier.versions, VersionsOf(client, page, arguments.Text("version")));
   ASSIGN_OR_RETURN(dossier.findings, FindingsOf(client, page, arguments.Text("crawl")));
   return Print(arguments.Switch("json") ? DossierJson(dossier)
-                                        : DossierText(dossier, Style::ForStdout()));
+                                        : DossierText(dossier, base::Style::ForStdout()));
 }
 
 absl::StatusOr<ExitCode> RunPage(const Arguments& arguments) {
@@ -133,8 +136,9 @@ absl::StatusOr<ExitCode> RunPage(const Arguments& arguments) {
     return absl::InvalidArgumentError("give --json or --body, not both");
   }
   ASSIGN_OR_RETURN(v1::GetPageRequest request, PageNamedBy(arguments.operands[0]));
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToRead(target));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToRead(target));
   ASSIGN_OR_RETURN(const v1::Page page, client->GetPage(std::move(request)));
   RETURN_IF_ERROR((wants_body ? PrintBody : PrintDossier)(*client, page, arguments));
   return ExitCode::kDone;
@@ -166,4 +170,4 @@ Command PageCommand() {
           .run = RunPage};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -13,7 +13,7 @@
 #include "client/client.h"
 #include "client/target.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 absl::StatusOr<ExitCode> RunPrune(const Arguments& arguments) {
@@ -22,29 +22,30 @@ absl::StatusOr<ExitCode> RunPrune(const Arguments& arguments) {
   request.set_dry_run(dry_run);
   if (const auto keep = arguments.Count("keep")) request.set_keep(*keep);
   if (const auto age = arguments.Duration("older-than")) {
-    *request.mutable_older_than() = ToProto(*age);
+    *request.mutable_older_than() = base::ToProto(*age);
   }
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToWrite(target));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToWrite(target));
   ASSIGN_OR_RETURN(const v1::PruneProjectResponse pruned, client->Prune(std::move(request)));
-  RETURN_IF_ERROR(
-      Print(absl::StrCat(dry_run ? "Would remove " : "Removed ", Counted(pruned.crawls(), "crawl"),
-                         ", ", Counted(pruned.versions(), "version"), " and ",
-                         Counted(pruned.bodies(), "stored file"), ".\n")));
+  RETURN_IF_ERROR(Print(absl::StrCat(dry_run ? "Would remove " : "Removed ",
+                                     base::Counted(pruned.crawls(), "crawl"), ", ",
+                                     base::Counted(pruned.versions(), "version"), " and ",
+                                     base::Counted(pruned.bodies(), "stored file"), ".\n")));
   if (pruned.busy_sites() > 0) {
-    Say(absl::StrCat("Passed over ", Counted(pruned.busy_sites(), "site"),
-                     " with an unfinished crawl: finish or cancel it, and prune again."));
+    base::Say(absl::StrCat("Passed over ", base::Counted(pruned.busy_sites(), "site"),
+                           " with an unfinished crawl: finish or cancel it, and prune again."));
   }
   return ExitCode::kDone;
 }
 
-absl::StatusOr<v1::DeleteProjectResponse> DeleteAt(const Target& target) {
-  ASSIGN_OR_RETURN(std::unique_ptr<Client> client, Client::OpenToWrite(target));
+absl::StatusOr<v1::DeleteProjectResponse> DeleteAt(const client::Target& target) {
+  ASSIGN_OR_RETURN(std::unique_ptr<client::Client> client, client::Client::OpenToWrite(target));
   const bool through_a_crawl = !target.is_remote() && client->crawling();
   absl::StatusOr<v1::DeleteProjectResponse> deleted = client->DeleteProject();
   if (deleted.ok() || !through_a_crawl) return deleted;
   // The crawl command that held the directory exits once it is cancelled, and leaves us the rest.
-  ASSIGN_OR_RETURN(client, Client::OpenToWrite(target));
+  ASSIGN_OR_RETURN(client, client::Client::OpenToWrite(target));
   return client->DeleteProject();
 }
 
@@ -55,7 +56,7 @@ absl::StatusOr<ExitCode> RunDelete(const Arguments& arguments) {
         "delete needs the project named on the command line: "
         "--project NAME");
   }
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   if (!arguments.Switch("yes")) {
     return absl::InvalidArgumentError(
         absl::StrCat("this removes all crawls, pages and bodies of the project \"", target.project,
@@ -65,7 +66,7 @@ absl::StatusOr<ExitCode> RunDelete(const Arguments& arguments) {
   RETURN_IF_ERROR(Print(deleted.sites() == 0
                             ? absl::StrCat("The project ", target.project, " holds nothing.\n")
                             : absl::StrCat("Deleted the project ", target.project, ", with ",
-                                           Counted(deleted.sites(), "site"), ".\n")));
+                                           base::Counted(deleted.sites(), "site"), ".\n")));
   return ExitCode::kDone;
 }
 
@@ -98,4 +99,4 @@ Command DeleteCommand() {
           .run = RunDelete};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -22,11 +22,11 @@
 #include "client/target.h"
 #include "export/report/html.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 struct OpenCrawl {
-  std::unique_ptr<Client> client;
+  std::unique_ptr<client::Client> client;
   v1::Crawl crawl;
   v1::Summary summary;
 };
@@ -39,24 +39,26 @@ void AdoptLastAudit(const v1::Summary& summary, v1::Crawl& crawl) {
   *crawl.mutable_options()->mutable_audit() = std::move(settings);
 }
 
-absl::StatusOr<OpenCrawl> OpenForReport(const Target& target, const std::string& crawl_id) {
+absl::StatusOr<OpenCrawl> OpenForReport(const client::Target& target, const std::string& crawl_id) {
   OpenCrawl open;
-  ASSIGN_OR_RETURN(open.client, Client::OpenToRead(target));
+  ASSIGN_OR_RETURN(open.client, client::Client::OpenToRead(target));
   ASSIGN_OR_RETURN(open.crawl, open.client->GetCrawl(crawl_id));
   ASSIGN_OR_RETURN(open.summary, open.client->GetSummary(open.crawl.crawl_id()));
   AdoptLastAudit(open.summary, open.crawl);
   return open;
 }
 
-absl::Status RunSiteWideChecks(const Target& target, const std::string& crawl_id) {
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToWrite(target));
+absl::Status RunSiteWideChecks(const client::Target& target, const std::string& crawl_id) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToWrite(target));
   v1::RunAuditRequest request;
   request.set_crawl_id(crawl_id);
   return client->RunAudit(std::move(request)).status();
 }
 
 // The last finished crawl of the same seeds before `crawl` that has not been pruned.
-absl::StatusOr<std::optional<v1::Crawl>> EarlierCrawl(Client& client, const v1::Crawl& crawl) {
+absl::StatusOr<std::optional<v1::Crawl>> EarlierCrawl(client::Client& client,
+                                                      const v1::Crawl& crawl) {
   std::optional<v1::Crawl> earlier;
   bool is_older = false;
   RETURN_IF_ERROR(client.ListCrawls([&](const v1::Crawl& other) {
@@ -77,16 +79,16 @@ absl::StatusOr<std::optional<v1::Crawl>> EarlierCrawl(Client& client, const v1::
 }
 
 absl::StatusOr<internal::Report> Gather(const OpenCrawl& open, std::vector<std::string>& notes) {
-  Client& client = *open.client;
-  ReportSource source = {.crawl = open.crawl, .summary = open.summary};
+  client::Client& client = *open.client;
+  exports::ReportSource source = {.crawl = open.crawl, .summary = open.summary};
   ASSIGN_OR_RETURN(source.earlier, EarlierCrawl(client, open.crawl));
-  source.findings = [&](const std::string& crawl_id, const Receiver<v1::Finding>& receive) {
+  source.findings = [&](const std::string& crawl_id, const client::Receiver<v1::Finding>& receive) {
     v1::ListFindingsRequest request;
     request.set_crawl_id(crawl_id);
     return client.ListFindings(std::move(request), receive);
   };
   source.observations = [&](const std::string& crawl_id,
-                            const Receiver<v1::PageObservation>& receive) {
+                            const client::Receiver<v1::PageObservation>& receive) {
     v1::ListObservationsRequest request;
     request.set_crawl_id(crawl_id);
     absl::Status listed = client.ListObservations(std::move(request), receive);
@@ -95,11 +97,11 @@ absl::StatusOr<internal::Report> Gather(const OpenCrawl& open, std::vector<std::
     if (!absl::c_linear_search(notes, note)) notes.push_back(note);
     return absl::OkStatus();
   };
-  return BuildReport(source);
+  return exports::BuildReport(source);
 }
 
 absl::StatusOr<ExitCode> RunReport(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   ASSIGN_OR_RETURN(OpenCrawl open, OpenForReport(target, arguments.Text("crawl")));
   std::vector<std::string> notes;
   if (!open.summary.complete() && open.summary.observations() > 0) {
@@ -111,23 +113,24 @@ absl::StatusOr<ExitCode> RunReport(const Arguments& arguments) {
     }
     ASSIGN_OR_RETURN(open, OpenForReport(target, crawl_id));
   }
-  if (const std::optional<std::string> coverage = PartialCoverage(open.crawl)) Complain(*coverage);
+  if (const std::optional<std::string> coverage = client::PartialCoverage(open.crawl))
+    base::Complain(*coverage);
 
   ASSIGN_OR_RETURN(internal::Report report, Gather(open, notes));
-  report.set_version(std::string(kVersion));
+  report.set_version(std::string(base::kVersion));
   for (const std::string& note : notes) {
-    Complain(note);
-    report.add_notes(RepairUtf8(note));
+    base::Complain(note);
+    report.add_notes(base::RepairUtf8(note));
   }
   std::string json;
-  JsonWriter().Append(report, json);
+  base::JsonWriter().Append(report, json);
   const std::string path = arguments.Text("output");
   Output output(path);
-  output.buffer() = ReportHtml(json);
+  output.buffer() = exports::ReportHtml(json);
   RETURN_IF_ERROR(output.Close());
   if (!path.empty() && path != "-") {
-    Say(absl::StrCat("Wrote ", path, ": ", Counted(report.issues_size(), "issue"), " in ",
-                     Counted(open.summary.observations(), "URL")));
+    base::Say(absl::StrCat("Wrote ", path, ": ", base::Counted(report.issues_size(), "issue"),
+                           " in ", base::Counted(open.summary.observations(), "URL")));
   }
   return ExitCode::kDone;
 }
@@ -155,4 +158,4 @@ Command ReportCommand() {
           .run = RunReport};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

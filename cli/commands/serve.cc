@@ -26,7 +26,7 @@
 #include "server/server_roles.h"
 #include "server/status_server.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr absl::Duration kTick = absl::Milliseconds(50);
@@ -36,7 +36,7 @@ constexpr absl::Duration kLongestDrain = absl::Seconds(28);
 void ExitIfDrainOverruns() {
   std::thread([] {
     absl::SleepFor(kLongestDrain);
-    Log(LogLevel::kError, "the drain did not end in time; exiting without it");
+    base::Log(base::LogLevel::kError, "the drain did not end in time; exiting without it");
     std::_Exit(static_cast<int>(ExitCode::kFailed));
   }).detach();
 }
@@ -47,88 +47,91 @@ absl::Status WithFlag(const absl::Status& status, absl::string_view flag) {
 }
 
 // A server can do without a browser, unless it was told which to run.
-absl::Status CheckBrowser(const RendererOptions& options) {
-  absl::Status found = FindChromium(options).status();
+absl::Status CheckBrowser(const extractor::RendererOptions& options) {
+  absl::Status found = extractor::FindChromium(options).status();
   if (found.ok() || !options.chromium.empty()) return found;
-  Log(LogLevel::kWarning, "no browser: every render will fail", {{"cause", found.message()}});
+  base::Log(base::LogLevel::kWarning, "no browser: every render will fail",
+            {{"cause", found.message()}});
   return absl::OkStatus();
 }
 
 // One server process: its roles and its two ports.
 class Server {
  public:
-  absl::Status Start(const ServePlan& plan) {
+  absl::Status Start(const server::ServePlan& plan) {
     if (plan.Runs("extractor")) RETURN_IF_ERROR(CheckBrowser(plan.workers.extractor.renderer));
-    std::optional<ReservedPort> port;
+    std::optional<server::ReservedPort> port;
     if (plan.listen.has_value()) {
-      absl::StatusOr<ReservedPort> bound = ReservedPort::Bind(*plan.listen);
+      absl::StatusOr<server::ReservedPort> bound = server::ReservedPort::Bind(*plan.listen);
       if (!bound.ok()) return WithFlag(bound.status(), "--listen");
       port = *std::move(bound);
     }
     if (plan.metrics.has_value()) {
-      auto started = StatusServer::Start(*plan.metrics);
+      auto started = server::StatusServer::Start(*plan.metrics);
       if (!started.ok()) return WithFlag(started.status(), "--metrics-listen");
       status_ = *std::move(started);
     }
     const std::string advertised = port ? plan.AdvertisedAddress(port->endpoint()) : "";
-    ASSIGN_OR_RETURN(roles_, plan.kafka ? StartClusterRoles(plan, *plan.kafka, advertised)
-                                        : StartStandaloneRoles(plan));
+    ASSIGN_OR_RETURN(roles_, plan.kafka ? server::StartClusterRoles(plan, *plan.kafka, advertised)
+                                        : server::StartStandaloneRoles(plan));
     if (port.has_value()) {
-      ASSIGN_OR_RETURN(rpc_, RpcServer::Start(*port, plan, roles_->Offer()));
+      ASSIGN_OR_RETURN(rpc_, server::RpcServer::Start(*port, plan, roles_->Offer()));
     }
-    Log(LogLevel::kInfo, "started",
-        {{"role", plan.role},
-         {"version", kVersion},
-         {"address", port ? port->endpoint().ToString() : ""},
-         {"advertised", advertised},
-         {"metrics", status_ ? status_->address() : ""}});
+    base::Log(base::LogLevel::kInfo, "started",
+              {{"role", plan.role},
+               {"version", base::kVersion},
+               {"address", port ? port->endpoint().ToString() : ""},
+               {"advertised", advertised},
+               {"metrics", status_ ? status_->address() : ""}});
     return absl::OkStatus();
   }
 
   // Until a signal or a fatal error.
   ExitCode Run() {
     absl::Status fatal;
-    for (; !Interrupted(); absl::SleepFor(kTick)) {
+    for (; !base::Interrupted(); absl::SleepFor(kTick)) {
       fatal = roles_->Tend();
       if (!fatal.ok()) break;
       Report(roles_->readiness());
     }
-    if (!fatal.ok()) Log(LogLevel::kError, "cannot go on", {{"cause", fatal.message()}});
+    if (!fatal.ok())
+      base::Log(base::LogLevel::kError, "cannot go on", {{"cause", fatal.message()}});
     Report(absl::UnavailableError("draining"));
     ExitIfDrainOverruns();
     roles_->Drain();
     rpc_.reset();
     roles_.reset();
-    Log(LogLevel::kInfo, "stopped");
+    base::Log(base::LogLevel::kInfo, "stopped");
     return fatal.ok() ? ExitCode::kDone : ExitCode::kFailed;
   }
 
  private:
   void Report(const absl::Status& readiness) {
-    static const Gauge gauge("ready", "1 while /readyz says so, else 0.");
+    static const base::Gauge gauge("ready", "1 while /readyz says so, else 0.");
     gauge.Set("", readiness.ok() ? 1 : 0);
     if (status_ != nullptr) status_->SetReadiness(readiness);
     if (std::exchange(ready_, readiness.ok()) == readiness.ok()) return;
     if (rpc_ != nullptr) rpc_->SetServing(readiness.ok());
     if (readiness.ok()) {
-      Log(LogLevel::kInfo, "ready");
+      base::Log(base::LogLevel::kInfo, "ready");
     } else {
-      Log(LogLevel::kInfo, "not ready", {{"cause", readiness.message()}});
+      base::Log(base::LogLevel::kInfo, "not ready", {{"cause", readiness.message()}});
     }
   }
 
   std::optional<bool> ready_;
-  std::unique_ptr<StatusServer> status_;
-  std::unique_ptr<ServerRoles> roles_;
-  std::unique_ptr<RpcServer> rpc_;
+  std::unique_ptr<server::StatusServer> status_;
+  std::unique_ptr<server::ServerRoles> roles_;
+  std::unique_ptr<server::RpcServer> rpc_;
 };
 
 absl::StatusOr<ExitCode> RunServe(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const ServePlan plan, PlanServer(arguments));
-  ConfigureLog(arguments.Text("log-format") == "json" ? LogFormat::kJson : LogFormat::kText,
-               LogLevel::kInfo);
-  AdoptGrpcLog();
-  CatchInterrupts();
+  ASSIGN_OR_RETURN(const server::ServePlan plan, PlanServer(arguments));
+  base::ConfigureLog(
+      arguments.Text("log-format") == "json" ? base::LogFormat::kJson : base::LogFormat::kText,
+      base::LogLevel::kInfo);
+  server::AdoptGrpcLog();
+  base::CatchInterrupts();
   Server server;
   RETURN_IF_ERROR(server.Start(plan));
   return server.Run();
@@ -151,4 +154,4 @@ Command ServeCommand() {
           .run = RunServe};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -3,10 +3,10 @@
 
 #include "cli/args/command.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 Command ServeCommand();
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_COMMANDS_SERVE_H_

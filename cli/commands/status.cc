@@ -13,19 +13,20 @@
 #include "client/client.h"
 #include "client/target.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 absl::StatusOr<ExitCode> RunStatus(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToRead(target));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToRead(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
   std::string text;
   if (arguments.Switch("json")) {
-    JsonWriter().Append(crawl, text);
+    base::JsonWriter().Append(crawl, text);
     text += '\n';
   } else {
-    text = StatusText(crawl, absl::Now(), Style::ForStdout());
+    text = StatusText(crawl, absl::Now(), base::Style::ForStdout());
     if (crawl.state() == v1::CRAWL_STATE_PAUSED) {
       absl::StrAppend(&text, "\n", HowToResume(crawl, target), "\n");
     }
@@ -44,4 +45,4 @@ Command StatusCommand() {
           .run = RunStatus};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

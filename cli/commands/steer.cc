@@ -14,35 +14,37 @@
 #include "client/crawl_state.h"
 #include "client/target.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 std::vector<FlagGroup> SteeringFlags() { return {{"Flags", {CrawlIdFlag()}}, TargetFlags()}; }
 
 absl::StatusOr<ExitCode> Confirm(absl::string_view verb, const v1::Crawl& crawl,
-                                 const Target& target) {
+                                 const client::Target& target) {
   std::string text =
-      absl::StrCat(verb, " crawl ", Printable(crawl.crawl_id()), " of ", SeedsText(crawl),
-                   ", with ", Counted(crawl.counts().done(), "page"), " done.\n");
+      absl::StrCat(verb, " crawl ", base::Printable(crawl.crawl_id()), " of ", SeedsText(crawl),
+                   ", with ", base::Counted(crawl.counts().done(), "page"), " done.\n");
   if (crawl.state() == v1::CRAWL_STATE_PAUSED) text += HowToResume(crawl, target) + "\n";
   RETURN_IF_ERROR(Print(text));
   return ExitCode::kDone;
 }
 
 absl::StatusOr<ExitCode> RunPause(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToWrite(target));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToWrite(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->Pause(arguments.Text("crawl"), "on request"));
   return Confirm("Paused", crawl, target);
 }
 
 absl::StatusOr<ExitCode> RunResume(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToWrite(target));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToWrite(target));
   ASSIGN_OR_RETURN(v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
-  if (IsOver(crawl.state())) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("crawl ", crawl.crawl_id(), " has ended (", StateWord(crawl.state()), ")"));
+  if (client::IsOver(crawl.state())) {
+    return absl::FailedPreconditionError(absl::StrCat("crawl ", crawl.crawl_id(), " has ended (",
+                                                      client::StateWord(crawl.state()), ")"));
   }
   if (!client->crawling()) {
     return absl::FailedPreconditionError(absl::StrCat("no process is crawling in ", target.data_dir,
@@ -54,8 +56,9 @@ absl::StatusOr<ExitCode> RunResume(const Arguments& arguments) {
 }
 
 absl::StatusOr<ExitCode> RunCancel(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Client> client, Client::OpenToWrite(target));
+  ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
+  ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
+                   client::Client::OpenToWrite(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->Cancel(arguments.Text("crawl")));
   return Confirm("Cancelled", crawl, target);
 }
@@ -84,4 +87,4 @@ Command CancelCommand() {
           .run = RunCancel};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 absl::StatusOr<Baseline> ParseBaseline(absl::string_view text, absl::string_view name) {
   Baseline baseline;
@@ -28,4 +28,4 @@ absl::StatusOr<Baseline> ParseBaseline(absl::string_view text, absl::string_view
   return baseline;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // The ids of the findings that are known and accepted.
 using Baseline = absl::flat_hash_set<std::string>;
@@ -16,6 +16,6 @@ using Baseline = absl::flat_hash_set<std::string>;
 // error gives the line.
 absl::StatusOr<Baseline> ParseBaseline(absl::string_view text, absl::string_view name);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_INPUT_BASELINE_H_

@@ -12,7 +12,7 @@
 #include "cli/input/seed_url.h"
 #include "cli/input/table_reader.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 // The cells of `row` that are meant as seeds.
@@ -63,7 +63,7 @@ absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view
     const int line = row->line;
     for (const std::string& cell : SeedCells(*std::move(row), *layout)) {
       if (cell.empty()) continue;
-      const absl::StatusOr<Url> url = ParseSeed(Bare(cell));
+      const absl::StatusOr<web::Url> url = ParseSeed(Bare(cell));
       if (!url.ok()) {
         list.warnings.push_back(absl::StrCat(name, ":", line, ": ", url.status().message()));
       } else if (seen.insert(url->href()).second) {
@@ -74,4 +74,4 @@ absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view
   return list;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

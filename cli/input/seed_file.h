@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 struct SeedList {
   // Each `Url::href()` once, in the order of the file.
@@ -20,6 +20,6 @@ struct SeedList {
 // INVALID_ARGUMENT if there is no telling which column that is.
 absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view name);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_INPUT_SEED_FILE_H_

@@ -12,7 +12,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using ::testing::AllOf;
@@ -22,7 +22,7 @@ using ::testing::IsEmpty;
 using Strings = std::vector<std::string>;
 
 absl::StatusOr<SeedList> Read(absl::string_view bytes) {
-  return ParseSeedFile(DecodeTextFile(bytes, "f").value(), "f");
+  return ParseSeedFile(base::DecodeTextFile(bytes, "f").value(), "f");
 }
 
 // Of Latin-1 text.
@@ -189,4 +189,4 @@ TEST(SeedFileProperty, AnyBytesGiveOnlyValidUrls) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -15,7 +15,7 @@
 #include "base/status_macros.h"
 #include "cli/input/seed_url.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kSampleRows = 1000;
@@ -232,4 +232,4 @@ absl::StatusOr<SeedLayout> DetectSeedLayout(absl::string_view text) {
   return layout;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

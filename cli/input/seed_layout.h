@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "cli/input/table_reader.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // Where a seeds file has its URLs.
 struct SeedLayout {
@@ -27,6 +27,6 @@ struct SeedLayout {
 // URLs and their names do not say which to take.
 absl::StatusOr<SeedLayout> DetectSeedLayout(absl::string_view text);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_INPUT_SEED_LAYOUT_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 bool IsNumber(absl::string_view text) {
@@ -46,19 +46,19 @@ bool HasWebScheme(absl::string_view text) {
          absl::StartsWithIgnoreCase(text, "https://");
 }
 
-absl::StatusOr<Url> ParseSeed(absl::string_view text) {
+absl::StatusOr<web::Url> ParseSeed(absl::string_view text) {
   text = absl::StripAsciiWhitespace(text);
   const bool has_scheme = HasWebScheme(text);
-  if (IsValidUtf8(text) && (has_scheme || StartsWithHost(text))) {
-    absl::StatusOr<Url> url =
-        has_scheme ? Url::Parse(text) : Url::Parse(absl::StrCat("https://", text));
+  if (base::IsValidUtf8(text) && (has_scheme || StartsWithHost(text))) {
+    absl::StatusOr<web::Url> url =
+        has_scheme ? web::Url::Parse(text) : web::Url::Parse(absl::StrCat("https://", text));
     // The standard lets a host hold these, but they only get there from a list or a table.
     if (url.ok() && url->host().find_first_of(",;\"'") == absl::string_view::npos) return url;
   }
-  const std::string repaired = RepairUtf8(text);
-  const absl::string_view shown = TruncateUtf8(repaired, 200);
+  const std::string repaired = base::RepairUtf8(text);
+  const absl::string_view shown = base::TruncateUtf8(repaired, 200);
   return absl::InvalidArgumentError(absl::StrCat(
       "\"", shown, shown.size() < repaired.size() ? "..." : "", "\" is not an http(s) URL"));
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

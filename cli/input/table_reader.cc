@@ -9,7 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kEnd = absl::string_view::npos;
@@ -87,4 +87,4 @@ std::optional<TableRow> TableReader::Next() {
   return std::nullopt;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

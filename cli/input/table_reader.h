@@ -7,7 +7,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 struct TableRow {
   // Where it starts, from 1.
@@ -42,6 +42,6 @@ class TableReader {
   int line_ = 1;
 };
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_INPUT_TABLE_READER_H_

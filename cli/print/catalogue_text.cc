@@ -11,7 +11,7 @@
 #include "auditor/catalogue.h"
 #include "cli/print/severity.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kLeastTextColumns = 40;
@@ -38,7 +38,7 @@ struct CheckCategory {
 
 std::vector<CheckCategory> Categories() {
   std::vector<CheckCategory> categories;
-  for (const v1::Check& check : Catalogue()) {
+  for (const v1::Check& check : auditor::Catalogue()) {
     auto category = std::ranges::find(categories, check.category(), &CheckCategory::name);
     if (category == categories.end()) category = categories.insert(category, {check.category()});
     category->checks.push_back(&check);
@@ -62,7 +62,7 @@ std::string CheckMarkdown(const v1::Check& check) {
   absl::StrAppend(&text, "- **Why it matters:** ", AsMarkdown(check.why()), "\n- **Fix:** ",
                   AsMarkdown(check.fix()), "\n");
   std::vector<std::string> thresholds;
-  for (const auto& [name, value] : DefaultThresholds(check.id())) {
+  for (const auto& [name, value] : auditor::DefaultThresholds(check.id())) {
     thresholds.push_back(absl::StrFormat("`%s = %.15g`", name, value));
   }
   if (!thresholds.empty()) {
@@ -73,33 +73,34 @@ std::string CheckMarkdown(const v1::Check& check) {
 
 }  // namespace
 
-std::string CatalogueText(size_t width, Style style) {
+std::string CatalogueText(size_t width, base::Style style) {
   constexpr size_t kIdColumn = 11;
   size_t id_width = 0;
-  for (const v1::Check& check : Catalogue()) id_width = std::max(id_width, check.id().size() + 2);
+  for (const v1::Check& check : auditor::Catalogue())
+    id_width = std::max(id_width, check.id().size() + 2);
   const bool side_by_side = width >= kIdColumn + id_width + kLeastTextColumns;
   const size_t indent = kIdColumn + (side_by_side ? id_width : 0);
   std::string text;
   for (const CheckCategory& category : Categories()) {
-    absl::StrAppend(&text, text.empty() ? "" : "\n", style(Ink::kBold, category.name), "\n");
+    absl::StrAppend(&text, text.empty() ? "" : "\n", style(base::Ink::kBold, category.name), "\n");
     for (const v1::Check* check : category.checks) {
       const std::string gap = side_by_side ? std::string(id_width - check->id().size(), ' ')
                                            : "\n" + std::string(indent, ' ');
       absl::StrAppend(&text, "  ", SeverityColumn(check->severity(), style),
-                      style(Ink::kBold, check->id()), gap,
+                      style(base::Ink::kBold, check->id()), gap,
                       Hanging(check->summary(), indent, width));
     }
   }
   return text;
 }
 
-std::string CheckExplanation(const v1::Check& check, size_t width, Style style) {
+std::string CheckExplanation(const v1::Check& check, size_t width, base::Style style) {
   std::string text =
-      absl::StrCat(style(Ink::kBold, check.id()), " (", check.category(), ", ",
+      absl::StrCat(style(base::Ink::kBold, check.id()), " (", check.category(), ", ",
                    style(SeverityInk(check.severity()), SeverityWord(check.severity())), ")\n  ",
                    Hanging(check.summary(), 2, width));
   const auto add = [&](absl::string_view title, const std::string& body) {
-    absl::StrAppend(&text, "\n", style(Ink::kBold, title), "\n  ", body);
+    absl::StrAppend(&text, "\n", style(base::Ink::kBold, title), "\n  ", body);
   };
   add("Why it matters", Hanging(check.why(), 2, width));
   add("How to fix it", Hanging(check.fix(), 2, width));
@@ -107,7 +108,7 @@ std::string CheckExplanation(const v1::Check& check, size_t width, Style style) 
       absl::StrCat("[checks.", check.id(), "]\n  enabled = true\n  ",
                    "ignore = []  # URL patterns\n", "  # severity = \"",
                    SeverityWord(check.severity()), "\"\n"));
-  for (const auto& [name, value] : DefaultThresholds(check.id())) {
+  for (const auto& [name, value] : auditor::DefaultThresholds(check.id())) {
     absl::StrAppendFormat(&text, "  %s = %.15g\n", name, value);
   }
   return text;
@@ -117,7 +118,7 @@ std::string CatalogueMarkdown() {
   std::string text = absl::StrCat(
       "# Checks\n\n<!-- Made by: tools/run checks --markdown > docs/checks.md -->\n\n"
       "Parallax has ",
-      Catalogue().size(),
+      auditor::Catalogue().size(),
       " checks. `parallax checks` lists them, and `parallax checks ID` explains one.\n"
       "The [config file](ci.md#configuring-checks) changes a check's severity and thresholds, "
       "turns it off,\nor makes it ignore some URLs.\n\n| Category | Checks |\n| --- | --- |\n");
@@ -136,4 +137,4 @@ std::string CatalogueMarkdown() {
   return text;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -15,7 +15,7 @@
 #include "cli/print/severity.h"
 #include "client/crawl_state.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 // The worst checks are shown with examples, and the next ones on a line each.
@@ -35,7 +35,7 @@ template <typename Map>
 Tally Ranked(const Map& counts) {
   Tally tally;
   for (const auto& [name, count] : counts) {
-    if (count > 0) tally.emplace_back(Printable(name), count);
+    if (count > 0) tally.emplace_back(base::Printable(name), count);
   }
   std::ranges::sort(tally, [](const auto& a, const auto& b) {
     return a.second != b.second ? a.second > b.second : a.first < b.first;
@@ -46,59 +46,64 @@ Tally Ranked(const Map& counts) {
 // "3 added, 1 deleted", or no line at all.
 Lines Listed(const Tally& tally) {
   Lines parts;
-  for (const auto& [name, count] : tally) parts.push_back(absl::StrCat(Grouped(count), " ", name));
+  for (const auto& [name, count] : tally)
+    parts.push_back(absl::StrCat(base::Grouped(count), " ", name));
   return parts.empty() ? parts : Lines{absl::StrJoin(parts, ", ")};
 }
 
 // `lines` in a column, with `label` beside the first.
-std::string Row(absl::string_view label, const Lines& lines, Style style) {
+std::string Row(absl::string_view label, const Lines& lines, base::Style style) {
   std::string text;
   for (const std::string& line : lines) {
-    absl::StrAppend(&text, "  ", style(Ink::kFaint, absl::StrFormat("%-15s", label)), line, "\n");
+    absl::StrAppend(&text, "  ", style(base::Ink::kFaint, absl::StrFormat("%-15s", label)), line,
+                    "\n");
     label = "";
   }
   return text;
 }
 
-Ink InkOf(v1::CrawlState state) {
-  if (state == v1::CRAWL_STATE_FAILED) return Ink::kRed;
-  if (state == v1::CRAWL_STATE_FINISHED || state == v1::CRAWL_STATE_RUNNING) return Ink::kGreen;
-  return Ink::kYellow;
+base::Ink InkOf(v1::CrawlState state) {
+  if (state == v1::CRAWL_STATE_FAILED) return base::Ink::kRed;
+  if (state == v1::CRAWL_STATE_FINISHED || state == v1::CRAWL_STATE_RUNNING)
+    return base::Ink::kGreen;
+  return base::Ink::kYellow;
 }
 
-std::string Headline(const v1::Crawl& crawl, Style style) {
-  std::string text = absl::StrCat(style(Ink::kBold, "Crawl of " + SeedsText(crawl)), " ",
-                                  style(InkOf(crawl.state()), StateWord(crawl.state())));
+std::string Headline(const v1::Crawl& crawl, base::Style style) {
+  std::string text = absl::StrCat(style(base::Ink::kBold, "Crawl of " + SeedsText(crawl)), " ",
+                                  style(InkOf(crawl.state()), client::StateWord(crawl.state())));
   if (crawl.has_ended_at()) {
     absl::StrAppend(&text, crawl.state() == v1::CRAWL_STATE_FINISHED ? " in " : " after ",
-                    RoughDuration(FromProto(crawl.ended_at()) - FromProto(crawl.created_at())));
+                    base::RoughDuration(base::FromProto(crawl.ended_at()) -
+                                        base::FromProto(crawl.created_at())));
   }
-  if (!crawl.reason().empty()) absl::StrAppend(&text, ": ", Printable(crawl.reason()));
+  if (!crawl.reason().empty()) absl::StrAppend(&text, ": ", base::Printable(crawl.reason()));
   return text + "\n\n";
 }
 
 std::string PagesText(const v1::Crawl& crawl) {
   const v1::CrawlCounts& counts = crawl.counts();
-  std::string text = absl::StrCat(Grouped(counts.done()), " crawled");
+  std::string text = absl::StrCat(base::Grouped(counts.done()), " crawled");
   const auto add = [&](uint64_t count, absl::string_view what) {
-    if (count > 0) absl::StrAppend(&text, ", ", Grouped(count), " ", what);
+    if (count > 0) absl::StrAppend(&text, ", ", base::Grouped(count), " ", what);
   };
   add(counts.queued(), "queued");
   add(counts.not_modified(), "not modified");
   add(counts.reused(), "reused");
   add(counts.blocked_by_robots(), "blocked by robots.txt");
-  if (crawl.site_count() > 1) absl::StrAppend(&text, " on ", Counted(crawl.site_count(), "site"));
-  return absl::StrCat(text, " (", RoughBytes(counts.transfer_bytes()), " transferred)");
+  if (crawl.site_count() > 1)
+    absl::StrAppend(&text, " on ", base::Counted(crawl.site_count(), "site"));
+  return absl::StrCat(text, " (", base::RoughBytes(counts.transfer_bytes()), " transferred)");
 }
 
 std::string RenderedText(const v1::Crawl& crawl) {
   if (crawl.options().render() == v1::RENDER_MODE_NEVER) return "none (--render never)";
   const v1::CrawlCounts& counts = crawl.counts();
   std::string text =
-      absl::StrCat(Grouped(counts.rendered()), " (",
+      absl::StrCat(base::Grouped(counts.rendered()), " (",
                    counts.rendered() * 100 / std::max<uint64_t>(counts.done(), 1), "%)");
   if (counts.render_failed() > 0) {
-    absl::StrAppend(&text, ", and ", Grouped(counts.render_failed()), " failed");
+    absl::StrAppend(&text, ", and ", base::Grouped(counts.render_failed()), " failed");
   }
   return text;
 }
@@ -116,17 +121,17 @@ std::string SkipReason(const std::string& reason) {
   return known == kReasons.end() ? reason : known->second;
 }
 
-std::string CountRows(const v1::Crawl& crawl, Style style) {
+std::string CountRows(const v1::Crawl& crawl, base::Style style) {
   const v1::CrawlCounts& counts = crawl.counts();
   Lines skipped;
   for (const auto& [reason, count] : Ranked(counts.skipped())) {
-    skipped.push_back(absl::StrCat(Counted(count, "URL"), " ", SkipReason(reason)));
+    skipped.push_back(absl::StrCat(base::Counted(count, "URL"), " ", SkipReason(reason)));
   }
   const Lines changes = Listed(Ranked(counts.changes()));
-  const std::string errors =
-      counts.errors() == 0
-          ? "none"
-          : style(Ink::kRed, Counted(counts.errors(), "URL")) + " with a 4xx, a 5xx or no response";
+  const std::string errors = counts.errors() == 0
+                                 ? "none"
+                                 : style(base::Ink::kRed, base::Counted(counts.errors(), "URL")) +
+                                       " with a 4xx, a 5xx or no response";
   return absl::StrCat(Row("Pages", {PagesText(crawl)}, style),
                       Row("Rendered", {RenderedText(crawl)}, style), Row("Errors", {errors}, style),
                       Row("Changes", changes.empty() ? Lines{"none"} : changes, style),
@@ -138,10 +143,11 @@ Lines FailedSeeds(const v1::Crawl& crawl) {
   size_t failed = 0;
   for (const v1::SiteStatus& site : crawl.sites()) {
     if (site.has_seed_error() && ++failed <= kFailedSitesShown) {
-      lines.push_back(Printable(absl::StrCat(site.name(), ": ", site.seed_error())));
+      lines.push_back(base::Printable(absl::StrCat(site.name(), ": ", site.seed_error())));
     }
   }
-  if (failed > lines.size()) lines.push_back("and " + Counted(failed - lines.size(), "more site"));
+  if (failed > lines.size())
+    lines.push_back("and " + base::Counted(failed - lines.size(), "more site"));
   return lines;
 }
 
@@ -150,8 +156,8 @@ Lines NotEvaluated(const v1::Summary& summary) {
   std::map<std::string, uint64_t> cases;
   for (const v1::CheckResult& check : summary.checks()) {
     for (const auto& [reason, count] : check.not_evaluated()) {
-      checks[Printable(reason)].push_back(Printable(check.check_id()));
-      cases[Printable(reason)] += count;
+      checks[base::Printable(reason)].push_back(base::Printable(check.check_id()));
+      cases[base::Printable(reason)] += count;
     }
   }
   Lines lines;
@@ -163,52 +169,55 @@ Lines NotEvaluated(const v1::Summary& summary) {
       continue;
     }
     const Lines& ids = checks[reason];
-    lines.push_back(absl::StrCat(Counted(count, "case"), " of ",
-                                 ids.size() > kChecksNamedByReason ? Counted(ids.size(), "check")
-                                                                   : absl::StrJoin(ids, " and "),
+    lines.push_back(absl::StrCat(base::Counted(count, "case"), " of ",
+                                 ids.size() > kChecksNamedByReason
+                                     ? base::Counted(ids.size(), "check")
+                                     : absl::StrJoin(ids, " and "),
                                  ": ", reason));
   }
   if (hidden > 0) {
-    lines.push_back(absl::StrCat("and ", Counted(hidden, "case"), " for ",
-                                 Counted(reasons.size() - kReasonsShown, "other reason")));
+    lines.push_back(absl::StrCat("and ", base::Counted(hidden, "case"), " for ",
+                                 base::Counted(reasons.size() - kReasonsShown, "other reason")));
   }
   if (const uint64_t lost = summary.unreadable_observations(); lost > 0) {
-    lines.push_back(Counted(lost, "observation") + " that storage has lost or damaged");
+    lines.push_back(base::Counted(lost, "observation") + " that storage has lost or damaged");
   }
   return lines;
 }
 
-std::string CheckText(const v1::CheckResult& check, Style style) {
+std::string CheckText(const v1::CheckResult& check, base::Style style) {
   const std::string indent(11, ' ');
   std::string text = absl::StrCat(
-      "  ", SeverityColumn(check.severity(), style), Printable(check.summary()), "\n", indent,
-      style(Ink::kFaint,
-            absl::StrCat(Printable(check.check_id()), ", ", Counted(check.findings(), "finding"))),
+      "  ", SeverityColumn(check.severity(), style), base::Printable(check.summary()), "\n", indent,
+      style(base::Ink::kFaint, absl::StrCat(base::Printable(check.check_id()), ", ",
+                                            base::Counted(check.findings(), "finding"))),
       "\n");
   for (int i = 0; i < std::min(check.example_urls_size(), kExamplesShown); ++i) {
-    absl::StrAppend(&text, indent, FitToWidth(Printable(check.example_urls(i)), kUrlColumns), "\n");
+    absl::StrAppend(&text, indent,
+                    base::FitToWidth(base::Printable(check.example_urls(i)), kUrlColumns), "\n");
   }
   return text;
 }
 
-std::string CheckLine(const v1::CheckResult& check, Style style) {
+std::string CheckLine(const v1::CheckResult& check, base::Style style) {
   return absl::StrCat(
-      "  ", SeverityColumn(check.severity(), style), Printable(check.summary()), " ",
-      style(Ink::kFaint,
-            absl::StrCat("(", Printable(check.check_id()), ", ", Grouped(check.findings()), ")")),
+      "  ", SeverityColumn(check.severity(), style), base::Printable(check.summary()), " ",
+      style(base::Ink::kFaint, absl::StrCat("(", base::Printable(check.check_id()), ", ",
+                                            base::Grouped(check.findings()), ")")),
       "\n");
 }
 
-std::string FindingsText(const v1::Summary& summary, Style style) {
+std::string FindingsText(const v1::Summary& summary, base::Style style) {
   const absl::string_view so_far = summary.complete() ? "" : " so far";
   if (summary.errors() + summary.warnings() + summary.notices() == 0) {
-    return style(Ink::kGreen, absl::StrCat("No findings", so_far)) + "\n";
+    return style(base::Ink::kGreen, absl::StrCat("No findings", so_far)) + "\n";
   }
   const auto total = [&](uint64_t count, absl::string_view noun, v1::Severity severity) {
-    return style(count == 0 ? Ink::kFaint : SeverityInk(severity), Counted(count, noun));
+    return style(count == 0 ? base::Ink::kFaint : SeverityInk(severity),
+                 base::Counted(count, noun));
   };
-  std::string text = absl::StrCat(style(Ink::kBold, absl::StrCat("Findings", so_far, ":")), " ",
-                                  total(summary.errors(), "error", v1::SEVERITY_ERROR), ", ",
+  std::string text = absl::StrCat(style(base::Ink::kBold, absl::StrCat("Findings", so_far, ":")),
+                                  " ", total(summary.errors(), "error", v1::SEVERITY_ERROR), ", ",
                                   total(summary.warnings(), "warning", v1::SEVERITY_WARNING), ", ",
                                   total(summary.notices(), "notice", v1::SEVERITY_NOTICE), "\n\n");
   size_t checks = 0;
@@ -222,16 +231,16 @@ std::string FindingsText(const v1::Summary& summary, Style style) {
     }
   }
   if (hidden > 0) {
-    absl::StrAppend(&text, "  and ", Counted(hidden, "more finding"), " from ",
-                    Counted(checks - kChecksShown, "other check"), "\n");
+    absl::StrAppend(&text, "  and ", base::Counted(hidden, "more finding"), " from ",
+                    base::Counted(checks - kChecksShown, "other check"), "\n");
   }
   return text;
 }
 
-std::string NextSteps(const v1::Summary& summary, const Target& target, Style style) {
-  std::string text = style(Ink::kBold, "Next:") + "\n";
+std::string NextSteps(const v1::Summary& summary, const client::Target& target, base::Style style) {
+  std::string text = style(base::Ink::kBold, "Next:") + "\n";
   const auto add = [&](absl::string_view words) {
-    absl::StrAppend(&text, "  ", Printable(target.CommandLine(words)), "\n");
+    absl::StrAppend(&text, "  ", base::Printable(target.CommandLine(words)), "\n");
   };
   add("report -o report.html");
   if (summary.errors() + summary.warnings() + summary.notices() > 0) {
@@ -242,51 +251,51 @@ std::string NextSteps(const v1::Summary& summary, const Target& target, Style st
 }
 
 std::string SiteText(const v1::SiteStatus& site) {
-  std::string text = absl::StrCat(site.name(), ": ", StateWord(site.state()), ", ",
-                                  Grouped(site.counts().done()), " done");
+  std::string text = absl::StrCat(site.name(), ": ", client::StateWord(site.state()), ", ",
+                                  base::Grouped(site.counts().done()), " done");
   if (site.counts().queued() > 0) {
-    absl::StrAppend(&text, ", ", Grouped(site.counts().queued()), " queued");
+    absl::StrAppend(&text, ", ", base::Grouped(site.counts().queued()), " queued");
   }
   if (site.has_waiting_on()) absl::StrAppend(&text, "; waiting: ", site.waiting_on());
   if (site.has_seed_error()) absl::StrAppend(&text, "; seed failed: ", site.seed_error());
-  return Printable(text);
+  return base::Printable(text);
 }
 
 }  // namespace
 
 std::string SeedsText(const v1::Crawl& crawl) {
-  if (crawl.seeds().empty()) return Counted(crawl.seed_count(), "seed");
+  if (crawl.seeds().empty()) return base::Counted(crawl.seed_count(), "seed");
   return absl::StrCat(
-      FitToWidth(Printable(crawl.seeds(0)), kUrlColumns),
-      crawl.seed_count() > 1 ? " and " + Counted(crawl.seed_count() - 1, "more seed") : "");
+      base::FitToWidth(base::Printable(crawl.seeds(0)), kUrlColumns),
+      crawl.seed_count() > 1 ? " and " + base::Counted(crawl.seed_count() - 1, "more seed") : "");
 }
 
-std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style) {
-  const absl::Time start = FromProto(crawl.created_at());
+std::string StatusText(const v1::Crawl& crawl, absl::Time now, base::Style style) {
+  const absl::Time start = base::FromProto(crawl.created_at());
   const std::string started =
       absl::StrCat(absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", start, absl::LocalTimeZone()), ", ",
-                   RoughDuration(now - start), " ago");
+                   base::RoughDuration(now - start), " ago");
   Lines sites;
   for (const v1::SiteStatus& site : crawl.sites()) sites.push_back(SiteText(site));
   if (!sites.empty() && crawl.site_count() > sites.size()) {
-    sites.push_back("and " + Counted(crawl.site_count() - sites.size(), "more site"));
+    sites.push_back("and " + base::Counted(crawl.site_count() - sites.size(), "more site"));
   }
-  return absl::StrCat(Headline(crawl, style), Row("Id", {Printable(crawl.crawl_id())}, style),
+  return absl::StrCat(Headline(crawl, style), Row("Id", {base::Printable(crawl.crawl_id())}, style),
                       Row("Started", {started}, style), CountRows(crawl, style),
                       Row("Sites", sites, style));
 }
 
-std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary, const Target& target,
-                        Style style) {
+std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary,
+                        const client::Target& target, base::Style style) {
   return absl::StrCat(Headline(crawl, style), CountRows(crawl, style),
                       Row("Failed seeds", FailedSeeds(crawl), style),
                       Row("Not evaluated", NotEvaluated(summary), style), "\n",
                       FindingsText(summary, style), "\n", NextSteps(summary, target, style));
 }
 
-std::string HowToResume(const v1::Crawl& crawl, const Target& target) {
+std::string HowToResume(const v1::Crawl& crawl, const client::Target& target) {
   if (!target.is_remote()) return "Nothing is lost: run the same crawl command again to resume.";
-  return Printable("To resume: " + target.CommandLine("resume --crawl " + crawl.crawl_id()));
+  return base::Printable("To resume: " + target.CommandLine("resume --crawl " + crawl.crawl_id()));
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -10,7 +10,7 @@
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/summary.pb.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // Crawls, described for people. All that comes from the web or from a server is made printable.
 
@@ -18,15 +18,15 @@ namespace parallax {
 std::string SeedsText(const v1::Crawl& crawl);
 
 // What `status` prints.
-std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style);
+std::string StatusText(const v1::Crawl& crawl, absl::Time now, base::Style style);
 
 // What `crawl` prints at its end, with the commands to run next on `target`.
-std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary, const Target& target,
-                        Style style);
+std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary,
+                        const client::Target& target, base::Style style);
 
 // A sentence on how to carry on with a paused crawl.
-std::string HowToResume(const v1::Crawl& crawl, const Target& target);
+std::string HowToResume(const v1::Crawl& crawl, const client::Target& target);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_PRINT_CRAWL_TEXT_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr size_t kBufferBytes = size_t{64} << 10;
@@ -66,4 +66,4 @@ bool IsClosedPipe(const absl::Status& error) {
   return absl::IsCancelled(error) && error.message() == kClosedPipe;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -7,7 +7,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // Where a command's results go. A file is opened only when there is something to write, so a
 // command that fails early leaves it as it was.
@@ -44,6 +44,6 @@ absl::Status Print(absl::string_view text);
 // Whether `error` only says that the reader has had enough, as `head` does.
 bool IsClosedPipe(const absl::Status& error);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_PRINT_OUTPUT_H_

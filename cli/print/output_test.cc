@@ -7,7 +7,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using ::testing::HasSubstr;
@@ -16,9 +16,9 @@ TEST(Output, AFileIsReplacedOnlyOnceThereIsAResult) {
   const std::string path = ::testing::TempDir() + "/out";
   std::ofstream(path) << "earlier";
   EXPECT_TRUE(Output(path).Drain().ok());
-  EXPECT_EQ(ReadTextFile(path).value(), "earlier");
+  EXPECT_EQ(base::ReadTextFile(path).value(), "earlier");
   EXPECT_TRUE(Output(path).Close().ok());
-  EXPECT_EQ(ReadTextFile(path).value(), "");
+  EXPECT_EQ(base::ReadTextFile(path).value(), "");
 }
 
 TEST(Output, AWriteErrorNamesTheFileAndTheCause) {
@@ -30,4 +30,4 @@ TEST(Output, AWriteErrorNamesTheFileAndTheCause) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli

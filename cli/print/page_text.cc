@@ -12,12 +12,12 @@
 #include "base/text/units.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 std::string Moment(const google::protobuf::Timestamp& time) {
   if (time.seconds() == 0) return "never";
-  return absl::FormatTime("%Y-%m-%d %H:%M:%S", FromProto(time), absl::LocalTimeZone());
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S", base::FromProto(time), absl::LocalTimeZone());
 }
 
 std::string StandingOf(const v1::Page& page) {
@@ -28,19 +28,20 @@ std::string StandingOf(const v1::Page& page) {
   return status;
 }
 
-std::string FieldsText(const v1::Page& page, Style style) {
+std::string FieldsText(const v1::Page& page, base::Style style) {
   std::string text;
   const auto row = [&](absl::string_view label, absl::string_view value) {
     if (value.empty()) return;
-    absl::StrAppend(&text, "  ", style(Ink::kFaint, absl::StrFormat("%-15s", label)),
-                    Printable(value), "\n");
+    absl::StrAppend(&text, "  ", style(base::Ink::kFaint, absl::StrFormat("%-15s", label)),
+                    base::Printable(value), "\n");
   };
   row("Id", page.page_id());
   row("Status", StandingOf(page));
   row("Last error", page.last_error());
-  if (page.error_count() > 0) row("Failed", Counted(page.error_count(), "crawl") + " in a row");
+  if (page.error_count() > 0)
+    row("Failed", base::Counted(page.error_count(), "crawl") + " in a row");
   row("Canonical", page.canonical_url());
-  row("Depth", page.has_depth() ? Grouped(page.depth()) : "no link leads here");
+  row("Depth", page.has_depth() ? base::Grouped(page.depth()) : "no link leads here");
   row("Linked from", page.referrer_url());
   row("First seen", Moment(page.first_seen()));
   row("Last seen", Moment(page.last_seen()));
@@ -52,33 +53,34 @@ std::string FieldsText(const v1::Page& page, Style style) {
   return text;
 }
 
-std::string VersionsText(const PageDossier& dossier, Style style) {
+std::string VersionsText(const PageDossier& dossier, base::Style style) {
   const v1::Page& page = dossier.page;
-  std::string text = style(Ink::kBold, Counted(page.version_count(), "version")) + "\n";
+  std::string text = style(base::Ink::kBold, base::Counted(page.version_count(), "version")) + "\n";
   for (const v1::PageVersion& version : dossier.versions) {
-    absl::StrAppend(&text, "  ", Printable(version.version_id()), "  ",
+    absl::StrAppend(&text, "  ", base::Printable(version.version_id()), "  ",
                     Moment(version.created_at()), version.has_dom_hash() ? "  rendered" : "",
                     version.version_id() == page.current_version_id() ? "  current" : "", "\n");
   }
   return text;
 }
 
-std::string FindingsText(const std::vector<v1::Finding>& findings, Style style) {
-  std::string text = style(Ink::kBold, Counted(findings.size(), "finding")) + "\n";
+std::string FindingsText(const std::vector<v1::Finding>& findings, base::Style style) {
+  std::string text = style(base::Ink::kBold, base::Counted(findings.size(), "finding")) + "\n";
   for (const v1::Finding& finding : findings) {
-    const Ink ink = finding.severity() == v1::SEVERITY_ERROR     ? Ink::kRed
-                    : finding.severity() == v1::SEVERITY_WARNING ? Ink::kYellow
-                                                                 : Ink::kCyan;
-    const std::string severity = EnumWord(v1::Severity_descriptor(), finding.severity());
+    const base::Ink ink = finding.severity() == v1::SEVERITY_ERROR     ? base::Ink::kRed
+                          : finding.severity() == v1::SEVERITY_WARNING ? base::Ink::kYellow
+                                                                       : base::Ink::kCyan;
+    const std::string severity = base::EnumWord(v1::Severity_descriptor(), finding.severity());
     absl::StrAppend(&text, "  ", style(ink, absl::StrFormat("%-8s", severity)), " ",
-                    Printable(finding.check_id()), ": ", Printable(finding.message()), "\n");
+                    base::Printable(finding.check_id()), ": ", base::Printable(finding.message()),
+                    "\n");
   }
   return text;
 }
 
 template <typename Message>
-void AppendMember(absl::string_view name, const std::vector<Message>& messages, JsonWriter& json,
-                  std::string& out) {
+void AppendMember(absl::string_view name, const std::vector<Message>& messages,
+                  base::JsonWriter& json, std::string& out) {
   absl::StrAppend(&out, ",\"", name, "\":[");
   const char* separator = "";
   for (const Message& message : messages) {
@@ -90,14 +92,14 @@ void AppendMember(absl::string_view name, const std::vector<Message>& messages, 
 
 }  // namespace
 
-std::string DossierText(const PageDossier& dossier, Style style) {
-  return absl::StrCat(style(Ink::kBold, Printable(dossier.page.url())), "\n\n",
+std::string DossierText(const PageDossier& dossier, base::Style style) {
+  return absl::StrCat(style(base::Ink::kBold, base::Printable(dossier.page.url())), "\n\n",
                       FieldsText(dossier.page, style), "\n", VersionsText(dossier, style), "\n",
                       FindingsText(dossier.findings, style));
 }
 
 std::string DossierJson(const PageDossier& dossier) {
-  JsonWriter json;
+  base::JsonWriter json;
   std::string out;
   json.Append(dossier.page, out);
   out.pop_back();
@@ -110,11 +112,11 @@ std::string BodyForTerminal(absl::string_view body) {
   std::string text;
   for (const absl::string_view line : absl::StrSplit(absl::StripSuffix(body, "\n"), '\n')) {
     for (const absl::string_view cell : absl::StrSplit(absl::StripSuffix(line, "\r"), '\t')) {
-      absl::StrAppend(&text, Printable(cell), "\t");
+      absl::StrAppend(&text, base::Printable(cell), "\t");
     }
     text.back() = '\n';
   }
   return text;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -9,7 +9,7 @@
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/page.pb.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // What `page` shows.
 struct PageDossier {
@@ -21,7 +21,7 @@ struct PageDossier {
 };
 
 // For people. All that comes from the web is made printable.
-std::string DossierText(const PageDossier& dossier, Style style);
+std::string DossierText(const PageDossier& dossier, base::Style style);
 
 // One line: the Page's fields, then "versions" and "findings".
 std::string DossierJson(const PageDossier& dossier);
@@ -29,6 +29,6 @@ std::string DossierJson(const PageDossier& dossier);
 // A body as a terminal may show it: printable but for line breaks and tabs, and ending in one.
 std::string BodyForTerminal(absl::string_view body);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_PRINT_PAGE_TEXT_H_

@@ -12,7 +12,7 @@
 #include "base/text/utf8.h"
 #include "client/crawl_state.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr absl::Duration kRateWindow = absl::Seconds(10);
@@ -20,7 +20,7 @@ constexpr absl::Duration kStalledAfter = absl::Seconds(2);
 constexpr absl::Duration kLongestPlainInterval = absl::Minutes(1);
 
 std::string WaitingOn(const v1::Crawl& crawl) {
-  if (crawl.state() == v1::CRAWL_STATE_PAUSED) return StateAndReason(crawl);
+  if (crawl.state() == v1::CRAWL_STATE_PAUSED) return client::StateAndReason(crawl);
   std::string ordinary;
   for (const v1::SiteStatus& site : crawl.sites()) {
     if (site.waiting_on().empty()) continue;
@@ -41,16 +41,17 @@ std::string Progress::Line(const v1::Crawl& crawl, absl::Time now) {
   const double rate =
       static_cast<double>(counts.done() - std::min(counts.done(), recent_[0].done)) / seconds;
 
-  std::string line = absl::StrFormat("%s done, %s queued, %.*f pages/s, %s", Grouped(counts.done()),
-                                     Grouped(counts.queued()), rate < 10 ? 1 : 0, rate,
-                                     Counted(counts.errors(), "error"));
+  std::string line =
+      absl::StrFormat("%s done, %s queued, %.*f pages/s, %s", base::Grouped(counts.done()),
+                      base::Grouped(counts.queued()), rate < 10 ? 1 : 0, rate,
+                      base::Counted(counts.errors(), "error"));
   if (crawl.site_count() > 1) {
-    absl::StrAppend(&line, ", ", Grouped(crawl.ended_site_count()), " of ",
-                    Counted(crawl.site_count(), "site"));
+    absl::StrAppend(&line, ", ", base::Grouped(crawl.ended_site_count()), " of ",
+                    base::Counted(crawl.site_count(), "site"));
   }
   if (now - advanced_at_ >= kStalledAfter) {
     const std::string cause = WaitingOn(crawl);
-    if (!cause.empty()) absl::StrAppend(&line, "; waiting: ", Printable(cause));
+    if (!cause.empty()) absl::StrAppend(&line, "; waiting: ", base::Printable(cause));
   }
   return line;
 }
@@ -60,17 +61,17 @@ ProgressDisplay::~ProgressDisplay() {
 }
 
 void ProgressDisplay::Show(const std::string& line, absl::Time now) {
-  if (const std::optional<size_t> width = TerminalWidth(STDERR_FILENO)) {
+  if (const std::optional<size_t> width = base::TerminalWidth(STDERR_FILENO)) {
     // The cursor rests at the start, so that a log line takes this one's place.
-    std::fputs(absl::StrCat("\r", FitToWidth(line, *width - 1), "\033[K\r").c_str(), stderr);
+    std::fputs(absl::StrCat("\r", base::FitToWidth(line, *width - 1), "\033[K\r").c_str(), stderr);
     is_drawn_ = true;
   } else if (!shown_at_) {
     shown_at_ = now;
   } else if (now - *shown_at_ >= interval_) {
-    Say(line);
+    base::Say(line);
     shown_at_ = now;
     interval_ = std::min(interval_ * 1.5, kLongestPlainInterval);
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

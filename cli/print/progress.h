@@ -9,7 +9,7 @@
 #include "absl/time/time.h"
 #include "parallax/v1/crawl.pb.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // Describes a running crawl in one printable line.
 class Progress {
@@ -44,6 +44,6 @@ class ProgressDisplay {
   bool is_drawn_ = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_PRINT_PROGRESS_H_

@@ -4,10 +4,10 @@
 #include "absl/strings/str_format.h"
 #include "base/text/json_writer.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 std::string SeverityWord(v1::Severity severity) {
-  return EnumWord(v1::Severity_descriptor(), severity);
+  return base::EnumWord(v1::Severity_descriptor(), severity);
 }
 
 std::optional<v1::Severity> SeverityNamed(absl::string_view word) {
@@ -17,13 +17,13 @@ std::optional<v1::Severity> SeverityNamed(absl::string_view word) {
   return std::nullopt;
 }
 
-Ink SeverityInk(v1::Severity severity) {
-  if (severity == v1::SEVERITY_ERROR) return Ink::kRed;
-  return severity == v1::SEVERITY_WARNING ? Ink::kYellow : Ink::kCyan;
+base::Ink SeverityInk(v1::Severity severity) {
+  if (severity == v1::SEVERITY_ERROR) return base::Ink::kRed;
+  return severity == v1::SEVERITY_WARNING ? base::Ink::kYellow : base::Ink::kCyan;
 }
 
-std::string SeverityColumn(v1::Severity severity, Style style) {
+std::string SeverityColumn(v1::Severity severity, base::Style style) {
   return style(SeverityInk(severity), absl::StrFormat("%-9s", SeverityWord(severity)));
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

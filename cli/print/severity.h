@@ -8,17 +8,17 @@
 #include "base/text/terminal.h"
 #include "parallax/v1/finding.pb.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // "error", "warning" or "notice", and back from those in any case.
 std::string SeverityWord(v1::Severity severity);
 std::optional<v1::Severity> SeverityNamed(absl::string_view word);
 
-Ink SeverityInk(v1::Severity severity);
+base::Ink SeverityInk(v1::Severity severity);
 
 // The word in its colour, padded to nine columns.
-std::string SeverityColumn(v1::Severity severity, Style style);
+std::string SeverityColumn(v1::Severity severity, base::Style style);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_PRINT_SEVERITY_H_

@@ -3,7 +3,7 @@
 #include "cli/reference/candidates.h"
 #include "cli/reference/completion.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr absl::string_view kScript = R"sh(# Completion of parallax for Bash.
@@ -95,4 +95,4 @@ std::string BashCompletion(const std::vector<Command>& commands) {
   return absl::StrReplaceAll(kScript, {{"@COMMANDS@", names}, {"@CASES@", cases}});
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

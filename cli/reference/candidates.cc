@@ -4,13 +4,13 @@
 #include "absl/strings/str_join.h"
 #include "auditor/catalogue.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 using enum Candidates::Kind;
 
 std::string CheckIds() {
-  return absl::StrJoin(Catalogue(), " ",
+  return absl::StrJoin(auditor::Catalogue(), " ",
                        [](std::string* out, const v1::Check& check) { *out += check.id(); });
 }
 
@@ -32,4 +32,4 @@ Candidates OperandCandidates(const Command& command) {
   return {};
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -5,7 +5,7 @@
 
 #include "cli/args/command.h"
 
-namespace parallax {
+namespace parallax::cli {
 
 // What a shell offers for a value.
 struct Candidates {
@@ -19,6 +19,6 @@ struct Candidates {
 Candidates ValueCandidates(const Flag& flag);
 Candidates OperandCandidates(const Command& command);
 
-}  // namespace parallax
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_REFERENCE_CANDIDATES_H_

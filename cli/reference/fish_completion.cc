@@ -3,7 +3,7 @@
 #include "cli/reference/candidates.h"
 #include "cli/reference/completion.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr absl::string_view kPreamble = R"sh(# Completion of parallax for fish.
@@ -82,4 +82,4 @@ std::string FishCompletion(const std::vector<Command>& commands) {
   return text;
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

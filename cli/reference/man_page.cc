@@ -8,7 +8,7 @@
 #include "cli/args/help.h"
 #include "cli/exit_code.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 // Roff would make typographer's marks of these, which cannot be pasted into a shell.
@@ -34,9 +34,9 @@ std::string Entry(absl::string_view term, absl::string_view text) {
 
 std::string Heading(absl::string_view name, absl::string_view summary) {
   // Hyphenation and justification would break up flags and examples.
-  return absl::StrCat(".TH ", Escaped(absl::AsciiStrToUpper(name)), " 1 \"\" \"Parallax ", kVersion,
-                      "\" \"Parallax Manual\"\n.nh\n.ad l\n.SH NAME\n", Escaped(name), " \\- ",
-                      Line(summary));
+  return absl::StrCat(".TH ", Escaped(absl::AsciiStrToUpper(name)), " 1 \"\" \"Parallax ",
+                      base::kVersion, "\" \"Parallax Manual\"\n.nh\n.ad l\n.SH NAME\n",
+                      Escaped(name), " \\- ", Line(summary));
 }
 
 std::string ExitStatuses() {
@@ -97,4 +97,4 @@ std::string CommandManPage(const Command& command) {
   return absl::StrCat(page, ".SH \"SEE ALSO\"\n", Bold("parallax"), "(1)\n");
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

@@ -14,7 +14,7 @@
 #include "cli/reference/completion.h"
 #include "cli/reference/man_page.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 absl::Status Write(const std::filesystem::path& path, absl::string_view text) {
@@ -39,10 +39,10 @@ absl::Status WriteReference(const std::filesystem::path& share) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::cli
 
 int main(int argc, char** argv) {
-  const absl::Status status = argc == 2 ? parallax::WriteReference(argv[1])
+  const absl::Status status = argc == 2 ? parallax::cli::WriteReference(argv[1])
                                         : absl::InvalidArgumentError("usage: write_reference DIR");
   if (!status.ok()) std::fprintf(stderr, "%s\n", std::string(status.message()).c_str());
   return status.ok() ? 0 : 1;

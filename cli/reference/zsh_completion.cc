@@ -4,7 +4,7 @@
 #include "cli/reference/candidates.h"
 #include "cli/reference/completion.h"
 
-namespace parallax {
+namespace parallax::cli {
 namespace {
 
 constexpr absl::string_view kScript = R"sh(#compdef parallax
@@ -87,4 +87,4 @@ std::string ZshCompletion(const std::vector<Command>& commands) {
   return absl::StrReplaceAll(kScript, {{"@COMMANDS@", names}, {"@CASES@", cases}});
 }
 
-}  // namespace parallax
+}  // namespace parallax::cli

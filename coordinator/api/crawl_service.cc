@@ -16,7 +16,7 @@
 #include "parallax/v1/crawl_service.grpc.pb.h"
 #include "runtime/rpc/batch_writer.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using grpc::ServerContext;
@@ -70,19 +70,19 @@ absl::Status Watch(const ProjectView& view, std::string crawl_id, const ServerCo
     absl::SleepFor(
         std::clamp((absl::Now() - start) / 200, absl::Milliseconds(2), absl::Milliseconds(100)));
   }
-  return CallerHasGone();
+  return runtime::CallerHasGone();
 }
 
 PollPause PauseOf(const ServerContext& context) {
   return [&context] {
     absl::SleepFor(absl::Milliseconds(5));
-    return context.IsCancelled() ? CallerHasGone() : absl::OkStatus();
+    return context.IsCancelled() ? runtime::CallerHasGone() : absl::OkStatus();
   };
 }
 
 class CrawlService final : public v1::CrawlService::Service {
  public:
-  CrawlService(Shards& shards, Secret secret, ProjectGate gate,
+  CrawlService(runtime::Shards& shards, runtime::Secret secret, runtime::ProjectGate gate,
                AuditSettingsValidator validate_audit)
       : shards_(shards),
         secret_(std::move(secret)),
@@ -120,7 +120,7 @@ class CrawlService final : public v1::CrawlService::Service {
         oldest_first.push_back(value);
         return absl::OkStatus();
       }));
-      BatchWriter batches(*writer, &v1::ListCrawlsResponse::mutable_crawls);
+      runtime::BatchWriter batches(*writer, &v1::ListCrawlsResponse::mutable_crawls);
       const auto add =
           StreamTo<internal::CrawlRecord>(batches, &internal::CrawlRecord::mutable_crawl);
       for (auto value = oldest_first.rbegin(); value != oldest_first.rend(); ++value) {
@@ -164,7 +164,7 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status ListSkippedUrls(ServerContext* context, const v1::ListSkippedUrlsRequest* request,
                                ServerWriter<v1::ListSkippedUrlsResponse>* writer) override {
     return Serve(context, request, [&](const ProjectView& view) {
-      BatchWriter batches(*writer, &v1::ListSkippedUrlsResponse::mutable_skipped_urls);
+      runtime::BatchWriter batches(*writer, &v1::ListSkippedUrlsResponse::mutable_skipped_urls);
       RETURN_IF_ERROR(view.WalkSitesOfCrawl(
           request->crawl_id(), keys::Skip,
           StreamTo<internal::SkipRecord>(batches, &internal::SkipRecord::mutable_skipped)));
@@ -175,7 +175,7 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status ListSites(ServerContext* context, const v1::ListSitesRequest* request,
                          ServerWriter<v1::ListSitesResponse>* writer) override {
     return Serve(context, request, [&](const ProjectView& view) {
-      BatchWriter batches(*writer, &v1::ListSitesResponse::mutable_sites);
+      runtime::BatchWriter batches(*writer, &v1::ListSitesResponse::mutable_sites);
       RETURN_IF_ERROR(view.Walk(keys::Site(view.project()), StreamTo<v1::Site>(batches)));
       return batches.Flush();
     });
@@ -198,7 +198,7 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status ListPages(ServerContext* context, const v1::ListPagesRequest* request,
                          ServerWriter<v1::ListPagesResponse>* writer) override {
     return Serve(context, request, [&](const ProjectView& view) {
-      BatchWriter batches(*writer, &v1::ListPagesResponse::mutable_pages);
+      runtime::BatchWriter batches(*writer, &v1::ListPagesResponse::mutable_pages);
       const auto wanted = [&](internal::PageRecord& record) {
         const bool hidden = record.page().is_tombstone() && !request->include_tombstones();
         return hidden ? nullptr : record.mutable_page();
@@ -214,9 +214,9 @@ class CrawlService final : public v1::CrawlService::Service {
     return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
       const std::string& page_id = request->page_id();
       if (!page_id.empty()) RETURN_IF_ERROR(view.Page(page_id).status());
-      BatchWriter batches(*writer, &v1::ListPageVersionsResponse::mutable_versions);
+      runtime::BatchWriter batches(*writer, &v1::ListPageVersionsResponse::mutable_versions);
       RETURN_IF_ERROR(view.WalkSites(
-          page_id.substr(0, kSiteIdDigits),
+          page_id.substr(0, base::kSiteIdDigits),
           [&](const std::string& site) { return keys::Version(page_id.empty() ? site : page_id); },
           StreamTo<v1::PageVersion>(batches)));
       return batches.Flush();
@@ -226,7 +226,7 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status ListPageChanges(ServerContext* context, const v1::ListPageChangesRequest* request,
                                ServerWriter<v1::ListPageChangesResponse>* writer) override {
     return Serve(context, request, [&](const ProjectView& view) {
-      BatchWriter batches(*writer, &v1::ListPageChangesResponse::mutable_changes);
+      runtime::BatchWriter batches(*writer, &v1::ListPageChangesResponse::mutable_changes);
       RETURN_IF_ERROR(view.WalkSitesOfCrawl(request->crawl_id(), keys::Change,
                                             StreamTo<v1::PageChange>(batches)));
       return batches.Flush();
@@ -236,8 +236,8 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status PruneProject(ServerContext* context, const v1::PruneProjectRequest* request,
                             v1::PruneProjectResponse* response) override {
     return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
-      ASSIGN_OR_RETURN(*response,
-                       parallax::PruneProject(view, *request, absl::Now(), PauseOf(*context)));
+      ASSIGN_OR_RETURN(*response, parallax::coordinator::PruneProject(view, *request, absl::Now(),
+                                                                      PauseOf(*context)));
       return absl::OkStatus();
     });
   }
@@ -245,7 +245,8 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status DeleteProject(ServerContext* context, const v1::DeleteProjectRequest* request,
                              v1::DeleteProjectResponse* response) override {
     return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
-      ASSIGN_OR_RETURN(*response, parallax::DeleteProject(view, absl::Now(), PauseOf(*context)));
+      ASSIGN_OR_RETURN(*response,
+                       parallax::coordinator::DeleteProject(view, absl::Now(), PauseOf(*context)));
       return absl::OkStatus();
     });
   }
@@ -254,23 +255,23 @@ class CrawlService final : public v1::CrawlService::Service {
   template <typename Request, typename Handler>
   grpc::Status Serve(const ServerContext* context, const Request* request, Handler handle) {
     absl::StatusOr<std::string> project = gate_(*context, request->project_id());
-    if (!project.ok()) return ToGrpc(project.status());
-    return ToGrpc(handle(ProjectView(shards_, *std::move(project))));
+    if (!project.ok()) return runtime::ToGrpc(project.status());
+    return runtime::ToGrpc(handle(ProjectView(shards_, *std::move(project))));
   }
 
-  Shards& shards_;
-  const Secret secret_;
-  const ProjectGate gate_;
+  runtime::Shards& shards_;
+  const runtime::Secret secret_;
+  const runtime::ProjectGate gate_;
   const AuditSettingsValidator validate_audit_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeCrawlService(Shards& coordinators, Secret secret,
-                                                ProjectGate gate,
+std::unique_ptr<grpc::Service> MakeCrawlService(runtime::Shards& coordinators,
+                                                runtime::Secret secret, runtime::ProjectGate gate,
                                                 AuditSettingsValidator validate_audit) {
   return std::make_unique<CrawlService>(coordinators, std::move(secret), std::move(gate),
                                         std::move(validate_audit));
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -14,16 +14,16 @@ namespace grpc {
 class Service;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Says what is wrong with a new crawl's audit settings, which only the auditor can know.
 using AuditSettingsValidator = std::function<absl::Status(const v1::AuditSettings&)>;
 
 // parallax.v1.CrawlService. `coordinators` must outlive it.
-std::unique_ptr<grpc::Service> MakeCrawlService(Shards& coordinators, Secret secret,
-                                                ProjectGate gate,
+std::unique_ptr<grpc::Service> MakeCrawlService(runtime::Shards& coordinators,
+                                                runtime::Secret secret, runtime::ProjectGate gate,
                                                 AuditSettingsValidator validate_audit);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_API_CRAWL_SERVICE_H_

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 constexpr uint32_t kDefaultKeptCrawls = 10;
@@ -48,7 +48,7 @@ absl::StatusOr<v1::PruneProjectResponse> PruneProject(const ProjectView& view,
   internal::Pruning& terms = *call.mutable_prune();
   terms.set_dry_run(request.dry_run());
   if (request.has_older_than()) {
-    *terms.mutable_ended_before() = ToProto(now - FromProto(request.older_than()));
+    *terms.mutable_ended_before() = base::ToProto(now - base::FromProto(request.older_than()));
   }
   v1::PruneProjectResponse total;
   RETURN_IF_ERROR(view.ForEachSite([&](const std::string& site_id) -> absl::Status {
@@ -83,4 +83,4 @@ absl::StatusOr<v1::DeleteProjectResponse> DeleteProject(const ProjectView& view,
   return total;
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

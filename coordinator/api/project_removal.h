@@ -7,7 +7,7 @@
 #include "coordinator/api/project_view.h"
 #include "parallax/v1/crawl_service.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Each of these runs a job on every site of a project, and waits for it. `pause` is called between
 // two looks at a job; its error ends the waiting.
@@ -20,6 +20,6 @@ absl::StatusOr<v1::PruneProjectResponse> PruneProject(const ProjectView& view,
 absl::StatusOr<v1::DeleteProjectResponse> DeleteProject(const ProjectView& view, absl::Time now,
                                                         const PollPause& pause);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_API_PROJECT_REMOVAL_H_

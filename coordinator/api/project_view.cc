@@ -10,7 +10,7 @@
 #include "coordinator/project/project_crawls.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 constexpr size_t kSitesShown = 1000;
@@ -23,8 +23,8 @@ absl::StatusOr<internal::CrawlRecord> ProjectView::Record(absl::string_view craw
 
 absl::StatusOr<v1::Crawl> ProjectView::Describe(internal::CrawlRecord record) const {
   v1::Crawl crawl = std::move(*record.mutable_crawl());
-  const std::unique_ptr<StoreReader> store = shards_.Reader(shards_.Of(project_));
-  for (const Entry& entry :
+  const std::unique_ptr<runtime::StoreReader> store = shards_.Reader(shards_.Of(project_));
+  for (const runtime::Entry& entry :
        store->Scan({.prefix = keys::Report(project_, crawl.crawl_id()), .limit = kSitesShown})) {
     internal::SiteReport report;
     store->Parse(entry, report);
@@ -52,7 +52,7 @@ absl::StatusOr<v1::Crawl> ProjectView::Crawl(absl::string_view crawl_id) const {
 }
 
 absl::Status ProjectView::CheckSite(absl::string_view site_id) const {
-  const std::unique_ptr<StoreReader> store = shards_.Reader(shards_.Of(project_));
+  const std::unique_ptr<runtime::StoreReader> store = shards_.Reader(shards_.Of(project_));
   if (store->Get(keys::Site(project_, site_id))) return absl::OkStatus();
   RETURN_IF_ERROR(store->status());
   return absl::NotFoundError(absl::StrCat("project \"", project_, "\" has no site ", site_id));
@@ -61,10 +61,10 @@ absl::Status ProjectView::CheckSite(absl::string_view site_id) const {
 absl::Status ProjectView::ReadOfSite(const std::string& id, const std::string& key,
                                      absl::string_view what,
                                      google::protobuf::MessageLite& message) const {
-  const std::string site_id = id.substr(0, kSiteIdDigits);
+  const std::string site_id = id.substr(0, base::kSiteIdDigits);
   absl::Status status = CheckSite(site_id);
   if (status.ok()) {
-    const std::unique_ptr<StoreReader> store = shards_.Reader(shards_.Of(site_id));
+    const std::unique_ptr<runtime::StoreReader> store = shards_.Reader(shards_.Of(site_id));
     if (store->Read(key, message)) return absl::OkStatus();
     status = store->status();
   }
@@ -80,17 +80,17 @@ absl::StatusOr<internal::PageRecord> ProjectView::Page(const std::string& page_i
 
 absl::StatusOr<internal::PageRecord> ProjectView::Page(const std::string& site_id,
                                                        const std::string& url) const {
-  ASSIGN_OR_RETURN(const Url parsed, Url::Parse(url));
+  ASSIGN_OR_RETURN(const web::Url parsed, web::Url::Parse(url));
   absl::StatusOr<internal::PageRecord> page = absl::NotFoundError("");
   const auto look_in = [&](const std::string& site) {
-    if (absl::IsNotFound(page.status())) page = Page(PageId(site, parsed.href()));
+    if (absl::IsNotFound(page.status())) page = Page(base::PageId(site, parsed.href()));
     return absl::OkStatus();
   };
   if (!site_id.empty()) {
     RETURN_IF_ERROR(look_in(site_id));
   } else {
     for (const v1::Scope scope : {v1::SCOPE_HOST, v1::SCOPE_DOMAIN}) {
-      RETURN_IF_ERROR(look_in(SiteId(project_, SiteNameOf(parsed.href(), scope))));
+      RETURN_IF_ERROR(look_in(base::SiteId(project_, SiteNameOf(parsed.href(), scope))));
     }
     // A seed's redirect can bring any host into a site.
     if (absl::IsNotFound(page.status())) RETURN_IF_ERROR(ForEachSite(look_in));
@@ -108,9 +108,9 @@ absl::StatusOr<v1::PageVersion> ProjectView::Version(const std::string& version_
 
 absl::Status ProjectView::WalkShardOf(
     absl::string_view owner, const std::string& prefix,
-    const std::function<absl::Status(const Entry&)>& visit) const {
-  const std::unique_ptr<StoreReader> store = shards_.Reader(shards_.Of(owner));
-  store->ForEach(prefix, [&](const Entry& entry) {
+    const std::function<absl::Status(const runtime::Entry&)>& visit) const {
+  const std::unique_ptr<runtime::StoreReader> store = shards_.Reader(shards_.Of(owner));
+  store->ForEach(prefix, [&](const runtime::Entry& entry) {
     store->Fail(visit(entry));
     return store->status().ok();
   });
@@ -118,20 +118,23 @@ absl::Status ProjectView::WalkShardOf(
 }
 
 absl::Status ProjectView::Walk(const std::string& prefix, const Visit& visit) const {
-  return WalkShardOf(project_, prefix, [&](const Entry& entry) { return visit(entry.value); });
+  return WalkShardOf(project_, prefix,
+                     [&](const runtime::Entry& entry) { return visit(entry.value); });
 }
 
 absl::Status ProjectView::ForEachSite(
     const std::function<absl::Status(const std::string& id)>& visit) const {
   const std::string prefix = keys::Site(project_);
-  return WalkShardOf(project_, prefix,
-                     [&](const Entry& entry) { return visit(entry.key.substr(prefix.size())); });
+  return WalkShardOf(project_, prefix, [&](const runtime::Entry& entry) {
+    return visit(entry.key.substr(prefix.size()));
+  });
 }
 
 absl::Status ProjectView::WalkSites(const std::string& site_id, const PrefixOfSite& prefix,
                                     const Visit& visit) const {
   const auto walk = [&](const std::string& site) {
-    return WalkShardOf(site, prefix(site), [&](const Entry& entry) { return visit(entry.value); });
+    return WalkShardOf(site, prefix(site),
+                       [&](const runtime::Entry& entry) { return visit(entry.value); });
   };
   if (site_id.empty()) return ForEachSite(walk);
   RETURN_IF_ERROR(CheckSite(site_id));
@@ -144,7 +147,7 @@ absl::Status ProjectView::WalkSitesOfCrawl(absl::string_view crawl_id, KeyOfCraw
   const std::string& id = record.crawl().crawl_id();
   const auto prefix = [&](const std::string& site) { return key(site, id, ""); };
   const std::string reports = keys::Report(project_, id);
-  return WalkShardOf(project_, reports, [&](const Entry& entry) {
+  return WalkShardOf(project_, reports, [&](const runtime::Entry& entry) {
     return WalkSites(entry.key.substr(reports.size()), prefix, visit);
   });
 }
@@ -158,4 +161,4 @@ absl::Status ProjectView::Call(absl::string_view owner, internal::CoordinatorCal
   return absl::InternalError("a shard's answer does not parse");
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -10,7 +10,7 @@
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/stage/shards.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Reads and commands one project's share of the coordinator shards, from any process. Whatever ids
 // it is given, it shows nothing of another project.
@@ -21,7 +21,7 @@ class ProjectView {
   using PrefixOfSite = std::function<std::string(const std::string& site_id)>;
   using KeyOfCrawl = std::string (*)(absl::string_view, absl::string_view, absl::string_view);
 
-  ProjectView(Shards& shards, std::string project)
+  ProjectView(runtime::Shards& shards, std::string project)
       : shards_(shards), project_(std::move(project)) {}
 
   const std::string& project() const { return project_; }
@@ -56,14 +56,14 @@ class ProjectView {
  private:
   absl::Status CheckSite(absl::string_view site_id) const;
   absl::Status WalkShardOf(absl::string_view owner, const std::string& prefix,
-                           const std::function<absl::Status(const Entry&)>& visit) const;
+                           const std::function<absl::Status(const runtime::Entry&)>& visit) const;
   absl::Status ReadOfSite(const std::string& id, const std::string& key, absl::string_view what,
                           google::protobuf::MessageLite& message) const;
 
-  Shards& shards_;
+  runtime::Shards& shards_;
   std::string project_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_API_PROJECT_VIEW_H_

@@ -14,7 +14,7 @@
 #include "coordinator/project/crawl_options.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 constexpr int kMaxSeeds = 1'000'000;
@@ -26,8 +26,8 @@ constexpr int kSeedsPerChunk = 100;
 
 using SeedsBySite = std::map<std::string, std::vector<std::string>>;
 
-absl::StatusOr<Url> ParseSeed(const std::string& seed) {
-  ASSIGN_OR_RETURN(Url url, Url::Parse(seed));
+absl::StatusOr<web::Url> ParseSeed(const std::string& seed) {
+  ASSIGN_OR_RETURN(web::Url url, web::Url::Parse(seed));
   if (url.href().size() > kMaxUrlBytes)
     return absl::InvalidArgumentError("it is longer than 8 KiB");
   return url;
@@ -37,7 +37,7 @@ SeedsBySite SortSeeds(const v1::SubmitCrawlRequest& request, v1::SubmitCrawlResp
   SeedsBySite sites;
   absl::flat_hash_set<std::string> known;
   for (const std::string& seed : request.seeds()) {
-    const absl::StatusOr<Url> url = ParseSeed(seed);
+    const absl::StatusOr<web::Url> url = ParseSeed(seed);
     if (!url.ok()) {
       v1::RejectedSeed& rejected = *response.add_rejected_seeds();
       rejected.set_seed(seed);
@@ -55,7 +55,7 @@ std::string HashOf(const SeedsBySite& sites) {
   for (const auto& [name, urls] : sites) {
     std::vector<absl::string_view> sorted(urls.begin(), urls.end());
     std::ranges::sort(sorted);
-    for (const absl::string_view url : sorted) hash = MakeId({hash, url});
+    for (const absl::string_view url : sorted) hash = base::MakeId({hash, url});
   }
   return hash;
 }
@@ -76,7 +76,7 @@ void AddChunks(const std::string& project, const std::string& name, std::vector<
   for (size_t i = 0; i < urls.size(); ++i) {
     if (i % kSeedsPerChunk == 0) {
       chunk = submission.add_chunks();
-      chunk->set_site_id(SiteId(project, name));
+      chunk->set_site_id(base::SiteId(project, name));
       chunk->set_site_name(name);
       chunk->set_index(i / kSeedsPerChunk);
       chunk->set_last(i + kSeedsPerChunk >= urls.size());
@@ -89,7 +89,7 @@ void AddChunks(const std::string& project, const std::string& name, std::vector<
 
 absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& project,
                                                        const v1::SubmitCrawlRequest& request,
-                                                       const Secret& secret,
+                                                       const runtime::Secret& secret,
                                                        v1::SubmitCrawlResponse& response) {
   if (request.seeds_size() > kMaxSeeds) {
     return absl::InvalidArgumentError(
@@ -123,4 +123,4 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
   return submission;
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -8,15 +8,15 @@
 #include "parallax/v1/crawl_service.pb.h"
 #include "runtime/rpc/secret.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Checks a request, seals its headers and sorts its seeds by site. Seeds that are no URLs are named
 // in `response`; if that is all of them, or an option is wrong, it is INVALID_ARGUMENT.
 absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& project,
                                                        const v1::SubmitCrawlRequest& request,
-                                                       const Secret& secret,
+                                                       const runtime::Secret& secret,
                                                        v1::SubmitCrawlResponse& response);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_API_SUBMISSION_H_

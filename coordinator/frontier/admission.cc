@@ -11,7 +11,7 @@
 #include "coordinator/pages/freshness.h"
 #include "coordinator/site/site_files.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using internal::PageRecord;
@@ -47,10 +47,10 @@ absl::string_view Objection(const DiscoveredUrl& found, const Site& site) {
 }
 
 // Counts the URL against its path's allowance of queries. False if that is used up.
-bool TakeQueryVariant(const DiscoveredUrl& found, Site& site, Step& step) {
+bool TakeQueryVariant(const DiscoveredUrl& found, Site& site, runtime::Step& step) {
   const size_t query = found.href.find('?');
   if (query == absl::string_view::npos || found.discovery != v1::DISCOVERY_LINK) return true;
-  const std::string key = site.keys.Variants(MakeId({found.href.substr(0, query)}));
+  const std::string key = site.keys.Variants(base::MakeId({found.href.substr(0, query)}));
   uint32_t count = 0;
   if (!absl::SimpleAtoi(step.Get(key).value_or("0"), &count)) count = 0;
   if (count >= site.options().max_query_variants()) return false;
@@ -58,14 +58,15 @@ bool TakeQueryVariant(const DiscoveredUrl& found, Site& site, Step& step) {
   return true;
 }
 
-void Unskip(const std::string& key, const internal::SkipRecord& record, Site& site, Step& step) {
+void Unskip(const std::string& key, const internal::SkipRecord& record, Site& site,
+            runtime::Step& step) {
   auto& skipped = *site.counts().mutable_skipped();
   if (--skipped[record.skipped().reason()] == 0) skipped.erase(record.skipped().reason());
   step.Delete(key);
 }
 
 void Skip(const DiscoveredUrl& found, const std::string& page_id, absl::string_view reason,
-          Site& site, Step& step) {
+          Site& site, runtime::Step& step) {
   const std::string key = keys::Skip(site.id(), site.crawl_id(), page_id);
   internal::SkipRecord record;
   if (step.Read(key, record)) {
@@ -91,7 +92,7 @@ void NoteWayHere(const DiscoveredUrl& found, v1::Page& page) {
   if (!found.referrer.empty()) page.set_referrer_url(std::string(found.referrer));
 }
 
-void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, Step& step) {
+void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, runtime::Step& step) {
   v1::Page& page = *record.mutable_page();
   if (!site.counts().skipped().empty()) {
     const std::string key = keys::Skip(site.id(), site.crawl_id(), page.page_id());
@@ -99,7 +100,7 @@ void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, Step& ste
   }
   // A redirect may have led here from a link, which is a better account than a sitemap's.
   if (found.depth || record.updated_in() != site.crawl_id()) NoteWayHere(found, page);
-  *page.mutable_last_seen() = ToProto(step.now());
+  *page.mutable_last_seen() = base::ToProto(step.now());
   if (!page.has_first_seen()) *page.mutable_first_seen() = page.last_seen();
   record.set_admitted_in(site.crawl_id());
   record.set_discovery(found.discovery);
@@ -126,8 +127,8 @@ void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, Step& ste
 
 }  // namespace
 
-PageRecord ReadPage(absl::string_view url, const Site& site, Step& step) {
-  std::string page_id = PageId(site.id(), url);
+PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step) {
+  std::string page_id = base::PageId(site.id(), url);
   PageRecord record;
   if (!step.Read(keys::Page(page_id), record)) {
     record.mutable_page()->set_page_id(std::move(page_id));
@@ -137,7 +138,7 @@ PageRecord ReadPage(absl::string_view url, const Site& site, Step& step) {
   return record;
 }
 
-void Meet(const DiscoveredUrl& found, Site& site, Step& step) {
+void Meet(const DiscoveredUrl& found, Site& site, runtime::Step& step) {
   if (found.discovery == v1::DISCOVERY_LINK &&
       site.recent.Repeats(site.epoch, found.href, found.nofollow,
                           found.depth.value_or(UINT32_MAX))) {
@@ -168,12 +169,12 @@ void Meet(const DiscoveredUrl& found, Site& site, Step& step) {
   }
   Skip(found, page.page_id(), reason, site, step);
   if (page.has_first_seen() && found.discovery != v1::DISCOVERY_KNOWN_PAGE) {
-    *page.mutable_last_seen() = ToProto(step.now());
+    *page.mutable_last_seen() = base::ToProto(step.now());
     step.Write(keys::Page(page.page_id()), record);
   }
 }
 
-bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, Step& step) {
+bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, runtime::Step& step) {
   PageRecord record = ReadPage(url, site, step);
   const v1::Page& page = record.page();
   const DiscoveredUrl found = {.href = url,
@@ -195,8 +196,8 @@ bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, Step&
   return true;
 }
 
-bool AdmitSeeds(Site& site, Step& step) {
-  const std::vector<Entry> entries =
+bool AdmitSeeds(Site& site, runtime::Step& step) {
+  const std::vector<runtime::Entry> entries =
       step.Scan({.prefix = site.keys.Seeds(), .after = site.run.cursor(), .limit = 1});
   internal::SeedChunk chunk;
   if (entries.empty() || !step.Parse(entries[0], chunk)) return true;
@@ -210,7 +211,7 @@ bool AdmitSeeds(Site& site, Step& step) {
   return chunk.last();
 }
 
-bool AdmitSitemapUrls(Site& site, Step& step) {
+bool AdmitSitemapUrls(Site& site, runtime::Step& step) {
   return VisitBatch<internal::ListedUrl>(site.keys.Listed(), *site.run.mutable_cursor(), step,
                                          [&](const internal::ListedUrl& listed) {
                                            Meet({.href = listed.url(),
@@ -220,7 +221,7 @@ bool AdmitSitemapUrls(Site& site, Step& step) {
                                          });
 }
 
-bool AdmitKnownPages(Site& site, Step& step) {
+bool AdmitKnownPages(Site& site, runtime::Step& step) {
   return VisitBatch<PageRecord>(
       keys::Page(site.id()), *site.run.mutable_cursor(), step, [&](const PageRecord& record) {
         const bool live = record.standing() == PageRecord::STANDING_LIVE ||
@@ -233,7 +234,7 @@ bool AdmitKnownPages(Site& site, Step& step) {
       });
 }
 
-bool AdmitSkippedUrls(Site& site, Step& step) {
+bool AdmitSkippedUrls(Site& site, runtime::Step& step) {
   return VisitBatch<internal::SkipRecord>(
       keys::Skip(site.id(), site.crawl_id()), *site.run.mutable_skipped_cursor(), step,
       [&](const internal::SkipRecord& record) {
@@ -253,4 +254,4 @@ bool HitLimit(const v1::CrawlCounts& counts) {
       [&](absl::string_view reason) { return counts.skipped().contains(std::string(reason)); });
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -9,7 +9,7 @@
 #include "coordinator/site/site.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // A URL that the crawl has come across.
 struct DiscoveredUrl {
@@ -21,25 +21,25 @@ struct DiscoveredUrl {
 };
 
 // Admits a URL to the frontier, once for each crawl, or records why not.
-void Meet(const DiscoveredUrl& found, Site& site, Step& step);
+void Meet(const DiscoveredUrl& found, Site& site, runtime::Step& step);
 
 // Takes an admitted page back if options that came with a resume rule it out. True if it did.
 // `under_way` tasks were leased before it.
-bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, Step& step);
+bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, runtime::Step& step);
 
 // Each of these handles a batch, and returns true after the last.
-bool AdmitSeeds(Site& site, Step& step);
-bool AdmitSitemapUrls(Site& site, Step& step);
-bool AdmitKnownPages(Site& site, Step& step);
+bool AdmitSeeds(Site& site, runtime::Step& step);
+bool AdmitSitemapUrls(Site& site, runtime::Step& step);
+bool AdmitKnownPages(Site& site, runtime::Step& step);
 // Tries the skipped URLs again, from `SiteRun.skipped_cursor`.
-bool AdmitSkippedUrls(Site& site, Step& step);
+bool AdmitSkippedUrls(Site& site, runtime::Step& step);
 
 // Whether a limit, as opposed to the user's choice of scope, has left URLs out.
 bool HitLimit(const v1::CrawlCounts& counts);
 
 // The stored record of a URL's Page, or a new one with just its ids and URL.
-internal::PageRecord ReadPage(absl::string_view url, const Site& site, Step& step);
+internal::PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_ADMISSION_H_

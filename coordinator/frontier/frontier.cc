@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 constexpr size_t kHexDigits = 16;
@@ -29,7 +29,7 @@ absl::Time DueTimeOf(absl::string_view delayed_key) {
   return absl::FromUnixMillis(static_cast<int64_t>(NumberIn(delayed_key, 2)));
 }
 
-std::string HostOf(const std::string& url) { return std::string(HostAndPort(url)); }
+std::string HostOf(const std::string& url) { return std::string(web::HostAndPort(url)); }
 
 std::string TimeOfDay(absl::Time time) {
   return absl::FormatTime("%H:%M:%S UTC", time, absl::UTCTimeZone());
@@ -37,24 +37,24 @@ std::string TimeOfDay(absl::Time time) {
 
 }  // namespace
 
-Frontier::Frontier(keys::Scratch keys, Step& step) : keys_(std::move(keys)) {
+Frontier::Frontier(keys::Scratch keys, runtime::Step& step) : keys_(std::move(keys)) {
   internal::Task task;
-  const auto count = [&](const Entry& entry) {
+  const auto count = [&](const runtime::Entry& entry) {
     if (!step.Parse(entry, task)) return false;
     ++unsettled_by_rank_[task.rank()];
     next_number_ = std::max(next_number_, NumberIn(entry.key, 1) + 1);
     return true;
   };
-  step.ForEach(keys_.Queue(), [&](const Entry& entry) {
+  step.ForEach(keys_.Queue(), [&](const runtime::Entry& entry) {
     if (!count(entry)) return false;
     ++hosts_[HostOf(task.url())].lanes[task.rank()].unleased;
     return true;
   });
-  step.ForEach(keys_.Delayed(), [&](const Entry& entry) {
+  step.ForEach(keys_.Delayed(), [&](const runtime::Entry& entry) {
     next_due_ = std::min(next_due_, DueTimeOf(entry.key));
     return count(entry);
   });
-  step.ForEach(keys_.Host(), [&](const Entry& entry) {
+  step.ForEach(keys_.Host(), [&](const runtime::Entry& entry) {
     internal::HostRecord record;
     if (!step.Parse(entry, record)) return false;
     hosts_[entry.key.substr(keys_.Host().size())].pace = LeasePace(std::move(record));
@@ -66,12 +66,12 @@ std::string Frontier::LanePrefix(absl::string_view host, uint32_t rank) const {
   return absl::StrCat(keys_.Queue(), host, "/", absl::Hex(rank, absl::kZeroPad8));
 }
 
-void Frontier::Add(const internal::Task& task, Step& step) {
+void Frontier::Add(const internal::Task& task, runtime::Step& step) {
   ++unsettled_by_rank_[task.rank()];
   Enqueue(task, step);
 }
 
-void Frontier::AddAt(absl::Time due, const internal::Task& task, Step& step) {
+void Frontier::AddAt(absl::Time due, const internal::Task& task, runtime::Step& step) {
   ++unsettled_by_rank_[task.rank()];
   std::string key =
       absl::StrCat(keys_.Delayed(), Hex(absl::ToUnixMillis(due) + 1), Hex(next_number_++));
@@ -79,7 +79,7 @@ void Frontier::AddAt(absl::Time due, const internal::Task& task, Step& step) {
   step.Write(std::move(key), task);
 }
 
-void Frontier::Enqueue(const internal::Task& task, Step& step) {
+void Frontier::Enqueue(const internal::Task& task, runtime::Step& step) {
   const std::string host = HostOf(task.url());
   const std::string prefix = LanePrefix(host, task.rank());
   auto [lane, is_new] = hosts_[host].lanes.try_emplace(task.rank());
@@ -89,12 +89,12 @@ void Frontier::Enqueue(const internal::Task& task, Step& step) {
   step.Write(prefix + Hex(next_number_++), task);
 }
 
-void Frontier::EnqueueDue(Step& step) {
+void Frontier::EnqueueDue(runtime::Step& step) {
   if (step.now() < next_due_) return;
-  const KeyRange range = {.prefix = keys_.Delayed()};
-  const std::vector<Entry> entries = step.Scan(range);
+  const runtime::KeyRange range = {.prefix = keys_.Delayed()};
+  const std::vector<runtime::Entry> entries = step.Scan(range);
   next_due_ = entries.size() < range.limit ? absl::InfiniteFuture() : step.now();
-  for (const Entry& entry : entries) {
+  for (const runtime::Entry& entry : entries) {
     if (DueTimeOf(entry.key) > step.now()) {
       next_due_ = DueTimeOf(entry.key);
       return;
@@ -106,7 +106,7 @@ void Frontier::EnqueueDue(Step& step) {
   }
 }
 
-std::vector<Frontier::Leased> Frontier::Lease(const Limits& limits, Step& step) {
+std::vector<Frontier::Leased> Frontier::Lease(const Limits& limits, runtime::Step& step) {
   EnqueueDue(step);
   std::vector<Leased> result;
   for (auto entry = hosts_.begin(); entry != hosts_.end();) {
@@ -125,12 +125,12 @@ std::vector<Frontier::Leased> Frontier::Lease(const Limits& limits, Step& step) 
 }
 
 void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Limits& limits,
-                         Step& step, std::vector<Leased>& leased) {
+                         runtime::Step& step, std::vector<Leased>& leased) {
   for (auto& [rank, lane] : host.lanes) {
     if (room <= 0 || rank > limits.max_rank) return;
     if (lane.unleased == 0) continue;
     const auto wanted = static_cast<size_t>(std::min<int64_t>(room, lane.unleased));
-    for (const Entry& entry :
+    for (const runtime::Entry& entry :
          step.Scan({.prefix = LanePrefix(name, rank), .after = lane.cursor, .limit = wanted})) {
       auto& [lease, task] = leased.emplace_back();
       if (!step.Parse(entry, task)) return leased.pop_back();
@@ -139,7 +139,7 @@ void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Li
       lease.set_kind(task.kind());
       lease.set_url(task.url());
       lease.set_attempt(task.attempt());
-      *lease.mutable_expires_at() = ToProto(expires_at);
+      *lease.mutable_expires_at() = base::ToProto(expires_at);
       leases_[entry.key] = {.since = step.now(), .expires_at = expires_at, .task = task};
       next_expiry_ = std::min(next_expiry_, expires_at);
       lane.cursor = entry.key;
@@ -150,7 +150,8 @@ void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Li
   }
 }
 
-std::optional<internal::Task> Frontier::Find(const internal::Lease& lease, Step& step) const {
+std::optional<internal::Task> Frontier::Find(const internal::Lease& lease,
+                                             runtime::Step& step) const {
   internal::Task task;
   if (const auto out = leases_.find(lease.key()); out != leases_.end()) {
     task = out->second.task;
@@ -166,7 +167,7 @@ std::optional<internal::Task> Frontier::Find(const internal::Lease& lease, Step&
 }
 
 void Frontier::Pace(const internal::Lease& lease, const internal::Pacing& pacing, bool refused,
-                    Step& step) {
+                    runtime::Step& step) {
   const auto out = leases_.find(lease.key());
   const absl::Duration round_trip =
       out == leases_.end() ? absl::ZeroDuration() : step.now() - out->second.since;
@@ -177,7 +178,7 @@ void Frontier::Pace(const internal::Lease& lease, const internal::Pacing& pacing
   }
 }
 
-void Frontier::Settle(const std::string& key, const internal::Task& task, Step& step) {
+void Frontier::Settle(const std::string& key, const internal::Task& task, runtime::Step& step) {
   Host& host = hosts_[HostOf(task.url())];
   if (leases_.erase(key) > 0) {
     --host.leased;
@@ -192,7 +193,7 @@ void Frontier::Settle(const std::string& key, const internal::Task& task, Step& 
   step.Delete(key);
 }
 
-std::vector<internal::Task> Frontier::TakeExpired(Step& step) {
+std::vector<internal::Task> Frontier::TakeExpired(runtime::Step& step) {
   if (step.now() < next_expiry_) return {};
   next_expiry_ = absl::InfiniteFuture();
   std::vector<std::string> expired;
@@ -214,7 +215,7 @@ std::vector<internal::Task> Frontier::TakeExpired(Step& step) {
   return tasks;
 }
 
-void Frontier::ForgiveHosts(Step& step) {
+void Frontier::ForgiveHosts(runtime::Step& step) {
   for (auto& [name, host] : hosts_) {
     if (!host.pace.IsPaused(step.now())) continue;
     host.pace.Forgive();
@@ -258,4 +259,4 @@ Frontier::Waiting Frontier::Describe(absl::Time now) const {
   return {v1::WAIT_HOST_DELAY, absl::StrCat("a retry at ", TimeOfDay(next_due_))};
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -14,7 +14,7 @@
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // The tasks of one site's crawl: a queue in the store for each host, lowest rank first.
 //
@@ -42,25 +42,26 @@ class Frontier {
     std::string text;
   };
 
-  Frontier(keys::Scratch keys, Step& step);
+  Frontier(keys::Scratch keys, runtime::Step& step);
 
-  void Add(const internal::Task& task, Step& step);
-  void AddAt(absl::Time due, const internal::Task& task, Step& step);
+  void Add(const internal::Task& task, runtime::Step& step);
+  void AddAt(absl::Time due, const internal::Task& task, runtime::Step& step);
 
   // Leases what may start now. Each lease has all but its site and `is_seed`.
-  std::vector<Leased> Lease(const Limits& limits, Step& step);
+  std::vector<Leased> Lease(const Limits& limits, runtime::Step& step);
 
   // The task that `lease` is for; nothing if it has been settled.
-  std::optional<internal::Task> Find(const internal::Lease& lease, Step& step) const;
+  std::optional<internal::Task> Find(const internal::Lease& lease, runtime::Step& step) const;
   // Lets the host's pace learn from the answer to `lease`. Call it before `Settle`.
-  void Pace(const internal::Lease& lease, const internal::Pacing& pacing, bool refused, Step& step);
+  void Pace(const internal::Lease& lease, const internal::Pacing& pacing, bool refused,
+            runtime::Step& step);
   // Removes a task that `Find` or `Lease` gave. To try it again, add it again.
-  void Settle(const std::string& key, const internal::Task& task, Step& step);
+  void Settle(const std::string& key, const internal::Task& task, runtime::Step& step);
   // Settles and returns the tasks whose leases have run out.
-  std::vector<internal::Task> TakeExpired(Step& step);
+  std::vector<internal::Task> TakeExpired(runtime::Step& step);
 
   // Lets paused hosts go on.
-  void ForgiveHosts(Step& step);
+  void ForgiveHosts(runtime::Step& step);
 
   // Among the tasks that are queued, leased or delayed; nothing if there is none.
   std::optional<uint32_t> lowest_rank() const;
@@ -87,10 +88,10 @@ class Frontier {
   };
 
   std::string LanePrefix(absl::string_view host, uint32_t rank) const;
-  void Enqueue(const internal::Task& task, Step& step);
-  void EnqueueDue(Step& step);
-  void LeaseFrom(const std::string& name, Host& host, int room, const Limits& limits, Step& step,
-                 std::vector<Leased>& leased);
+  void Enqueue(const internal::Task& task, runtime::Step& step);
+  void EnqueueDue(runtime::Step& step);
+  void LeaseFrom(const std::string& name, Host& host, int room, const Limits& limits,
+                 runtime::Step& step, std::vector<Leased>& leased);
 
   keys::Scratch keys_;
   std::map<std::string, Host> hosts_;
@@ -102,6 +103,6 @@ class Frontier {
   absl::Time next_expiry_ = absl::InfiniteFuture();
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_FRONTIER_H_

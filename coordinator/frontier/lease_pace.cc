@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 constexpr int kMaxSlack = 124;
@@ -15,7 +15,7 @@ constexpr absl::Duration kQueueTime = absl::Seconds(4);
 
 bool LeasePace::Observe(const internal::Pacing& pacing, bool refused, absl::Duration round_trip,
                         absl::Time now) {
-  if (pacing.has_delay()) delay_ = FromProto(pacing.delay());
+  if (pacing.has_delay()) delay_ = base::FromProto(pacing.delay());
   if (pacing.deferred() || refused) {
     slack_ /= 2;
   } else {
@@ -24,11 +24,11 @@ bool LeasePace::Observe(const internal::Pacing& pacing, bool refused, absl::Dura
 
   uint32_t refusals = record_.refusals();
   if (!pacing.deferred()) refusals = refused ? refusals + 1 : 0;
-  absl::Time until = std::max(not_before(), FromProto(pacing.not_before()));
+  absl::Time until = std::max(not_before(), base::FromProto(pacing.not_before()));
   if (refused && refusals >= kRefusalsUntilPause) until = std::max(until, now + kPause);
   if (refusals == record_.refusals() && until == not_before()) return false;
   record_.set_refusals(refusals);
-  *record_.mutable_not_before() = ToProto(until);
+  *record_.mutable_not_before() = base::ToProto(until);
   return true;
 }
 
@@ -42,7 +42,7 @@ int LeasePace::Window(int concurrency) const {
   return static_cast<int>(std::clamp<int64_t>(kQueueTime / delay_, 1, window));
 }
 
-absl::Time LeasePace::not_before() const { return FromProto(record_.not_before()); }
+absl::Time LeasePace::not_before() const { return base::FromProto(record_.not_before()); }
 
 bool LeasePace::IsPaused(absl::Time now) const {
   return record_.refusals() >= kRefusalsUntilPause && now < not_before();
@@ -52,4 +52,4 @@ bool LeasePace::MattersAt(absl::Time now) const {
   return record_.refusals() > 0 || now < not_before();
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -7,7 +7,7 @@
 #include "absl/time/time.h"
 #include "parallax/internal/coordinator_store.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // How many leases one host may have, and from when. The fetcher enforces politeness; this only
 // keeps the queues in front of it short, so that a slow host's work waits in the frontier.
@@ -41,6 +41,6 @@ class LeasePace {
   int slack_ = 4;
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_LEASE_PACE_H_

@@ -12,7 +12,7 @@
 #include "coordinator/project/crawl_options.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 internal::Policy PolicyOf(const Site& site) {
@@ -43,20 +43,21 @@ internal::Policy PolicyOf(const Site& site) {
 
 // The bus delivers again what a dead worker held, so a lease is only the backstop, and is long.
 absl::Duration LeaseLifetime(const v1::CrawlOptions& options) {
-  return absl::Minutes(5) + 4 * (FromProto(options.timeout()) +
-                                 FromProto(options.render_timeout()) + FromProto(options.delay()));
+  return absl::Minutes(5) +
+         4 * (base::FromProto(options.timeout()) + base::FromProto(options.render_timeout()) +
+              base::FromProto(options.delay()));
 }
 
-std::optional<absl::Time> SitemapDate(const v1::Page& page, const Site& site, Step& step) {
+std::optional<absl::Time> SitemapDate(const v1::Page& page, const Site& site, runtime::Step& step) {
   internal::ListedUrl listed;
   if (site.options().has_max_age() && step.Read(site.keys.Listed(page.page_id()), listed) &&
       listed.has_lastmod()) {
-    return FromProto(listed.lastmod());
+    return base::FromProto(listed.lastmod());
   }
   return std::nullopt;
 }
 
-void OfferStoredCopy(internal::FetchRequest& request, const Site& site, Step& step) {
+void OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime::Step& step) {
   internal::PageRecord record = ReadPage(request.lease().url(), site, step);
   // A redirect has brought this copy only just now, and timing must not show in an observation.
   if (record.updated_in() == site.crawl_id()) return;
@@ -69,7 +70,7 @@ void OfferStoredCopy(internal::FetchRequest& request, const Site& site, Step& st
 
 }  // namespace
 
-bool SendRequests(uint32_t max_rank, int share, Site& site, Step& step) {
+bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step) {
   const int concurrency = static_cast<int>(site.options().concurrency());
   const int window = site.storage_error.empty() ? std::max(share, concurrency) : 1;
   int under_way = site.frontier.leased();
@@ -99,11 +100,11 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, Step& step) {
     request.clear_stored();
     request.clear_reuse();
     if (is_page) OfferStoredCopy(request, site, step);
-    step.Emit({.topic = Topic::kFetchRequests,
-               .route = RouteOf(RegistrableDomain(task.url())),
+    step.Emit({.topic = runtime::Topic::kFetchRequests,
+               .route = base::RouteOf(web::RegistrableDomain(task.url())),
                .value = request.SerializeAsString()});
   }
   return withdrew;
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -6,12 +6,12 @@
 #include "coordinator/site/site.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Sends fetch requests for the tasks up to `max_rank` that may start now, keeping about `share`
 // leases out. Returns true if it should be called again at once.
-bool SendRequests(uint32_t max_rank, int share, Site& site, Step& step);
+bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_LEASING_H_

@@ -7,12 +7,12 @@
 #include "web/url/canonical.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 bool ForbidsFollowing(const v1::PageObservation& seen, const v1::Pass& pass,
                       const v1::CrawlOptions& options) {
-  RobotsDirectives directives;
+  web::RobotsDirectives directives;
   for (const std::string& line : seen.x_robots_tag_lines()) directives.AddHeader(line);
   for (const v1::RobotsTag& tag : pass.robots_tags()) directives.AddMeta(tag.name(), tag.content());
   // A preview's blanket rule is usually "noindex, nofollow".
@@ -33,18 +33,19 @@ void ForEachFollowableUrl(const v1::PageObservation& seen, const v1::CrawlOption
   }
 
   const auto visit_if_url = [&](const std::string& href) {
-    if (const absl::StatusOr<Url> url = Url::Parse(href); url.ok()) visit(url->href(), false);
+    if (const absl::StatusOr<web::Url> url = web::Url::Parse(href); url.ok())
+      visit(url->href(), false);
   };
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
     for (const v1::CanonicalTag& tag : pass->canonicals()) {
       if (tag.has_url()) visit(tag.url(), false);
     }
   }
-  for (const std::string& href : HeaderCanonicals(seen)) visit(href, false);
+  for (const std::string& href : web::HeaderCanonicals(seen)) visit(href, false);
   for (const auto* alternates : {&seen.hreflang_attributes(), &seen.rendered_pass().hreflangs()}) {
     for (const v1::HreflangAttribute& alternate : *alternates) visit_if_url(alternate.href());
   }
   if (seen.has_client_redirect()) visit_if_url(seen.client_redirect());
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -6,7 +6,7 @@
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Visits the URLs that a crawl may follow from a page: its internal links, then its canonical,
 // hreflang and client-side redirect targets, in scope or not. `nofollow` tells that the link or the
@@ -14,6 +14,6 @@ namespace parallax {
 void ForEachFollowableUrl(const v1::PageObservation& seen, const v1::CrawlOptions& options,
                           absl::FunctionRef<void(absl::string_view href, bool nofollow)> visit);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_PAGE_LINKS_H_

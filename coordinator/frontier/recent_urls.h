@@ -8,7 +8,7 @@
 #include "absl/hash/hash.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // A fixed-size memory of the links that a shard has just handled. Most links on a page are on its
 // neighbours too, and this spares them a hash and a read of the store.
@@ -39,6 +39,6 @@ class RecentUrls {
   uint64_t epochs_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_RECENT_URLS_H_

@@ -11,7 +11,7 @@
 #include "absl/strings/strip.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 constexpr size_t kMaxSegments = 32;
@@ -20,13 +20,13 @@ constexpr int kMaxRepeats = 5;
 constexpr int kMaxHosts = 256;
 
 absl::string_view PathOf(absl::string_view href) {
-  const absl::string_view rest = PathAndQuery(href);
+  const absl::string_view rest = web::PathAndQuery(href);
   return rest.substr(0, rest.find('?'));
 }
 
 std::string DirectoryOf(absl::string_view href) {
   const absl::string_view path = PathOf(href);
-  return absl::StrCat(SiteHost(href), path.substr(0, path.rfind('/') + 1));
+  return absl::StrCat(web::SiteHost(href), path.substr(0, path.rfind('/') + 1));
 }
 
 // `host` may have a port. A domain has one only where it is an address or a single label.
@@ -42,7 +42,8 @@ bool StaysWithSeed(const v1::PageObservation& seed) {
   for (int i = 0; i < hops.size(); ++i) {
     const std::string& target = i + 1 < hops.size() ? hops[i + 1].url() : seed.url();
     const bool permanent = hops[i].status_code() == 301 || hops[i].status_code() == 308;
-    if (!permanent && RegistrableDomain(target) != RegistrableDomain(hops[i].url())) return false;
+    if (!permanent && web::RegistrableDomain(target) != web::RegistrableDomain(hops[i].url()))
+      return false;
   }
   return true;
 }
@@ -56,7 +57,8 @@ bool AnyMatches(const std::vector<std::unique_ptr<RE2>>& patterns, absl::string_
 }  // namespace
 
 std::string SiteNameOf(absl::string_view href, v1::Scope scope) {
-  return scope == v1::SCOPE_DOMAIN ? RegistrableDomain(href) : std::string(SiteHost(href));
+  return scope == v1::SCOPE_DOMAIN ? web::RegistrableDomain(href)
+                                   : std::string(web::SiteHost(href));
 }
 
 bool IsTrap(absl::string_view href) {
@@ -79,7 +81,8 @@ Scope::Scope(v1::Scope kind, internal::ScopeRecord record)
 void Scope::AddSeed(absl::string_view href) {
   Add(href);
   const bool https = absl::StartsWith(href, "https:");
-  auto [entry, is_new] = record_.mutable_seed_hosts()->insert({std::string(SiteHost(href)), https});
+  auto [entry, is_new] =
+      record_.mutable_seed_hosts()->insert({std::string(web::SiteHost(href)), https});
   entry->second = entry->second && https;
 }
 
@@ -103,7 +106,7 @@ void Scope::Add(absl::string_view href) {
 }
 
 bool Scope::HasHost(absl::string_view href) const {
-  const absl::string_view host = SiteHost(href);
+  const absl::string_view host = web::SiteHost(href);
   return std::ranges::any_of(record_.hosts(), [&](const std::string& known) {
     return kind_ == v1::SCOPE_DOMAIN ? IsInDomain(host, known) : host == known;
   });
@@ -129,4 +132,4 @@ bool UrlFilter::Allows(absl::string_view href) const {
   return !AnyMatches(exclude_, href) && (include_.empty() || AnyMatches(include_, href));
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -10,7 +10,7 @@
 #include "parallax/internal/coordinator_store.pb.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 inline constexpr size_t kMaxUrlBytes = size_t{8} * 1024;
 
@@ -55,6 +55,6 @@ class UrlFilter {
   std::vector<std::unique_ptr<RE2>> exclude_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_SCOPE_H_

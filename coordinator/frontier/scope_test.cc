@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 Scope Seeded(v1::Scope kind, const std::string& seed) {
@@ -87,4 +87,4 @@ TEST(UrlFilter, ExcludeWins) {
 
 }  // namespace
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

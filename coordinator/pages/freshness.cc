@@ -11,7 +11,7 @@
 #include "coordinator/pages/signature.h"
 #include "web/url/canonical.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using internal::PageRecord;
@@ -19,7 +19,7 @@ using internal::PageRecord;
 constexpr uint32_t kErrorsUntilUnavailable = 3;
 
 std::string UserAgentId(const std::string& option) {
-  return option.empty() ? "" : MakeId({option}, 8);
+  return option.empty() ? "" : base::MakeId({option}, 8);
 }
 
 // The DOM of a page that navigated away may be unfinished.
@@ -38,7 +38,7 @@ class Transition {
       : update_{.record = std::move(before)},
         outcome_(outcome),
         seen_(outcome.seen),
-        now_(ToProto(now)) {}
+        now_(base::ToProto(now)) {}
 
   PageUpdate Run() && {
     if (!page_.has_first_seen()) *page_.mutable_first_seen() = now_;
@@ -144,7 +144,7 @@ class Transition {
       if (header.name() == "last-modified") page_.set_last_modified(header.value());
     }
     page_.clear_canonical_url();
-    if (const std::string canonical = CanonicalInForce(seen_);
+    if (const std::string canonical = web::CanonicalInForce(seen_);
         !canonical.empty() && canonical != page_.url()) {
       page_.set_canonical_url(canonical);
     }
@@ -163,7 +163,7 @@ class Transition {
         absl::StrCat(page_.page_id(), "-", absl::Dec(page_.version_count(), absl::kZeroPad6)));
     *page_.mutable_last_changed() = now_;
     record_.set_text_hash(seen_.has_raw_pass() ? PassThatReadersSee(seen_).text_hash()
-                                               : Sha256Hex(""));
+                                               : base::Sha256Hex(""));
     v1::PageVersion& version = update_.version.emplace();
     version.set_version_id(page_.current_version_id());
     version.set_page_id(page_.page_id());
@@ -180,7 +180,7 @@ class Transition {
                 const std::vector<std::string>& changed_fields = {}) {
     record_.set_standing(standing);
     v1::PageChange& change = update_.change.emplace();
-    change.set_change_id(MakeId({seen_.crawl_id(), page_.page_id(), "change"}));
+    change.set_change_id(base::MakeId({seen_.crawl_id(), page_.page_id(), "change"}));
     change.set_type(type);
     change.set_project_id(seen_.project_id());
     change.set_site_id(page_.site_id());
@@ -210,7 +210,7 @@ bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, b
   if (force) return true;
   if (page.is_tombstone()) return false;
   if (!page.has_last_crawled() || !max_age) return true;
-  return now - FromProto(page.last_crawled()) > *max_age;
+  return now - base::FromProto(page.last_crawled()) > *max_age;
 }
 
 Revisit ChooseRevisit(const PageRecord& record, const v1::CrawlOptions& options,
@@ -221,10 +221,10 @@ Revisit ChooseRevisit(const PageRecord& record, const v1::CrawlOptions& options,
     return Revisit::kDownload;
   }
   std::optional<absl::Duration> max_age;
-  if (options.has_max_age()) max_age = FromProto(options.max_age());
+  if (options.has_max_age()) max_age = base::FromProto(options.max_age());
   // An admitted tombstone was linked or listed, and its last outcome was not OK.
   const bool due = NeedsRecrawl(page, max_age, /*force=*/false, now) || !record.last_outcome_ok() ||
-                   (lastmod && *lastmod > FromProto(page.last_crawled()));
+                   (lastmod && *lastmod > base::FromProto(page.last_crawled()));
   if (!due) return Revisit::kReuse;
   return page.has_etag() || page.has_last_modified() ? Revisit::kConditional : Revisit::kDownload;
 }
@@ -246,4 +246,4 @@ std::string DescribeFailure(const v1::PageObservation& seen) {
   return absl::StrCat("HTTP ", seen.status_code(), seen.bot_challenge() ? ", a bot challenge" : "");
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -7,7 +7,7 @@
 #include "absl/time/time.h"
 #include "parallax/internal/coordinator_store.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Whether a Page is due by its own state alone. Without `max_age`, every live page is.
 bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, bool force,
@@ -44,6 +44,6 @@ bool IsBlockedByRobots(const v1::PageObservation& seen);
 // Why `seen` has no content: its fetch error or its status.
 std::string DescribeFailure(const v1::PageObservation& seen);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_PAGES_FRESHNESS_H_

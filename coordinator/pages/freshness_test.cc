@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using testing::ElementsAre;
@@ -74,7 +74,7 @@ TEST(NeedsRecrawl, FollowsItsTruthTable) {
   const absl::Duration day = absl::Hours(24);
   v1::Page page;
   EXPECT_TRUE(NeedsRecrawl(page, day, false, kStart)) << "never crawled";
-  *page.mutable_last_crawled() = ToProto(kStart);
+  *page.mutable_last_crawled() = base::ToProto(kStart);
   EXPECT_TRUE(NeedsRecrawl(page, std::nullopt, false, kStart)) << "no maximum age";
   EXPECT_FALSE(NeedsRecrawl(page, day, false, kStart + day)) << "exactly as old as allowed";
   EXPECT_TRUE(NeedsRecrawl(page, day, false, kStart + day + absl::Milliseconds(1)));
@@ -112,7 +112,7 @@ TEST(Revisit, ReusesAFreshPageUnlessSomethingForcesARequest) {
     return ChooseRevisit(history.last.record, options, lastmod, history.now + absl::Hours(1));
   };
   EXPECT_EQ(choose(), Revisit::kConditional);
-  *options.mutable_max_age() = ToProto(absl::Hours(24));
+  *options.mutable_max_age() = base::ToProto(absl::Hours(24));
   EXPECT_EQ(choose(kStart), Revisit::kReuse);
   EXPECT_EQ(choose(history.now + absl::Minutes(1)), Revisit::kConditional);
   history.See(Status(500));
@@ -132,8 +132,8 @@ TEST(Freshness, ANonceMovesOnlyTheCrawlTimeAndTheBodyHash) {
   const absl::Time first = history.now;
   EXPECT_EQ(history.See(Html("a", "2")), kNone);
   EXPECT_EQ(history.page().content_hash(), "a2");
-  EXPECT_EQ(FromProto(history.page().last_changed()), first);
-  EXPECT_EQ(FromProto(history.page().last_crawled()), history.now);
+  EXPECT_EQ(base::FromProto(history.page().last_changed()), first);
+  EXPECT_EQ(base::FromProto(history.page().last_crawled()), history.now);
 }
 
 TEST(Freshness, AReusedPageDoesNotGetYounger) {
@@ -142,7 +142,7 @@ TEST(Freshness, AReusedPageDoesNotGetYounger) {
   v1::PageObservation reused = Html("a");
   reused.set_retrieval(v1::RETRIEVAL_REUSED);
   history.See(reused);
-  EXPECT_EQ(FromProto(history.page().last_crawled()), history.now - absl::Hours(1));
+  EXPECT_EQ(base::FromProto(history.page().last_crawled()), history.now - absl::Hours(1));
 }
 
 TEST(Freshness, AChangeNamesItsFields) {
@@ -176,7 +176,7 @@ TEST(Freshness, ServerErrorKeepsTheCurrentVersion) {
   EXPECT_EQ(history.See(Status(403)), v1::CHANGE_TYPE_UNAVAILABLE);
   EXPECT_EQ(history.See(Status(403)), kNone);
   EXPECT_EQ(history.page().content_hash(), before.content_hash());
-  EXPECT_EQ(FromProto(history.page().last_crawled()), FromProto(before.last_crawled()));
+  EXPECT_EQ(base::FromProto(history.page().last_crawled()), base::FromProto(before.last_crawled()));
   EXPECT_EQ(history.See(Html("a")), v1::CHANGE_TYPE_RESTORED);
   EXPECT_EQ(history.page().version_count(), 1);
   EXPECT_FALSE(history.page().has_last_error());
@@ -232,4 +232,4 @@ TEST(Freshness, ReplayingTheChangesAloneGivesTheLivePagesAndTheirVersions) {
 
 }  // namespace
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -10,7 +10,7 @@
 #include "coordinator/keys.h"
 #include "coordinator/site/site.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 // 8 MiB: about one false "yes" in 2,000 for a site of two million bodies.
@@ -41,14 +41,16 @@ bool Pruner::HashFilter::MayContain(absl::string_view hash) const {
   return true;
 }
 
-Pruner::Pruner(std::string project, internal::Pruning terms, BodyStore& bodies, Step& step)
+Pruner::Pruner(std::string project, internal::Pruning terms, runtime::BodyStore& bodies,
+               runtime::Step& step)
     : project_(std::move(project)), terms_(std::move(terms)), bodies_(bodies) {
   std::vector<internal::SiteHistory> crawls;
-  step.ForEach(keys::History(terms_.site_id()),
-               [&](const Entry& entry) { return step.Parse(entry, crawls.emplace_back()); });
+  step.ForEach(keys::History(terms_.site_id()), [&](const runtime::Entry& entry) {
+    return step.Parse(entry, crawls.emplace_back());
+  });
   for (const internal::SiteHistory& crawl : crawls) {
-    const bool recent =
-        terms_.has_ended_before() && FromProto(crawl.ended_at()) > FromProto(terms_.ended_before());
+    const bool recent = terms_.has_ended_before() &&
+                        base::FromProto(crawl.ended_at()) > base::FromProto(terms_.ended_before());
     if (recent || crawls.size() - doomed_.size() <= terms_.keep()) {
       oldest_kept_ = crawl.crawl_id();
       break;
@@ -64,7 +66,7 @@ internal::Pruned Pruner::progress() const {
   return progress;
 }
 
-void Pruner::Work(Step& step) {
+void Pruner::Work(runtime::Step& step) {
   const auto next_if = [&](bool through, Phase next) {
     if (!through) return;
     phase_ = next;
@@ -84,7 +86,7 @@ void Pruner::Work(Step& step) {
   }
 }
 
-bool Pruner::RemoveCrawl(Step& step) {
+bool Pruner::RemoveCrawl(runtime::Step& step) {
   if (doomed_.empty() || terms_.dry_run()) return true;
   const std::string& site = terms_.site_id();
   const std::string& crawl = doomed_.front();
@@ -99,7 +101,7 @@ bool Pruner::RemoveCrawl(Step& step) {
   report.set_crawl_id(crawl);
   report.mutable_status()->set_site_id(site);
   report.set_pruned(true);
-  SendToShard(RouteOf(project_), message, step);
+  SendToShard(base::RouteOf(project_), message, step);
 
   internal::SiteEvent event;
   event.set_project_id(project_);
@@ -112,7 +114,7 @@ bool Pruner::RemoveCrawl(Step& step) {
   return doomed_.empty();
 }
 
-bool Pruner::SiftVersions(Step& step) {
+bool Pruner::SiftVersions(runtime::Step& step) {
   const bool through = VisitBatch<v1::PageVersion>(
       keys::Version(terms_.site_id()), cursor_, step, [&](const v1::PageVersion& version) {
         if (undecided_) {
@@ -125,7 +127,7 @@ bool Pruner::SiftVersions(Step& step) {
   return through;
 }
 
-void Pruner::Decide(const v1::PageVersion& version, bool needed, Step& step) {
+void Pruner::Decide(const v1::PageVersion& version, bool needed, runtime::Step& step) {
   if (needed && !removes_site()) {
     in_use_.Add(version.content_hash());
     in_use_.Add(version.dom_hash());
@@ -135,7 +137,7 @@ void Pruner::Decide(const v1::PageVersion& version, bool needed, Step& step) {
   if (!terms_.dry_run()) step.Delete(keys::Version(version.version_id()));
 }
 
-bool Pruner::SiftPages(Step& step) {
+bool Pruner::SiftPages(runtime::Step& step) {
   return VisitBatch<internal::PageRecord>(keys::Page(terms_.site_id()), cursor_, step,
                                           [&](const internal::PageRecord& record) {
                                             if (!removes_site()) {
@@ -147,17 +149,17 @@ bool Pruner::SiftPages(Step& step) {
                                           });
 }
 
-bool Pruner::SweepBodies(Step& step) {
+bool Pruner::SweepBodies(runtime::Step& step) {
   // A write makes the step a transaction, which fails if the shard has a new owner by now.
   step.Delete(keys::Run(terms_.site_id()));
   const auto give_up = [&](const absl::Status& status) {
-    Log(LogLevel::kWarning, "pruning stopped",
-        {{"project", project_}, {"cause", status.message()}});
+    base::Log(base::LogLevel::kWarning, "pruning stopped",
+              {{"project", project_}, {"cause", status.message()}});
     counts_.set_error(std::string(status.message()));
     return true;
   };
-  const std::string folder = removes_site() ? SiteFolder(project_, terms_.site_id())
-                                            : BodyFolder(project_, terms_.site_id());
+  const std::string folder = removes_site() ? runtime::SiteFolder(project_, terms_.site_id())
+                                            : runtime::BodyFolder(project_, terms_.site_id());
   const auto listed = bodies_.List(folder, cursor_, kBodiesListed);
   if (!listed.ok()) return give_up(listed.status());
   int deleted = 0;
@@ -172,4 +174,4 @@ bool Pruner::SweepBodies(Step& step) {
   return listed->size() < kBodiesListed;
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

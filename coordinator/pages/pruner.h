@@ -12,7 +12,7 @@
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Removes a site's old crawls, then the versions that were current in none of those left, then the
 // bodies that nothing names. No crawl of the site may run meanwhile.
@@ -21,14 +21,15 @@ namespace parallax {
 class Pruner {
  public:
   // `bodies` must outlive it.
-  Pruner(std::string project, internal::Pruning terms, BodyStore& bodies, Step& step);
+  Pruner(std::string project, internal::Pruning terms, runtime::BodyStore& bodies,
+         runtime::Step& step);
 
   bool has_old_crawls() const { return !doomed_.empty(); }
   bool has_work() const { return phase_ != Phase::kDone; }
 
   // Does a bounded piece. Each needs a step of its own, so that a body is deleted only after the
   // deletion of what named it was committed.
-  void Work(Step& step);
+  void Work(runtime::Step& step);
   // The auditor has removed its part of this crawl.
   void Forgotten(const std::string& crawl_id) { awaited_.erase(crawl_id); }
 
@@ -53,15 +54,15 @@ class Pruner {
 
   bool removes_site() const { return terms_.keep() == 0; }
   // Each returns true when its phase is through.
-  bool RemoveCrawl(Step& step);
-  bool SiftVersions(Step& step);
-  bool SiftPages(Step& step);
-  bool SweepBodies(Step& step);
-  void Decide(const v1::PageVersion& version, bool needed, Step& step);
+  bool RemoveCrawl(runtime::Step& step);
+  bool SiftVersions(runtime::Step& step);
+  bool SiftPages(runtime::Step& step);
+  bool SweepBodies(runtime::Step& step);
+  void Decide(const v1::PageVersion& version, bool needed, runtime::Step& step);
 
   const std::string project_;
   const internal::Pruning terms_;
-  BodyStore& bodies_;
+  runtime::BodyStore& bodies_;
   Phase phase_ = Phase::kCrawls;
   std::string cursor_;
   std::deque<std::string> doomed_;
@@ -73,6 +74,6 @@ class Pruner {
   internal::Pruned counts_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_PAGES_PRUNER_H_

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 // How long a finished job waits for its caller to collect the counts.
@@ -11,7 +11,7 @@ constexpr absl::Duration kCollectionTime = absl::Minutes(1);
 }  // namespace
 
 internal::Pruned Retention::Poll(const std::string& project, const internal::Pruning& terms,
-                                 Step& step) {
+                                 runtime::Step& step) {
   auto job = jobs_.find(terms.site_id());
   if (job != jobs_.end() && job->second.pruner.job_id() != terms.job_id()) {
     if (job->second.pruner.has_work()) return {};
@@ -27,7 +27,8 @@ internal::Pruned Retention::Poll(const std::string& project, const internal::Pru
   return progress;
 }
 
-void Retention::AfterCrawl(const std::string& project, const std::string& site_id, Step& step) {
+void Retention::AfterCrawl(const std::string& project, const std::string& site_id,
+                           runtime::Step& step) {
   if (!keep_crawls_) return;
   internal::Pruning terms;
   terms.set_site_id(site_id);
@@ -43,7 +44,7 @@ void Retention::Forgotten(const internal::AuditProgress& progress) {
   if (job != jobs_.end()) job->second.pruner.Forgotten(progress.crawl_id());
 }
 
-bool Retention::Advance(Step& step) {
+bool Retention::Advance(runtime::Step& step) {
   std::erase_if(jobs_, [&](const auto& job) {
     return !job.second.pruner.has_work() && job.second.polled_at + kCollectionTime < step.now();
   });
@@ -60,4 +61,4 @@ bool Retention::Occupies(const std::string& site_id) const {
   return job != jobs_.end() && job->second.pruner.has_work();
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

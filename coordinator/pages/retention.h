@@ -10,22 +10,23 @@
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // The pruning jobs of one shard, at most one for each site.
 class Retention {
  public:
   // `keep_crawls` is applied after each crawl of a site. `bodies` must outlive this.
-  Retention(std::optional<int> keep_crawls, BodyStore& bodies)
+  Retention(std::optional<int> keep_crawls, runtime::BodyStore& bodies)
       : keep_crawls_(keep_crawls), bodies_(bodies) {}
 
   // Starts the job unless it is under way, and says how far it is. The site must not be crawling.
-  internal::Pruned Poll(const std::string& project, const internal::Pruning& terms, Step& step);
-  void AfterCrawl(const std::string& project, const std::string& site_id, Step& step);
+  internal::Pruned Poll(const std::string& project, const internal::Pruning& terms,
+                        runtime::Step& step);
+  void AfterCrawl(const std::string& project, const std::string& site_id, runtime::Step& step);
   void Forgotten(const internal::AuditProgress& progress);
 
   // Works on one job. True if there was one with work.
-  bool Advance(Step& step);
+  bool Advance(runtime::Step& step);
 
   // A crawl of the site must wait.
   bool Occupies(const std::string& site_id) const;
@@ -37,11 +38,11 @@ class Retention {
   };
 
   const std::optional<int> keep_crawls_;
-  BodyStore& bodies_;
+  runtime::BodyStore& bodies_;
   // By site id.
   std::map<std::string, Job> jobs_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_PAGES_RETENTION_H_

@@ -8,7 +8,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using testing::IsEmpty;
@@ -57,16 +57,17 @@ TEST(Prune, KeepsWhatTheRemainingCrawlsAndLivePagesNeed) {
   const v1::Page steady = shard.view.Page("", kSteady)->page();
   const auto content = FindContent(shard, "p", steady.page_id(), "");
   ASSERT_TRUE(content.ok());
-  EXPECT_TRUE(shard.bodies->Get(BodyKey("p", steady.site_id(), content->content_hash())).ok());
+  EXPECT_TRUE(
+      shard.bodies->Get(runtime::BodyKey("p", steady.site_id(), content->content_hash())).ok());
 }
 
 TEST(Prune, ByAgeAlwaysLeavesTheLatestCrawl) {
   TestShard shard;
   CrawlDaily(shard, 4);
   v1::PruneProjectRequest request;
-  *request.mutable_older_than() = ToProto(absl::Hours(84));
+  *request.mutable_older_than() = base::ToProto(absl::Hours(84));
   EXPECT_EQ(Prune(shard, request).crawls(), 1);
-  *request.mutable_older_than() = ToProto(absl::Seconds(1));
+  *request.mutable_older_than() = base::ToProto(absl::Seconds(1));
   EXPECT_EQ(Prune(shard, request).crawls(), 2);
 }
 
@@ -109,4 +110,4 @@ TEST(Delete, LeavesNothingEvenOfUnfinishedCrawlsAndAfterKills) {
 
 }  // namespace
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <functional>
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 // Signatures are stored, so this order is fixed.
@@ -90,4 +90,4 @@ void AddChangedFields(const internal::Signature& before, const internal::Signatu
   if (!any) add("text");
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -6,7 +6,7 @@
 
 #include "parallax/internal/coordinator_store.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // The observation must have that pass.
 internal::Signature RawSignature(const v1::PageObservation& seen);
@@ -16,6 +16,6 @@ internal::Signature RenderedSignature(const v1::PageObservation& seen);
 void AddChangedFields(const internal::Signature& before, const internal::Signature& after,
                       std::vector<std::string>& names);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_PAGES_SIGNATURE_H_

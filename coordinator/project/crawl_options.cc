@@ -14,7 +14,7 @@
 #include "re2/re2.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 constexpr uint32_t kMaxConcurrency = 256;
@@ -49,7 +49,7 @@ bool IsHeaderLine(absl::string_view line) {
 }
 
 absl::Status NormaliseOrigin(std::string& origin) {
-  const absl::StatusOr<Url> url = Url::Parse(origin);
+  const absl::StatusOr<web::Url> url = web::Url::Parse(origin);
   RETURN_IF_ERROR(Require(url.ok() && url->path_and_query() == "/",
                           "map-origin takes two origins without a path, such as "
                           "https://shop.example=https://preview.shop.example"));
@@ -63,14 +63,15 @@ void FillDefaults(v1::CrawlOptions& options) {
   if (!options.has_max_query_variants()) options.set_max_query_variants(1000);
   if (!options.has_concurrency()) options.set_concurrency(4);
   if (!options.has_retries()) options.set_retries(2);
-  if (!options.has_delay()) *options.mutable_delay() = ToProto(absl::ZeroDuration());
-  if (!options.has_timeout()) *options.mutable_timeout() = ToProto(absl::Seconds(30));
-  if (!options.has_render_timeout()) *options.mutable_render_timeout() = ToProto(absl::Seconds(20));
+  if (!options.has_delay()) *options.mutable_delay() = base::ToProto(absl::ZeroDuration());
+  if (!options.has_timeout()) *options.mutable_timeout() = base::ToProto(absl::Seconds(30));
+  if (!options.has_render_timeout())
+    *options.mutable_render_timeout() = base::ToProto(absl::Seconds(20));
 }
 
 absl::Status CheckNumbers(const v1::CrawlOptions& options) {
-  const auto positive = [](const auto& d) { return FromProto(d) > absl::ZeroDuration(); };
-  const auto negative = [](const auto& d) { return FromProto(d) < absl::ZeroDuration(); };
+  const auto positive = [](const auto& d) { return base::FromProto(d) > absl::ZeroDuration(); };
+  const auto negative = [](const auto& d) { return base::FromProto(d) < absl::ZeroDuration(); };
   RETURN_IF_ERROR(Require(v1::RenderMode_IsValid(options.render()), "render is not a known mode"));
   RETURN_IF_ERROR(Require(v1::Scope_IsValid(options.scope()), "scope is not a known scope"));
   RETURN_IF_ERROR(Require(options.concurrency() >= 1 && options.concurrency() <= kMaxConcurrency,
@@ -125,11 +126,12 @@ std::vector<std::string> FixedOptionsThatDiffer(const v1::CrawlOptions& before,
 }
 
 std::string UserAgentHeader(const std::string& option) {
-  if (option.empty()) return absl::StrCat("Mozilla/5.0 (compatible; Parallax/", kVersion, ")");
+  if (option.empty())
+    return absl::StrCat("Mozilla/5.0 (compatible; Parallax/", base::kVersion, ")");
   if (!absl::EqualsIgnoreCase(option, "googlebot")) return option;
   return "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, "
          "like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36 (compatible; Googlebot/2.1; "
          "+http://www.google.com/bot.html)";
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

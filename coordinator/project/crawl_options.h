@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "parallax/v1/crawl.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // `options` with every default filled in and its origins normalised, or INVALID_ARGUMENT.
 absl::StatusOr<v1::CrawlOptions> CompleteOptions(v1::CrawlOptions options);
@@ -19,6 +19,6 @@ std::vector<std::string> FixedOptionsThatDiffer(const v1::CrawlOptions& before,
 // The User-Agent header for `CrawlOptions.user_agent`.
 std::string UserAgentHeader(const std::string& option);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_PROJECT_CRAWL_OPTIONS_H_

@@ -17,7 +17,7 @@
 #include "coordinator/site/site.h"
 #include "parallax/v1/crawl_service.pb.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using internal::CrawlRecord;
@@ -29,14 +29,15 @@ std::string KeyOf(const CrawlRecord& record) {
 }
 
 // Ids of one project sort by time, even if the clock steps back.
-std::string NewCrawlId(const std::string& project, Step& step) {
+std::string NewCrawlId(const std::string& project, runtime::Step& step) {
   internal::ProjectRecord record;
   step.Read(keys::Project(project), record);
   const absl::Time time =
-      std::max(step.now(), FromProto(record.latest_created_at()) + absl::Milliseconds(1));
-  record.set_latest_crawl_id(absl::StrCat(
-      absl::FormatTime("%Y%m%d-%H%M%S-%E3f-", time, absl::UTCTimeZone()), MakeId({project}, 8)));
-  *record.mutable_latest_created_at() = ToProto(time);
+      std::max(step.now(), base::FromProto(record.latest_created_at()) + absl::Milliseconds(1));
+  record.set_latest_crawl_id(
+      absl::StrCat(absl::FormatTime("%Y%m%d-%H%M%S-%E3f-", time, absl::UTCTimeZone()),
+                   base::MakeId({project}, 8)));
+  *record.mutable_latest_created_at() = base::ToProto(time);
   step.Write(keys::Project(project), record);
   return record.latest_crawl_id();
 }
@@ -62,7 +63,7 @@ void AddCounts(const v1::CrawlCounts& part, int sign, v1::CrawlCounts& total) {
   add(part.changes(), *total.mutable_changes());
 }
 
-void SendPlan(CrawlRecord& record, v1::CrawlState state, Step& step) {
+void SendPlan(CrawlRecord& record, v1::CrawlState state, runtime::Step& step) {
   record.set_revision(record.revision() + 1);
   internal::FrontierMessage message;
   internal::CrawlPlan& plan = *message.mutable_plan();
@@ -76,41 +77,42 @@ void SendPlan(CrawlRecord& record, v1::CrawlState state, Step& step) {
 }
 
 // Publishes the change, if it is one.
-void SetState(CrawlRecord& record, v1::CrawlState state, const std::string& reason, Step& step) {
+void SetState(CrawlRecord& record, v1::CrawlState state, const std::string& reason,
+              runtime::Step& step) {
   v1::Crawl& crawl = *record.mutable_crawl();
   crawl.clear_reason();
   if (!reason.empty()) crawl.set_reason(reason);
   if (crawl.state() == state) return;
   crawl.set_state(state);
   if (HasEnded(state)) {
-    *crawl.mutable_ended_at() = ToProto(step.now());
+    *crawl.mutable_ended_at() = base::ToProto(step.now());
     record.clear_sealed_headers();
     step.Delete(keys::Unfinished(crawl.project_id(), crawl.crawl_id()));
   }
   const std::string& name = v1::CrawlState_Name(state);
-  Log(LogLevel::kInfo, "crawl state",
-      {{"project", crawl.project_id()}, {"crawl", crawl.crawl_id()}, {"state", name}});
+  base::Log(base::LogLevel::kInfo, "crawl state",
+            {{"project", crawl.project_id()}, {"crawl", crawl.crawl_id()}, {"state", name}});
   v1::CrawlEvent event;
-  event.set_event_id(MakeId({crawl.crawl_id(), name, absl::StrCat(record.revision())}));
-  *event.mutable_occurred_at() = ToProto(step.now());
+  event.set_event_id(base::MakeId({crawl.crawl_id(), name, absl::StrCat(record.revision())}));
+  *event.mutable_occurred_at() = base::ToProto(step.now());
   *event.mutable_crawl() = crawl;
-  step.Emit({.topic = Topic::kCrawlEvents,
-             .route = RouteOf(crawl.project_id()),
+  step.Emit({.topic = runtime::Topic::kCrawlEvents,
+             .route = base::RouteOf(crawl.project_id()),
              .key = event.event_id(),
              .project = crawl.project_id(),
              .value = event.SerializeAsString()});
 }
 
-std::vector<CrawlRecord> ReadUnfinished(absl::string_view prefix, Step& step) {
+std::vector<CrawlRecord> ReadUnfinished(absl::string_view prefix, runtime::Step& step) {
   std::vector<CrawlRecord> records;
-  step.ForEach(prefix, [&](const Entry& entry) {
+  step.ForEach(prefix, [&](const runtime::Entry& entry) {
     if (CrawlRecord record; step.Read(entry.value, record)) records.push_back(std::move(record));
     return true;
   });
   return records;
 }
 
-void Enrol(const internal::SeedChunk& chunk, const std::string& project, Step& step) {
+void Enrol(const internal::SeedChunk& chunk, const std::string& project, runtime::Step& step) {
   v1::Site site;
   site.set_site_id(chunk.site_id());
   site.set_project_id(project);
@@ -127,7 +129,7 @@ void Enrol(const internal::SeedChunk& chunk, const std::string& project, Step& s
   step.Write(keys::Report(project, chunk.crawl_id(), chunk.site_id()), report);
 }
 
-void DropPrunedSite(const std::string& report_key, CrawlRecord& record, Step& step) {
+void DropPrunedSite(const std::string& report_key, CrawlRecord& record, runtime::Step& step) {
   step.Delete(report_key);
   record.set_pruned_site_count(record.pruned_site_count() + 1);
   if (record.pruned_site_count() < record.crawl().site_count()) {
@@ -137,7 +139,7 @@ void DropPrunedSite(const std::string& report_key, CrawlRecord& record, Step& st
   step.Delete(keys::Request(record.crawl().project_id(), record.request_id()));
 }
 
-void NoteRequest(const std::string& request_id, const v1::Crawl& crawl, Step& step) {
+void NoteRequest(const std::string& request_id, const v1::Crawl& crawl, runtime::Step& step) {
   if (!request_id.empty())
     step.Put(keys::Request(crawl.project_id(), request_id), crawl.crawl_id());
 }
@@ -156,7 +158,7 @@ bool HasEnded(v1::CrawlState state) {
          state == v1::CRAWL_STATE_FAILED;
 }
 
-absl::StatusOr<CrawlRecord> ReadCrawl(StoreReader& store, absl::string_view project,
+absl::StatusOr<CrawlRecord> ReadCrawl(runtime::StoreReader& store, absl::string_view project,
                                       absl::string_view crawl_id) {
   internal::ProjectRecord latest;
   if (crawl_id.empty()) store.Read(keys::Project(project), latest);
@@ -169,13 +171,13 @@ absl::StatusOr<CrawlRecord> ReadCrawl(StoreReader& store, absl::string_view proj
                                           crawl_id.empty() ? "" : " ", crawl_id));
 }
 
-ProjectCrawls::ProjectCrawls(ShardId shard, Step& step) : shard_(shard) {
+ProjectCrawls::ProjectCrawls(runtime::ShardId shard, runtime::Step& step) : shard_(shard) {
   for (const CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
-    if (record.has_deadline()) deadlines_[KeyOf(record)] = FromProto(record.deadline());
+    if (record.has_deadline()) deadlines_[KeyOf(record)] = base::FromProto(record.deadline());
   }
 }
 
-void ProjectCrawls::PauseAll(Step& step) {
+void ProjectCrawls::PauseAll(runtime::Step& step) {
   for (CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
     if (record.crawl().state() == v1::CRAWL_STATE_PAUSED) continue;
     Command(record, v1::CRAWL_STATE_PAUSED, "interrupted", step);
@@ -184,7 +186,7 @@ void ProjectCrawls::PauseAll(Step& step) {
 
 absl::StatusOr<internal::Submitted> ProjectCrawls::Submit(const std::string& project,
                                                           internal::Submission submission,
-                                                          Step& step) {
+                                                          runtime::Step& step) {
   if (!submission.request_id().empty()) {
     if (const auto known = step.Get(keys::Request(project, submission.request_id()))) {
       return Reply(*known);
@@ -212,7 +214,7 @@ absl::StatusOr<internal::Submitted> ProjectCrawls::Submit(const std::string& pro
 }
 
 absl::Status ProjectCrawls::Resume(CrawlRecord& record, internal::Submission submission,
-                                   Step& step) {
+                                   runtime::Step& step) {
   v1::Crawl& crawl = *record.mutable_crawl();
   std::vector<std::string> differences =
       FixedOptionsThatDiffer(crawl.options(), submission.options());
@@ -230,12 +232,12 @@ absl::Status ProjectCrawls::Resume(CrawlRecord& record, internal::Submission sub
 }
 
 std::string ProjectCrawls::Create(const std::string& project, internal::Submission submission,
-                                  Step& step) {
+                                  runtime::Step& step) {
   CrawlRecord record;
   v1::Crawl& crawl = *record.mutable_crawl();
   crawl.set_crawl_id(NewCrawlId(project, step));
   crawl.set_project_id(project);
-  *crawl.mutable_created_at() = ToProto(step.now());
+  *crawl.mutable_created_at() = base::ToProto(step.now());
   *crawl.mutable_options() = std::move(*submission.mutable_options());
   crawl.mutable_counts();
   record.set_sealed_headers(submission.sealed_headers());
@@ -251,7 +253,7 @@ std::string ProjectCrawls::Create(const std::string& project, internal::Submissi
     }
     if (!chunk.last()) continue;
     crawl.set_site_count(crawl.site_count() + 1);
-    shards.insert(RouteOf(chunk.site_id()) % shard_.count);
+    shards.insert(base::RouteOf(chunk.site_id()) % shard_.count);
     Enrol(chunk, project, step);
   }
   record.mutable_shards()->Add(shards.begin(), shards.end());
@@ -262,14 +264,14 @@ std::string ProjectCrawls::Create(const std::string& project, internal::Submissi
   for (internal::SeedChunk& chunk : *submission.mutable_chunks()) {
     internal::FrontierMessage message;
     *message.mutable_seeds() = std::move(chunk);
-    SendToShard(RouteOf(message.seeds().site_id()), message, step);
+    SendToShard(base::RouteOf(message.seeds().site_id()), message, step);
   }
   return crawl.crawl_id();
 }
 
 absl::StatusOr<internal::Submitted> ProjectCrawls::Steer(const std::string& project,
                                                          const internal::Steering& steering,
-                                                         Step& step) {
+                                                         runtime::Step& step) {
   ASSIGN_OR_RETURN(CrawlRecord record, ReadCrawl(step, project, steering.crawl_id()));
   const v1::Crawl& crawl = record.crawl();
   if (!HasEnded(crawl.state())) {
@@ -281,13 +283,13 @@ absl::StatusOr<internal::Submitted> ProjectCrawls::Steer(const std::string& proj
 }
 
 void ProjectCrawls::Command(CrawlRecord& record, v1::CrawlState state, const std::string& reason,
-                            Step& step) {
+                            runtime::Step& step) {
   record.clear_deadline();
   deadlines_.erase(KeyOf(record));
   const v1::CrawlOptions& options = record.crawl().options();
   if (state == v1::CRAWL_STATE_RUNNING && options.has_max_duration()) {
-    const absl::Time deadline = step.now() + FromProto(options.max_duration());
-    *record.mutable_deadline() = ToProto(deadline);
+    const absl::Time deadline = step.now() + base::FromProto(options.max_duration());
+    *record.mutable_deadline() = base::ToProto(deadline);
     deadlines_[KeyOf(record)] = deadline;
   }
   if (state == v1::CRAWL_STATE_CANCELLED) record.clear_sealed_headers();
@@ -297,7 +299,7 @@ void ProjectCrawls::Command(CrawlRecord& record, v1::CrawlState state, const std
   step.Write(KeyOf(record), record);
 }
 
-void ProjectCrawls::Take(const internal::SiteReport& report, Step& step) {
+void ProjectCrawls::Take(const internal::SiteReport& report, runtime::Step& step) {
   const v1::SiteStatus& status = report.status();
   const std::string key = keys::Report(report.project_id(), report.crawl_id(), status.site_id());
   CrawlRecord record;
@@ -323,7 +325,7 @@ void ProjectCrawls::Take(const internal::SiteReport& report, Step& step) {
   step.Write(KeyOf(record), record);
 }
 
-void ProjectCrawls::End(CrawlRecord& record, Step& step) {
+void ProjectCrawls::End(CrawlRecord& record, runtime::Step& step) {
   deadlines_.erase(KeyOf(record));
   record.clear_sealed_headers();
   SendPlan(record, v1::CRAWL_STATE_FINISHED, step);
@@ -338,9 +340,9 @@ void ProjectCrawls::End(CrawlRecord& record, Step& step) {
            step);
 }
 
-bool ProjectCrawls::WindUp(const std::string& project, Step& step) {
+bool ProjectCrawls::WindUp(const std::string& project, runtime::Step& step) {
   bool stopped = true;
-  step.ForEach(keys::Crawl(project), [&](const Entry& entry) {
+  step.ForEach(keys::Crawl(project), [&](const runtime::Entry& entry) {
     CrawlRecord record;
     if (!step.Parse(entry, record)) return false;
     if (!HasEnded(record.crawl().state())) Command(record, v1::CRAWL_STATE_CANCELLED, "", step);
@@ -350,7 +352,7 @@ bool ProjectCrawls::WindUp(const std::string& project, Step& step) {
   return stopped;
 }
 
-absl::StatusOr<bool> ProjectCrawls::Forget(const std::string& project, Step& step) {
+absl::StatusOr<bool> ProjectCrawls::Forget(const std::string& project, runtime::Step& step) {
   if (!step.Scan({.prefix = keys::Unfinished(project), .limit = 1}).empty()) {
     return absl::AbortedError("a crawl was submitted while the project was being deleted");
   }
@@ -359,7 +361,7 @@ absl::StatusOr<bool> ProjectCrawls::Forget(const std::string& project, Step& ste
          step.DeleteSome(keys::Project(project));
 }
 
-absl::Time ProjectCrawls::Advance(Step& step) {
+absl::Time ProjectCrawls::Advance(runtime::Step& step) {
   absl::Time wake = absl::InfiniteFuture();
   for (auto entry = deadlines_.begin(); entry != deadlines_.end();) {
     const auto [key, deadline] = *entry++;
@@ -372,4 +374,4 @@ absl::Time ProjectCrawls::Advance(Step& step) {
   return wake;
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -10,38 +10,41 @@
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // The crawls of the projects that one shard owns. It hands each crawl to the shards of its sites,
 // adds up their reports, and ends the crawl when they all have.
 class ProjectCrawls {
  public:
-  ProjectCrawls(ShardId shard, Step& step);
+  ProjectCrawls(runtime::ShardId shard, runtime::Step& step);
 
-  void PauseAll(Step& step);
+  void PauseAll(runtime::Step& step);
 
   absl::StatusOr<internal::Submitted> Submit(const std::string& project,
-                                             internal::Submission submission, Step& step);
+                                             internal::Submission submission, runtime::Step& step);
   absl::StatusOr<internal::Submitted> Steer(const std::string& project,
-                                            const internal::Steering& steering, Step& step);
-  void Take(const internal::SiteReport& report, Step& step);
+                                            const internal::Steering& steering,
+                                            runtime::Step& step);
+  void Take(const internal::SiteReport& report, runtime::Step& step);
   // Cancels a project's crawls. True once all their sites have stopped.
-  bool WindUp(const std::string& project, Step& step);
+  bool WindUp(const std::string& project, runtime::Step& step);
   // Deletes some of a project's records. True once there is none; ABORTED if it has a new crawl.
-  static absl::StatusOr<bool> Forget(const std::string& project, Step& step);
+  static absl::StatusOr<bool> Forget(const std::string& project, runtime::Step& step);
 
   // Pauses the crawls whose time is up.
-  absl::Time Advance(Step& step);
+  absl::Time Advance(runtime::Step& step);
 
  private:
-  absl::Status Resume(internal::CrawlRecord& record, internal::Submission submission, Step& step);
-  std::string Create(const std::string& project, internal::Submission submission, Step& step);
+  absl::Status Resume(internal::CrawlRecord& record, internal::Submission submission,
+                      runtime::Step& step);
+  std::string Create(const std::string& project, internal::Submission submission,
+                     runtime::Step& step);
   // Moves a crawl to RUNNING, PAUSED or CANCELLED, and tells its shards.
   void Command(internal::CrawlRecord& record, v1::CrawlState state, const std::string& reason,
-               Step& step);
-  void End(internal::CrawlRecord& record, Step& step);
+               runtime::Step& step);
+  void End(internal::CrawlRecord& record, runtime::Step& step);
 
-  const ShardId shard_;
+  const runtime::ShardId shard_;
   // By the key of a running crawl that has `max_duration`.
   std::map<std::string, absl::Time> deadlines_;
 };
@@ -49,9 +52,10 @@ class ProjectCrawls {
 bool HasEnded(v1::CrawlState state);
 
 // The project's crawl with this id, or for "" its latest; else NOT_FOUND.
-absl::StatusOr<internal::CrawlRecord> ReadCrawl(StoreReader& store, absl::string_view project,
+absl::StatusOr<internal::CrawlRecord> ReadCrawl(runtime::StoreReader& store,
+                                                absl::string_view project,
                                                 absl::string_view crawl_id);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_PROJECT_PROJECT_CRAWLS_H_

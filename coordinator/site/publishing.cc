@@ -14,7 +14,7 @@
 #include "coordinator/pages/freshness.h"
 #include "coordinator/site/site_files.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using internal::PageRecord;
@@ -26,7 +26,7 @@ void Identify(const PageRecord& record, const Site& site, v1::PageObservation& s
   seen.set_site_id(site.id());
   seen.set_requested_url(page.url());
   seen.set_page_id(page.page_id());
-  seen.set_observation_id(MakeId({site.crawl_id(), site.id(), page.url()}));
+  seen.set_observation_id(base::MakeId({site.crawl_id(), site.id(), page.url()}));
   seen.set_discovery(record.discovery());
   if (page.has_depth()) seen.set_depth(page.depth());
   if (page.has_referrer_url()) seen.set_referrer_url(page.referrer_url());
@@ -59,7 +59,7 @@ void JudgeSeed(const v1::PageObservation& seen, Site& site) {
 }
 
 void Tally(const v1::PageObservation& seen, v1::CrawlCounts& counts) {
-  static const Counter published("observations_total", "Observations published.");
+  static const base::Counter published("observations_total", "Observations published.");
   published.Add();
   const auto one_if = [](bool condition) { return condition ? 1 : 0; };
   const bool blocked = IsBlockedByRobots(seen);
@@ -78,11 +78,11 @@ void Tally(const v1::PageObservation& seen, v1::CrawlCounts& counts) {
   counts.set_transfer_bytes(counts.transfer_bytes() + seen.transfer_bytes());
 }
 
-void PublishChange(const v1::PageChange& change, Site& site, Step& step) {
+void PublishChange(const v1::PageChange& change, Site& site, runtime::Step& step) {
   std::string value = change.SerializeAsString();
   step.Put(keys::Change(site.id(), site.crawl_id(), change.page_id()), value);
-  step.Emit({.topic = Topic::kPageChanges,
-             .route = RouteOf(site.id()),
+  step.Emit({.topic = runtime::Topic::kPageChanges,
+             .route = base::RouteOf(site.id()),
              .key = change.page_id(),
              .project = site.project(),
              .value = std::move(value)});
@@ -92,7 +92,8 @@ void PublishChange(const v1::PageChange& change, Site& site, Step& step) {
 }
 
 // Writes `record`, having applied the outcome unless this crawl has brought it one already.
-void UpdatePage(PageRecord record, const internal::ExtractedPage& page, Site& site, Step& step) {
+void UpdatePage(PageRecord record, const internal::ExtractedPage& page, Site& site,
+                runtime::Step& step) {
   if (record.updated_in() != site.crawl_id()) {
     record.set_updated_in(site.crawl_id());
     PageUpdate update =
@@ -106,7 +107,7 @@ void UpdatePage(PageRecord record, const internal::ExtractedPage& page, Site& si
 }
 
 // Content at the end of a redirect belongs to the final URL's Page.
-void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, Step& step) {
+void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
   const v1::PageObservation& seen = page.observation();
   if (seen.url() == seen.requested_url() || seen.status_code() == 0) return;
   if (!site.scope.Contains(seen.url()) || !site.plan->filter.Allows(seen.url())) return;
@@ -122,7 +123,7 @@ void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, Step& step
   UpdatePage(std::move(record), page, site, step);
 }
 
-void AdmitLinks(const v1::PageObservation& seen, Site& site, Step& step) {
+void AdmitLinks(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
   DiscoveredUrl found = {.referrer = seen.url()};
   if (seen.has_depth()) found.depth = seen.depth() + 1;
   ForEachFollowableUrl(seen, site.options(), [&](absl::string_view href, bool nofollow) {
@@ -135,7 +136,7 @@ void AdmitLinks(const v1::PageObservation& seen, Site& site, Step& step) {
 }  // namespace
 
 void Publish(internal::ExtractedPage& page, const std::string& requested_url, Site& site,
-             Step& step) {
+             runtime::Step& step) {
   v1::PageObservation& seen = *page.mutable_observation();
   PageRecord record = ReadPage(requested_url, site, step);
   record.set_observed(true);
@@ -151,11 +152,11 @@ void Publish(internal::ExtractedPage& page, const std::string& requested_url, Si
     if (!site.options().list()) AdmitLinks(seen, site, step);
     WantProbes(seen, site, step);
   }
-  step.Emit({.topic = Topic::kObservations,
-             .route = RouteOf(site.id()),
+  step.Emit({.topic = runtime::Topic::kObservations,
+             .route = base::RouteOf(site.id()),
              .key = seen.observation_id(),
              .project = site.project(),
              .value = seen.SerializeAsString()});
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -6,13 +6,13 @@
 #include "coordinator/site/site.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Accepts the observation of an admitted URL: completes it, updates the Pages that it tells of,
 // follows its links and publishes it.
 void Publish(internal::ExtractedPage& page, const std::string& requested_url, Site& site,
-             Step& step);
+             runtime::Step& step);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_SITE_PUBLISHING_H_

@@ -16,7 +16,7 @@
 #include "coordinator/site/site_files.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using internal::Extracted;
@@ -28,7 +28,8 @@ constexpr absl::Duration kStorageRetryDelay = absl::Seconds(5);
 constexpr absl::Duration kProbePatience = absl::Minutes(1);
 
 void Count(absl::string_view what) {
-  static const Counter leases("leases_total", "Leases that came back, by what was done.", "result");
+  static const base::Counter leases("leases_total", "Leases that came back, by what was done.",
+                                    "result");
   leases.Add(what);
 }
 
@@ -82,10 +83,10 @@ bool DeservesRetry(const Task& task, const Reply& reply, const Site& site) {
 // Only the crawled site's own refusals pause it: not those of a link's or a redirect's target.
 bool CameFromOwnSite(const Extracted& result) {
   if (!result.has_page()) return !result.has_probe();
-  return SiteHost(result.page().observation().url()) == SiteHost(result.lease().url());
+  return web::SiteHost(result.page().observation().url()) == web::SiteHost(result.lease().url());
 }
 
-void Conclude(Extracted& result, const Task& task, Site& site, Step& step) {
+void Conclude(Extracted& result, const Task& task, Site& site, runtime::Step& step) {
   if (result.has_page()) {
     Publish(*result.mutable_page(), task.url(), site, step);
   } else if (result.has_origin_files()) {
@@ -101,12 +102,12 @@ void Conclude(Extracted& result, const Task& task, Site& site, Step& step) {
 }
 
 // Concludes a task to which no worker gave a result.
-void GiveUp(const Task& task, const std::string& error, Site& site, Step& step) {
+void GiveUp(const Task& task, const std::string& error, Site& site, runtime::Step& step) {
   Extracted result;
   if (task.kind() == internal::TASK_KIND_PAGE) {
     v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
     seen.set_url(task.url());
-    *seen.mutable_observed_at() = ToProto(step.now());
+    *seen.mutable_observed_at() = base::ToProto(step.now());
     seen.set_fetch_error(error);
     seen.set_retrieval(v1::RETRIEVAL_FETCHED);
     seen.set_render_status(v1::RENDER_STATUS_NOT_NEEDED);
@@ -123,7 +124,7 @@ void GiveUp(const Task& task, const std::string& error, Site& site, Step& step) 
   Conclude(result, task, site, step);
 }
 
-void ForgetStoredCopy(const std::string& url, Site& site, Step& step) {
+void ForgetStoredCopy(const std::string& url, Site& site, runtime::Step& step) {
   internal::PageRecord record = ReadPage(url, site, step);
   record.clear_stored();
   step.Write(keys::Page(record.page().page_id()), record);
@@ -131,7 +132,7 @@ void ForgetStoredCopy(const std::string& url, Site& site, Step& step) {
 
 }  // namespace
 
-void TakeResult(Extracted& result, Site& site, Step& step) {
+void TakeResult(Extracted& result, Site& site, runtime::Step& step) {
   std::optional<Task> task = site.frontier.Find(result.lease(), step);
   if (!task) return Count("repeat");
   if (result.has_sitemap_chunk() && !result.sitemap_chunk().has_outcome()) {
@@ -139,7 +140,7 @@ void TakeResult(Extracted& result, Site& site, Step& step) {
   }
 
   const Reply reply = ReplyOf(result);
-  const absl::Time not_before = FromProto(result.pacing().not_before());
+  const absl::Time not_before = base::FromProto(result.pacing().not_before());
   if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kProbePatience) {
     site.frontier.Settle(result.lease().key(), *task, step);
     return GiveUp(*task, "internal: the host asks for a long wait", site, step);
@@ -172,10 +173,11 @@ void TakeResult(Extracted& result, Site& site, Step& step) {
   }
 }
 
-void ReclaimLeases(Site& site, Step& step) {
+void ReclaimLeases(Site& site, runtime::Step& step) {
   for (Task& task : site.frontier.TakeExpired(step)) {
     Count("lost");
-    Log(LogLevel::kWarning, "a lease ran out", {{"url", task.url()}, {"crawl", site.crawl_id()}});
+    base::Log(base::LogLevel::kWarning, "a lease ran out",
+              {{"url", task.url()}, {"crawl", site.crawl_id()}});
     task.set_lost_leases(task.lost_leases() + 1);
     if (task.lost_leases() < kMaxLostLeases) {
       site.frontier.Add(task, step);
@@ -185,4 +187,4 @@ void ReclaimLeases(Site& site, Step& step) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -2,10 +2,10 @@
 
 #include "base/ids.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
-internal::ScopeRecord ReadScope(const keys::Scratch& keys, Step& step) {
+internal::ScopeRecord ReadScope(const keys::Scratch& keys, runtime::Step& step) {
   internal::ScopeRecord record;
   step.Read(keys.Scope(), record);
   return record;
@@ -13,7 +13,8 @@ internal::ScopeRecord ReadScope(const keys::Scratch& keys, Step& step) {
 
 }  // namespace
 
-Site::Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent, Step& step)
+Site::Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent,
+           runtime::Step& step)
     : plan(std::move(plan)),
       run(std::move(run)),
       keys(id(), crawl_id()),
@@ -22,21 +23,22 @@ Site::Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& 
       recent(recent),
       epoch(recent.NewEpoch()) {}
 
-void Site::Announce(internal::SiteEvent event, Step& step) const {
+void Site::Announce(internal::SiteEvent event, runtime::Step& step) const {
   event.set_project_id(project());
   event.set_site_id(id());
   event.set_crawl_id(crawl_id());
   SendToAuditor(event, step);
 }
 
-void SendToShard(uint64_t route, const internal::FrontierMessage& message, Step& step) {
-  step.Emit({.topic = Topic::kFrontier, .route = route, .value = message.SerializeAsString()});
+void SendToShard(uint64_t route, const internal::FrontierMessage& message, runtime::Step& step) {
+  step.Emit(
+      {.topic = runtime::Topic::kFrontier, .route = route, .value = message.SerializeAsString()});
 }
 
-void SendToAuditor(const internal::SiteEvent& event, Step& step) {
-  step.Emit({.topic = Topic::kSiteEvents,
-             .route = RouteOf(event.site_id()),
+void SendToAuditor(const internal::SiteEvent& event, runtime::Step& step) {
+  step.Emit({.topic = runtime::Topic::kSiteEvents,
+             .route = base::RouteOf(event.site_id()),
              .value = event.SerializeAsString()});
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

@@ -15,7 +15,7 @@
 #include "parallax/internal/site_events.pb.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // A crawl as a shard runs it, shared by its sites there.
 struct Plan {
@@ -37,7 +37,8 @@ inline constexpr uint32_t kProbes = UINT32_MAX;
 // One site's running crawl, as its store holds it. SiteCrawler drives it, with the functions of
 // admission.h, site_files.h, leasing.h and results.h.
 struct Site {
-  Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent, Step& step);
+  Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent,
+       runtime::Step& step);
 
   const std::string& id() const { return run.status().site_id(); }
   const std::string& project() const { return plan->message.project_id(); }
@@ -46,7 +47,7 @@ struct Site {
   v1::CrawlCounts& counts() { return *run.mutable_status()->mutable_counts(); }
 
   // Tells the auditor.
-  void Announce(internal::SiteEvent event, Step& step) const;
+  void Announce(internal::SiteEvent event, runtime::Step& step) const;
 
   std::shared_ptr<const Plan> plan;
   internal::SiteRun run;
@@ -64,10 +65,10 @@ struct Site {
 
 // Visits the next batch under `prefix`, and moves `cursor` past it. True after the last.
 template <typename Message, typename Visit>
-bool VisitBatch(const std::string& prefix, std::string& cursor, Step& step, Visit visit) {
-  const KeyRange range = {.prefix = prefix, .after = cursor};
-  const std::vector<Entry> entries = step.Scan(range);
-  for (const Entry& entry : entries) {
+bool VisitBatch(const std::string& prefix, std::string& cursor, runtime::Step& step, Visit visit) {
+  const runtime::KeyRange range = {.prefix = prefix, .after = cursor};
+  const std::vector<runtime::Entry> entries = step.Scan(range);
+  for (const runtime::Entry& entry : entries) {
     if (Message message; step.Parse(entry, message)) visit(message);
   }
   const bool last = entries.size() < range.limit;
@@ -76,11 +77,11 @@ bool VisitBatch(const std::string& prefix, std::string& cursor, Step& step, Visi
 }
 
 // Sends a message to the coordinator shard of `route`.
-void SendToShard(uint64_t route, const internal::FrontierMessage& message, Step& step);
+void SendToShard(uint64_t route, const internal::FrontierMessage& message, runtime::Step& step);
 
 // Sends an event, whose ids are set, to the site's auditor.
-void SendToAuditor(const internal::SiteEvent& event, Step& step);
+void SendToAuditor(const internal::SiteEvent& event, runtime::Step& step);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_SITE_SITE_H_

@@ -12,7 +12,7 @@
 #include "coordinator/site/results.h"
 #include "google/protobuf/util/message_differencer.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 using internal::SiteRun;
@@ -25,7 +25,7 @@ constexpr absl::Duration kReportInterval = absl::Milliseconds(250);
 
 std::unique_ptr<SiteCrawler> SiteCrawler::Start(std::shared_ptr<const Plan> plan,
                                                 v1::SiteStatus status, RecentUrls& recent,
-                                                Step& step) {
+                                                runtime::Step& step) {
   SiteRun run;
   run.set_crawl_id(plan->message.crawl_id());
   *run.mutable_status() = std::move(status);
@@ -35,17 +35,17 @@ std::unique_ptr<SiteCrawler> SiteCrawler::Start(std::shared_ptr<const Plan> plan
 }
 
 SiteCrawler::SiteCrawler(std::shared_ptr<const Plan> plan, SiteRun run, RecentUrls& recent,
-                         Step& step)
+                         runtime::Step& step)
     : site_(std::move(plan), std::move(run), recent, step), progressed_at_(step.now()) {}
 
-void SiteCrawler::AnnounceOptions(Step& step) {
+void SiteCrawler::AnnounceOptions(runtime::Step& step) {
   internal::SiteEvent event;
   event.mutable_started()->set_site_name(site_.run.status().name());
   *event.mutable_started()->mutable_options() = site_.options();
   site_.Announce(std::move(event), step);
 }
 
-void SiteCrawler::Replan(std::shared_ptr<const Plan> plan, Step& step) {
+void SiteCrawler::Replan(std::shared_ptr<const Plan> plan, runtime::Step& step) {
   const bool same_options =
       google::protobuf::util::MessageDifferencer::Equals(site_.options(), plan->message.options());
   site_.plan = std::move(plan);
@@ -63,7 +63,7 @@ void SiteCrawler::Replan(std::shared_ptr<const Plan> plan, Step& step) {
   AnnounceOptions(step);
 }
 
-void SiteCrawler::Take(internal::Extracted& result, Step& step) {
+void SiteCrawler::Take(internal::Extracted& result, runtime::Step& step) {
   if (crawling()) TakeResult(result, site_, step);
   wake_ = absl::InfinitePast();
 }
@@ -76,7 +76,7 @@ void SiteCrawler::Take(const internal::AuditProgress& progress) {
   wake_ = absl::InfinitePast();
 }
 
-absl::Time SiteCrawler::Advance(int share, Step& step) {
+absl::Time SiteCrawler::Advance(int share, runtime::Step& step) {
   if (step.now() < wake_) return wake_;
   wake_ = absl::InfiniteFuture();
   if (!site_.storage_error.empty() && step.now() < site_.storage_retry_at) {
@@ -104,7 +104,7 @@ bool SiteCrawler::AuditorLags() const {
   return site_.run.status().counts().done() > site_.run.audited_count() + kMaxAuditLag;
 }
 
-bool SiteCrawler::Crawl(int share, Step& step) {
+bool SiteCrawler::Crawl(int share, runtime::Step& step) {
   ReclaimLeases(site_, step);
   if (site_.run.has_skipped_cursor()) {
     if (AdmitSkippedUrls(site_, step)) site_.run.clear_skipped_cursor();
@@ -123,7 +123,7 @@ bool SiteCrawler::Crawl(int share, Step& step) {
   return SendRequests(max_rank, share, site_, step);
 }
 
-bool SiteCrawler::AdvancePhase(Step& step) {
+bool SiteCrawler::AdvancePhase(runtime::Step& step) {
   const std::optional<uint32_t> lowest = site_.frontier.lowest_rank();
   const auto settled_up_to = [&](uint32_t rank) { return !lowest || *lowest > rank; };
   const auto next_if = [&](bool condition, SiteRun::Phase next) {
@@ -158,7 +158,7 @@ bool SiteCrawler::AdvancePhase(Step& step) {
   }
 }
 
-void SiteCrawler::EndCrawling(Step& step) {
+void SiteCrawler::EndCrawling(runtime::Step& step) {
   site_.run.set_phase(SiteRun::PHASE_AUDIT);
   site_.run.clear_skipped_cursor();
   site_.counts().set_queued(0);
@@ -169,7 +169,7 @@ void SiteCrawler::EndCrawling(Step& step) {
   site_.Announce(std::move(event), step);
 }
 
-void SiteCrawler::CleanUp(Step& step) {
+void SiteCrawler::CleanUp(runtime::Step& step) {
   if (!step.DeleteSome(site_.keys.all())) {
     wake_ = step.now();
     return;
@@ -205,7 +205,7 @@ v1::SiteStatus SiteCrawler::Status(absl::Time now) const {
   return status;
 }
 
-absl::Time SiteCrawler::Report(Step& step) {
+absl::Time SiteCrawler::Report(runtime::Step& step) {
   const uint32_t revision = site_.plan->message.revision();
   const bool urgent = ended_ || revision != reported_revision_;
   if (!urgent && step.now() < reported_at_ + kReportInterval) return reported_at_ + kReportInterval;
@@ -219,21 +219,21 @@ absl::Time SiteCrawler::Report(Step& step) {
   return absl::InfiniteFuture();
 }
 
-void NoteEnd(const std::string& site_id, const std::string& crawl_id, Step& step) {
+void NoteEnd(const std::string& site_id, const std::string& crawl_id, runtime::Step& step) {
   internal::SiteHistory history;
   history.set_crawl_id(crawl_id);
-  *history.mutable_ended_at() = ToProto(step.now());
+  *history.mutable_ended_at() = base::ToProto(step.now());
   step.Write(keys::History(site_id, crawl_id), history);
 }
 
-void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, Step& step) {
+void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, runtime::Step& step) {
   internal::FrontierMessage message;
   internal::SiteReport& report = *message.mutable_report();
   report.set_project_id(plan.project_id());
   report.set_crawl_id(plan.crawl_id());
   report.set_revision(plan.revision());
   *report.mutable_status() = std::move(status);
-  SendToShard(RouteOf(plan.project_id()), message, step);
+  SendToShard(base::RouteOf(plan.project_id()), message, step);
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

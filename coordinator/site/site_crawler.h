@@ -9,7 +9,7 @@
 #include "coordinator/site/site.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // Takes one site's crawl through its phases: seeds, site files, links, pages that no link led to,
 // the audit. It reports to the project's shard as it goes.
@@ -17,18 +17,18 @@ class SiteCrawler {
  public:
   // Starts a crawl whose seeds are all in the store.
   static std::unique_ptr<SiteCrawler> Start(std::shared_ptr<const Plan> plan, v1::SiteStatus status,
-                                            RecentUrls& recent, Step& step);
+                                            RecentUrls& recent, runtime::Step& step);
   // Carries on with a stored one.
   SiteCrawler(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent,
-              Step& step);
+              runtime::Step& step);
 
-  void Replan(std::shared_ptr<const Plan> plan, Step& step);
-  void Take(internal::Extracted& result, Step& step);
+  void Replan(std::shared_ptr<const Plan> plan, runtime::Step& step);
+  void Take(internal::Extracted& result, runtime::Step& step);
   void Take(const internal::AuditProgress& progress);
 
   // Does what is due, keeping about `share` leases out, and stores its state. Returns when it next
   // has work without any input.
-  absl::Time Advance(int share, Step& step);
+  absl::Time Advance(int share, runtime::Step& step);
 
   // The crawl is over, and has left only its results in the store.
   bool ended() const { return ended_; }
@@ -44,14 +44,14 @@ class SiteCrawler {
  private:
   bool crawling() const { return site_.run.phase() < internal::SiteRun::PHASE_AUDIT; }
   bool AuditorLags() const;
-  void AnnounceOptions(Step& step);
+  void AnnounceOptions(runtime::Step& step);
   // Each returns true if there is more to do at once.
-  bool Crawl(int share, Step& step);
-  bool AdvancePhase(Step& step);
-  void EndCrawling(Step& step);
-  void CleanUp(Step& step);
+  bool Crawl(int share, runtime::Step& step);
+  bool AdvancePhase(runtime::Step& step);
+  void EndCrawling(runtime::Step& step);
+  void CleanUp(runtime::Step& step);
   v1::SiteStatus Status(absl::Time now) const;
-  absl::Time Report(Step& step);
+  absl::Time Report(runtime::Step& step);
 
   Site site_;
   absl::Time wake_ = absl::InfinitePast();
@@ -64,11 +64,11 @@ class SiteCrawler {
 };
 
 // Enters a crawl in the site's history, from which retention works.
-void NoteEnd(const std::string& site_id, const std::string& crawl_id, Step& step);
+void NoteEnd(const std::string& site_id, const std::string& crawl_id, runtime::Step& step);
 
 // Tells a project's shard how one of its sites is doing.
-void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, Step& step);
+void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, runtime::Step& step);
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_SITE_SITE_CRAWLER_H_

@@ -10,23 +10,23 @@
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 // Indexes that name further indexes can go on for ever.
 constexpr uint32_t kMaxSitemaps = 50'000;
 
 // True the first time that the crawl asks.
-bool IsNewTask(internal::TaskKind kind, const std::string& url, Site& site, Step& step) {
+bool IsNewTask(internal::TaskKind kind, const std::string& url, Site& site, runtime::Step& step) {
   const std::string name = absl::StrCat(kind, " ", url);
   if (url.size() > kMaxUrlBytes || site.recent.Repeats(site.epoch, name, false, 0)) return false;
-  const std::string key = site.keys.Once(MakeId({name}));
+  const std::string key = site.keys.Once(base::MakeId({name}));
   if (step.Get(key)) return false;
   step.Put(key, "");
   return true;
 }
 
-bool QueueOnce(internal::TaskKind kind, const std::string& url, Site& site, Step& step,
+bool QueueOnce(internal::TaskKind kind, const std::string& url, Site& site, runtime::Step& step,
                bool guessed = false) {
   if (!IsNewTask(kind, url, site, step)) return false;
   internal::Task task;
@@ -38,25 +38,25 @@ bool QueueOnce(internal::TaskKind kind, const std::string& url, Site& site, Step
   return true;
 }
 
-void WantSitemap(const std::string& url, bool guessed, Site& site, Step& step) {
+void WantSitemap(const std::string& url, bool guessed, Site& site, runtime::Step& step) {
   if (site.run.sitemap_count() < kMaxSitemaps &&
       QueueOnce(internal::TASK_KIND_SITEMAP, url, site, step, guessed)) {
     site.run.set_sitemap_count(site.run.sitemap_count() + 1);
   }
 }
 
-void WantSitemapsOf(const internal::OriginFiles& files, Site& site, Step& step) {
+void WantSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Step& step) {
   const internal::SiteFile& file = files.robots_txt();
-  const absl::StatusOr<Url> base = Url::Parse(files.origin());
+  const absl::StatusOr<web::Url> base = web::Url::Parse(files.origin());
   // While robots.txt cannot be read, nothing may be fetched.
   const bool unreachable =
       file.has_error() || file.status_code() == 429 || file.status_code() >= 500;
   if (!base.ok() || (unreachable && !site.options().ignore_robots())) return;
   bool declared = false;
   if (file.status_code() / 100 == 2) {
-    const RobotsTxt robots(file.body());
+    const web::RobotsTxt robots(file.body());
     for (const std::string& written : robots.sitemaps()) {
-      if (const std::optional<Url> url = base->Resolve(written)) {
+      if (const std::optional<web::Url> url = base->Resolve(written)) {
         WantSitemap(url->href(), /*guessed=*/false, site, step);
         declared = true;
       }
@@ -71,14 +71,14 @@ bool ReadsSitemaps(const v1::CrawlOptions& options) {
   return !options.list() && !options.no_sitemaps();
 }
 
-void WantOriginFiles(absl::string_view href, Site& site, Step& step) {
-  QueueOnce(internal::TASK_KIND_ORIGIN, OriginOf(href) + "/", site, step);
+void WantOriginFiles(absl::string_view href, Site& site, runtime::Step& step) {
+  QueueOnce(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/", site, step);
 }
 
-void WantOriginFiles(const internal::ExtractedPage& page, Site& site, Step& step) {
+void WantOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
   const v1::PageObservation& seen = page.observation();
   if (!page.has_unreachable_robots_txt()) return WantOriginFiles(seen.url(), site, step);
-  if (!IsNewTask(internal::TASK_KIND_ORIGIN, OriginOf(seen.url()) + "/", site, step)) return;
+  if (!IsNewTask(internal::TASK_KIND_ORIGIN, web::OriginOf(seen.url()) + "/", site, step)) return;
   internal::OriginFiles files = UnreadOriginFiles(seen.url(), seen.fetch_error());
   *files.mutable_robots_txt() = page.unreachable_robots_txt();
   TakeOriginFiles(std::move(files), site, step);
@@ -86,7 +86,7 @@ void WantOriginFiles(const internal::ExtractedPage& page, Site& site, Step& step
 
 internal::OriginFiles UnreadOriginFiles(absl::string_view href, absl::string_view error) {
   internal::OriginFiles files;
-  files.set_origin(OriginOf(href));
+  files.set_origin(web::OriginOf(href));
   files.mutable_robots_txt()->set_url(files.origin() + "/robots.txt");
   files.mutable_robots_txt()->set_error(std::string(error));
   files.mutable_llms_txt()->set_url(files.origin() + "/llms.txt");
@@ -94,10 +94,10 @@ internal::OriginFiles UnreadOriginFiles(absl::string_view href, absl::string_vie
   return files;
 }
 
-void WantProbes(const v1::PageObservation& seen, Site& site, Step& step) {
+void WantProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
     if (site.options().list() || pass->written_og_image().empty()) continue;
-    const absl::StatusOr<Url> image = Url::Parse(pass->og_image());
+    const absl::StatusOr<web::Url> image = web::Url::Parse(pass->og_image());
     if (image.ok() && site.scope.Contains(image->href()) &&
         site.plan->filter.Allows(image->href())) {
       QueueOnce(internal::TASK_KIND_PROBE, image->href(), site, step);
@@ -109,14 +109,14 @@ void WantProbes(const v1::PageObservation& seen, Site& site, Step& step) {
   }
 }
 
-void TakeOriginFiles(internal::OriginFiles files, Site& site, Step& step) {
+void TakeOriginFiles(internal::OriginFiles files, Site& site, runtime::Step& step) {
   if (ReadsSitemaps(site.options())) WantSitemapsOf(files, site, step);
   internal::SiteEvent event;
   *event.mutable_origin_files() = std::move(files);
   site.Announce(std::move(event), step);
 }
 
-void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, Step& step) {
+void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, runtime::Step& step) {
   for (const std::string& url : chunk.sitemaps()) WantSitemap(url, /*guessed=*/false, site, step);
   internal::ListedUrl listed;
   listed.set_sitemap_url(chunk.url());
@@ -125,11 +125,11 @@ void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, Step& step) {
     listed.set_url(page.url());
     listed.clear_lastmod();
     if (page.has_lastmod()) *listed.mutable_lastmod() = page.lastmod();
-    step.Write(site.keys.Listed(PageId(site.id(), page.url())), listed);
+    step.Write(site.keys.Listed(base::PageId(site.id(), page.url())), listed);
   }
   internal::SiteEvent event;
   *event.mutable_sitemap_chunk() = std::move(chunk);
   site.Announce(std::move(event), step);
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

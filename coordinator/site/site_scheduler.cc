@@ -8,13 +8,13 @@
 #include "base/metrics.h"
 #include "coordinator/keys.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 // Shared among a shard's running sites. It bounds every queue between coordinator and extractor.
 constexpr int kLeasesPerShard = 1024;
 
-v1::SiteStatus StatusOfWaiting(const Entry& entry, const Plan& plan) {
+v1::SiteStatus StatusOfWaiting(const runtime::Entry& entry, const Plan& plan) {
   v1::SiteStatus status;
   status.set_site_id(entry.key.substr(keys::Waiting(plan.message.crawl_id()).size()));
   status.set_name(entry.value);
@@ -23,18 +23,18 @@ v1::SiteStatus StatusOfWaiting(const Entry& entry, const Plan& plan) {
 
 }  // namespace
 
-SiteScheduler::SiteScheduler(ShardId shard, Retention& retention, Step& step)
+SiteScheduler::SiteScheduler(runtime::ShardId shard, Retention& retention, runtime::Step& step)
     : shard_name_(std::to_string(shard.index)),
       max_running_(std::max(256 / shard.count, 64)),
       retention_(retention) {
-  step.ForEach(keys::Plan(), [&](const Entry& entry) {
+  step.ForEach(keys::Plan(), [&](const runtime::Entry& entry) {
     internal::CrawlPlan message;
     if (!step.Parse(entry, message)) return false;
     auto plan = std::make_shared<const Plan>(std::move(message));
     plans_[plan->message.crawl_id()] = plan;
     return true;
   });
-  step.ForEach(keys::Run(), [&](const Entry& entry) {
+  step.ForEach(keys::Run(), [&](const runtime::Entry& entry) {
     internal::SiteRun run;
     if (!step.Parse(entry, run)) return false;
     const auto plan = plans_.find(run.crawl_id());
@@ -49,7 +49,7 @@ SiteScheduler::SiteScheduler(ShardId shard, Retention& retention, Step& step)
   });
 }
 
-void SiteScheduler::PauseAll(Step& step) {
+void SiteScheduler::PauseAll(runtime::Step& step) {
   for (const auto& [crawl_id, plan] : plans_) {
     if (plan->message.state() != v1::CRAWL_STATE_RUNNING) continue;
     internal::CrawlPlan paused = plan->message;
@@ -58,7 +58,7 @@ void SiteScheduler::PauseAll(Step& step) {
   }
 }
 
-void SiteScheduler::Take(internal::CrawlPlan plan, Step& step) {
+void SiteScheduler::Take(internal::CrawlPlan plan, runtime::Step& step) {
   const std::string crawl_id = plan.crawl_id();
   may_start_more_ = true;
   if (plan.state() == v1::CRAWL_STATE_FINISHED) {
@@ -73,7 +73,7 @@ void SiteScheduler::Take(internal::CrawlPlan plan, Step& step) {
   }
 }
 
-void SiteScheduler::Take(const internal::SeedChunk& chunk, Step& step) {
+void SiteScheduler::Take(const internal::SeedChunk& chunk, runtime::Step& step) {
   const keys::Scratch scratch(chunk.site_id(), chunk.crawl_id());
   step.Write(scratch.Seeds(absl::StrCat(absl::Dec(chunk.index(), absl::kZeroPad8))), chunk);
   if (!chunk.last()) return;
@@ -81,7 +81,7 @@ void SiteScheduler::Take(const internal::SeedChunk& chunk, Step& step) {
   may_start_more_ = true;
 }
 
-void SiteScheduler::Take(internal::Extracted& result, Step& step) {
+void SiteScheduler::Take(internal::Extracted& result, runtime::Step& step) {
   const auto site = active_.find(result.lease().site_id());
   if (site != active_.end()) site->second->Take(result, step);
 }
@@ -93,7 +93,7 @@ void SiteScheduler::Take(const internal::AuditProgress& progress) {
   }
 }
 
-absl::Time SiteScheduler::Advance(Step& step) {
+absl::Time SiteScheduler::Advance(runtime::Step& step) {
   if (std::exchange(may_start_more_, false)) StartWaitingSites(step);
   may_start_more_ |= retention_.Advance(step);
   const int share = kLeasesPerShard / std::max(RunningCount(), 1);
@@ -114,10 +114,12 @@ absl::Time SiteScheduler::Advance(Step& step) {
 }
 
 void SiteScheduler::ReportDepth() const {
-  static const Gauge queued("frontier_urls", "Admitted URLs with no observation yet.", "shard");
-  static const Gauge leased("frontier_leases", "Tasks out with fetchers and extractors.", "shard");
+  static const base::Gauge queued("frontier_urls", "Admitted URLs with no observation yet.",
+                                  "shard");
+  static const base::Gauge leased("frontier_leases", "Tasks out with fetchers and extractors.",
+                                  "shard");
   // A time and not an age, since a shard whose sites are all stuck takes no step to update it.
-  static const Gauge progressed(
+  static const base::Gauge progressed(
       "site_progress_timestamp_seconds",
       "When the running site that has waited longest last got further; 0 if none runs.", "shard");
   absl::Time oldest = absl::InfiniteFuture();
@@ -146,14 +148,14 @@ int SiteScheduler::RunningCount() const {
       std::ranges::count_if(active_, [](const auto& site) { return !site.second->paused(); }));
 }
 
-void SiteScheduler::StartWaitingSites(Step& step) {
+void SiteScheduler::StartWaitingSites(runtime::Step& step) {
   int room = max_running_ - RunningCount();
   for (const auto& [crawl_id, plan] : plans_) {
     if (plan->message.state() == v1::CRAWL_STATE_CANCELLED) {
       may_start_more_ |= !DropWaitingSites(*plan, step);
     }
     if (plan->message.state() != v1::CRAWL_STATE_RUNNING || room <= 0) continue;
-    step.ForEach(keys::Waiting(crawl_id), [&](const Entry& entry) {
+    step.ForEach(keys::Waiting(crawl_id), [&](const runtime::Entry& entry) {
       v1::SiteStatus status = StatusOfWaiting(entry, *plan);
       const std::string site_id = status.site_id();
       if (IsCrawling(site_id) || retention_.Occupies(site_id)) return true;
@@ -164,11 +166,11 @@ void SiteScheduler::StartWaitingSites(Step& step) {
   }
 }
 
-bool SiteScheduler::DropWaitingSites(const Plan& plan, Step& step) {
+bool SiteScheduler::DropWaitingSites(const Plan& plan, runtime::Step& step) {
   const std::string& crawl_id = plan.message.crawl_id();
-  const KeyRange range = {.prefix = keys::Waiting(crawl_id)};
-  const std::vector<Entry> entries = step.Scan(range);
-  for (const Entry& entry : entries) {
+  const runtime::KeyRange range = {.prefix = keys::Waiting(crawl_id)};
+  const std::vector<runtime::Entry> entries = step.Scan(range);
+  for (const runtime::Entry& entry : entries) {
     v1::SiteStatus status = StatusOfWaiting(entry, plan);
     if (!step.DeleteSome(keys::Scratch(status.site_id(), crawl_id).all())) return false;
     step.Delete(entry.key);
@@ -179,4 +181,4 @@ bool SiteScheduler::DropWaitingSites(const Plan& plan, Step& step) {
   return entries.size() < range.limit;
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

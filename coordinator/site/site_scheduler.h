@@ -11,34 +11,34 @@
 #include "coordinator/site/site_crawler.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // The sites of one shard. Each runs one crawl at a time, and only so many run at once; the rest
 // wait in the store, in the order in which their crawls were submitted.
 class SiteScheduler {
  public:
   // `retention` works on sites between their crawls, and must outlive the scheduler.
-  SiteScheduler(ShardId shard, Retention& retention, Step& step);
+  SiteScheduler(runtime::ShardId shard, Retention& retention, runtime::Step& step);
   ~SiteScheduler();
 
   // Pauses what is running, without waiting for the plans that will say so.
-  void PauseAll(Step& step);
+  void PauseAll(runtime::Step& step);
 
-  void Take(internal::CrawlPlan plan, Step& step);
-  void Take(const internal::SeedChunk& chunk, Step& step);
-  void Take(internal::Extracted& result, Step& step);
+  void Take(internal::CrawlPlan plan, runtime::Step& step);
+  void Take(const internal::SeedChunk& chunk, runtime::Step& step);
+  void Take(internal::Extracted& result, runtime::Step& step);
   void Take(const internal::AuditProgress& progress);
 
-  absl::Time Advance(Step& step);
+  absl::Time Advance(runtime::Step& step);
 
   bool IsCrawling(const std::string& site_id) const { return active_.contains(site_id); }
 
  private:
   int RunningCount() const;
   void ReportDepth() const;
-  void StartWaitingSites(Step& step);
+  void StartWaitingSites(runtime::Step& step);
   // True once none is left.
-  bool DropWaitingSites(const Plan& plan, Step& step);
+  bool DropWaitingSites(const Plan& plan, runtime::Step& step);
 
   const std::string shard_name_;
   const int max_running_;
@@ -51,6 +51,6 @@ class SiteScheduler {
   bool may_start_more_ = true;
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_SITE_SITE_SCHEDULER_H_

@@ -13,19 +13,19 @@
 #include "runtime/blobs/disk_body_store.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 namespace {
 
 template <typename Message>
-Message Parsed(const Record& record) {
+Message Parsed(const runtime::Record& record) {
   Message message;
   EXPECT_TRUE(message.ParseFromString(record.value));
   return message;
 }
 
-std::unique_ptr<BodyStore> NewBodyStore() {
+std::unique_ptr<runtime::BodyStore> NewBodyStore() {
   static int stores = 0;
-  return *OpenDiskBodyStore(absl::StrCat(testing::TempDir(), "/bodies", ++stores));
+  return *runtime::OpenDiskBodyStore(absl::StrCat(testing::TempDir(), "/bodies", ++stores));
 }
 
 }  // namespace
@@ -44,7 +44,8 @@ absl::StatusOr<std::string> TestShard::Submit(const std::vector<std::string>& se
   request.set_request_id(request_id);
   v1::SubmitCrawlResponse response;
   internal::CoordinatorCall call;
-  ASSIGN_OR_RETURN(*call.mutable_submit(), PrepareSubmission("p", request, Secret("s"), response));
+  ASSIGN_OR_RETURN(*call.mutable_submit(),
+                   PrepareSubmission("p", request, runtime::Secret("s"), response));
   internal::Submitted reply;
   RETURN_IF_ERROR(view.Call("p", call, reply));
   return reply.crawl_id();
@@ -57,11 +58,13 @@ absl::Status TestShard::Steer(v1::CrawlState state) {
   return view.Call("p", call, reply);
 }
 
-std::unique_ptr<StoreReader> TestShard::Reader(int) { return std::make_unique<Step>(store, now); }
+std::unique_ptr<runtime::StoreReader> TestShard::Reader(int) {
+  return std::make_unique<runtime::Step>(store, now);
+}
 
 absl::StatusOr<std::string> TestShard::Call(int, absl::string_view request) {
   if (!stage_ || !inbox_.empty()) Tick();
-  Step step(store, now);
+  runtime::Step step(store, now);
   absl::StatusOr<std::string> answer = stage_->Answer(request, step);
   Commit(step);
   return answer;
@@ -73,7 +76,7 @@ bool TestShard::Tick() {
     now = std::max(now, wake_);
   }
   now += absl::Milliseconds(1);
-  Step step(store, now);
+  runtime::Step step(store, now);
   if (!stage_) stage_ = spec_.start({}, step);
   for (int i = 0; i < 7 && !inbox_.empty(); ++i, inbox_.pop_front()) {
     EXPECT_EQ(stage_->Apply(inbox_.front(), step), absl::OkStatus());
@@ -82,11 +85,11 @@ bool TestShard::Tick() {
   return true;
 }
 
-void TestShard::Commit(Step& step) {
+void TestShard::Commit(runtime::Step& step) {
   wake_ = stage_->Advance(step);
   EXPECT_EQ(step.status(), absl::OkStatus());
   store.Commit(step);
-  for (const Record& record : step.outputs()) Deliver(record);
+  for (const runtime::Record& record : step.outputs()) Deliver(record);
 }
 
 void TestShard::Run(const std::function<bool()>& until) {
@@ -105,21 +108,21 @@ v1::Crawl TestShard::CrawlAll(const std::vector<std::string>& seeds,
   return Latest();
 }
 
-void TestShard::Deliver(const Record& record) {
-  if (record.topic == Topic::kFrontier) {
+void TestShard::Deliver(const runtime::Record& record) {
+  if (record.topic == runtime::Topic::kFrontier) {
     inbox_.push_back(record);
-  } else if (record.topic == Topic::kFetchRequests) {
+  } else if (record.topic == runtime::Topic::kFetchRequests) {
     const auto request = Parsed<internal::FetchRequest>(record);
     requests.push_back(request);
     internal::Extracted result = Fetch(request);
     for (int copies = interfere ? interfere(request, result) : 1; copies > 0; --copies) {
-      inbox_.push_back({.topic = Topic::kExtracted, .value = result.SerializeAsString()});
+      inbox_.push_back({.topic = runtime::Topic::kExtracted, .value = result.SerializeAsString()});
     }
-  } else if (record.topic == Topic::kObservations) {
+  } else if (record.topic == runtime::Topic::kObservations) {
     observations.push_back(Parsed<v1::PageObservation>(record));
-  } else if (record.topic == Topic::kPageChanges) {
+  } else if (record.topic == runtime::Topic::kPageChanges) {
     changes.push_back(Parsed<v1::PageChange>(record));
-  } else if (record.topic == Topic::kCrawlEvents) {
+  } else if (record.topic == runtime::Topic::kCrawlEvents) {
     states.push_back(Parsed<v1::CrawlEvent>(record).crawl().state());
   } else {
     site_events.push_back(Parsed<internal::SiteEvent>(record));
@@ -133,7 +136,7 @@ internal::Extracted TestShard::Fetch(const internal::FetchRequest& request) {
   if (lease.kind() == internal::TASK_KIND_PAGE) {
     FetchPage(request, *result.mutable_page());
   } else if (lease.kind() == internal::TASK_KIND_ORIGIN) {
-    result.mutable_origin_files()->set_origin(OriginOf(lease.url()));
+    result.mutable_origin_files()->set_origin(web::OriginOf(lease.url()));
     result.mutable_origin_files()->mutable_robots_txt()->set_status_code(404);
   } else if (lease.kind() == internal::TASK_KIND_SITEMAP) {
     internal::SitemapChunk& chunk = *result.mutable_sitemap_chunk();
@@ -142,7 +145,7 @@ internal::Extracted TestShard::Fetch(const internal::FetchRequest& request) {
     for (const std::string& url : sitemaps[lease.url()]) {
       url.ends_with(".xml") ? chunk.add_sitemaps(url) : chunk.add_pages()->set_url(url);
     }
-    for (auto& page : *chunk.mutable_pages()) *page.mutable_lastmod() = ToProto(lastmod);
+    for (auto& page : *chunk.mutable_pages()) *page.mutable_lastmod() = base::ToProto(lastmod);
   } else {
     result.mutable_probe()->set_url(lease.url());
     result.mutable_probe()->set_status_code(200);
@@ -170,12 +173,13 @@ void TestShard::FetchPage(const internal::FetchRequest& request, internal::Extra
     link.add_rel("nofollow");
   }
   const std::string body = absl::StrCat(seen.url(), found.text, absl::StrJoin(found.links, " "));
-  seen.set_content_hash(Sha256Hex(body));
+  seen.set_content_hash(base::Sha256Hex(body));
   seen.mutable_raw_pass()->set_fingerprint(seen.content_hash());
   if (found.status != 200) return;
   page.mutable_stored()->set_content_hash(seen.content_hash());
-  EXPECT_EQ(bodies->Put(BodyKey("p", request.lease().site_id(), seen.content_hash()), body),
-            absl::OkStatus());
+  EXPECT_EQ(
+      bodies->Put(runtime::BodyKey("p", request.lease().site_id(), seen.content_hash()), body),
+      absl::OkStatus());
 }
 
 void TestShard::Audit(const internal::SiteEvent& event) {
@@ -187,7 +191,7 @@ void TestShard::Audit(const internal::SiteEvent& event) {
   progress.set_stored_count(event.ended().observation_count());
   progress.set_audited(event.has_ended());
   progress.set_forgotten(event.forget_crawl());
-  inbox_.push_back({.topic = Topic::kFrontier, .value = message.SerializeAsString()});
+  inbox_.push_back({.topic = runtime::Topic::kFrontier, .value = message.SerializeAsString()});
 }
 
 std::vector<std::string> TestShard::Observed() const {
@@ -205,4 +209,4 @@ const v1::PageObservation& TestShard::ObservationOf(const std::string& url) cons
   return v1::PageObservation::default_instance();
 }
 
-}  // namespace parallax
+}  // namespace parallax::coordinator

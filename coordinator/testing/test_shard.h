@@ -13,11 +13,11 @@
 #include "parallax/v1/crawl_service.pb.h"
 #include "runtime/testing/memory_store.h"
 
-namespace parallax {
+namespace parallax::coordinator {
 
 // A coordinator shard under a simulated clock. A model of the web stands in for fetcher and
 // extractor, and the auditor answers at once.
-class TestShard final : public Shards {
+class TestShard final : public runtime::Shards {
  public:
   struct WebPage {
     int status = 200;
@@ -51,7 +51,7 @@ class TestShard final : public Shards {
   const v1::PageObservation& ObservationOf(const std::string& url) const;
 
   int count() const override { return 1; }
-  std::unique_ptr<StoreReader> Reader(int shard) override;
+  std::unique_ptr<runtime::StoreReader> Reader(int shard) override;
   absl::StatusOr<std::string> Call(int shard, absl::string_view request) override;
 
   // What is not here is a 404.
@@ -63,8 +63,8 @@ class TestShard final : public Shards {
   std::function<int(const internal::FetchRequest&, internal::Extracted&)> interfere;
 
   absl::Time now = absl::FromUnixSeconds(1'800'000'000);
-  MemoryStore store;
-  std::unique_ptr<BodyStore> bodies;
+  runtime::MemoryStore store;
+  std::unique_ptr<runtime::BodyStore> bodies;
   const ProjectView view{*this, "p"};
   std::vector<internal::FetchRequest> requests;
   std::vector<v1::PageObservation> observations;
@@ -73,18 +73,18 @@ class TestShard final : public Shards {
   std::vector<internal::SiteEvent> site_events;
 
  private:
-  void Commit(Step& step);
-  void Deliver(const Record& record);
+  void Commit(runtime::Step& step);
+  void Deliver(const runtime::Record& record);
   internal::Extracted Fetch(const internal::FetchRequest& request);
   void FetchPage(const internal::FetchRequest& request, internal::ExtractedPage& page);
   void Audit(const internal::SiteEvent& event);
 
-  StageSpec spec_;
-  std::unique_ptr<Stage> stage_;
-  std::deque<Record> inbox_;
+  runtime::StageSpec spec_;
+  std::unique_ptr<runtime::Stage> stage_;
+  std::deque<runtime::Record> inbox_;
   absl::Time wake_ = absl::InfinitePast();
 };
 
-}  // namespace parallax
+}  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_TESTING_TEST_SHARD_H_

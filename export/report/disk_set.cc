@@ -10,7 +10,7 @@
 #include "absl/hash/hash.h"
 #include "base/file.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 uint64_t HashOf(absl::string_view kind, absl::string_view name) {
@@ -94,7 +94,7 @@ void DiskSet::Grow() {
 }
 
 void DiskSet::Fail(absl::string_view action) {
-  status_ = absl::InternalError(FileError(action, "a temporary file", errno).message());
+  status_ = absl::InternalError(base::FileError(action, "a temporary file", errno).message());
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

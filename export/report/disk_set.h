@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // A set of (kind, name) pairs in flat memory: a table of their 64-bit hashes, which goes on in a
 // nameless temporary file once it outgrows `memory_slots`. After a failure its answers mean
@@ -52,6 +52,6 @@ class DiskSet {
   absl::Status status_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_REPORT_DISK_SET_H_

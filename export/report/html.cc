@@ -5,7 +5,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/ids.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 constexpr char kTemplate[] =
@@ -19,7 +19,8 @@ constexpr char kScript[] =
     ;
 
 std::string PolicyHash(absl::string_view source) {
-  return absl::StrCat("sha256-", absl::Base64Escape(absl::HexStringToBytes(Sha256Hex(source))));
+  return absl::StrCat("sha256-",
+                      absl::Base64Escape(absl::HexStringToBytes(base::Sha256Hex(source))));
 }
 
 }  // namespace
@@ -34,4 +35,4 @@ std::string ReportHtml(absl::string_view json) {
                                          {"{{data}}", data}});
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -5,12 +5,12 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // The whole file, given an `internal::Report` as JSON. Its content security policy lets only its
 // own script and style run, and lets it load nothing.
 std::string ReportHtml(absl::string_view json);
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_REPORT_HTML_H_

@@ -12,7 +12,7 @@
 #include "base/text/utf8.h"
 #include "web/robots/agents.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 using Bins = google::protobuf::RepeatedPtrField<internal::ReportBin>;
@@ -52,7 +52,7 @@ bool WasTimed(const v1::PageObservation& seen) {
   return seen.status_code() != 0 && seen.retrieval() != v1::RETRIEVAL_REUSED;
 }
 
-std::optional<uint32_t> ScriptShare(const AuditedPage& page) {
+std::optional<uint32_t> ScriptShare(const auditor::AuditedPage& page) {
   if (!page.is_rendered()) return std::nullopt;
   const uint64_t words = page.rendered.facts.word_count();
   const uint64_t shared = page.seen.render_facts().shared_word_count();
@@ -60,7 +60,7 @@ std::optional<uint32_t> ScriptShare(const AuditedPage& page) {
   return std::max<uint64_t>(1, 100 * (words - shared) / words);
 }
 
-std::string Exclusion(const AuditedPage& page) {
+std::string Exclusion(const auditor::AuditedPage& page) {
   if (page.indexable()) return "";
   if (page.blocked_for_googlebot()) return "disallowed for Googlebot";
   if (page.seen.status_code() == 0) return "not fetched";
@@ -69,7 +69,7 @@ std::string Exclusion(const AuditedPage& page) {
   return page.obstacle().empty() ? "its canonical is another URL" : std::string(page.obstacle());
 }
 
-internal::ReportPass PassFacts(const AuditedPass& pass) {
+internal::ReportPass PassFacts(const auditor::AuditedPass& pass) {
   internal::ReportPass facts;
   facts.set_title(Excerpt(pass.title));
   facts.set_description(Excerpt(pass.description));
@@ -113,10 +113,10 @@ void CountAccess(const v1::PageObservation& seen, internal::ReportAgent& agent) 
 
 std::string Excerpt(absl::string_view text) {
   constexpr size_t kMaxBytes = 400;
-  return absl::StrCat(TruncateUtf8(text, kMaxBytes), text.size() > kMaxBytes ? "…" : "");
+  return absl::StrCat(base::TruncateUtf8(text, kMaxBytes), text.size() > kMaxBytes ? "…" : "");
 }
 
-internal::ReportPage FinalPageFacts(const AuditedPage& page) {
+internal::ReportPage FinalPageFacts(const auditor::AuditedPage& page) {
   const v1::PageObservation& seen = page.seen;
   internal::ReportPage facts = RequestFacts(seen);
   facts.set_url(seen.url());
@@ -152,7 +152,7 @@ internal::ReportTotals EmptyTotals(const v1::AuditSettings& settings) {
   totals.add_depths()->set_label("Not linked");
   for (const BinBound& bound : kResponseTimes) totals.add_response_times()->set_label(bound.label);
   for (const BinBound& bound : kScriptShares) totals.add_script_shares()->set_label(bound.label);
-  for (v1::Agent& agent : TrackedAgents(settings.agents())) {
+  for (v1::Agent& agent : web::TrackedAgents(settings.agents())) {
     *totals.add_agents()->mutable_agent() = std::move(agent);
   }
   return totals;
@@ -167,7 +167,7 @@ void CountRequest(const v1::PageObservation& seen, internal::ReportTotals& total
   }
 }
 
-void CountFinalPage(const AuditedPage& page, internal::ReportTotals& totals) {
+void CountFinalPage(const auditor::AuditedPage& page, internal::ReportTotals& totals) {
   for (internal::ReportAgent& agent : *totals.mutable_agents()) CountAccess(page.seen, agent);
   if (!page.is_html() || page.seen.status_code() != 200) return;
   totals.set_html_pages(totals.html_pages() + 1);
@@ -177,4 +177,4 @@ void CountFinalPage(const AuditedPage& page, internal::ReportTotals& totals) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

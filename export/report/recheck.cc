@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 constexpr absl::string_view kVisited = "visited";
@@ -64,7 +64,7 @@ Recheck::Recheck(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSe
 
 Recheck::~Recheck() = default;
 
-void Recheck::Visit(const AuditedPage& page) {
+void Recheck::Visit(const auditor::AuditedPage& page) {
   const v1::PageObservation& seen = page.seen;
   if (!page.obstacle().empty() || seen.status_code() == 0 || seen.status_code() >= 500) return;
   const bool settled = page.is_rendered() || seen.render_status() == v1::RENDER_STATUS_NOT_NEEDED;
@@ -114,4 +114,4 @@ bool Recheck::VisitedRelated(const v1::Finding& earlier) const {
                         [&](const std::string& url) { return scratch_.Contains(kVisited, url); });
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -16,7 +16,7 @@ namespace re2 {
 class RE2;
 }  // namespace re2
 
-namespace parallax {
+namespace parallax::exports {
 
 // Tells whether a crawl would have met an earlier finding again, had the fault still been there.
 // Only then does its absence mean that it is fixed. `crawl` and `scratch` must outlive it.
@@ -27,7 +27,7 @@ class Recheck {
   ~Recheck();
 
   // Call for every observation first.
-  void Visit(const AuditedPage& page);
+  void Visit(const auditor::AuditedPage& page);
 
   bool Covers(const v1::Finding& earlier) const;
 
@@ -47,6 +47,6 @@ class Recheck {
   std::multimap<std::string, std::unique_ptr<re2::RE2>> ignored_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_REPORT_RECHECK_H_

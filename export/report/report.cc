@@ -21,7 +21,7 @@
 #include "export/report/recheck.h"
 #include "export/report/shortest.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 // Kinds in the scratch set.
@@ -57,7 +57,7 @@ class ReportBuilder {
   absl::StatusOr<internal::Report> Build() && {
     *report_.mutable_crawl() = source_.crawl;
     *report_.mutable_summary() = source_.summary;
-    report_.mutable_checks()->Assign(Catalogue().begin(), Catalogue().end());
+    report_.mutable_checks()->Assign(auditor::Catalogue().begin(), auditor::Catalogue().end());
     RETURN_IF_ERROR(NoteEarlierFindings());
     RETURN_IF_ERROR(GroupFindings());
     RETURN_IF_ERROR(SampleFindings());
@@ -100,7 +100,8 @@ class ReportBuilder {
       scratch_.Insert(kCurrentFinding, finding.finding_id());
       grouper_.Add(finding);
     }));
-    std::vector<v1::Issue> issues = grouper_.Finish(Catalogue(), source_.summary.observations());
+    std::vector<v1::Issue> issues =
+        grouper_.Finish(auditor::Catalogue(), source_.summary.observations());
     sample_size_ = FairShare(issues, limits_.findings);
     for (v1::Issue& issue : issues) *report_.add_issues()->mutable_issue() = std::move(issue);
     return absl::OkStatus();
@@ -143,7 +144,7 @@ class ReportBuilder {
     absl::flat_hash_map<std::string, internal::NoindexCensus> census_by_site;
     if (settings.ignore_noindex()) {
       RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
-        CountNoindex(seen, census_by_site[seen.site_id()]);
+        auditor::CountNoindex(seen, census_by_site[seen.site_id()]);
       }));
     }
     Shortest<internal::ReportPage> named(named_urls_.size());
@@ -153,10 +154,11 @@ class ReportBuilder {
       return (named_urls_.contains(url) ? named : others).Offer(url);
     };
     RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
-      const AuditedPage page(seen, settings, BlanketOf(census_by_site[seen.site_id()]));
+      const auditor::AuditedPage page(seen, settings,
+                                      auditor::BlanketOf(census_by_site[seen.site_id()]));
       if (source_.earlier) recheck_.Visit(page);
       CountRequest(seen, totals);
-      const bool on_site = EndsOnSite(seen);
+      const bool on_site = auditor::EndsOnSite(seen);
       const bool redirected = seen.requested_url() != seen.url() || !on_site;
       if (redirected) {
         if (auto* kept = offer(seen.requested_url())) *kept = RedirectFacts(seen);
@@ -196,7 +198,7 @@ class ReportBuilder {
     std::vector<uint64_t> last_source(samples.size());
     uint64_t sources = 0;
     RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
-      if (!EndsOnSite(seen) || !scratch_.Insert(kLinkSource, seen.url())) return;
+      if (!auditor::EndsOnSite(seen) || !scratch_.Insert(kLinkSource, seen.url())) return;
       ++sources;
       for (const v1::Link& link : seen.internal_links()) {
         const auto place = listed_.find(link.href());
@@ -236,7 +238,7 @@ class ReportBuilder {
         comparison.set_not_rechecked(comparison.not_rechecked() + 1);
       }
     }));
-    for (v1::Issue& issue : fixed.Finish(Catalogue(), source_.earlier->counts().done())) {
+    for (v1::Issue& issue : fixed.Finish(auditor::Catalogue(), source_.earlier->counts().done())) {
       *comparison.add_fixed() = std::move(issue);
     }
     return absl::OkStatus();
@@ -262,4 +264,4 @@ absl::StatusOr<internal::Report> BuildReport(const ReportSource& source,
   return ReportBuilder(source, limits).Build();
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -13,7 +13,7 @@
 #include "parallax/v1/observation.pb.h"
 #include "parallax/v1/summary.pb.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // Gives every record of a crawl to a visitor, and stops at its first error.
 template <typename Record>
@@ -45,6 +45,6 @@ struct ReportLimits {
 absl::StatusOr<internal::Report> BuildReport(const ReportSource& source,
                                              const ReportLimits& limits = {});
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_REPORT_REPORT_H_

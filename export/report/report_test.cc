@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 using ::testing::ElementsAre;
@@ -180,4 +180,4 @@ TEST(ReportHtml, DataCannotEndItsElementOrFillTheTemplate) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::exports

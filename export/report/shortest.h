@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-namespace parallax {
+namespace parallax::exports {
 
 // A sample that does not depend on the order of arrival: the values with the shortest keys. Short
 // URLs tend to be the pages that matter most.
@@ -39,6 +39,6 @@ class Shortest {
   std::map<std::string, Value, Shorter> kept_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_REPORT_SHORTEST_H_

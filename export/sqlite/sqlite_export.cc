@@ -13,7 +13,7 @@
 #include "export/sqlite/sqlite_file.h"
 #include "export/tables/cells.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -191,16 +191,16 @@ class CrawlTables {
 
 }  // namespace
 
-absl::StatusOr<SqliteTotals> ExportSqlite(Client& client, const ExportSelection& selection,
+absl::StatusOr<SqliteTotals> ExportSqlite(client::Client& client, const ExportSelection& selection,
                                           const std::string& path) {
   // So that Ctrl-C leaves no draft behind.
-  CatchInterrupts();
+  base::CatchInterrupts();
   ASSIGN_OR_RETURN(const std::unique_ptr<SqliteFile> file, SqliteFile::Create(path));
   CrawlTables tables(*file);
   RETURN_IF_ERROR(tables.Create());
   const auto add = [&](const auto& record) {
-    return Interrupted() ? absl::CancelledError("interrupted; nothing was written")
-                         : tables.Add(record);
+    return base::Interrupted() ? absl::CancelledError("interrupted; nothing was written")
+                               : tables.Add(record);
   };
   RETURN_IF_ERROR(client.ListObservations(selection.Observations(), add));
   RETURN_IF_ERROR(client.ListFindings(selection.Findings(), add));
@@ -209,4 +209,4 @@ absl::StatusOr<SqliteTotals> ExportSqlite(Client& client, const ExportSelection&
   return tables.totals();
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -8,7 +8,7 @@
 #include "client/client.h"
 #include "export/selection.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // Cloudflare D1 takes no longer statement, and a dump has one for each row.
 inline constexpr size_t kD1StatementBytes = 100'000;
@@ -22,9 +22,9 @@ struct SqliteTotals {
 };
 
 // Writes a crawl as normalised tables. After an error, what was at `path` is still there.
-absl::StatusOr<SqliteTotals> ExportSqlite(Client& client, const ExportSelection& selection,
+absl::StatusOr<SqliteTotals> ExportSqlite(client::Client& client, const ExportSelection& selection,
                                           const std::string& path);
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_SQLITE_SQLITE_EXPORT_H_

@@ -16,7 +16,7 @@
 #include "base/file.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 absl::Status CannotWrite(const std::string& path, absl::string_view cause) {
@@ -80,7 +80,7 @@ absl::Status SqliteFile::Commit() {
   RETURN_IF_ERROR(Execute("COMMIT"));
   Close();
   if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) {
-    return FileError("replace", path_, errno);
+    return base::FileError("replace", path_, errno);
   }
   draft_path_.clear();
   // What a reader left of the old database would be replayed into the new one.
@@ -99,4 +99,4 @@ void SqliteFile::Close() {
   sqlite3_close(std::exchange(database_, nullptr));
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

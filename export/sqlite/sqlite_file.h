@@ -12,7 +12,7 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-namespace parallax {
+namespace parallax::exports {
 
 // A new SQLite database. It is written beside its path, and takes that only on `Commit`.
 class SqliteFile {
@@ -44,6 +44,6 @@ class SqliteFile {
   sqlite3* database_ = nullptr;
 };
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_SQLITE_SQLITE_FILE_H_

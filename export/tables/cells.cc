@@ -3,7 +3,7 @@
 #include "base/text/utf8.h"
 #include "parallax/v1/json.pb.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
@@ -42,7 +42,7 @@ bool CellReader::Read(const google::protobuf::Message& message, const FieldDescr
     return true;
   }
   if (is_text && field.options().GetExtension(v1::json_form) == v1::JSON_FORM_TEXT) {
-    value = RepairUtf8(reflection.GetString(message, &field));
+    value = base::RepairUtf8(reflection.GetString(message, &field));
     return true;
   }
   json_.AppendField(message, field, value);
@@ -55,4 +55,4 @@ bool CellReader::Read(const google::protobuf::Message& message, const FieldDescr
   return true;
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

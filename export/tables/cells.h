@@ -9,7 +9,7 @@
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // A record is the fields of one message or more, side by side.
 using RecordParts = absl::Span<const google::protobuf::Message* const>;
@@ -28,9 +28,9 @@ class CellReader {
             const google::protobuf::FieldDescriptor& field, std::string& value);
 
  private:
-  JsonWriter json_;
+  base::JsonWriter json_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_TABLES_CELLS_H_

@@ -13,36 +13,38 @@
 #include "export/issues.h"
 #include "parallax/v1/export.pb.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 // Passes on the records whose URL is wanted.
 template <typename Item>
-Receiver<Item> Filtered(const ExportSelection& selection, const RecordSink& sink) {
+client::Receiver<Item> Filtered(const ExportSelection& selection, const RecordSink& sink) {
   return [&](const Item& item) {
     return selection.Wants(item.url()) ? sink({&item}) : absl::OkStatus();
   };
 }
 
-absl::Status Observations(Client& client, const ExportSelection& selection,
+absl::Status Observations(client::Client& client, const ExportSelection& selection,
                           const RecordSink& sink) {
   return client.ListObservations(selection.Observations(),
                                  [&](const v1::PageObservation& seen) { return sink({&seen}); });
 }
 
-absl::Status Findings(Client& client, const ExportSelection& selection, const RecordSink& sink) {
+absl::Status Findings(client::Client& client, const ExportSelection& selection,
+                      const RecordSink& sink) {
   return client.ListFindings(selection.Findings(),
                              [&](const v1::Finding& finding) { return sink({&finding}); });
 }
 
-absl::Status Issues(Client& client, const ExportSelection& selection, const RecordSink& sink) {
+absl::Status Issues(client::Client& client, const ExportSelection& selection,
+                    const RecordSink& sink) {
   IssueGrouper grouper;
   RETURN_IF_ERROR(client.ListFindings(selection.Findings(), [&](const v1::Finding& finding) {
     grouper.Add(finding);
     return absl::OkStatus();
   }));
   ASSIGN_OR_RETURN(const v1::Summary summary, client.GetSummary(selection.crawl_id));
-  for (const v1::Issue& issue : grouper.Finish(Catalogue(), summary.observations())) {
+  for (const v1::Issue& issue : grouper.Finish(auditor::Catalogue(), summary.observations())) {
     RETURN_IF_ERROR(sink({&issue}));
   }
   return absl::OkStatus();
@@ -70,7 +72,8 @@ absl::Status LinksOf(const v1::PageObservation& seen, const ExportSelection& sel
   return absl::OkStatus();
 }
 
-absl::Status Links(Client& client, const ExportSelection& selection, const RecordSink& sink) {
+absl::Status Links(client::Client& client, const ExportSelection& selection,
+                   const RecordSink& sink) {
   v1::ListObservationsRequest request = selection.Observations();
   // Any page may link to a wanted URL.
   request.clear_url_pattern();
@@ -79,12 +82,14 @@ absl::Status Links(Client& client, const ExportSelection& selection, const Recor
   });
 }
 
-absl::Status Skipped(Client& client, const ExportSelection& selection, const RecordSink& sink) {
+absl::Status Skipped(client::Client& client, const ExportSelection& selection,
+                     const RecordSink& sink) {
   return client.ListSkippedUrls(selection.crawl_id, Filtered<v1::SkippedUrl>(selection, sink));
 }
 
 // A stored body that cannot be read is counted in `unreadable`, and costs only its own text.
-absl::StatusOr<v1::PageText> TextOf(Client& client, const v1::Page& page, uint64_t& unreadable) {
+absl::StatusOr<v1::PageText> TextOf(client::Client& client, const v1::Page& page,
+                                    uint64_t& unreadable) {
   v1::PageText result;
   if (!page.has_current_version_id()) return result;
   v1::GetBodyRequest request;
@@ -96,7 +101,7 @@ absl::StatusOr<v1::PageText> TextOf(Client& client, const v1::Page& page, uint64
     return absl::OkStatus();
   });
   if (read.ok()) {
-    result.set_text_hash(Sha256Hex(text));
+    result.set_text_hash(base::Sha256Hex(text));
     result.set_text(std::move(text));
   } else if (absl::IsNotFound(read) || absl::IsDataLoss(read) || absl::IsFailedPrecondition(read)) {
     ++unreadable;
@@ -106,7 +111,8 @@ absl::StatusOr<v1::PageText> TextOf(Client& client, const v1::Page& page, uint64
   return result;
 }
 
-absl::Status Pages(Client& client, const ExportSelection& selection, const RecordSink& sink) {
+absl::Status Pages(client::Client& client, const ExportSelection& selection,
+                   const RecordSink& sink) {
   v1::ListPagesRequest request;
   request.set_include_tombstones(selection.include_tombstones);
   uint64_t unreadable = 0;
@@ -117,17 +123,19 @@ absl::Status Pages(Client& client, const ExportSelection& selection, const Recor
     return sink({&page, &text});
   }));
   if (unreadable > 0) {
-    Complain(absl::StrCat("no text for ", Counted(unreadable, "page"),
-                          " whose stored body is missing, damaged or beyond parsing"));
+    base::Complain(absl::StrCat("no text for ", base::Counted(unreadable, "page"),
+                                " whose stored body is missing, damaged or beyond parsing"));
   }
   return absl::OkStatus();
 }
 
-absl::Status Versions(Client& client, const ExportSelection& selection, const RecordSink& sink) {
+absl::Status Versions(client::Client& client, const ExportSelection& selection,
+                      const RecordSink& sink) {
   return client.ListPageVersions("", Filtered<v1::PageVersion>(selection, sink));
 }
 
-absl::Status Changes(Client& client, const ExportSelection& selection, const RecordSink& sink) {
+absl::Status Changes(client::Client& client, const ExportSelection& selection,
+                     const RecordSink& sink) {
   return client.ListPageChanges(selection.crawl_id, Filtered<v1::PageChange>(selection, sink));
 }
 
@@ -183,4 +191,4 @@ const std::vector<ExportKind>& ExportKinds() {
   return kKinds;
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -10,7 +10,7 @@
 #include "export/selection.h"
 #include "export/tables/cells.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // Takes each record. An error ends the export.
 using RecordSink = std::function<absl::Status(RecordParts)>;
@@ -24,11 +24,11 @@ struct ExportKind {
   const google::protobuf::Descriptor* type;
   // Those that apply, of the flags that do not apply to every kind.
   std::vector<absl::string_view> flags;
-  absl::Status (*list)(Client&, const ExportSelection&, const RecordSink&);
+  absl::Status (*list)(client::Client&, const ExportSelection&, const RecordSink&);
 };
 
 const std::vector<ExportKind>& ExportKinds();
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_TABLES_KINDS_H_

@@ -12,7 +12,7 @@
 #include "base/text/units.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 // Excel's limits. It counts a cell's characters in UTF-16 units.
@@ -36,7 +36,7 @@ class JsonLinesWriter final : public RecordWriter {
 
  private:
   std::string& out_;
-  JsonWriter json_;
+  base::JsonWriter json_;
 };
 
 bool LooksLikeFormula(absl::string_view text) {
@@ -100,14 +100,15 @@ class CsvWriter final : public RecordWriter {
   std::vector<std::string> Warnings() const override {
     std::vector<std::string> warnings;
     if (cut_cells_ > 0) {
-      warnings.push_back(absl::StrCat("cut ", Counted(cut_cells_, "cell"), " to the ",
-                                      Grouped(kMaxCellUnits), " characters that Excel holds, in ",
-                                      absl::StrJoin(cut_columns_, ", "),
-                                      "; --format jsonl has them whole"));
+      warnings.push_back(
+          absl::StrCat("cut ", base::Counted(cut_cells_, "cell"), " to the ",
+                       base::Grouped(kMaxCellUnits), " characters that Excel holds, in ",
+                       absl::StrJoin(cut_columns_, ", "), "; --format jsonl has them whole"));
     }
     if (rows_ > kMaxSheetRows) {
-      warnings.push_back(absl::StrCat("Excel opens only ", Grouped(kMaxSheetRows), " of these ",
-                                      Grouped(rows_), " rows; --url narrows them"));
+      warnings.push_back(absl::StrCat("Excel opens only ", base::Grouped(kMaxSheetRows),
+                                      " of these ", base::Grouped(rows_),
+                                      " rows; --url narrows them"));
     }
     return warnings;
   }
@@ -116,7 +117,7 @@ class CsvWriter final : public RecordWriter {
   void AppendCell(const google::protobuf::FieldDescriptor& field) {
     if (CellTypeOf(field) == CellType::kText) {
       if (LooksLikeFormula(cell_)) cell_.insert(0, "'");
-      if (for_terminal_) cell_ = Printable(CollapseWhitespace(cell_));
+      if (for_terminal_) cell_ = base::Printable(base::CollapseWhitespace(cell_));
       ReplaceControls(cell_);
     }
     if (CutToCell(cell_)) {
@@ -157,4 +158,4 @@ std::unique_ptr<RecordWriter> MakeCsvWriter(const RecordTypes& types, bool for_t
   return std::make_unique<CsvWriter>(types, for_terminal, out);
 }
 
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -7,7 +7,7 @@
 
 #include "export/tables/cells.h"
 
-namespace parallax {
+namespace parallax::exports {
 
 // Turns records of one type into lines of text, which it appends to the string that it was made
 // with.
@@ -28,6 +28,6 @@ std::unique_ptr<RecordWriter> MakeJsonLinesWriter(std::string& out);
 std::unique_ptr<RecordWriter> MakeCsvWriter(const RecordTypes& types, bool for_terminal,
                                             std::string& out);
 
-}  // namespace parallax
+}  // namespace parallax::exports
 
 #endif  // PARALLAX_EXPORT_TABLES_RECORD_WRITER_H_

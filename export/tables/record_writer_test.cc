@@ -8,7 +8,7 @@
 #include "parallax/v1/export.pb.h"
 #include "parallax/v1/page.pb.h"
 
-namespace parallax {
+namespace parallax::exports {
 namespace {
 
 using ::testing::ElementsAre;
@@ -78,4 +78,4 @@ TEST(RecordWriter, PutsTheFieldsOfARecordsPartsSideBySide) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::exports

@@ -9,7 +9,7 @@
 #include "base/text/utf8.h"
 #include "extractor/content/words.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kSampleBytes = 300;
@@ -27,8 +27,8 @@ absl::string_view BodyText::Finish(const internal::ParseRequest& request,
   HashWords(main, words);
   pass.set_main_word_count(static_cast<uint32_t>(words.size()));
   pass.set_text_sketch(SketchOf(words));
-  pass.set_text_hash(Sha256Hex(main));
-  pass.set_text_sample(CollapseWhitespace(TruncateUtf8(main, kSampleBytes)));
+  pass.set_text_hash(base::Sha256Hex(main));
+  pass.set_text_sample(base::CollapseWhitespace(base::TruncateUtf8(main, kSampleBytes)));
   HashWords(boilerplate, words);
   pass.set_word_count(static_cast<uint32_t>(words.size()));
 
@@ -40,4 +40,4 @@ absl::string_view BodyText::Finish(const internal::ParseRequest& request,
   return boilerplate;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -6,7 +6,7 @@
 #include "extractor/html/collapsed_text.h"
 #include "parallax/internal/parser.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Gathers the words of the body, with the main text apart from the boilerplate around it.
 class BodyText {
@@ -31,6 +31,6 @@ class BodyText {
   CollapsedText boilerplate_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_CONTENT_BODY_TEXT_H_

@@ -14,7 +14,7 @@
 
 #include "absl/strings/ascii.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kSketchValues = 128;
@@ -175,4 +175,4 @@ uint32_t CountSharedWords(absl::Span<const uint64_t> a, absl::Span<const uint64_
   return shared;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Appends a hash of each word of valid UTF-8 `text`. A word is a run between Unicode spaces that
 // holds a letter or a digit; runs in scripts that are written without spaces are segmented.
@@ -21,6 +21,6 @@ std::string SketchOf(absl::Span<const uint64_t> words);
 // The size of the intersection of two sorted multisets of words.
 uint32_t CountSharedWords(absl::Span<const uint64_t> a, absl::Span<const uint64_t> b);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_CONTENT_WORDS_H_

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Where in the document an element stands. An element counts as being in itself.
 struct Context {
@@ -21,6 +21,6 @@ struct Context {
   bool in_section : 1 = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_CONTEXT_H_

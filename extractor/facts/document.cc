@@ -13,17 +13,17 @@
 #include "web/encoding/charset.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 absl::StatusOr<internal::ParsedDocument> Extract(const internal::ParseRequest& request,
                                                  absl::string_view bytes) {
-  ASSIGN_OR_RETURN(const Url url, Url::Parse(request.url()));
+  ASSIGN_OR_RETURN(const web::Url url, web::Url::Parse(request.url()));
   const absl::string_view encoding =
       request.is_decoded() ? absl::string_view("UTF-8") : request.encoding();
   const bool is_ready =
-      encoding == "UTF-8" && !absl::StartsWith(bytes, "\uFEFF") && IsValidUtf8(bytes);
-  const std::string decoded = is_ready ? "" : DecodeToUtf8(bytes, encoding);
+      encoding == "UTF-8" && !absl::StartsWith(bytes, "\uFEFF") && base::IsValidUtf8(bytes);
+  const std::string decoded = is_ready ? "" : web::DecodeToUtf8(bytes, encoding);
   const absl::string_view html = is_ready ? bytes : decoded;
   if (!request.force_gumbo() && !request.is_xhtml()) {
     if (Extraction extraction; ReadAsStream(html, extraction)) {
@@ -44,8 +44,8 @@ internal::ParsedDocument ParseDocument(const internal::ParseRequest& request,
   absl::StatusOr<internal::ParsedDocument> document = Extract(request, bytes);
   if (document.ok()) return *std::move(document);
   internal::ParsedDocument failure;
-  failure.set_error(RepairUtf8(document.status().message()));
+  failure.set_error(base::RepairUtf8(document.status().message()));
   return failure;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

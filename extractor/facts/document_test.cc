@@ -12,7 +12,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using testing::ElementsAre;
@@ -117,7 +117,7 @@ TEST(Text, BlocksSeparateWordsAndBoilerplateIsNotMainText) {
       "<header>top</header><article><header>red<br>shoes</header><b>sa</b>le – now&nbsp;on"
       "</article><div role=navigation>menu</div><style>p{}</style>");
   EXPECT_EQ(document.main_text(), "red\nshoes\nsale – now\u00a0on");
-  EXPECT_EQ(document.pass().text_hash(), Sha256Hex(document.main_text()));
+  EXPECT_EQ(document.pass().text_hash(), base::Sha256Hex(document.main_text()));
   EXPECT_EQ(document.pass().main_word_count(), 5);
   EXPECT_EQ(document.pass().word_count(), 7);
 }
@@ -243,7 +243,7 @@ TEST(JsonLd, IsStrict) {
        std::vector<std::string>{R"({"a":1,})", "[01]", "[1.]", "[\"a\nb\"]", R"(["\x"])", "{} {}",
                                 "{'a':1}", "[\"é", Repeat("[", 100000)}) {
     const v1::StructuredDataBlock block = ReadJsonLd(text);
-    EXPECT_TRUE(block.has_parse_error() && IsValidUtf8(block.parse_error())) << text;
+    EXPECT_TRUE(block.has_parse_error() && base::IsValidUtf8(block.parse_error())) << text;
     EXPECT_EQ(block.raw(), "{}");
   }
   EXPECT_TRUE(ReadJsonLd(" \n").is_blank());
@@ -251,4 +251,4 @@ TEST(JsonLd, IsStrict) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

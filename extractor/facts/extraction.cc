@@ -9,7 +9,7 @@
 #include "extractor/facts/link_base.h"
 #include "extractor/facts/resources.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 void ApplyTag(Tag tag, Context& context) {
@@ -186,7 +186,7 @@ void Extraction::SeparateWords() {
   h1_.BreakWord();
 }
 
-internal::ParsedDocument Extraction::Finish(const Url& url,
+internal::ParsedDocument Extraction::Finish(const web::Url& url,
                                             const internal::ParseRequest& request) && {
   LinkBase base = {.url = url, .encoding = request.encoding()};
   if (const std::optional<std::string>& href = head_.base_href()) {
@@ -199,4 +199,4 @@ internal::ParsedDocument Extraction::Finish(const Url& url,
   return std::move(document_);
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -17,7 +17,7 @@
 #include "parallax/internal/parser.pb.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Turns the events of one document, from any parser, into what it says. It tracks where each event
 // stands and hands it to the readers of head signals, links, text, JSON-LD and resources.
@@ -33,7 +33,7 @@ class Extraction final : public DocumentEvents {
   void Close() override;
 
   // Call it once, after the last event. `url` is the request's.
-  internal::ParsedDocument Finish(const Url& url, const internal::ParseRequest& request) &&;
+  internal::ParsedDocument Finish(const web::Url& url, const internal::ParseRequest& request) &&;
 
  private:
   // What an element's text is gathered for.
@@ -66,6 +66,6 @@ class Extraction final : public DocumentEvents {
   std::string captured_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_EXTRACTION_H_

@@ -3,7 +3,7 @@
 #include "absl/strings/match.h"
 #include "base/ids.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 Fingerprint::Fingerprint(const v1::Pass& pass, absl::string_view boilerplate) {
   for (const v1::PlacedText& title : pass.titles()) Add({"title", title.text()});
@@ -31,7 +31,7 @@ void Fingerprint::AddLink(const ResolvedLink& link) {
   link.ForEachRel([this](absl::string_view rel) { Add({"rel", rel}); });
 }
 
-std::string Fingerprint::Finish() const { return Sha256Hex(seen_); }
+std::string Fingerprint::Finish() const { return base::Sha256Hex(seen_); }
 
 void Fingerprint::Add(std::initializer_list<absl::string_view> parts) {
   // No UTF-8 text holds this byte, so two documents never run together into the same string.
@@ -39,4 +39,4 @@ void Fingerprint::Add(std::initializer_list<absl::string_view> parts) {
   for (absl::string_view part : parts) seen_.append(part.data(), part.size()) += kSeparator;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

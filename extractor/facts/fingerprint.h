@@ -8,7 +8,7 @@
 #include "extractor/facts/resolved_link.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Works out `Pass.fingerprint`. Those are stored: a change here makes every page look modified.
 class Fingerprint {
@@ -25,6 +25,6 @@ class Fingerprint {
   std::string seen_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_FINGERPRINT_H_

@@ -9,7 +9,7 @@
 #include "base/text/utf8.h"
 #include "web/http/header_values.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 v1::Place PlaceOf(const Context& context) {
@@ -42,7 +42,7 @@ void HeadSignals::OpenTitle(const Element& element, const Context& context) {
 }
 
 void HeadSignals::CloseTitle(absl::string_view text) {
-  pass_.mutable_titles()->rbegin()->set_text(CollapseWhitespace(text));
+  pass_.mutable_titles()->rbegin()->set_text(base::CollapseWhitespace(text));
 }
 
 void HeadSignals::Meta(const Element& element, const Context& context) {
@@ -52,7 +52,7 @@ void HeadSignals::Meta(const Element& element, const Context& context) {
     if (pass_.descriptions().empty()) NoteOffset(element);
     NoteIfDisplaced("description", element, context);
     v1::PlacedText& description = *pass_.add_descriptions();
-    description.set_text(CollapseWhitespace(content));
+    description.set_text(base::CollapseWhitespace(content));
     description.set_place(PlaceOf(context));
   } else if (NamesCrawlers(name)) {
     NoteOffset(element);
@@ -68,9 +68,9 @@ void HeadSignals::Meta(const Element& element, const Context& context) {
 
 void HeadSignals::OpenGraph(absl::string_view property, absl::string_view content) {
   if (absl::EqualsIgnoreCase(property, "og:title")) {
-    if (!pass_.has_og_title()) pass_.set_og_title(CollapseWhitespace(content));
+    if (!pass_.has_og_title()) pass_.set_og_title(base::CollapseWhitespace(content));
   } else if (absl::EqualsIgnoreCase(property, "og:description")) {
-    if (!pass_.has_og_description()) pass_.set_og_description(CollapseWhitespace(content));
+    if (!pass_.has_og_description()) pass_.set_og_description(base::CollapseWhitespace(content));
   } else if (absl::EqualsIgnoreCase(property, "og:image")) {
     if (!pass_.has_written_og_image()) pass_.set_written_og_image(std::string(content));
   }
@@ -80,10 +80,11 @@ void HeadSignals::HttpEquiv(absl::string_view header, absl::string_view content,
                             const Context& context) {
   if (context.in_noscript) return;
   if (absl::EqualsIgnoreCase(header, "refresh")) {
-    if (!written_refresh_) written_refresh_ = ParseRefresh(content);
+    if (!written_refresh_) written_refresh_ = web::ParseRefresh(content);
   } else if (absl::EqualsIgnoreCase(header, "content-security-policy")) {
     // Browsers enforce one only in the head.
-    if (context.in_head && !content.empty()) pass_.add_meta_policies(CollapseWhitespace(content));
+    if (context.in_head && !content.empty())
+      pass_.add_meta_policies(base::CollapseWhitespace(content));
   }
 }
 
@@ -149,4 +150,4 @@ void HeadSignals::Finish(const LinkBase& base) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

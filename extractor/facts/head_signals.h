@@ -11,7 +11,7 @@
 #include "extractor/html/element.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Reads what belongs in the head, wherever it stands: <title>, <meta>, <link> and <base>.
 class HeadSignals {
@@ -48,6 +48,6 @@ class HeadSignals {
   std::optional<std::string> written_refresh_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_HEAD_SIGNALS_H_

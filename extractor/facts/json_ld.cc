@@ -17,7 +17,7 @@
 #include "absl/strings/strip.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Bounds the recursion here and in all that read the block later.
@@ -201,7 +201,7 @@ class JsonCopier {
 
   bool Fail(absl::string_view why) {
     const auto line = 1 + std::count(text_.begin(), text_.end() - rest_.size(), '\n');
-    const std::string excerpt = CollapseWhitespace(TruncateUtf8(rest_, kExcerptBytes));
+    const std::string excerpt = base::CollapseWhitespace(base::TruncateUtf8(rest_, kExcerptBytes));
     error_ = absl::StrCat("line ", line, ": ", why,
                           excerpt.empty() ? ", at the end" : ", at: ", excerpt);
     return false;
@@ -235,4 +235,4 @@ v1::StructuredDataBlock ReadJsonLd(absl::string_view text) {
   return block;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

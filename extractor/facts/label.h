@@ -8,7 +8,7 @@
 #include "extractor/html/collapsed_text.h"
 #include "extractor/html/element.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Gathers what a link or a heading says: its text, or else the alt text of an image in it.
 class Label {
@@ -52,6 +52,6 @@ class Label {
   uint32_t mutes_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_LABEL_H_

@@ -7,25 +7,25 @@
 #include "absl/strings/string_view.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // What the URLs of one document are resolved against.
 struct LinkBase {
-  std::optional<Url> Resolve(absl::string_view written) const {
+  std::optional<web::Url> Resolve(absl::string_view written) const {
     return url.Resolve(written, encoding);
   }
 
   // The URL, or `written` if that is no http(s) URL.
   std::string ResolveOrKeep(absl::string_view written) const {
-    const std::optional<Url> resolved = Resolve(written);
+    const std::optional<web::Url> resolved = Resolve(written);
     return resolved ? resolved->href() : std::string(written);
   }
 
-  Url url;
+  web::Url url;
   // A WHATWG name.
   absl::string_view encoding = "UTF-8";
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_LINK_BASE_H_

@@ -12,7 +12,7 @@
 #include "base/text/utf8.h"
 #include "base/wire.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Far more than an observation holds. A long base can make gigabytes of a page's short hrefs.
@@ -36,7 +36,7 @@ class Targets {
     }
     const auto [entry, is_new] = by_written_.try_emplace(written, nullptr);
     if (is_new) {
-      if (const std::optional<Url> url = base_.Resolve(written)) {
+      if (const std::optional<web::Url> url = base_.Resolve(written)) {
         entry->second = &*by_url_.try_emplace(url->href(), false).first;
       }
     }
@@ -52,11 +52,12 @@ class Targets {
 // `link` is scratch.
 void AppendLink(const ResolvedLink& resolved, std::string& link, std::string& observation) {
   link.clear();
-  AppendField(v1::Link::kHrefFieldNumber, resolved.href, link);
-  if (!resolved.text.empty()) AppendField(v1::Link::kAnchorTextFieldNumber, resolved.text, link);
-  resolved.ForEachRel([&](auto rel) { AppendField(v1::Link::kRelFieldNumber, rel, link); });
-  if (resolved.is_noscript_only) AppendField(v1::Link::kIsNoscriptOnlyFieldNumber, 1, link);
-  AppendField(v1::PageObservation::kExternalLinksFieldNumber, link, observation);
+  base::AppendField(v1::Link::kHrefFieldNumber, resolved.href, link);
+  if (!resolved.text.empty())
+    base::AppendField(v1::Link::kAnchorTextFieldNumber, resolved.text, link);
+  resolved.ForEachRel([&](auto rel) { base::AppendField(v1::Link::kRelFieldNumber, rel, link); });
+  if (resolved.is_noscript_only) base::AppendField(v1::Link::kIsNoscriptOnlyFieldNumber, 1, link);
+  base::AppendField(v1::PageObservation::kExternalLinksFieldNumber, link, observation);
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ void Links::Open(const Element& element, const Context& context) {
   if (!href) return;
   if (tag == Tag::kArea) {
     Add(element, *href, context);
-    links_.back().text = Keep(CollapseWhitespace(element.Trimmed("alt")));
+    links_.back().text = Keep(base::CollapseWhitespace(element.Trimmed("alt")));
     return;
   }
   if (label_.is_open()) EndAnchor();
@@ -143,4 +144,4 @@ void Links::Finish(const LinkBase& base, internal::ParsedDocument& document,
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -15,7 +15,7 @@
 #include "extractor/html/element.h"
 #include "parallax/internal/parser.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Gathers <a> and <area> links. They are resolved at the end, when the base is known.
 class Links {
@@ -60,6 +60,6 @@ class Links {
   size_t labelled_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_LINKS_H_

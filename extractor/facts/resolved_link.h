@@ -4,7 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // A `v1::Link` of one pass, which owns none of its text.
 struct ResolvedLink {
@@ -21,6 +21,6 @@ struct ResolvedLink {
   bool is_noscript_only = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_RESOLVED_LINK_H_

@@ -11,7 +11,7 @@
 #include "absl/strings/strip.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // For each kind, so that many images do not hide one script.
@@ -23,7 +23,7 @@ void NoteIfInsecure(absl::string_view written, v1::ResourceKind kind, v1::Pass& 
   if (absl::c_count_if(noted, [&](const auto& r) { return r.kind() == kind; }) >= kMaxSamples) {
     return;
   }
-  const absl::StatusOr<Url> url = Url::Parse(written);
+  const absl::StatusOr<web::Url> url = web::Url::Parse(written);
   if (!url.ok() || absl::c_any_of(noted, [&](const auto& r) { return r.url() == url->href(); })) {
     return;
   }
@@ -139,4 +139,4 @@ void NoteResources(const Element& element, const Context& context, v1::Pass& pas
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -5,7 +5,7 @@
 #include "extractor/html/element.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 enum class ScriptType { kExecutable, kJsonLd, kData };
 
@@ -15,6 +15,6 @@ ScriptType TypeOfScript(const Element& script);
 // `has_media_or_form` and `streams_metadata`.
 void NoteResources(const Element& element, const Context& context, v1::Pass& pass);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_RESOURCES_H_

@@ -11,7 +11,7 @@
 #include "web/http/header_values.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Those that are read here, the validators, and those that change what a page's scripts see or do.
@@ -72,19 +72,19 @@ void Join(const Table& table, const internal::Header& header, Message& message) 
   for (const auto& [name, is_set, field] : table) {
     if (name != header.name()) continue;
     if ((message.*is_set)()) *(message.*field)() += ", ";
-    *(message.*field)() += RepairUtf8(header.value());
+    *(message.*field)() += base::RepairUtf8(header.value());
   }
 }
 
 std::optional<std::string> Resolve(absl::string_view base, absl::string_view written) {
-  const absl::StatusOr<Url> url = Url::Parse(base);
+  const absl::StatusOr<web::Url> url = web::Url::Parse(base);
   if (!url.ok()) return std::nullopt;
-  const std::optional<Url> resolved = url->Resolve(written);
+  const std::optional<web::Url> resolved = url->Resolve(written);
   return resolved ? std::optional(resolved->href()) : std::nullopt;
 }
 
 void ObserveAlternates(absl::string_view link_header, v1::PageObservation& observation) {
-  for (const HeaderLink& link : ParseLinkHeader(RepairUtf8(link_header))) {
+  for (const web::HeaderLink& link : web::ParseLinkHeader(base::RepairUtf8(link_header))) {
     if (!absl::c_linear_search(link.rel, "alternate")) continue;
     for (const std::string& lang : link.hreflang) {
       v1::HreflangAttribute& alternate = *observation.add_hreflang_attributes();
@@ -97,7 +97,7 @@ void ObserveAlternates(absl::string_view link_header, v1::PageObservation& obser
 }
 
 void ObserveRefresh(absl::string_view refresh_header, v1::PageObservation& observation) {
-  const std::optional<std::string> written = ParseRefresh(RepairUtf8(refresh_header));
+  const std::optional<std::string> written = web::ParseRefresh(base::RepairUtf8(refresh_header));
   if (!written || observation.has_client_redirect()) return;
   std::optional<std::string> target = Resolve(observation.url(), *written);
   if (target && *target != observation.url()) observation.set_client_redirect(*std::move(target));
@@ -113,7 +113,7 @@ void ObserveHeaders(const internal::HttpResponse& response, v1::PageObservation&
     if (header.name() == "link") ObserveAlternates(header.value(), observation);
     if (header.name() == "refresh") ObserveRefresh(header.value(), observation);
     if (header.name() == "x-robots-tag") {
-      observation.add_x_robots_tag_lines(RepairUtf8(header.value()));
+      observation.add_x_robots_tag_lines(base::RepairUtf8(header.value()));
     }
   }
 }
@@ -130,4 +130,4 @@ internal::StoredResponse ToStored(const internal::HttpResponse& response) {
   return stored;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

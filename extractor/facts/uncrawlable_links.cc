@@ -10,7 +10,7 @@
 #include "base/text/utf8.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr int kMaxSamples = 10;
@@ -69,9 +69,10 @@ bool Navigates(const Element& element, const Attribute& attribute) {
 
 // Other attributes are left out: classes and ids differ between the passes and between builds.
 std::string StartTag(const Element& element, const Attribute& attribute) {
-  const std::string value = CollapseWhitespace(TruncateUtf8(attribute.value, kMaxSampleBytes));
-  return absl::StrCat("<", TruncateUtf8(element.name, kMaxSampleBytes), " ", attribute.name, "=\"",
-                      absl::StrReplaceAll(value, {{"\"", "&quot;"}}), "\">");
+  const std::string value =
+      base::CollapseWhitespace(base::TruncateUtf8(attribute.value, kMaxSampleBytes));
+  return absl::StrCat("<", base::TruncateUtf8(element.name, kMaxSampleBytes), " ", attribute.name,
+                      "=\"", absl::StrReplaceAll(value, {{"\"", "&quot;"}}), "\">");
 }
 
 }  // namespace
@@ -93,4 +94,4 @@ void UncrawlableLinks::Open(const Element& element, const Context& context) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -7,7 +7,7 @@
 #include "extractor/html/element.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Samples the HTML elements that navigate without an href that a crawler could follow. One that is
 // in a real link, or holds one, is fine.
@@ -29,6 +29,6 @@ class UncrawlableLinks {
   uint32_t suspect_depth_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_FACTS_UNCRAWLABLE_LINKS_H_

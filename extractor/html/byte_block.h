@@ -11,7 +11,7 @@
 #include <emmintrin.h>
 #endif
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Sixteen signed bytes, which are compared all at once: `(block == '<') | (block == '&')`. Most
 // names, values and texts end within one block, and finding where then takes no branch.
@@ -47,6 +47,6 @@ inline ptrdiff_t FirstOf(ByteBlock passed) {
   return std::countr_zero(BitsOf(passed) | uint32_t{1} << kBlockBytes);
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_BYTE_BLOCK_H_

@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #endif
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // A test takes one signed byte or a vector of them, and leaves zero in those that fail it.
@@ -93,4 +93,4 @@ const char* FindUnusualByte(const char* at, const char* end, VectorWidth width) 
   return Find(at, end, IsUnusual{}, width);
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace parallax {
+namespace parallax::extractor {
 
 enum class VectorWidth : uint8_t { kNone, kSse2, kAvx2 };
 
@@ -15,6 +15,6 @@ const char* FindAnyOf(const char* at, const char* end, char a, char b, char c, V
 // In UTF-8, a byte that may start a control character or a noncharacter. Tabs and line ends do not.
 const char* FindUnusualByte(const char* at, const char* end, VectorWidth width);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_BYTE_SEARCH_H_

@@ -7,7 +7,7 @@
 
 #include "extractor/html/byte_block.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 ByteBlock LineBreaksIn(ByteBlock block) { return block == -1; }
@@ -59,4 +59,4 @@ absl::string_view CollapsedText::Finish() {
   return {collapsed_.data(), static_cast<size_t>(out - collapsed_.data()) - 1};
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

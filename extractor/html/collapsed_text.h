@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Text put together from pieces, trimmed, with each run of ASCII whitespace as one space. The
 // pieces are many and short, so they are only gathered, and collapsed together at the end.
@@ -34,6 +34,6 @@ class CollapsedText {
   std::string collapsed_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_COLLAPSED_TEXT_H_

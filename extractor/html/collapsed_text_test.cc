@@ -8,7 +8,7 @@
 #include "extractor/html/element.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // The same rules, a byte at a time.
@@ -67,4 +67,4 @@ TEST(ByteBlock, BothWaysGiveABitForEachByteThatPassed) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

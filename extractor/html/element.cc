@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using KindTable = absl::flat_hash_map<absl::string_view, ElementKind>;
@@ -99,4 +99,4 @@ bool HasToken(absl::string_view list, absl::string_view token) {
   return false;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // The elements that extraction tells apart.
 enum class Tag : uint8_t {
@@ -126,6 +126,6 @@ constexpr bool IsHtmlSpace(char c) {
 // Whether a whitespace-separated `list`, such as a rel attribute, has `token` in any case.
 bool HasToken(absl::string_view list, absl::string_view token);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_ELEMENT_H_

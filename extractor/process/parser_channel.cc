@@ -14,7 +14,7 @@
 #include "absl/types/span.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr uint64_t kMaxFrameBytes = uint64_t{256} << 20;
@@ -96,4 +96,4 @@ bool ParserChannel::Await(short events, absl::Time deadline) const {
   return false;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // One end of the socket between an extractor and a parser process. It carries frames, each of which
 // is its length and its bytes. Errors: DEADLINE_EXCEEDED, ABORTED if the other end is gone, and
@@ -38,6 +38,6 @@ class ParserChannel {
   int socket_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_PROCESS_PARSER_CHANNEL_H_

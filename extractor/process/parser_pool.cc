@@ -11,7 +11,7 @@
 #include "base/status_macros.h"
 #include "web/http/media_type.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // The sanitizers' builds are unoptimised, and would overrun on any large page.
@@ -24,15 +24,16 @@ constexpr int kSlowdown = 1;
 absl::Status Stopped() { return absl::CancelledError("the parsers are stopping"); }
 
 void ReportFailure(absl::string_view url, absl::string_view why) {
-  static const Counter failures("parse_failures_total", "Documents that the parser gave up on.");
+  static const base::Counter failures("parse_failures_total",
+                                      "Documents that the parser gave up on.");
   failures.Add();
-  Log(LogLevel::kWarning, "cannot parse a page", {{"url", url}, {"error", why}});
+  base::Log(base::LogLevel::kWarning, "cannot parse a page", {{"url", url}, {"error", why}});
 }
 
 }  // namespace
 
 bool IsXhtml(absl::string_view content_type) {
-  return MediaTypeOf(content_type) == "application/xhtml+xml";
+  return web::MediaTypeOf(content_type) == "application/xhtml+xml";
 }
 
 void ParserPool::WarmUp(int processes) {
@@ -49,7 +50,8 @@ absl::StatusOr<internal::ParsedDocument> ParserPool::Parse(const internal::Parse
   ASSIGN_OR_RETURN(std::unique_ptr<ParserProcess> process, Acquire());
   const absl::Duration limit = options_.time_limit + options_.time_per_mib * kSlowdown *
                                                          static_cast<int>(bytes.size() >> 20);
-  static const Latency latency("parse_seconds", "Time to parse a document and extract from it.");
+  static const base::Latency latency("parse_seconds",
+                                     "Time to parse a document and extract from it.");
   internal::ParseRequest sent = request;
   if (options_.force_gumbo) sent.set_force_gumbo(true);
   const absl::Time start = absl::Now();
@@ -61,7 +63,7 @@ absl::StatusOr<internal::ParsedDocument> ParserPool::Parse(const internal::Parse
     document.emplace().set_error(why);
   }
   if (document->has_error()) ReportFailure(request.url(), document->error());
-  static const Counter parses("parses_total", "Documents by what read them.", "route");
+  static const base::Counter parses("parses_total", "Documents by what read them.", "route");
   parses.Add(document->was_streamed() ? "stream" : "gumbo");
   return document;
 }
@@ -114,4 +116,4 @@ bool ParserPool::Release(std::unique_ptr<ParserProcess> process) {
   return !stopped_;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -15,7 +15,7 @@
 #include "extractor/process/parser_process.h"
 #include "parallax/internal/parser.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 struct ParserPoolOptions {
   int processes = 1;
@@ -67,6 +67,6 @@ class ParserPool {
 // Whether a document of this Content-Type is `ParseRequest.is_xhtml`.
 bool IsXhtml(absl::string_view content_type);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_PROCESS_PARSER_POOL_H_

@@ -25,7 +25,7 @@
 #include "base/status_macros.h"
 #include "extractor/facts/document.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr char kChildName[] = "parallax-parser";
@@ -183,4 +183,4 @@ int ParserProcess::Kill() {
   return status;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

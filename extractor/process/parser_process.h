@@ -13,7 +13,7 @@
 #include "extractor/process/shared_buffer.h"
 #include "parallax/internal/parser.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // A child process that parses one document at a time. It is this same program, started afresh with
 // no descriptor but its socket, out of reach of the terminal's signals. It exits when the socket
@@ -49,6 +49,6 @@ class ParserProcess {
   SharedBuffer buffer_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_PROCESS_PARSER_PROCESS_H_

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Only what has been written takes memory.
@@ -33,4 +33,4 @@ bool SharedBuffer::Write(absl::string_view bytes) {
   return true;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

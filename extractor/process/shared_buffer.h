@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Memory in which an extractor leaves a document for a parser process. That is one copy, where a
 // socket makes two and wakes each side several times.
@@ -32,6 +32,6 @@ class SharedBuffer {
   size_t room_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_PROCESS_SHARED_BUFFER_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/cord.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr absl::string_view kPayload = "parallax.v1.RenderFailure";
@@ -24,4 +24,4 @@ v1::RenderFailure KindOfFailure(const absl::Status& error) {
   return kind;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -5,7 +5,7 @@
 #include "absl/strings/string_view.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // The error that ends an attempt for a reason that is not the page's fault.
 absl::Status BlamelessFailure(v1::RenderFailure kind, absl::string_view message);
@@ -13,6 +13,6 @@ absl::Status BlamelessFailure(v1::RenderFailure kind, absl::string_view message)
 // The kind that `BlamelessFailure` was given, and UNFINISHED for any other error.
 v1::RenderFailure KindOfFailure(const absl::Status& error);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_FAILURE_H_

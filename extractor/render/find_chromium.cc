@@ -13,7 +13,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/render/renderer.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 bool IsProgram(const std::string& path) {
@@ -50,4 +50,4 @@ absl::StatusOr<std::string> FindChromium(const RendererOptions& options) {
       "pass --render never");
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

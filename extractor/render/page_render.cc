@@ -20,7 +20,7 @@
 #include "extractor/render/script_exceptions.h"
 #include "extractor/render/settle_schedule.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr absl::Duration kDefaultTimeout = absl::Seconds(20);
@@ -38,7 +38,7 @@ constexpr absl::Duration kFrameWait = absl::Milliseconds(100);
 constexpr int kMaxNudges = 20;
 
 absl::Duration TimeoutOf(const internal::Policy& policy) {
-  const absl::Duration timeout = FromProto(policy.render_timeout());
+  const absl::Duration timeout = base::FromProto(policy.render_timeout());
   return timeout > absl::ZeroDuration() ? timeout : kDefaultTimeout;
 }
 
@@ -51,7 +51,7 @@ absl::string_view PathRoute(absl::string_view url) {
 
 class PageRender {
  public:
-  PageRender(Tab& tab, ResourceLoader& loader, const RenderRequest& page)
+  PageRender(Tab& tab, runtime::ResourceLoader& loader, const RenderRequest& page)
       : session_(tab.session()),
         main_frame_(tab.main_frame()),
         page_(page),
@@ -280,9 +280,9 @@ class PageRender {
 
 }  // namespace
 
-absl::StatusOr<RenderedPage> RenderPage(Tab& tab, ResourceLoader& loader,
+absl::StatusOr<RenderedPage> RenderPage(Tab& tab, runtime::ResourceLoader& loader,
                                         const RenderRequest& page) {
   return PageRender(tab, loader, page).Run();
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -6,7 +6,7 @@
 #include "extractor/render/renderer.h"
 #include "runtime/rpc/resource_loader.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 struct RenderedPage {
   RenderResult result;
@@ -16,9 +16,9 @@ struct RenderedPage {
 
 // Makes one attempt at a page in a blank tab, and blocks until it has settled or failed. After a
 // failure the tab must not be used again.
-absl::StatusOr<RenderedPage> RenderPage(Tab& tab, ResourceLoader& loader,
+absl::StatusOr<RenderedPage> RenderPage(Tab& tab, runtime::ResourceLoader& loader,
                                         const RenderRequest& page);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_PAGE_RENDER_H_

@@ -19,7 +19,7 @@
 #include "extractor/render/resource_rules.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Requests beyond this many are left open, which ends a loop of them.
@@ -34,10 +34,11 @@ void FailRequest(DevToolsSession& session, const std::string& id, const char* re
 }
 
 void CountGivenUp(absl::string_view reason, absl::string_view url) {
-  static const Counter kGivenUp("render_requests_given_up_total",
-                                "Requests that a render stopped waiting for.", "reason");
+  static const base::Counter kGivenUp("render_requests_given_up_total",
+                                      "Requests that a render stopped waiting for.", "reason");
   kGivenUp.Add(reason);
-  Log(LogLevel::kInfo, "rendering without a request", {{"url", url}, {"reason", reason}});
+  base::Log(base::LogLevel::kInfo, "rendering without a request",
+            {{"url", url}, {"reason", reason}});
 }
 
 internal::ResourceRequest ToResourceRequest(const Json& sent) {
@@ -111,7 +112,7 @@ struct PageRequests::Mailbox {
   std::vector<News> news;
 };
 
-PageRequests::PageRequests(DevToolsSession& session, ResourceLoader& loader,
+PageRequests::PageRequests(DevToolsSession& session, runtime::ResourceLoader& loader,
                            const RenderRequest& page, absl::Duration patience)
     : session_(session),
       loader_(loader),
@@ -221,7 +222,7 @@ absl::Status PageRequests::Finish(const Pending& pending,
   const bool needed = pending.first_party && (pending.kind == v1::RESOURCE_KIND_SCRIPT ||
                                               pending.kind == v1::RESOURCE_KIND_DATA);
   if (needed && pending.awaited && (answer.lost_to_us() || response.status_code() == 429)) {
-    const absl::string_view url = TruncateUtf8(pending.url, 500);
+    const absl::string_view url = base::TruncateUtf8(pending.url, 500);
     return answer.lost_to_us()
                ? BlamelessFailure(v1::RENDER_FAILURE_OWN_LIMITS,
                                   absl::StrCat(url, " was lost to Parallax's own limits"))
@@ -237,7 +238,8 @@ absl::Status PageRequests::Finish(const Pending& pending,
     FailRequest(session_, pending.id, "Failed");
     return absl::OkStatus();
   }
-  if (pending.kind == v1::RESOURCE_KIND_FRAME && OriginOf(pending.url) != OriginOf(page_.url)) {
+  if (pending.kind == v1::RESOURCE_KIND_FRAME &&
+      web::OriginOf(pending.url) != web::OriginOf(page_.url)) {
     framed_other_origin_ = true;
   }
   FulfillRequest(session_, pending.id, response.status_code(),
@@ -276,4 +278,4 @@ void PageRequests::Note(v1::Resource resource) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -15,7 +15,7 @@
 #include "parallax/v1/observation.pb.h"
 #include "runtime/rpc/resource_loader.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Answers a request that the browser has paused. `headers` is as resource_rules.h gives them.
 void FulfillRequest(DevToolsSession& session, const std::string& id, int status,
@@ -27,7 +27,7 @@ void AbortRequest(DevToolsSession& session, const std::string& id);
 class PageRequests {
  public:
   // The arguments must outlive it. `patience` is the time that a long poll is waited for.
-  PageRequests(DevToolsSession& session, ResourceLoader& loader, const RenderRequest& page,
+  PageRequests(DevToolsSession& session, runtime::ResourceLoader& loader, const RenderRequest& page,
                absl::Duration patience);
   // Cancels what is still loading.
   ~PageRequests();
@@ -68,7 +68,7 @@ class PageRequests {
     size_t endpoint = 0;
     absl::Time started = absl::InfiniteFuture();
     bool awaited = true;
-    ResourceLoader::Cancel cancel;
+    runtime::ResourceLoader::Cancel cancel;
   };
   struct Mailbox;
 
@@ -78,7 +78,7 @@ class PageRequests {
   void Note(v1::Resource resource);
 
   DevToolsSession& session_;
-  ResourceLoader& loader_;
+  runtime::ResourceLoader& loader_;
   const RenderRequest& page_;
   absl::Duration patience_;
   std::shared_ptr<Mailbox> mailbox_;
@@ -90,6 +90,6 @@ class PageRequests {
   bool framed_other_origin_ = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_PAGE_REQUESTS_H_

@@ -1,6 +1,6 @@
 #include "extractor/render/page_script.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 const char kPageScript[] = R"js((() => {
   'use strict';
@@ -179,4 +179,4 @@ const char kPageScript[] = R"js((() => {
   Object.defineProperty(window, '__parallax', {value: probe});
 })())js";
 
-}  // namespace parallax
+}  // namespace parallax::extractor

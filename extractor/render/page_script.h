@@ -1,7 +1,7 @@
 #ifndef PARALLAX_EXTRACTOR_RENDER_PAGE_SCRIPT_H_
 #define PARALLAX_EXTRACTOR_RENDER_PAGE_SCRIPT_H_
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Runs in every document before its own scripts. It puts on the virtual clock what would otherwise
 // wait for real time, and defines `__parallax(force)`. That function lets a real frame pass if the
@@ -18,6 +18,6 @@ inline constexpr int kPageHasWorkers = 4;
 // The message with which the script refuses a service worker. It is no fault of the page.
 inline constexpr char kServiceWorkerRefusal[] = "Service workers are off in this crawler";
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_PAGE_SCRIPT_H_

@@ -22,7 +22,7 @@
 #include "extractor/render/page_render.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr int kAttempts = 2;
@@ -38,20 +38,22 @@ void BecomeBatchThread() {
 }
 
 void CountAttempt(absl::string_view outcome) {
-  static const Counter kOutcomes("render_attempts_total", "Attempts to render a page.", "outcome");
+  static const base::Counter kOutcomes("render_attempts_total", "Attempts to render a page.",
+                                       "outcome");
   kOutcomes.Add(outcome);
 }
 
 void ReportQueue(size_t pages) {
-  static const Gauge kQueued("render_queue_pages", "Pages waiting for a tab.");
+  static const base::Gauge kQueued("render_queue_pages", "Pages waiting for a tab.");
   kQueued.Set("", static_cast<double>(pages));
 }
 
 // Renders on one thread for each tab.
 class TabPool final : public Renderer {
  public:
-  TabPool(const RendererOptions& options, ResourceLoader& loader)
-      : loader_(loader), machine_(options.machine != nullptr ? *options.machine : Machine::This()) {
+  TabPool(const RendererOptions& options, runtime::ResourceLoader& loader)
+      : loader_(loader),
+        machine_(options.machine != nullptr ? *options.machine : base::Machine::This()) {
     const RenderCapacity capacity = RenderCapacity::Of(machine_.cores(), machine_.memory_bytes());
     const BrowserSettings settings = {.sandbox = !options.no_sandbox && geteuid() != 0,
                                       .script_heap_mib = capacity.script_heap_mib};
@@ -105,7 +107,7 @@ class TabPool final : public Renderer {
       job->done(std::move(rendered.result));
       // Only the end of its process gives back all that a tab has gathered.
       const bool reuse = rendered.tab_can_be_cleared && !machine_.MemoryIsShort();
-      if (!reuse || !seat.tab->Clear(OriginOf(job->page.url)).ok()) seat.tab.reset();
+      if (!reuse || !seat.tab->Clear(web::OriginOf(job->page.url)).ok()) seat.tab.reset();
     }
   }
 
@@ -118,7 +120,7 @@ class TabPool final : public Renderer {
       absl::StatusOr<RenderedPage> rendered =
           alone ? AttemptAlone(page, seat) : Attempt(page, seat);
       if (rendered.ok()) {
-        static const Latency kLatency("render_seconds", "Time to render a page.");
+        static const base::Latency kLatency("render_seconds", "Time to render a page.");
         kLatency.Observe("", rendered->result.elapsed);
         CountAttempt("rendered");
         return *std::move(rendered);
@@ -126,11 +128,12 @@ class TabPool final : public Renderer {
       failure = rendered.status();
       const bool browser_lost = absl::IsUnavailable(failure);
       CountAttempt(browser_lost ? "browser-lost" : "failed");
-      Log(LogLevel::kInfo, "a render failed", {{"url", page.url}, {"cause", failure.message()}});
+      base::Log(base::LogLevel::kInfo, "a render failed",
+                {{"url", page.url}, {"cause", failure.message()}});
       if (alone || !browser_lost) ++attempts;
       alone = alone || browser_lost;
     }
-    RenderedPage failed = {.result = {.failure = RepairUtf8(failure.message())}};
+    RenderedPage failed = {.result = {.failure = base::RepairUtf8(failure.message())}};
     failed.result.facts.set_failure(KindOfFailure(failure));
     return failed;
   }
@@ -182,8 +185,8 @@ class TabPool final : public Renderer {
     return stopping_;
   }
 
-  ResourceLoader& loader_;
-  const Machine& machine_;
+  runtime::ResourceLoader& loader_;
+  const base::Machine& machine_;
   std::deque<BrowserSupply> supplies_;
   // Held for each attempt: shared, or exclusively by one that must run alone.
   absl::Mutex stage_;
@@ -195,8 +198,9 @@ class TabPool final : public Renderer {
 
 }  // namespace
 
-std::unique_ptr<Renderer> Renderer::Start(const RendererOptions& options, ResourceLoader& loader) {
+std::unique_ptr<Renderer> Renderer::Start(const RendererOptions& options,
+                                          runtime::ResourceLoader& loader) {
   return std::make_unique<TabPool>(options, loader);
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

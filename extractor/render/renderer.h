@@ -12,9 +12,11 @@
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/rpc/resource_loader.h"
 
-namespace parallax {
-
+namespace parallax::base {
 class Machine;
+}  // namespace parallax::base
+
+namespace parallax::extractor {
 
 struct RendererOptions {
   // The browser to run. Empty: the first of chromium-headless-shell, chromium and Chrome on PATH.
@@ -27,7 +29,7 @@ struct RendererOptions {
   // short, a tenth of them are enough.
   int pages_per_browser = 1000;
   // Whose limits to keep to; null for this one's. It must outlive the renderer.
-  const Machine* machine = nullptr;
+  const base::Machine* machine = nullptr;
 };
 
 // The path of the browser that `options` selects, or an error that says how to get one.
@@ -62,7 +64,8 @@ struct RenderResult {
 class Renderer {
  public:
   // `loader` must outlive the renderer.
-  static std::unique_ptr<Renderer> Start(const RendererOptions& options, ResourceLoader& loader);
+  static std::unique_ptr<Renderer> Start(const RendererOptions& options,
+                                         runtime::ResourceLoader& loader);
 
   // Ends the browser. Unfinished renders are dropped without their callback.
   virtual ~Renderer() = default;
@@ -71,6 +74,6 @@ class Renderer {
   virtual void Render(RenderRequest request, std::function<void(RenderResult)> done) = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_RENDERER_H_

@@ -20,7 +20,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using ::testing::HasSubstr;
@@ -202,7 +202,8 @@ TEST_F(Rendering, LosingAFirstPartyScriptFailsAfterOneRetry) {
 }
 
 TEST_F(Rendering, StreamsAndLongPollsDoNotHoldItUp) {
-  site->Handle("/poll", [](const ResourceLoader::Callbacks& callbacks) { callbacks.started(); });
+  site->Handle("/poll",
+               [](const runtime::ResourceLoader::Callbacks& callbacks) { callbacks.started(); });
   const std::string later =
       "setTimeout(() => fetch('/api').then(r => r.text()).then(t => document.title += t), 3000);";
   EXPECT_EQ(Title(later + "new EventSource('/poll').onerror = () => document.title = 'Lost'"),
@@ -216,7 +217,7 @@ TEST_F(Rendering, StreamsAndLongPollsDoNotHoldItUp) {
 
 TEST_F(Rendering, AThirdPartyScriptThatHangsIsDoneWithout) {
   site->Handle("http://other.test/hangs.js",
-               [](const ResourceLoader::Callbacks& callbacks) { callbacks.started(); });
+               [](const runtime::ResourceLoader::Callbacks& callbacks) { callbacks.started(); });
   const RenderResult result = Render(Within(
       4, PageWith("document.title = 'Done'", "<script src=//other.test/hangs.js></script>")));
   EXPECT_EQ(TitleOf(result), "Done");
@@ -233,7 +234,7 @@ TEST_F(Rendering, ADocumentThatMayRunNoScriptStillRenders) {
 
 TEST_F(Rendering, WaitingForOurOwnLimitsIsNotCharged) {
   std::future<void> answering;
-  site->Handle("/queued.js", [&](const ResourceLoader::Callbacks& callbacks) {
+  site->Handle("/queued.js", [&](const runtime::ResourceLoader::Callbacks& callbacks) {
     answering = std::async(std::launch::async, [callbacks] {
       absl::SleepFor(absl::Seconds(4));
       callbacks.started();
@@ -371,7 +372,7 @@ TEST_F(Rendering, TheBrowserHasNoNetworkOfItsOwn) {
   const auto [udp, udp_address] = Listen(SOCK_DGRAM);
   // A slow request keeps the page open in real time, which its connections would need.
   std::future<void> answering;
-  site->Handle("/slow.js", [&](const ResourceLoader::Callbacks& callbacks) {
+  site->Handle("/slow.js", [&](const runtime::ResourceLoader::Callbacks& callbacks) {
     answering = std::async(std::launch::async, [callbacks] {
       absl::SleepFor(absl::Milliseconds(700));
       callbacks.finished(Answer(""));
@@ -404,4 +405,4 @@ TEST_F(Rendering, TheBrowserHasNoNetworkOfItsOwn) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

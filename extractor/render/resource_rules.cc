@@ -11,7 +11,7 @@
 #include "web/http/http_token.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kLargeBodyBytes = 1'000'000;
@@ -27,7 +27,7 @@ constexpr absl::string_view kDroppedHeaders[] = {
     "speculation-rules", "clear-site-data"};
 
 bool MayPass(const internal::Header& header) {
-  return IsHttpToken(header.name()) &&
+  return web::IsHttpToken(header.name()) &&
          header.value().find_first_of("\r\n\0", 0, 3) == std::string::npos &&
          std::ranges::find(kDroppedHeaders, absl::string_view(header.name())) ==
              std::end(kDroppedHeaders);
@@ -74,7 +74,7 @@ std::optional<v1::ResourceKind> KindToLoad(absl::string_view type,
 }
 
 bool IsFirstParty(absl::string_view url, absl::string_view page_url) {
-  return RegistrableDomain(url) == RegistrableDomain(page_url);
+  return web::RegistrableDomain(url) == web::RegistrableDomain(page_url);
 }
 
 std::optional<v1::Resource> ResourceOfNote(absl::string_view url, v1::ResourceKind kind,
@@ -89,7 +89,7 @@ std::optional<v1::Resource> ResourceOfNote(absl::string_view url, v1::ResourceKi
     return std::nullopt;
   }
   v1::Resource resource;
-  resource.set_url(std::string(TruncateUtf8(RepairUtf8(url), kMaxUrlBytes)));
+  resource.set_url(std::string(base::TruncateUtf8(base::RepairUtf8(url), kMaxUrlBytes)));
   resource.set_kind(kind);
   resource.set_status_code(response.status_code());
   if (response.has_error()) resource.set_fetch_error(response.error());
@@ -131,4 +131,4 @@ std::string ResourceHeaders(const internal::HttpResponse& response, bool cacheab
   return block;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -9,7 +9,7 @@
 #include "parallax/internal/fetch.pb.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // The kind of a request that DevTools gives this resource type, or none if it is not to be loaded.
 std::optional<v1::ResourceKind> KindToLoad(absl::string_view type,
@@ -36,6 +36,6 @@ std::string DocumentHeaders(const std::vector<internal::Header>& headers,
 std::string ResourceHeaders(const internal::HttpResponse& response, bool cacheable,
                             bool sent_credentials);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_RESOURCE_RULES_H_

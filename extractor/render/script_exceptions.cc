@@ -11,7 +11,7 @@
 #include "base/text/utf8.h"
 #include "extractor/render/page_script.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kMaxExceptions = 20;
@@ -43,8 +43,8 @@ void ScriptExceptions::OnThrown(const Json& thrown) {
   const std::string message = MessageOf(details);
   if (absl::StrContains(message, kServiceWorkerRefusal)) return;
   v1::ScriptException exception;
-  exception.set_message(std::string(TruncateUtf8(message, kMaxMessageBytes)));
-  exception.set_script_url(std::string(TruncateUtf8(ScriptOf(details), kMaxUrlBytes)));
+  exception.set_message(std::string(base::TruncateUtf8(message, kMaxMessageBytes)));
+  exception.set_script_url(std::string(base::TruncateUtf8(ScriptOf(details), kMaxUrlBytes)));
   const auto same = [&](const auto& entry) {
     return entry.second.message() == exception.message() &&
            entry.second.script_url() == exception.script_url();
@@ -62,4 +62,4 @@ void ScriptExceptions::AddTo(v1::RenderFacts& facts) const {
   for (const auto& [id, exception] : by_id_) *facts.add_exceptions() = exception;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -6,7 +6,7 @@
 #include "extractor/render/browser/devtools.h"
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Collects a page's uncaught exceptions and unhandled rejections: the first few distinct ones.
 class ScriptExceptions {
@@ -21,6 +21,6 @@ class ScriptExceptions {
   std::map<int, v1::ScriptException> by_id_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_SCRIPT_EXCEPTIONS_H_

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Virtual times at which the page gets a frame. The third leaves room for a 5 s timer that was set
@@ -37,4 +37,4 @@ std::optional<absl::Duration> SettleSchedule::Next(const TurnOutcome& last) {
   return std::nullopt;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -5,7 +5,7 @@
 
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 inline constexpr absl::Duration kFrameInterval = absl::Milliseconds(17);
 
@@ -35,6 +35,6 @@ class SettleSchedule {
   int quiet_turns_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_SETTLE_SCHEDULE_H_

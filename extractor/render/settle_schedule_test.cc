@@ -5,7 +5,7 @@
 
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 std::vector<absl::Duration> Budgets(const TurnOutcome& always) {
@@ -31,4 +31,4 @@ TEST(SettleSchedule, EveryPageGetsItsFiveSecondsAndEnds) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -11,7 +11,7 @@
 #include "extractor/sitemap/sitemap_xml.h"
 #include "web/http/media_type.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 void AddLine(absl::string_view line, SitemapChunker& chunker) {
@@ -40,7 +40,7 @@ std::string ReadLines(SitemapBytes& bytes, SitemapChunker& chunker) {
 
 std::string Read(absl::string_view url, SitemapBytes& bytes, SitemapChunker& chunker) {
   if (bytes.block().empty()) return "it is empty";
-  if (LooksLikeHtml(bytes.block())) return "it is an HTML page";
+  if (web::LooksLikeHtml(bytes.block())) return "it is an HTML page";
   return absl::StartsWith(bytes.block(), "<") ? ReadXmlSitemap(url, bytes, chunker)
                                               : ReadLines(bytes, chunker);
 }
@@ -55,4 +55,4 @@ void ReadSitemap(absl::string_view url, absl::string_view body,
   chunker.Finish(bytes.count(), bytes.error().empty() ? error : bytes.error());
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

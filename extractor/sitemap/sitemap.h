@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Reads a sitemap, a sitemap index, a list of URLs, or an RSS or Atom feed, under any layers of
 // gzip. Any input is accepted. `deliver` gets one or more chunks of bounded size; the last has the
@@ -14,6 +14,6 @@ namespace parallax {
 void ReadSitemap(absl::string_view url, absl::string_view body,
                  const std::function<void(internal::SitemapChunk)>& deliver);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_SITEMAP_SITEMAP_H_

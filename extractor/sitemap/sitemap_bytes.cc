@@ -8,7 +8,7 @@
 #include "absl/strings/strip.h"
 #include "web/encoding/transcode.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kBlockBytes = size_t{64} * 1024;
@@ -125,9 +125,9 @@ void SitemapBytes::Accept(absl::string_view raw) {
       (undecoded_[whole - (utf16_ == "UTF-16LE" ? 1 : 2)] & 0xFC) == 0xD8) {
     whole -= 2;
   }
-  decoded_ = Decode(absl::string_view(undecoded_).substr(0, whole), utf16_);
+  decoded_ = web::Decode(absl::string_view(undecoded_).substr(0, whole), utf16_);
   undecoded_.erase(0, whole);
   block_ = decoded_;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -9,7 +9,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // The content of a sitemap file, a block at a time: out of its layers of gzip, less its byte-order
 // mark and leading whitespace, and in UTF-8 if it was in UTF-16. `body` must outlive it.
@@ -51,6 +51,6 @@ class SitemapBytes {
   std::string error_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_SITEMAP_SITEMAP_BYTES_H_

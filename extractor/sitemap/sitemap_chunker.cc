@@ -7,7 +7,7 @@
 #include "base/text/utf8.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kMaxQuotedBytes = 512;
@@ -15,14 +15,14 @@ constexpr size_t kMaxQuotedBytes = 512;
 constexpr size_t kFramingBytes = 4;
 
 std::string Quotable(absl::string_view text) {
-  return RepairUtf8(TruncateUtf8(absl::StripAsciiWhitespace(text), kMaxQuotedBytes));
+  return base::RepairUtf8(base::TruncateUtf8(absl::StripAsciiWhitespace(text), kMaxQuotedBytes));
 }
 
 }  // namespace
 
 SitemapChunker::SitemapChunker(absl::string_view url,
                                std::function<void(internal::SitemapChunk)> deliver)
-    : url_(RepairUtf8(url)), deliver_(std::move(deliver)) {}
+    : url_(base::RepairUtf8(url)), deliver_(std::move(deliver)) {}
 
 void SitemapChunker::AddPage(absl::string_view written, internal::SitemapUrl details) {
   std::optional<std::string> href = Admit(written);
@@ -51,7 +51,7 @@ std::optional<std::string> SitemapChunker::Admit(absl::string_view written) {
   if (full()) return std::nullopt;
   outcome_.set_entry_count(outcome_.entry_count() + 1);
   if (written.size() <= kMaxUrlBytes) {
-    if (const absl::StatusOr<Url> url = Url::Parse(written); url.ok()) return url->href();
+    if (const absl::StatusOr<web::Url> url = web::Url::Parse(written); url.ok()) return url->href();
   }
   outcome_.set_invalid_url_count(outcome_.invalid_url_count() + 1);
   if (outcome_.first_invalid_url().empty()) outcome_.set_first_invalid_url(Quotable(written));
@@ -70,4 +70,4 @@ void SitemapChunker::Deliver() {
   chunk_bytes_ = 0;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -10,7 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Checks and counts the entries of one sitemap file, and delivers them in chunks.
 class SitemapChunker {
@@ -46,6 +46,6 @@ class SitemapChunker {
   internal::SitemapOutcome outcome_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_SITEMAP_SITEMAP_CHUNKER_H_

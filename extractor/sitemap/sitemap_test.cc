@@ -14,7 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using ::testing::ElementsAre;
@@ -253,9 +253,9 @@ TEST(Sitemap, DamagedFilesGiveConsistentOutcomes) {
     for (int n = 0; n < 2; ++n) body[random() % body.size()] = static_cast<char>(random());
     const auto all = Read(body);
     EXPECT_EQ(all.outcome().entry_count(), all.pages_size() + all.outcome().invalid_url_count());
-    EXPECT_TRUE(IsValidUtf8(all.outcome().parse_error() + all.outcome().first_invalid_url()));
+    EXPECT_TRUE(base::IsValidUtf8(all.outcome().parse_error() + all.outcome().first_invalid_url()));
   }
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

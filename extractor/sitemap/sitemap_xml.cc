@@ -21,7 +21,7 @@
 #include "web/http/date.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // libxml2 takes quadratic time over attributes, so what no sitemap needs is refused.
@@ -65,7 +65,7 @@ struct Element {
 class EntryReader {
  public:
   EntryReader(absl::string_view url, SitemapChunker& chunker) : chunker_(chunker) {
-    if (absl::StatusOr<Url> base = Url::Parse(url); base.ok())
+    if (absl::StatusOr<web::Url> base = web::Url::Parse(url); base.ok())
       bases_.push_back({*std::move(base), 0});
   }
 
@@ -119,7 +119,7 @@ class EntryReader {
 
   // What references resolve against, within the element at `depth`.
   struct Base {
-    Url url;
+    web::Url url;
     int depth = 0;
   };
 
@@ -127,7 +127,7 @@ class EntryReader {
   void OpenBase(const Element& element) {
     const std::optional<std::string> written = element.Attribute("base");
     if (!written || written->size() > SitemapChunker::kMaxUrlBytes) return;
-    if (absl::StatusOr<Url> url = Url::Parse(Resolve(*written)); url.ok()) {
+    if (absl::StatusOr<web::Url> url = web::Url::Parse(Resolve(*written)); url.ok()) {
       bases_.push_back({*std::move(url), depth_});
     }
   }
@@ -184,8 +184,8 @@ class EntryReader {
     const std::optional<std::string> href = link.Attribute("href");
     if (!lang || !href || !IsAlternate(link)) return;
     v1::HreflangAttribute alternate;
-    alternate.set_lang(RepairUtf8(*lang));
-    alternate.set_written_href(RepairUtf8(*href));
+    alternate.set_lang(base::RepairUtf8(*lang));
+    alternate.set_written_href(base::RepairUtf8(*href));
     alternate.set_href(Resolve(alternate.written_href()));
     entry.alternates_bytes += alternate.ByteSizeLong() + 4;
     if (entry.alternates_bytes <= kMaxAlternatesBytes)
@@ -194,7 +194,7 @@ class EntryReader {
 
   // As written if it does not parse.
   std::string Resolve(const std::string& reference) const {
-    const std::optional<Url> url =
+    const std::optional<web::Url> url =
         bases_.empty() ? std::nullopt : bases_.back().url.Resolve(reference);
     return url ? url->href() : reference;
   }
@@ -202,7 +202,7 @@ class EntryReader {
   void Submit(Entry& entry) {
     if (entry.location.empty()) {
       // A feed's item need not stand for a page.
-      if (is_feed() && !Url::Parse(entry.guid).ok()) return;
+      if (is_feed() && !web::Url::Parse(entry.guid).ok()) return;
       entry.location = is_feed() ? entry.guid : entry.own_text;
     }
     if (entry.is_sitemap) {
@@ -214,8 +214,8 @@ class EntryReader {
   }
 
   static void SetLastmod(absl::string_view date, internal::SitemapUrl& page) {
-    std::optional<absl::Time> time = ParseW3cDate(date);
-    if (!time) time = ParseHttpDate(date);
+    std::optional<absl::Time> time = web::ParseW3cDate(date);
+    if (!time) time = web::ParseHttpDate(date);
     if (!time) return;
     const timespec parts = absl::ToTimespec(*time);
     page.mutable_lastmod()->set_seconds(parts.tv_sec);
@@ -306,7 +306,7 @@ class XmlParser {
     if (error->level != XML_ERR_FATAL && error->code != XML_WAR_UNDECLARED_ENTITY) return;
     static_cast<XmlParser*>(self)->Fail(
         absl::StrCat("XML error on line ", error->line, ": ",
-                     CollapseWhitespace(absl::NullSafeStringView(error->message))));
+                     base::CollapseWhitespace(absl::NullSafeStringView(error->message))));
   }
 
   void Fail(absl::string_view why) {
@@ -323,9 +323,10 @@ class XmlParser {
 
 std::string ReadXmlSitemap(absl::string_view url, SitemapBytes& bytes, SitemapChunker& chunker) {
   // This takes a declaration of UTF-16 for one of UTF-8, which the bytes are by now.
-  const Encoding* declared = DeclaredEncoding(bytes.block().substr(0, bytes.block().find('>') + 1));
+  const web::Encoding* declared =
+      web::DeclaredEncoding(bytes.block().substr(0, bytes.block().find('>') + 1));
   EntryReader reader(url, chunker);
-  XmlParser parser(reader, declared == nullptr || declared->form == Encoding::Form::kUtf8);
+  XmlParser parser(reader, declared == nullptr || declared->form == web::Encoding::Form::kUtf8);
   for (; !bytes.block().empty(); bytes.Advance()) {
     parser.Feed(bytes.block());
     if (chunker.full()) return "";
@@ -335,4 +336,4 @@ std::string ReadXmlSitemap(absl::string_view url, SitemapBytes& bytes, SitemapCh
   return parser.error();
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -7,7 +7,7 @@
 #include "extractor/facts/document.h"
 #include "parallax/internal/parser.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 std::string FirstDifference(const std::string& streamed, const std::string& reference) {
@@ -37,4 +37,4 @@ RouteComparison CompareRoutes(absl::string_view html) {
           .difference = FirstDifference(streamed.DebugString(), reference.DebugString())};
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

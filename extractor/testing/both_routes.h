@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 struct RouteComparison {
   bool was_streamed = false;
@@ -16,6 +16,6 @@ struct RouteComparison {
 // For tests: extracts everything from UTF-8 `html` as usual and, if that streamed, with Gumbo too.
 RouteComparison CompareRoutes(absl::string_view html);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_TESTING_BOTH_ROUTES_H_

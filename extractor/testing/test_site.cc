@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 std::string Absolute(const std::string& url) { return url[0] == '/' ? kTestOrigin + url : url; }
@@ -31,8 +31,9 @@ int TestSite::cancelled() {
   return cancelled_;
 }
 
-ResourceLoader::Cancel TestSite::Load(absl::string_view /*fetcher*/,
-                                      internal::ResourceRequest request, Callbacks callbacks) {
+runtime::ResourceLoader::Cancel TestSite::Load(absl::string_view /*fetcher*/,
+                                               internal::ResourceRequest request,
+                                               Callbacks callbacks) {
   Handler handler;
   {
     absl::MutexLock lock(&mutex_);
@@ -96,4 +97,4 @@ std::string TitleOf(const RenderResult& result) {
                             result.dom->find("</title>") - start - kOpen.size());
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

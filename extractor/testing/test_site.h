@@ -12,13 +12,13 @@
 #include "extractor/render/renderer.h"
 #include "runtime/rpc/resource_loader.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 inline constexpr char kTestOrigin[] = "http://127.0.0.1:8080";
 
 // A loader that answers from memory, and with 404 for a URL that it was not given. A URL that
 // starts with "/" is on `kTestOrigin`.
-class TestSite : public ResourceLoader {
+class TestSite : public runtime::ResourceLoader {
  public:
   using Handler = std::function<void(Callbacks)>;
 
@@ -51,6 +51,6 @@ std::future<RenderResult> StartRender(Renderer& renderer, RenderRequest page);
 // The rendered title, or "failed: " and why.
 std::string TitleOf(const RenderResult& result);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_TESTING_TEST_SITE_H_

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr size_t kMaxLayers = 4;
@@ -98,4 +98,4 @@ void BodyDecoder::Bypass(size_t depth) {
   Push(depth + 1, std::exchange(layers_[depth].held, {}));
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "fetcher/http/codec.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Collects a body as it arrives, undoing its Content-Encoding and stopping at a limit.
 // A coding that is unknown, or that the bytes are not in from the start, is ignored.
@@ -57,6 +57,6 @@ class BodyDecoder {
   Body body_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_HTTP_BODY_DECODER_H_

@@ -7,7 +7,7 @@
 #include "absl/strings/string_view.h"
 #include "fetcher/http/headers.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr absl::string_view kVerdictHeaders[] = {"cf-mitigated", "x-amzn-waf-action",
@@ -40,4 +40,4 @@ bool IsBotChallenge(const internal::HttpResponse& response) {
       kBodyMarkers, [start](absl::string_view marker) { return absl::StrContains(start, marker); });
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

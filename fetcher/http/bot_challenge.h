@@ -3,11 +3,11 @@
 
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Whether a bot-protection service answered with a challenge in place of the page.
 bool IsBotChallenge(const internal::HttpResponse& response);
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_HTTP_BOT_CHALLENGE_H_

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 class Inflate final : public Codec {
@@ -97,4 +97,4 @@ std::unique_ptr<Codec> Codec::For(absl::string_view coding, absl::string_view pr
   return std::make_unique<Inflate>(raw ? Inflate::kRaw : Inflate::kGzipOrZlib);
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

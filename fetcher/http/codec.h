@@ -7,7 +7,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // A streaming decompressor for one content coding.
 class Codec {
@@ -36,6 +36,6 @@ class Codec {
   virtual Progress Decode(absl::string_view input, std::span<char> output) = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_HTTP_CODEC_H_

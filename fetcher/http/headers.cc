@@ -5,7 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 bool DescribesBytes(absl::string_view name) {
@@ -62,4 +62,4 @@ bool IsRedirect(int status_code) {
   return (status_code >= 301 && status_code <= 303) || status_code == 307 || status_code == 308;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -7,7 +7,7 @@
 #include "google/protobuf/repeated_ptr_field.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Names match in any case.
 using Headers = google::protobuf::RepeatedPtrField<internal::Header>;
@@ -28,6 +28,6 @@ void MergeNotModified(const Headers& fresh, Headers& stored);
 // Whether the status sends a client on to the Location.
 bool IsRedirect(int status_code);
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_HTTP_HEADERS_H_

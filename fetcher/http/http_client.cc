@@ -16,7 +16,7 @@
 #include "fetcher/http/response_reader.h"
 #include "web/http/http_token.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr long kMaxIdleConnections = 256;
@@ -36,7 +36,7 @@ class StringList {
 };
 
 bool IsSendable(const internal::Header& header) {
-  return IsHttpToken(header.name()) &&
+  return web::IsHttpToken(header.name()) &&
          header.value().find_first_of("\r\n\0", 0, 3) == std::string::npos;
 }
 
@@ -101,7 +101,7 @@ struct HttpClient::Session {
 // One easy handle, which is in the multi handle for as long as this lives.
 class HttpClient::Transfer {
  public:
-  Transfer(Session& session, const Url& url, const HttpRequest& request, const Route& route)
+  Transfer(Session& session, const web::Url& url, const HttpRequest& request, const Route& route)
       : session_(session), reader_(request.max_body_bytes), ended_(session.loop) {
     Set(CURLOPT_URL, url.href().c_str());
     Set(CURLOPT_PATH_AS_IS, 1L);
@@ -135,7 +135,7 @@ class HttpClient::Transfer {
     curl_easy_setopt(easy_, option, value);
   }
 
-  void SetRoute(const Url& url, const Route& route) {
+  void SetRoute(const web::Url& url, const Route& route) {
     const long timeout_ms = std::max<long>(1, absl::ToInt64Milliseconds(route.timeout));
     Set(CURLOPT_TIMEOUT_MS, timeout_ms);
     // A look-up that libcurl has started, as of a proxy, must not be waited for.
@@ -148,11 +148,11 @@ class HttpClient::Transfer {
     Set(CURLOPT_PREREQFUNCTION, &OnConnected);
     Set(CURLOPT_PREREQDATA, this);
     direct_ = route.proxy.empty();
-    if (!direct_ || IpAddress::Parse(url.host())) return;
+    if (!direct_ || web::IpAddress::Parse(url.host())) return;
 
     // The "+" lets the entry expire from libcurl's cache.
     std::string entry = absl::StrCat("+", url.host(), ":", url.port(), ":");
-    for (const IpAddress& address : route.addresses) {
+    for (const web::IpAddress& address : route.addresses) {
       const std::string text = address.ToString();
       absl::StrAppend(&entry, absl::StrContains(text, ':') ? absl::StrCat("[", text, "]") : text,
                       ",");
@@ -226,7 +226,7 @@ class HttpClient::Transfer {
 
   bool MayReach(absl::string_view peer) {
     if (!direct_) return true;
-    const std::optional<IpAddress> address = IpAddress::Parse(peer);
+    const std::optional<web::IpAddress> address = web::IpAddress::Parse(peer);
     if (address && session_.guard.Allows(*address)) return true;
     refused_ = address;
     return false;
@@ -246,7 +246,7 @@ class HttpClient::Transfer {
   ResponseReader reader_;
   std::array<char, CURL_ERROR_SIZE> error_text_ = {};
   bool direct_ = true;
-  std::optional<IpAddress> refused_;
+  std::optional<web::IpAddress> refused_;
   std::optional<CURLcode> result_;
   Signal ended_;
 };
@@ -256,9 +256,10 @@ HttpClient::HttpClient(EventLoop& loop, const AddressGuard& guard)
 
 HttpClient::~HttpClient() = default;
 
-Async<internal::HttpResponse> HttpClient::Send(const Url& url, const HttpRequest& request,
+Async<internal::HttpResponse> HttpClient::Send(const web::Url& url, const HttpRequest& request,
                                                const Route& route) {
-  if (!IsHttpToken(request.method)) co_return FailedResponse("protocol: the method is not valid");
+  if (!web::IsHttpToken(request.method))
+    co_return FailedResponse("protocol: the method is not valid");
   Transfer transfer(*session_, url, request, route);
   co_return co_await transfer.Response();
 }
@@ -277,4 +278,4 @@ void HttpClient::Poll(int wake_fd, absl::Duration timeout) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

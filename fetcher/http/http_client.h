@@ -16,7 +16,7 @@
 #include "web/url/address.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 struct HttpRequest {
   std::string method = "GET";
@@ -30,7 +30,7 @@ struct HttpRequest {
 struct Route {
   // A proxy's URL, or else the host's addresses.
   std::string proxy;
-  std::vector<IpAddress> addresses;
+  std::vector<web::IpAddress> addresses;
   absl::Duration timeout;
 };
 
@@ -43,7 +43,7 @@ class HttpClient {
   ~HttpClient();
 
   // Sets the response's status, headers, version, body and sizes, or else its `error`.
-  Async<internal::HttpResponse> Send(const Url& url, const HttpRequest& request,
+  Async<internal::HttpResponse> Send(const web::Url& url, const HttpRequest& request,
                                      const Route& route);
 
   // The loop's `Poll`.
@@ -56,6 +56,6 @@ class HttpClient {
   std::unique_ptr<Session> session_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_HTTP_HTTP_CLIENT_H_

@@ -10,7 +10,7 @@
 #include "base/text/utf8.h"
 #include "fetcher/http/headers.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr size_t kMaxHeaderBytes = size_t{256} << 10;
@@ -36,7 +36,7 @@ bool ResponseReader::ReadHeaderLine(absl::string_view line) {
   } else if (line.empty()) {
     StartBody();
   } else if (const size_t colon = line.find(':'); colon != absl::string_view::npos) {
-    std::string name = RepairUtf8(absl::StripAsciiWhitespace(line.substr(0, colon)));
+    std::string name = base::RepairUtf8(absl::StripAsciiWhitespace(line.substr(0, colon)));
     absl::AsciiStrToLower(&name);
     AddHeader(headers, name, absl::StripAsciiWhitespace(line.substr(colon + 1)));
   }
@@ -50,7 +50,7 @@ void ResponseReader::ReadStatusLine(absl::string_view line) {
     return;
   }
   response_.set_status_code(status);
-  response_.set_http_version(RepairUtf8(line.substr(0, space)));
+  response_.set_http_version(base::RepairUtf8(line.substr(0, space)));
 }
 
 void ResponseReader::StartBody() {
@@ -88,8 +88,8 @@ internal::HttpResponse ResponseReader::Finish(const std::optional<std::string>& 
 
 internal::HttpResponse FailedResponse(absl::string_view error) {
   internal::HttpResponse response;
-  response.set_error(RepairUtf8(error));
+  response.set_error(base::RepairUtf8(error));
   return response;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -9,7 +9,7 @@
 #include "fetcher/http/body_decoder.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Builds a response from header lines and body bytes as they arrive. Interim (1xx) responses and
 // trailers are passed over.
@@ -43,6 +43,6 @@ class ResponseReader {
 // A response that is only a fetch error.
 internal::HttpResponse FailedResponse(absl::string_view error);
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_HTTP_RESPONSE_READER_H_

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-namespace parallax {
+namespace parallax::fetcher {
 
 template <typename T>
 struct AsyncResult {
@@ -67,6 +67,6 @@ class [[nodiscard]] Async {
   Handle handle_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_LOOP_ASYNC_H_

@@ -5,7 +5,7 @@
 
 #include "absl/time/clock.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 Mailbox::Mailbox() : wake_fd_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
 
@@ -95,4 +95,4 @@ void Signal::Notify() {
   waiters_.clear();
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -16,7 +16,7 @@
 #include "absl/time/time.h"
 #include "fetcher/loop/async.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // How other threads reach an event loop. It may outlive the loop. Thread-safe.
 class Mailbox {
@@ -147,6 +147,6 @@ Async<std::optional<T>> RunElsewhere(EventLoop& loop, Executor execute, std::fun
   co_return std::move(errand->result);
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_LOOP_EVENT_LOOP_H_

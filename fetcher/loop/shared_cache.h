@@ -14,7 +14,7 @@
 #include "absl/time/time.h"
 #include "fetcher/loop/event_loop.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Values that jobs load for each other. It keeps the most recently used within a budget of bytes,
 // forgets those that have lain idle, and lets a job wait for a load that another has under way.
@@ -100,6 +100,6 @@ class SharedCache {
   Timer expiry_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_LOOP_SHARED_CACHE_H_

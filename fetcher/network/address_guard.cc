@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 // Set aside for private networks, or so widely used in them that they will never be registered.
@@ -25,20 +25,20 @@ bool IsPrivateName(absl::string_view host) {
          });
 }
 
-bool CoversAllIpv4(const Network& network) {
+bool CoversAllIpv4(const web::Network& network) {
   return std::ranges::all_of(std::array{"0.0.0.0", "255.255.255.255"}, [&](const char* text) {
-    const std::optional<IpAddress> end = IpAddress::Parse(text);
+    const std::optional<web::IpAddress> end = web::IpAddress::Parse(text);
     return end && network.Contains(*end);
   });
 }
 
 }  // namespace
 
-AddressGuard::AddressGuard(std::vector<Network> allowed_networks,
+AddressGuard::AddressGuard(std::vector<web::Network> allowed_networks,
                            const std::vector<std::string>& seed_hosts)
     : allowed_networks_(std::move(allowed_networks)) {
   for (const std::string& host : seed_hosts) {
-    if (const std::optional<IpAddress> address = IpAddress::Parse(host)) {
+    if (const std::optional<web::IpAddress> address = web::IpAddress::Parse(host)) {
       seed_addresses_.insert(*address);
     } else {
       seed_names_.insert(host);
@@ -47,10 +47,11 @@ AddressGuard::AddressGuard(std::vector<Network> allowed_networks,
   }
 }
 
-bool AddressGuard::Allows(const IpAddress& address) const {
+bool AddressGuard::Allows(const web::IpAddress& address) const {
   return address.IsPublic() || seed_addresses_.contains(address) ||
-         std::ranges::any_of(allowed_networks_,
-                             [&](const Network& network) { return network.Contains(address); });
+         std::ranges::any_of(allowed_networks_, [&](const web::Network& network) {
+           return network.Contains(address);
+         });
 }
 
 bool AddressGuard::AllowsUnresolved(absl::string_view host) const {
@@ -58,14 +59,14 @@ bool AddressGuard::AllowsUnresolved(absl::string_view host) const {
          std::ranges::any_of(allowed_networks_, CoversAllIpv4);
 }
 
-void AddressGuard::Learn(absl::string_view host, const std::vector<IpAddress>& addresses) {
+void AddressGuard::Learn(absl::string_view host, const std::vector<web::IpAddress>& addresses) {
   if (addresses.empty() || unresolved_seeds_.erase(host) == 0) return;
-  for (const IpAddress& address : addresses) {
+  for (const web::IpAddress& address : addresses) {
     if (!address.IsPublic()) seed_addresses_.insert(address);
   }
 }
 
-std::string BlockedAddressError(const IpAddress& address) {
+std::string BlockedAddressError(const web::IpAddress& address) {
   return absl::StrCat("blocked-address: ", address.ToString(),
                       " is not a public address; --allow-network opens it");
 }
@@ -76,4 +77,4 @@ std::string BlockedNameError(absl::string_view host) {
                       "for it; --allow-network 0.0.0.0/0 opens it");
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

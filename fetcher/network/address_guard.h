@@ -9,14 +9,15 @@
 #include "absl/strings/string_view.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Decides which addresses may be reached: public ones, allowed networks, and those of the seeds.
 class AddressGuard {
  public:
-  AddressGuard(std::vector<Network> allowed_networks, const std::vector<std::string>& seed_hosts);
+  AddressGuard(std::vector<web::Network> allowed_networks,
+               const std::vector<std::string>& seed_hosts);
 
-  bool Allows(const IpAddress& address) const;
+  bool Allows(const web::IpAddress& address) const;
 
   // Whether a proxy may be asked for a name that does not resolve here. One that only a private
   // network can know is refused, unless it is a seed's or every address is allowed.
@@ -24,23 +25,23 @@ class AddressGuard {
 
   // Takes note of a DNS answer. Only the first for a seed's name opens addresses, so that the name
   // cannot later be pointed at others.
-  void Learn(absl::string_view host, const std::vector<IpAddress>& addresses);
+  void Learn(absl::string_view host, const std::vector<web::IpAddress>& addresses);
 
   // The seeds' names that `Learn` has not had yet.
   const absl::flat_hash_set<std::string>& unresolved_seeds() const { return unresolved_seeds_; }
 
  private:
-  const std::vector<Network> allowed_networks_;
-  std::set<IpAddress> seed_addresses_;
+  const std::vector<web::Network> allowed_networks_;
+  std::set<web::IpAddress> seed_addresses_;
   absl::flat_hash_set<std::string> seed_names_;
   absl::flat_hash_set<std::string> unresolved_seeds_;
 };
 
 // The fetch error for an address that the guard refuses.
-std::string BlockedAddressError(const IpAddress& address);
+std::string BlockedAddressError(const web::IpAddress& address);
 // The same for a name.
 std::string BlockedNameError(absl::string_view host);
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_NETWORK_ADDRESS_GUARD_H_

@@ -11,7 +11,7 @@
 #include "absl/strings/strip.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 std::string FirstSet(std::initializer_list<const char*> names) {
@@ -22,11 +22,12 @@ std::string FirstSet(std::initializer_list<const char*> names) {
   return "";
 }
 
-bool Covers(absl::string_view exception, const Url& url) {
+bool Covers(absl::string_view exception, const web::Url& url) {
   if (exception == "*") return true;
-  if (!IpAddress::Parse(exception)) absl::ConsumeSuffix(&exception, absl::StrCat(":", url.port()));
-  if (const std::optional<IpAddress> address = IpAddress::Parse(url.host())) {
-    const absl::StatusOr<Network> network = Network::Parse(exception);
+  if (!web::IpAddress::Parse(exception))
+    absl::ConsumeSuffix(&exception, absl::StrCat(":", url.port()));
+  if (const std::optional<web::IpAddress> address = web::IpAddress::Parse(url.host())) {
+    const absl::StatusOr<web::Network> network = web::Network::Parse(exception);
     return network.ok() && network->Contains(*address);
   }
   absl::ConsumePrefix(&exception, "*");
@@ -43,7 +44,7 @@ Proxies Proxies::FromEnvironment() {
           .exceptions = FirstSet({"no_proxy", "NO_PROXY"})};
 }
 
-absl::string_view Proxies::For(const Url& url) const {
+absl::string_view Proxies::For(const web::Url& url) const {
   const std::string& proxy = url.is_https() ? https : http;
   if (proxy.empty()) return "";
   for (const absl::string_view exception :
@@ -53,4 +54,4 @@ absl::string_view Proxies::For(const Url& url) const {
   return proxy;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

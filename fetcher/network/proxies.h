@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // The usual proxy variables. They are read here and not by libcurl, because the address guard has
 // to know whether a connection goes to the target or to a proxy.
@@ -15,7 +15,7 @@ struct Proxies {
   static Proxies FromEnvironment();
 
   // The proxy's URL; empty for a direct connection.
-  absl::string_view For(const Url& url) const;
+  absl::string_view For(const web::Url& url) const;
 
   std::string http;
   std::string https;
@@ -23,6 +23,6 @@ struct Proxies {
   std::string exceptions;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_NETWORK_PROXIES_H_

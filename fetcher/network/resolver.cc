@@ -15,7 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr size_t kCacheBytes = size_t{4} << 20;
@@ -38,7 +38,7 @@ Resolution AskSystem(const std::string& host) {
     std::array<char, NI_MAXHOST> text = {};
     getnameinfo(entry->ai_addr, entry->ai_addrlen, text.data(), text.size(), nullptr, 0,
                 NI_NUMERICHOST);
-    if (const auto address = IpAddress::Parse(text.data()))
+    if (const auto address = web::IpAddress::Parse(text.data()))
       resolution.addresses.push_back(*address);
   }
   freeaddrinfo(list);
@@ -58,11 +58,11 @@ Async<Resolution> Resolver::Resolve(absl::string_view host, absl::Time deadline)
   Resolution resolution = co_await LookUp(host, deadline);
   if (resolution.addresses.empty()) co_return resolution;
 
-  const auto refused = [this](const IpAddress& address) { return !guard_.Allows(address); };
+  const auto refused = [this](const web::IpAddress& address) { return !guard_.Allows(address); };
   if (!seeds_looked_up_ && std::ranges::all_of(resolution.addresses, refused)) {
     co_await LookUpSeeds(deadline);
   }
-  const IpAddress first = resolution.addresses.front();
+  const web::IpAddress first = resolution.addresses.front();
   std::erase_if(resolution.addresses, refused);
   if (resolution.addresses.empty()) {
     resolution.blocked = true;
@@ -72,7 +72,8 @@ Async<Resolution> Resolver::Resolve(absl::string_view host, absl::Time deadline)
 }
 
 Async<Resolution> Resolver::LookUp(absl::string_view host, absl::Time deadline) {
-  if (const auto literal = IpAddress::Parse(host)) co_return Resolution{.addresses = {*literal}};
+  if (const auto literal = web::IpAddress::Parse(host))
+    co_return Resolution{.addresses = {*literal}};
 
   while (true) {
     const std::shared_ptr<const Answer> known = answers_.Find(host);
@@ -90,7 +91,7 @@ Async<Resolution> Resolver::LookUp(absl::string_view host, absl::Time deadline) 
   guard_.Learn(host, resolution.addresses);
   const absl::Duration lifetime = resolution.error.empty() ? kAnswerLifetime : kFailureLifetime;
   answers_.Put(host, std::make_shared<Answer>(Answer{resolution, absl::Now() + lifetime}),
-               resolution.addresses.size() * sizeof(IpAddress) + resolution.error.size());
+               resolution.addresses.size() * sizeof(web::IpAddress) + resolution.error.size());
   co_return resolution;
 }
 
@@ -102,4 +103,4 @@ Async<> Resolver::LookUpSeeds(absl::Time deadline) {
   seeds_looked_up_ = true;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -13,11 +13,11 @@
 #include "fetcher/network/address_guard.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 struct Resolution {
   // Those that may be reached. If there is none, `error` says why, as a fetch error.
-  std::vector<IpAddress> addresses;
+  std::vector<web::IpAddress> addresses;
   std::string error;
   // It has addresses, and the guard refuses them all.
   bool blocked = false;
@@ -49,6 +49,6 @@ class Resolver {
   bool seeds_looked_up_ = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_NETWORK_RESOLVER_H_

@@ -8,7 +8,7 @@
 
 #include "absl/time/clock.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 struct HostLimiter::Host {
   Host(HostLimiter& limiter, absl::string_view name)
@@ -114,4 +114,4 @@ void HostLimiter::OnTimer(Host& host) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

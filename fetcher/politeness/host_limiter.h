@@ -13,7 +13,7 @@
 #include "fetcher/loop/event_loop.h"
 #include "fetcher/politeness/host_pace.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Queues the requests of all crawls by host, and lets each start when its host's pace allows.
 // It forgets a host that has gone idle.
@@ -64,6 +64,6 @@ class HostLimiter {
   absl::flat_hash_map<std::string, std::unique_ptr<Host>> hosts_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_POLITENESS_HOST_LIMITER_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 // Bridges the gap between one request of a crawl and its next lease.
@@ -88,4 +88,4 @@ absl::Time HostPace::ForgettableAt() const {
   return slowdown_ > absl::ZeroDuration() ? time + kSlowdownMemory : time;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

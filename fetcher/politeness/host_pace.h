@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // The kinds of request, in the order in which they get a host's slots.
 enum class Turn : uint8_t {
@@ -76,6 +76,6 @@ class HostPace {
   absl::Time last_document_ = absl::InfinitePast();
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_POLITENESS_HOST_PACE_H_

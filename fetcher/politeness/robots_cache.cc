@@ -18,7 +18,7 @@
 #include "fetcher/request/redirect_chain.h"
 #include "web/robots/agents.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr size_t kCacheBytes = size_t{64} << 20;
@@ -36,10 +36,10 @@ bool IsCurrent(const Robots& robots, const internal::Policy& policy, uint32_t at
 }
 
 // RFC 9309, section 2.3.1.
-std::optional<RobotsTxt> RulesOf(const internal::SiteFile& file) {
+std::optional<web::RobotsTxt> RulesOf(const internal::SiteFile& file) {
   const int status = file.status_code();
   if (file.has_error() || status == 429 || status >= 500) return std::nullopt;
-  return RobotsTxt(status / 100 == 2 ? absl::string_view(file.body()) : "");
+  return web::RobotsTxt(status / 100 == 2 ? absl::string_view(file.body()) : "");
 }
 
 std::string CauseOf(const internal::SiteFile& file) {
@@ -48,7 +48,7 @@ std::string CauseOf(const internal::SiteFile& file) {
 
 }  // namespace
 
-std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const Url& url) const {
+std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const web::Url& url) const {
   if (deferred_until) return Reply{FailedResponse(file.error()), deferred_until};
   if (policy.ignore_robots()) return std::nullopt;
   if (IsUnreachable(policy)) {
@@ -57,7 +57,7 @@ std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const Url& 
                  .no_such_host = no_such_host};
   }
   if (!rules) return Reply{FailedResponse(file.error())};
-  const RobotsTxt::Verdict verdict = rules->Check(url.path_and_query(), kRobotsToken);
+  const web::RobotsTxt::Verdict verdict = rules->Check(url.path_and_query(), web::kRobotsToken);
   if (verdict.allowed) return std::nullopt;
   return Reply{FailedResponse(absl::StrCat("blocked-by-robots: ", RuleText(verdict)))};
 }
@@ -69,7 +69,7 @@ bool Robots::IsUnreachable(const internal::Policy& policy) const {
 
 absl::Duration Robots::CrawlDelay(const internal::Policy& policy) const {
   if (policy.ignore_robots() || !rules) return absl::ZeroDuration();
-  return std::min(rules->CrawlDelay(kRobotsToken).value_or(absl::ZeroDuration()),
+  return std::min(rules->CrawlDelay(web::kRobotsToken).value_or(absl::ZeroDuration()),
                   HostPace::kMaxHold);
 }
 
@@ -77,7 +77,7 @@ RobotsCache::RobotsCache(EventLoop& loop, Gateway& gateway)
     : gateway_(gateway), cache_(loop, kCacheBytes, kMaxIdle) {}
 
 Async<std::shared_ptr<const Robots>> RobotsCache::Get(const internal::Policy& policy,
-                                                      const Url& url, uint32_t attempt,
+                                                      const web::Url& url, uint32_t attempt,
                                                       absl::Duration patience) {
   const std::string key = OriginKey(policy, url);
   const absl::Time start_by = absl::Now() + patience;
@@ -96,28 +96,28 @@ Async<std::shared_ptr<const Robots>> RobotsCache::Get(const internal::Policy& po
   // The parsed rules take about twice the room of their text.
   cache_.Put(key, robots, 3 * robots->file.ByteSizeLong());
   if (!robots->rules) {
-    static const Counter unreachable("fetcher_robots_unreachable_total",
-                                     "Requests for a robots.txt that could not be read.");
+    static const base::Counter unreachable("fetcher_robots_unreachable_total",
+                                           "Requests for a robots.txt that could not be read.");
     unreachable.Add();
-    Log(LogLevel::kInfo, "cannot read robots.txt",
-        {{"url", robots->file.url()}, {"cause", CauseOf(robots->file)}});
+    base::Log(base::LogLevel::kInfo, "cannot read robots.txt",
+              {{"url", robots->file.url()}, {"cause", CauseOf(robots->file)}});
   }
   co_return robots;
 }
 
-Async<Robots> RobotsCache::Fetch(const internal::Policy& policy, const Url& url,
+Async<Robots> RobotsCache::Fetch(const internal::Policy& policy, const web::Url& url,
                                  absl::Duration patience) {
   RedirectChain chain(SiteFileUrl(url, "/robots.txt"));
   // One byte more lets the parser see that the limit cut its last line.
-  Call call = {.request = {.max_body_bytes = RobotsTxt::kMaxBytes + 1},
+  Call call = {.request = {.max_body_bytes = web::RobotsTxt::kMaxBytes + 1},
                .turn = Turn::kResource,
                .patience = patience};
   while (true) {
     Reply reply = co_await gateway_.Send(policy, chain, call);
-    std::optional<Url> target = RedirectTarget(chain.url(), reply.response);
+    std::optional<web::Url> target = RedirectTarget(chain.url(), reply.response);
     if (target && chain.length() < kMaxRedirects) {
       chain.Advance(reply.response, *std::move(target));
-      call.patience = PatienceOf(Turn::kFollowUp) + FromProto(policy.delay());
+      call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.delay());
       continue;
     }
     Robots robots = {.file = ToSiteFile(url, "/robots.txt", std::move(reply.response)),
@@ -126,33 +126,35 @@ Async<Robots> RobotsCache::Fetch(const internal::Policy& policy, const Url& url,
                      .fetched_at = absl::Now()};
     robots.file.set_too_many_redirects(target.has_value());
     robots.rules = RulesOf(robots.file);
-    if (robots.file.body().size() > RobotsTxt::kMaxBytes) {
-      robots.file.mutable_body()->resize(RobotsTxt::kMaxBytes);
+    if (robots.file.body().size() > web::RobotsTxt::kMaxBytes) {
+      robots.file.mutable_body()->resize(web::RobotsTxt::kMaxBytes);
       robots.file.set_truncated(true);
     }
     co_return robots;
   }
 }
 
-std::string RuleText(const RobotsTxt::Verdict& verdict) {
-  return std::string(TruncateUtf8(RepairUtf8(verdict.rule), kMaxRuleBytes));
+std::string RuleText(const web::RobotsTxt::Verdict& verdict) {
+  return std::string(base::TruncateUtf8(base::RepairUtf8(verdict.rule), kMaxRuleBytes));
 }
 
-std::string OriginKey(const internal::Policy& policy, const Url& url) {
+std::string OriginKey(const internal::Policy& policy, const web::Url& url) {
   // The user's headers can change the answer, and not all sites of a crawl send them to one host.
   return absl::StrCat(policy.project_id(), " ", policy.crawl_id(),
                       GetsUserHeaders(policy, url) ? " +" : " -", url.origin());
 }
 
-Url SiteFileUrl(const Url& url, absl::string_view path) { return url.Resolve(path).value_or(url); }
+web::Url SiteFileUrl(const web::Url& url, absl::string_view path) {
+  return url.Resolve(path).value_or(url);
+}
 
-internal::SiteFile ToSiteFile(const Url& url, absl::string_view path,
+internal::SiteFile ToSiteFile(const web::Url& url, absl::string_view path,
                               internal::HttpResponse response) {
   internal::SiteFile file;
   file.set_url(absl::StrCat(url.origin(), path));
   file.set_status_code(response.status_code());
   if (response.has_error()) file.set_error(response.error());
-  file.set_content_type(RepairUtf8(HeaderValue(response.headers(), "content-type")));
+  file.set_content_type(base::RepairUtf8(HeaderValue(response.headers(), "content-type")));
   if (response.status_code() / 100 == 2) {
     file.set_body(std::move(*response.mutable_body()));
     file.set_truncated(response.truncated());
@@ -160,4 +162,4 @@ internal::SiteFile ToSiteFile(const Url& url, absl::string_view path,
   return file;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -17,7 +17,7 @@
 #include "web/url/address.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr size_t kMaxCookies = 50;
@@ -50,8 +50,8 @@ Attributes ParseAttributes(absl::string_view text, absl::Time now) {
       attributes.secure = true;
     } else if (absl::EqualsIgnoreCase(name, "expires")) {
       // Cookie dates often have hyphens where HTTP dates have spaces.
-      std::optional<absl::Duration> left = ParseRetryAfter(value, now);
-      if (!left) left = ParseRetryAfter(absl::StrReplaceAll(value, {{"-", " "}}), now);
+      std::optional<absl::Duration> left = web::ParseRetryAfter(value, now);
+      if (!left) left = web::ParseRetryAfter(absl::StrReplaceAll(value, {{"-", " "}}), now);
       attributes.expired = left == absl::ZeroDuration();
     } else if (int64_t seconds = 0;
                absl::EqualsIgnoreCase(name, "max-age") && absl::SimpleAtoi(value, &seconds)) {
@@ -71,13 +71,13 @@ bool IsUnder(absl::string_view path, absl::string_view cookie_path) {
          (path.empty() || path.front() == '/' || absl::EndsWith(cookie_path, "/"));
 }
 
-bool MaySetFor(const Url& url, absl::string_view domain) {
+bool MaySetFor(const web::Url& url, absl::string_view domain) {
   if (url.host() == domain) return true;
-  return !IpAddress::Parse(url.host()) && IsWithin(url.host(), domain) &&
-         IsWithin(domain, RegistrableDomain(absl::StrCat("http://", url.host(), "/")));
+  return !web::IpAddress::Parse(url.host()) && IsWithin(url.host(), domain) &&
+         IsWithin(domain, web::RegistrableDomain(absl::StrCat("http://", url.host(), "/")));
 }
 
-absl::string_view DefaultPath(const Url& url) {
+absl::string_view DefaultPath(const web::Url& url) {
   return url.path().substr(0, std::max<size_t>(url.path().rfind('/'), 1));
 }
 
@@ -101,7 +101,7 @@ std::string CookieJar::Serialize() const {
   return text;
 }
 
-void CookieJar::Set(const Url& url, absl::string_view header, absl::Time now) {
+void CookieJar::Set(const web::Url& url, absl::string_view header, absl::Time now) {
   if (header.size() > kMaxHeaderBytes || header.find_first_of("\r\n") != header.npos) return;
   const Pair parts = absl::StrSplit(header, absl::MaxSplits(';', 1));
   const auto [name, value] = SplitPair(parts.first);
@@ -127,7 +127,7 @@ void CookieJar::Set(const Url& url, absl::string_view header, absl::Time now) {
   cookies_.insert(place, std::move(cookie));
 }
 
-std::string CookieJar::HeaderFor(const Url& url) const {
+std::string CookieJar::HeaderFor(const web::Url& url) const {
   std::string header;
   for (const Cookie& cookie : cookies_) {
     const bool host_matches =
@@ -139,4 +139,4 @@ std::string CookieJar::HeaderFor(const Url& url) const {
   return header;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -8,7 +8,7 @@
 #include "absl/time/time.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // The cookies of one redirect chain, by RFC 6265. A chain is short, so an expiry counts only if it
 // has already passed.
@@ -19,9 +19,9 @@ class CookieJar {
   explicit CookieJar(absl::string_view serialized);
 
   // Takes a Set-Cookie header that `url` answered with.
-  void Set(const Url& url, absl::string_view header, absl::Time now);
+  void Set(const web::Url& url, absl::string_view header, absl::Time now);
   // The Cookie header for a request; empty if there is none.
-  std::string HeaderFor(const Url& url) const;
+  std::string HeaderFor(const web::Url& url) const;
 
   std::string Serialize() const;
 
@@ -39,6 +39,6 @@ class CookieJar {
   std::vector<Cookie> cookies_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_REQUEST_COOKIE_JAR_H_

@@ -16,21 +16,21 @@
 #include "fetcher/request/policy.h"
 #include "web/http/header_values.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
-std::string HostKey(const Url& url) { return absl::StrCat(url.host(), ":", url.port()); }
+std::string HostKey(const web::Url& url) { return absl::StrCat(url.host(), ":", url.port()); }
 
 void AddStandardHeaders(const internal::Policy& policy, Headers& headers) {
   SetHeader(headers, "User-Agent", policy.user_agent());
   SetHeader(headers, "Accept-Encoding", "gzip, deflate, br, zstd");
 }
 
-void MapLocationBack(const internal::Policy& policy, const Url& real_url,
+void MapLocationBack(const internal::Policy& policy, const web::Url& real_url,
                      internal::HttpResponse& response) {
-  const std::optional<Url> target = RedirectTarget(real_url, response);
+  const std::optional<web::Url> target = RedirectTarget(real_url, response);
   if (!target) return;
-  if (const std::optional<Url> reported = ToProduction(policy, *target)) {
+  if (const std::optional<web::Url> reported = ToProduction(policy, *target)) {
     SetHeader(*response.mutable_headers(), "location", reported->href());
   }
 }
@@ -39,16 +39,16 @@ void Stamp(internal::HttpResponse& response, absl::Time started_at) {
   const absl::Time now = absl::Now();
   const int64_t elapsed_ms = std::max<int64_t>(0, absl::ToInt64Milliseconds(now - started_at));
   response.set_response_time_ms(static_cast<uint32_t>(elapsed_ms));
-  *response.mutable_fetched_at() = ToProto(now);
+  *response.mutable_fetched_at() = base::ToProto(now);
 }
 
-void CountOutcome(const Url& url, const internal::HttpResponse& response) {
-  static const Counter requests("fetcher_requests_total",
-                                "Requests, by status class or kind of failure.", "outcome");
-  static const Counter bytes("fetcher_received_bytes_total", "Body bytes as they were sent.");
-  static const Counter setbacks("fetcher_setbacks_total",
-                                "Responses that were cut, challenged or told us to slow down.",
-                                "kind");
+void CountOutcome(const web::Url& url, const internal::HttpResponse& response) {
+  static const base::Counter requests("fetcher_requests_total",
+                                      "Requests, by status class or kind of failure.", "outcome");
+  static const base::Counter bytes("fetcher_received_bytes_total", "Body bytes as they were sent.");
+  static const base::Counter setbacks(
+      "fetcher_setbacks_total", "Responses that were cut, challenged or told us to slow down.",
+      "kind");
   const int status = response.status_code();
   requests.Add(response.has_error() ? response.error().substr(0, response.error().find(':'))
                                     : absl::StrCat(status / 100, "xx"));
@@ -60,10 +60,10 @@ void CountOutcome(const Url& url, const internal::HttpResponse& response) {
   if (response.bot_challenge()) setback = "bot-challenge";
   if (!setback.empty()) setbacks.Add(setback);
   if (!setback.empty() || response.has_error()) {
-    Log(LogLevel::kInfo, "a request had a setback",
-        {{"origin", url.origin()},
-         {"path", url.path()},
-         {"cause", setback.empty() ? absl::string_view(response.error()) : setback}});
+    base::Log(base::LogLevel::kInfo, "a request had a setback",
+              {{"origin", url.origin()},
+               {"path", url.path()},
+               {"cause", setback.empty() ? absl::string_view(response.error()) : setback}});
   }
 }
 
@@ -73,8 +73,8 @@ absl::Duration PatienceOf(Turn turn) {
   return turn == Turn::kDocument ? absl::Seconds(5) : absl::Minutes(1);
 }
 
-Gateway::Gateway(EventLoop& loop, ThreadPool& pool, AddressGuard guard, Secret secret,
-                 std::optional<StaticFolder> folder)
+Gateway::Gateway(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard,
+                 runtime::Secret secret, std::optional<StaticFolder> folder)
     : loop_(loop),
       pool_(pool),
       guard_(std::move(guard)),
@@ -85,8 +85,8 @@ Gateway::Gateway(EventLoop& loop, ThreadPool& pool, AddressGuard guard, Secret s
       client_(loop, guard_) {}
 
 Async<Reply> Gateway::Send(const internal::Policy& policy, RedirectChain& chain, const Call& call) {
-  const std::optional<Url> preview = ToPreview(policy, chain.url());
-  const Url& url = preview ? *preview : chain.url();
+  const std::optional<web::Url> preview = ToPreview(policy, chain.url());
+  const web::Url& url = preview ? *preview : chain.url();
 
   HttpRequest request = call.request;
   AddStandardHeaders(policy, request.headers);
@@ -112,7 +112,8 @@ Async<Reply> Gateway::Send(const internal::Policy& policy, RedirectChain& chain,
   co_return reply;
 }
 
-Async<Reply> Gateway::ReadFolder(const StaticFolder& folder, const Url& url, const Call& call) {
+Async<Reply> Gateway::ReadFolder(const StaticFolder& folder, const web::Url& url,
+                                 const Call& call) {
   const absl::Time started_at = absl::Now();
   const auto read = [folder, url, method = call.request.method,
                      max_bytes = call.request.max_body_bytes] {
@@ -125,9 +126,10 @@ Async<Reply> Gateway::ReadFolder(const StaticFolder& folder, const Url& url, con
   co_return reply;
 }
 
-Async<Reply> Gateway::Transmit(const internal::Policy& policy, const Url& url,
+Async<Reply> Gateway::Transmit(const internal::Policy& policy, const web::Url& url,
                                const HttpRequest& request, const Call& call) {
-  Route route = {.proxy = std::string(proxies_.For(url)), .timeout = FromProto(policy.timeout())};
+  Route route = {.proxy = std::string(proxies_.For(url)),
+                 .timeout = base::FromProto(policy.timeout())};
   Resolution resolution = co_await resolver_.Resolve(url.host(), absl::Now() + route.timeout);
   // Behind a proxy, it may be the proxy alone that can resolve public names.
   if (resolution.blocked || (resolution.addresses.empty() && route.proxy.empty())) {
@@ -139,7 +141,7 @@ Async<Reply> Gateway::Transmit(const internal::Policy& policy, const Url& url,
   }
   route.addresses = std::move(resolution.addresses);
 
-  const HostTerms terms = {policy.concurrency(), FromProto(policy.delay()), call.crawl_delay};
+  const HostTerms terms = {policy.concurrency(), base::FromProto(policy.delay()), call.crawl_delay};
   HostLimiter::Ticket ticket(limiter_, HostKey(url), policy.crawl_id(), terms, call.turn);
   if (const auto later = co_await ticket.Wait(absl::Now() + call.patience)) {
     co_return Reply{.response = FailedResponse(absl::StrCat("internal: ", HostKey(url),
@@ -151,24 +153,25 @@ Async<Reply> Gateway::Transmit(const internal::Policy& policy, const Url& url,
   const absl::Time started_at = absl::Now();
   Reply reply = {co_await client_.Send(url, request, route)};
   Stamp(reply.response, started_at);
-  static const Latency latency("fetcher_request_seconds", "The time that a request took.");
+  static const base::Latency latency("fetcher_request_seconds", "The time that a request took.");
   latency.Observe("", absl::Now() - started_at);
   const absl::string_view retry_after = HeaderValue(reply.response.headers(), "retry-after");
-  ticket.Answered(reply.response.status_code(),
-                  retry_after.empty() ? std::nullopt : ParseRetryAfter(retry_after, absl::Now()));
+  ticket.Answered(
+      reply.response.status_code(),
+      retry_after.empty() ? std::nullopt : web::ParseRetryAfter(retry_after, absl::Now()));
   co_return reply;
 }
 
-void Gateway::AddPacing(const internal::Policy& policy, const Url& url,
+void Gateway::AddPacing(const internal::Policy& policy, const web::Url& url,
                         internal::Pacing& pacing) const {
-  const std::optional<Url> preview = ToPreview(policy, url);
+  const std::optional<web::Url> preview = ToPreview(policy, url);
   const HostPace* pace = limiter_.PaceOf(HostKey(preview ? *preview : url));
   if (pace == nullptr) return;
   *pacing.mutable_delay() =
-      ToProto(std::max(FromProto(pacing.delay()), pace->Spacing(Turn::kDocument)));
-  if (pace->held_until() > std::max(absl::Now(), FromProto(pacing.not_before()))) {
-    *pacing.mutable_not_before() = ToProto(pace->held_until());
+      base::ToProto(std::max(base::FromProto(pacing.delay()), pace->Spacing(Turn::kDocument)));
+  if (pace->held_until() > std::max(absl::Now(), base::FromProto(pacing.not_before()))) {
+    *pacing.mutable_not_before() = base::ToProto(pace->held_until());
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

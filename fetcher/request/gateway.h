@@ -22,7 +22,7 @@
 #include "runtime/rpc/secret.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // The most that is read of a page or a render resource.
 inline constexpr size_t kMaxBodyBytes = size_t{16} << 20;
@@ -52,28 +52,29 @@ struct Reply {
 class Gateway {
  public:
   // `folder` is read on `pool`.
-  Gateway(EventLoop& loop, ThreadPool& pool, AddressGuard guard, Secret secret,
+  Gateway(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard, runtime::Secret secret,
           std::optional<StaticFolder> folder);
 
   // Requests the chain's next URL, and keeps its cookies. It does not advance the chain.
   Async<Reply> Send(const internal::Policy& policy, RedirectChain& chain, const Call& call);
 
   // Raises the delay and the hold in `pacing` to those of the host that serves `url`.
-  void AddPacing(const internal::Policy& policy, const Url& url, internal::Pacing& pacing) const;
+  void AddPacing(const internal::Policy& policy, const web::Url& url,
+                 internal::Pacing& pacing) const;
 
   // The loop's `Poll`.
   void Poll(int wake_fd, absl::Duration timeout) { client_.Poll(wake_fd, timeout); }
 
  private:
-  Async<Reply> ReadFolder(const StaticFolder& folder, const Url& url, const Call& call);
+  Async<Reply> ReadFolder(const StaticFolder& folder, const web::Url& url, const Call& call);
   // `url` is the real one, and `request` has all its headers.
-  Async<Reply> Transmit(const internal::Policy& policy, const Url& url, const HttpRequest& request,
-                        const Call& call);
+  Async<Reply> Transmit(const internal::Policy& policy, const web::Url& url,
+                        const HttpRequest& request, const Call& call);
 
   EventLoop& loop_;
-  ThreadPool& pool_;
+  base::ThreadPool& pool_;
   AddressGuard guard_;
-  const Secret secret_;
+  const runtime::Secret secret_;
   const std::optional<StaticFolder> folder_;
   const Proxies proxies_ = Proxies::FromEnvironment();
   Resolver resolver_;
@@ -81,6 +82,6 @@ class Gateway {
   HttpClient client_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_REQUEST_GATEWAY_H_

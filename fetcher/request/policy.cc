@@ -12,13 +12,14 @@
 #include "base/status_macros.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
-std::optional<Url> MoveOrigin(const Url& url, absl::string_view from, absl::string_view to) {
-  const absl::StatusOr<Url> source = Url::Parse(from);
+std::optional<web::Url> MoveOrigin(const web::Url& url, absl::string_view from,
+                                   absl::string_view to) {
+  const absl::StatusOr<web::Url> source = web::Url::Parse(from);
   if (!source.ok() || source->origin() != url.origin()) return std::nullopt;
-  const absl::StatusOr<Url> target = Url::Parse(to);
+  const absl::StatusOr<web::Url> target = web::Url::Parse(to);
   if (!target.ok()) return std::nullopt;
   // Cut from the whole URL, which keeps a preview's credentials.
   absl::string_view origin = target->href();
@@ -28,29 +29,29 @@ std::optional<Url> MoveOrigin(const Url& url, absl::string_view from, absl::stri
 
 }  // namespace
 
-std::optional<Url> ToPreview(const internal::Policy& policy, const Url& url) {
+std::optional<web::Url> ToPreview(const internal::Policy& policy, const web::Url& url) {
   for (const v1::OriginMapping& mapping : policy.map_origins()) {
     if (auto moved = MoveOrigin(url, mapping.production(), mapping.preview())) return moved;
   }
   return std::nullopt;
 }
 
-std::optional<Url> ToProduction(const internal::Policy& policy, const Url& url) {
+std::optional<web::Url> ToProduction(const internal::Policy& policy, const web::Url& url) {
   for (const v1::OriginMapping& mapping : policy.map_origins()) {
     if (auto moved = MoveOrigin(url, mapping.preview(), mapping.production())) return moved;
   }
   return std::nullopt;
 }
 
-bool GetsUserHeaders(const internal::Policy& policy, const Url& url) {
+bool GetsUserHeaders(const internal::Policy& policy, const web::Url& url) {
   if (policy.sealed_headers().empty()) return false;
-  const absl::string_view host = SiteHost(url.href());
+  const absl::string_view host = web::SiteHost(url.href());
   return std::ranges::any_of(policy.header_hosts(), [&](const internal::HeaderHost& allowed) {
     return allowed.host() == host && (url.is_https() || !allowed.https_only());
   });
 }
 
-absl::Status AddUserHeaders(const internal::Policy& policy, const Secret& secret,
+absl::Status AddUserHeaders(const internal::Policy& policy, const runtime::Secret& secret,
                             Headers& headers) {
   ASSIGN_OR_RETURN(const std::string lines, secret.Open(policy.sealed_headers()));
   Headers added;
@@ -76,4 +77,4 @@ void AddCookies(Headers& headers, absl::string_view cookies) {
   SetHeader(headers, "Cookie", absl::StrCat(others, others.empty() ? "" : "; ", cookies));
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -10,23 +10,24 @@
 #include "runtime/rpc/secret.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // What a crawl's policy does to its requests.
 
 // Where `url` is really fetched from, and the reverse. Empty if no origin mapping applies.
-std::optional<Url> ToPreview(const internal::Policy& policy, const Url& url);
-std::optional<Url> ToProduction(const internal::Policy& policy, const Url& url);
+std::optional<web::Url> ToPreview(const internal::Policy& policy, const web::Url& url);
+std::optional<web::Url> ToProduction(const internal::Policy& policy, const web::Url& url);
 
 // Whether the user's own headers may go to `url`, as it is reported.
-bool GetsUserHeaders(const internal::Policy& policy, const Url& url);
+bool GetsUserHeaders(const internal::Policy& policy, const web::Url& url);
 
 // Adds them in place of any with the same name; cookies are joined.
-absl::Status AddUserHeaders(const internal::Policy& policy, const Secret& secret, Headers& headers);
+absl::Status AddUserHeaders(const internal::Policy& policy, const runtime::Secret& secret,
+                            Headers& headers);
 
 // Adds `cookies` to the Cookie header.
 void AddCookies(Headers& headers, absl::string_view cookies);
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_REQUEST_POLICY_H_

@@ -11,9 +11,10 @@
 #include "base/status_macros.h"
 #include "fetcher/http/headers.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
-std::optional<Url> RedirectTarget(const Url& url, const internal::HttpResponse& response) {
+std::optional<web::Url> RedirectTarget(const web::Url& url,
+                                       const internal::HttpResponse& response) {
   if (!IsRedirect(response.status_code())) return std::nullopt;
   // Browsers pass on a Location's raw bytes, whatever encoding they are in.
   std::string location;
@@ -27,7 +28,7 @@ std::optional<Url> RedirectTarget(const Url& url, const internal::HttpResponse& 
   return location.empty() ? std::nullopt : url.Resolve(location);
 }
 
-internal::Handover RedirectChain::ToHandover(const Secret& secret) const {
+internal::Handover RedirectChain::ToHandover(const runtime::Secret& secret) const {
   internal::Handover handover;
   handover.set_next_url(url_.href());
   *handover.mutable_redirect_chain() = hops_;
@@ -37,8 +38,8 @@ internal::Handover RedirectChain::ToHandover(const Secret& secret) const {
 }
 
 absl::StatusOr<RedirectChain> RedirectChain::FromHandover(const internal::Handover& handover,
-                                                          const Secret& secret) {
-  ASSIGN_OR_RETURN(Url url, Url::Parse(handover.next_url()));
+                                                          const runtime::Secret& secret) {
+  ASSIGN_OR_RETURN(web::Url url, web::Url::Parse(handover.next_url()));
   ASSIGN_OR_RETURN(const std::string cookies, secret.Open(handover.sealed_cookies()));
   RedirectChain chain(std::move(url));
   chain.hops_ = handover.redirect_chain();
@@ -47,7 +48,7 @@ absl::StatusOr<RedirectChain> RedirectChain::FromHandover(const internal::Handov
   return chain;
 }
 
-void RedirectChain::Advance(const internal::HttpResponse& response, Url target) {
+void RedirectChain::Advance(const internal::HttpResponse& response, web::Url target) {
   v1::RedirectHop& hop = *hops_.Add();
   hop.set_url(url_.href());
   hop.set_status_code(response.status_code());
@@ -59,7 +60,7 @@ void RedirectChain::Conclude(internal::HttpResponse& response) const {
   response.set_url(url_.href());
   *response.mutable_redirect_chain() = hops_;
   response.set_response_time_ms(elapsed_ms_ + response.response_time_ms());
-  if (!response.has_fetched_at()) *response.mutable_fetched_at() = ToProto(absl::Now());
+  if (!response.has_fetched_at()) *response.mutable_fetched_at() = base::ToProto(absl::Now());
 }
 
 bool RedirectChain::downgraded() const {
@@ -68,4 +69,4 @@ bool RedirectChain::downgraded() const {
   });
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -12,41 +12,41 @@
 #include "runtime/rpc/secret.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Where a response to a request for `url` redirects. Empty for any other response, and for a
 // Location that is missing or is not an http(s) URL.
-std::optional<Url> RedirectTarget(const Url& url, const internal::HttpResponse& response);
+std::optional<web::Url> RedirectTarget(const web::Url& url, const internal::HttpResponse& response);
 
 // How far one URL has got through its redirects.
 class RedirectChain {
  public:
-  explicit RedirectChain(Url start) : url_(std::move(start)) {}
+  explicit RedirectChain(web::Url start) : url_(std::move(start)) {}
 
   // Carry a chain from one fetcher to another.
-  internal::Handover ToHandover(const Secret& secret) const;
+  internal::Handover ToHandover(const runtime::Secret& secret) const;
   static absl::StatusOr<RedirectChain> FromHandover(const internal::Handover& handover,
-                                                    const Secret& secret);
+                                                    const runtime::Secret& secret);
 
   // Moves on to `target`, to which `response` redirected.
-  void Advance(const internal::HttpResponse& response, Url target);
+  void Advance(const internal::HttpResponse& response, web::Url target);
   // Makes `response` the outcome of the whole chain.
   void Conclude(internal::HttpResponse& response) const;
 
   // The URL to request next.
-  const Url& url() const { return url_; }
+  const web::Url& url() const { return url_; }
   int length() const { return hops_.size(); }
   // Whether it has gone from https to http.
   bool downgraded() const;
   CookieJar& cookies() { return cookies_; }
 
  private:
-  Url url_;
+  web::Url url_;
   google::protobuf::RepeatedPtrField<v1::RedirectHop> hops_;
   CookieJar cookies_;
   uint32_t elapsed_ms_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_REQUEST_REDIRECT_CHAIN_H_

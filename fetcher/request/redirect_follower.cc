@@ -10,7 +10,7 @@
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr int kMaxRedirects = 10;
@@ -22,10 +22,10 @@ Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, Redirec
   while (true) {
     if (chain.length() > 0 && trip.call.turn == Turn::kDocument) {
       trip.call.turn = Turn::kFollowUp;
-      trip.call.patience = PatienceOf(Turn::kFollowUp) + FromProto(policy.delay());
+      trip.call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.delay());
     }
     ChainEnd arrival = co_await Visit(policy, chain, trip);
-    std::optional<Url> target = RedirectTarget(chain.url(), arrival.response);
+    std::optional<web::Url> target = RedirectTarget(chain.url(), arrival.response);
     if (target && chain.length() >= kMaxRedirects) {
       arrival.response =
           FailedResponse(absl::StrCat("redirect-loop: no end within ", kMaxRedirects, " hops"));
@@ -35,8 +35,8 @@ Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, Redirec
       chain.Conclude(arrival.response);
       co_return arrival;
     }
-    const bool leaves = trip.stay_in_domain &&
-                        RegistrableDomain(target->href()) != RegistrableDomain(chain.url().href());
+    const bool leaves = trip.stay_in_domain && web::RegistrableDomain(target->href()) !=
+                                                   web::RegistrableDomain(chain.url().href());
     chain.Advance(arrival.response, *std::move(target));
     if (leaves) co_return ChainEnd{.left_domain = true};
   }
@@ -58,4 +58,4 @@ Async<ChainEnd> RedirectFollower::Visit(const internal::Policy& policy, Redirect
   co_return ChainEnd{std::move(reply), std::move(robots)};
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

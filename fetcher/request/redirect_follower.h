@@ -11,7 +11,7 @@
 #include "fetcher/request/redirect_chain.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // What to ask of each URL in a chain.
 struct ChainRequest {
@@ -49,6 +49,6 @@ class RedirectFollower {
   RobotsCache& robots_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_REQUEST_REDIRECT_FOLLOWER_H_

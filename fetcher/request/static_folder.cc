@@ -16,7 +16,7 @@
 #include "fetcher/http/response_reader.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 namespace fs = std::filesystem;
@@ -100,7 +100,7 @@ internal::HttpResponse MovedTo(absl::string_view location) {
 
 absl::StatusOr<StaticFolder> StaticFolder::Open(const std::string& folder,
                                                 absl::string_view base_url) {
-  ASSIGN_OR_RETURN(const Url base, Url::Parse(base_url));
+  ASSIGN_OR_RETURN(const web::Url base, web::Url::Parse(base_url));
   std::error_code error;
   fs::path root = fs::canonical(folder, error);
   if (error || !fs::is_directory(root, error)) {
@@ -114,11 +114,11 @@ absl::StatusOr<StaticFolder> StaticFolder::Open(const std::string& folder,
   return StaticFolder(std::move(root), base.origin(), *base_path);
 }
 
-bool StaticFolder::Covers(const Url& url) const {
-  return SiteHost(url.href()) == SiteHost(origin_ + "/");
+bool StaticFolder::Covers(const web::Url& url) const {
+  return web::SiteHost(url.href()) == web::SiteHost(origin_ + "/");
 }
 
-internal::HttpResponse StaticFolder::Answer(const Url& url, absl::string_view method,
+internal::HttpResponse StaticFolder::Answer(const web::Url& url, absl::string_view method,
                                             size_t max_body_bytes) const {
   if (method != "GET" && method != "HEAD") return BareResponse(405);
   const bool would_downgrade = url.is_https() && absl::StartsWith(origin_, "http:");
@@ -130,7 +130,7 @@ internal::HttpResponse StaticFolder::Answer(const Url& url, absl::string_view me
   return Serve(404, "/404.html", max_body_bytes).value_or(BareResponse(404));
 }
 
-std::optional<internal::HttpResponse> StaticFolder::Locate(const Url& url,
+std::optional<internal::HttpResponse> StaticFolder::Locate(const web::Url& url,
                                                            size_t max_body_bytes) const {
   const std::optional<std::string> name = NameOf(url);
   if (!name) return std::nullopt;
@@ -144,7 +144,7 @@ std::optional<internal::HttpResponse> StaticFolder::Locate(const Url& url,
       absl::StrCat(origin_, url.path(), "/", url.path_and_query().substr(url.path().size())));
 }
 
-std::optional<std::string> StaticFolder::NameOf(const Url& url) const {
+std::optional<std::string> StaticFolder::NameOf(const web::Url& url) const {
   std::optional<std::string> name = DecodePath(url.path());
   if (!name || !absl::StartsWith(*name, base_path_)) return std::nullopt;
   name->erase(0, base_path_.size());
@@ -185,4 +185,4 @@ std::optional<internal::HttpResponse> StaticFolder::Serve(int status_code, absl:
   return response;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

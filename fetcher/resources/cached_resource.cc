@@ -13,7 +13,7 @@
 #include "web/http/header_values.h"
 #include "web/http/media_type.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 struct CacheControl {
@@ -27,7 +27,7 @@ CacheControl ReadCacheControl(const Headers& headers, absl::Time now) {
   // A date, as in Retry-After; a number there means that it has expired.
   if (const absl::string_view expires = HeaderValue(headers, "expires");
       absl::StrContains(expires, ':')) {
-    control.lifetime = ParseRetryAfter(expires, now).value_or(absl::ZeroDuration());
+    control.lifetime = web::ParseRetryAfter(expires, now).value_or(absl::ZeroDuration());
   }
   bool no_cache = false;
   const std::string list = absl::AsciiStrToLower(HeaderList(headers, "cache-control"));
@@ -46,7 +46,7 @@ CacheControl ReadCacheControl(const Headers& headers, absl::Time now) {
 }
 
 bool IsCode(const internal::HttpResponse& response) {
-  const std::string type = MediaTypeOf(HeaderValue(response.headers(), "content-type"));
+  const std::string type = web::MediaTypeOf(HeaderValue(response.headers(), "content-type"));
   return response.status_code() == 200 &&
          (absl::EndsWith(type, "javascript") || absl::EndsWith(type, "ecmascript") ||
           type == "text/css" || type == "application/wasm");
@@ -94,4 +94,4 @@ bool CachedResource::Answers(const Headers& request, absl::Time now) const {
                                  });
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -7,7 +7,7 @@
 #include "fetcher/http/headers.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // The answer to a GET, as other pages of the crawl may be given it.
 struct CachedResource {
@@ -25,6 +25,6 @@ struct CachedResource {
   absl::Time expires_at = absl::InfinitePast();
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_RESOURCES_CACHED_RESOURCE_H_

@@ -20,7 +20,7 @@
 #include "fetcher/politeness/host_pace.h"
 #include "fetcher/request/redirect_chain.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr size_t kCacheBytes = size_t{64} << 20;
@@ -34,8 +34,8 @@ constexpr absl::string_view kConnectionHeaders[] = {
     "host", "content-length", "connection", "transfer-encoding", "upgrade", "te", "expect"};
 
 void CountResource(absl::string_view source) {
-  static const Counter resources("fetcher_resources_total",
-                                 "Render resources, by where the answer came from.", "source");
+  static const base::Counter resources(
+      "fetcher_resources_total", "Render resources, by where the answer came from.", "source");
   resources.Add(source);
 }
 
@@ -52,19 +52,21 @@ Call CallFor(const internal::ResourceRequest& request, const std::function<void(
 
 }  // namespace
 
-Resources::Resources(EventLoop& loop, ThreadPool& pool, Gateway& gateway, RobotsCache& robots)
+Resources::Resources(EventLoop& loop, base::ThreadPool& pool, Gateway& gateway, RobotsCache& robots)
     : loop_(loop),
       pool_(pool),
       gateway_(gateway),
       robots_(robots),
       cache_(loop, kCacheBytes, kMaxIdle) {}
 
-Async<> Resources::Load(internal::ResourceRequest request, ResourceLoader::Callbacks callbacks) {
+Async<> Resources::Load(internal::ResourceRequest request,
+                        runtime::ResourceLoader::Callbacks callbacks) {
   internal::ResourceResponse answer = co_await Answer(request, callbacks.started);
   answer.mutable_response()->set_url(request.url());
   if (answer.lost_to_us()) {
     CountResource("lost");
-    Log(LogLevel::kInfo, "a render resource found no room at its host", {{"url", request.url()}});
+    base::Log(base::LogLevel::kInfo, "a render resource found no room at its host",
+              {{"url", request.url()}});
   }
   callbacks.finished(std::move(answer));
 }
@@ -72,7 +74,7 @@ Async<> Resources::Load(internal::ResourceRequest request, ResourceLoader::Callb
 Async<internal::ResourceResponse> Resources::Answer(const internal::ResourceRequest& request,
                                                     const std::function<void()>& started) {
   internal::ResourceResponse answer;
-  const absl::StatusOr<Url> url = Url::Parse(request.url());
+  const absl::StatusOr<web::Url> url = web::Url::Parse(request.url());
   if (!url.ok()) {
     *answer.mutable_response() = FailedResponse(absl::StrCat("protocol: ", url.status().message()));
     co_return answer;
@@ -98,7 +100,7 @@ Async<internal::ResourceResponse> Resources::Answer(const internal::ResourceRequ
   co_return answer;
 }
 
-Async<Reply> Resources::FetchThroughCache(const internal::Policy& policy, const Url& url,
+Async<Reply> Resources::FetchThroughCache(const internal::Policy& policy, const web::Url& url,
                                           const Call& call) {
   const Headers& headers = call.request.headers;
   // CORS headers often echo the Origin without a Vary.
@@ -124,7 +126,8 @@ Async<Reply> Resources::FetchThroughCache(const internal::Policy& policy, const 
   co_return reply;
 }
 
-Async<Reply> Resources::Fetch(const internal::Policy& policy, const Url& url, const Call& call) {
+Async<Reply> Resources::Fetch(const internal::Policy& policy, const web::Url& url,
+                              const Call& call) {
   RedirectChain chain(url);
   Reply reply = co_await gateway_.Send(policy, chain, call);
   if (!reply.deferred_until) CountResource("request");
@@ -134,14 +137,14 @@ Async<Reply> Resources::Fetch(const internal::Policy& policy, const Url& url, co
 
 Async<> Resources::Hash(internal::HttpResponse& response) {
   if (response.body().size() <= kMaxBytesHashedInPlace) {
-    response.set_content_hash(Sha256Hex(response.body()));
+    response.set_content_hash(base::Sha256Hex(response.body()));
     co_return;
   }
   const auto body = std::make_shared<std::string>(std::move(*response.mutable_body()));
   const std::optional<std::string> hash = co_await RunElsewhere<std::string>(
-      loop_, pool_.executor(), [body] { return Sha256Hex(*body); });
+      loop_, pool_.executor(), [body] { return base::Sha256Hex(*body); });
   response.set_content_hash(hash.value_or(""));
   response.set_body(std::move(*body));
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -14,31 +14,32 @@
 #include "runtime/rpc/resource_loader.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // Loads what rendering pages ask for, behind robots.txt and a cache for each crawl.
 class Resources {
  public:
   // Large bodies are hashed on `pool`.
-  Resources(EventLoop& loop, ThreadPool& pool, Gateway& gateway, RobotsCache& robots);
+  Resources(EventLoop& loop, base::ThreadPool& pool, Gateway& gateway, RobotsCache& robots);
 
-  Async<> Load(internal::ResourceRequest request, ResourceLoader::Callbacks callbacks);
+  Async<> Load(internal::ResourceRequest request, runtime::ResourceLoader::Callbacks callbacks);
 
  private:
   Async<internal::ResourceResponse> Answer(const internal::ResourceRequest& request,
                                            const std::function<void()>& started);
-  Async<Reply> FetchThroughCache(const internal::Policy& policy, const Url& url, const Call& call);
-  Async<Reply> Fetch(const internal::Policy& policy, const Url& url, const Call& call);
+  Async<Reply> FetchThroughCache(const internal::Policy& policy, const web::Url& url,
+                                 const Call& call);
+  Async<Reply> Fetch(const internal::Policy& policy, const web::Url& url, const Call& call);
   Async<> Hash(internal::HttpResponse& response);
 
   EventLoop& loop_;
-  ThreadPool& pool_;
+  base::ThreadPool& pool_;
   Gateway& gateway_;
   RobotsCache& robots_;
   // An entry that answers nothing marks a URL whose load is not worth waiting for.
   SharedCache<CachedResource> cache_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_RESOURCES_RESOURCES_H_

@@ -16,7 +16,7 @@
 #include "fetcher/request/redirect_chain.h"
 #include "web/http/media_type.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr absl::string_view kPath = "/llms.txt";
@@ -30,8 +30,9 @@ std::optional<bool> IsPresent(const internal::SiteFile& file) {
   // Servers send Markdown as HTML, and their app shell as text.
   const absl::string_view text =
       absl::StripLeadingAsciiWhitespace(absl::StripPrefix(file.body(), "\xEF\xBB\xBF"));
-  const bool is_page = LooksLikeHtml(file.body()) ||
-                       (IsHtml(file.content_type(), file.body()) && absl::StartsWith(text, "<"));
+  const bool is_page =
+      web::LooksLikeHtml(file.body()) ||
+      (web::IsHtml(file.content_type(), file.body()) && absl::StartsWith(text, "<"));
   return !is_page;
 }
 
@@ -45,8 +46,8 @@ bool MayPass(const internal::SiteFile& file) {
 LlmsCache::LlmsCache(EventLoop& loop, RedirectFollower& follower)
     : follower_(follower), cache_(loop, kCacheBytes, kMaxIdle) {}
 
-Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy, const Url& url,
-                                                  uint32_t attempt) {
+Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy,
+                                                  const web::Url& url, uint32_t attempt) {
   const std::string key = OriginKey(policy, url);
   const absl::Time start_by = absl::Now() + PatienceOf(Turn::kDocument);
   while (true) {
@@ -60,7 +61,7 @@ Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy
   const SharedCache<Llms>::Loading loading(cache_, key);
   RedirectChain chain(SiteFileUrl(url, kPath));
   // A page that has just used the host has to outwait the crawl's own delay.
-  const absl::Duration patience = start_by - absl::Now() + FromProto(policy.delay());
+  const absl::Duration patience = start_by - absl::Now() + base::FromProto(policy.delay());
   ChainRequest trip = {.call = {.request = {.max_body_bytes = kMaxFileBytes},
                                 .turn = Turn::kResource,
                                 .patience = patience},
@@ -77,4 +78,4 @@ Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy
   co_return llms;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -13,7 +13,7 @@
 #include "parallax/internal/fetch.pb.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // What an origin's llms.txt came to.
 struct Llms {
@@ -32,7 +32,7 @@ class LlmsCache {
   LlmsCache(EventLoop& loop, RedirectFollower& follower);
 
   // A failure that may pass is tried again for a higher `attempt`.
-  Async<std::shared_ptr<const Llms>> Get(const internal::Policy& policy, const Url& url,
+  Async<std::shared_ptr<const Llms>> Get(const internal::Policy& policy, const web::Url& url,
                                          uint32_t attempt);
 
  private:
@@ -40,6 +40,6 @@ class LlmsCache {
   SharedCache<Llms> cache_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_TASKS_LLMS_CACHE_H_

@@ -20,7 +20,7 @@
 #include "web/robots/robots_txt.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 constexpr size_t kMaxSitemapBytes = size_t{100} << 20;
@@ -28,7 +28,7 @@ constexpr absl::string_view kAcceptDocument =
     "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 
 bool IsOnOwnHost(const Task& task) {
-  return SiteHost(task.chain.url().href()) == SiteHost(task.url.href());
+  return web::SiteHost(task.chain.url().href()) == web::SiteHost(task.url.href());
 }
 
 Headers ValidatorsOf(const internal::StoredResponse& stored) {
@@ -64,12 +64,12 @@ v1::Retrieval RetrievalOf(const Task& task, const internal::HttpResponse& respon
   return v1::RETRIEVAL_FETCHED;
 }
 
-void AddVerdicts(const Task& task, const RobotsTxt& rules, internal::RawResponse& raw) {
-  const std::vector<v1::Agent> agents = TrackedAgents(task.policy().agents());
-  std::vector<RobotsTxt::Crawler> crawlers;
+void AddVerdicts(const Task& task, const web::RobotsTxt& rules, internal::RawResponse& raw) {
+  const std::vector<v1::Agent> agents = web::TrackedAgents(task.policy().agents());
+  std::vector<web::RobotsTxt::Crawler> crawlers;
   crawlers.reserve(agents.size());
   for (const v1::Agent& agent : agents) crawlers.push_back({agent.token(), agent.fallback()});
-  const std::vector<RobotsTxt::Verdict> verdicts =
+  const std::vector<web::RobotsTxt::Verdict> verdicts =
       rules.CheckEach(task.chain.url().path_and_query(), crawlers);
   for (size_t i = 0; i < agents.size(); ++i) {
     const std::string& token = agents[i].token();
@@ -85,14 +85,14 @@ bool NeedsConfirming(const ChainEnd& head) {
 
 }  // namespace
 
-absl::StatusOr<Task> Task::Parse(const std::string& value, const Secret& secret) {
+absl::StatusOr<Task> Task::Parse(const std::string& value, const runtime::Secret& secret) {
   internal::FetchRequest request;
   if (!request.ParseFromString(value)) return absl::InvalidArgumentError("not a FetchRequest");
   const internal::TaskKind kind = request.lease().kind();
   if (kind == internal::TASK_KIND_UNSPECIFIED || !internal::TaskKind_IsValid(kind)) {
     return absl::InvalidArgumentError("a FetchRequest is of no known kind");
   }
-  ASSIGN_OR_RETURN(Url url, Url::Parse(request.lease().url()));
+  ASSIGN_OR_RETURN(web::Url url, web::Url::Parse(request.lease().url()));
   RedirectChain chain(url);
   if (request.has_handover()) {
     ASSIGN_OR_RETURN(chain, RedirectChain::FromHandover(request.handover(), secret));
@@ -182,7 +182,7 @@ Async<TaskResult> Tasks::Probe(Task& task) {
   const internal::HttpResponse& response = arrival.response;
   probe.set_url(task.lease().url());
   probe.set_status_code(response.status_code());
-  probe.set_content_type(RepairUtf8(HeaderValue(response.headers(), "content-type")));
+  probe.set_content_type(base::RepairUtf8(HeaderValue(response.headers(), "content-type")));
   probe.set_no_such_host(arrival.no_such_host);
   if (arrival.no_such_host && arrival.robots->no_such_host) {
     probe.set_error(arrival.robots->file.error());
@@ -212,23 +212,24 @@ std::optional<TaskResult> Tasks::Interruption(Task& task, const ChainEnd& arriva
 
 internal::Extracted Tasks::Deferral(const Task& task, const Robots& robots,
                                     absl::Time until) const {
-  static const Counter deferrals("fetcher_deferrals_total",
-                                 "Tasks handed back because their host had no room.");
+  static const base::Counter deferrals("fetcher_deferrals_total",
+                                       "Tasks handed back because their host had no room.");
   deferrals.Add();
-  Log(LogLevel::kInfo, "deferred a task", {{"url", task.lease().url()}});
+  base::Log(base::LogLevel::kInfo, "deferred a task", {{"url", task.lease().url()}});
   internal::Extracted result = EmptyResult(task, robots);
   internal::Pacing& pacing = *result.mutable_pacing();
   pacing.set_deferred(true);
-  *pacing.mutable_not_before() = ToProto(std::max(until, FromProto(pacing.not_before())));
+  *pacing.mutable_not_before() =
+      base::ToProto(std::max(until, base::FromProto(pacing.not_before())));
   return result;
 }
 
 internal::Pacing Tasks::PacingOf(const Task& task, const Robots& robots) const {
   const bool on_own_host = IsOnOwnHost(task);
-  absl::Duration delay = FromProto(task.policy().delay());
+  absl::Duration delay = base::FromProto(task.policy().delay());
   if (on_own_host) delay = std::max(delay, robots.CrawlDelay(task.policy()));
   internal::Pacing pacing;
-  *pacing.mutable_delay() = ToProto(delay);
+  *pacing.mutable_delay() = base::ToProto(delay);
   gateway_.AddPacing(task.policy(), task.url, pacing);
   if (on_own_host && task.chain.length() > 0) {
     gateway_.AddPacing(task.policy(), task.chain.url(), pacing);
@@ -243,4 +244,4 @@ internal::Extracted Tasks::EmptyResult(const Task& task, const Robots& robots) c
   return result;
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

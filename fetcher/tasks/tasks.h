@@ -18,11 +18,11 @@
 #include "runtime/rpc/secret.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 struct Task {
   // Takes the value of a record on `fetch-requests`.
-  static absl::StatusOr<Task> Parse(const std::string& value, const Secret& secret);
+  static absl::StatusOr<Task> Parse(const std::string& value, const runtime::Secret& secret);
 
   const internal::Lease& lease() const { return request.lease(); }
   const internal::Policy& policy() const { return request.policy(); }
@@ -30,7 +30,7 @@ struct Task {
   // Its handover has become `chain`.
   internal::FetchRequest request;
   // The lease's.
-  Url url;
+  web::Url url;
   RedirectChain chain;
 };
 
@@ -39,7 +39,7 @@ class Tasks {
  public:
   // `address` is as in `FetcherOptions`.
   Tasks(Gateway& gateway, RobotsCache& robots, RedirectFollower& follower, LlmsCache& llms,
-        Secret secret, std::string address)
+        runtime::Secret secret, std::string address)
       : gateway_(gateway),
         robots_(robots),
         follower_(follower),
@@ -66,10 +66,10 @@ class Tasks {
   RobotsCache& robots_;
   RedirectFollower& follower_;
   LlmsCache& llms_;
-  const Secret secret_;
+  const runtime::Secret secret_;
   const std::string address_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_TASKS_TASKS_H_

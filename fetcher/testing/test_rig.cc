@@ -11,7 +11,7 @@
 #include "gtest/gtest.h"
 #include "runtime/blobs/disk_body_store.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 namespace {
 
 std::string NewFolder() {
@@ -21,9 +21,10 @@ std::string NewFolder() {
 }
 
 template <typename Message>
-Message OnlyMessage(const std::vector<Record>& records, Topic topic, uint64_t route) {
+Message OnlyMessage(const std::vector<runtime::Record>& records, runtime::Topic topic,
+                    uint64_t route) {
   EXPECT_EQ(records.size(), 1);
-  const Record& record = records.at(0);
+  const runtime::Record& record = records.at(0);
   EXPECT_EQ(record.topic, topic);
   EXPECT_EQ(record.route, route);
   Message message;
@@ -34,13 +35,13 @@ Message OnlyMessage(const std::vector<Record>& records, Topic topic, uint64_t ro
 }  // namespace
 
 FetcherRig::FetcherRig()
-    : folder_(NewFolder()), bodies_(OpenDiskBodyStore(folder_ / "bodies").value()) {
+    : folder_(NewFolder()), bodies_(runtime::OpenDiskBodyStore(folder_ / "bodies").value()) {
   policy_.set_project_id("project");
   policy_.set_crawl_id("crawl");
   policy_.set_site_id("site");
   policy_.set_user_agent("Tester");
   policy_.set_concurrency(4);
-  *policy_.mutable_timeout() = ToProto(absl::Seconds(30));
+  *policy_.mutable_timeout() = base::ToProto(absl::Seconds(30));
 }
 
 FetcherRig::~FetcherRig() {
@@ -62,37 +63,37 @@ internal::FetchRequest FetcherRig::Task(const std::string& url, internal::TaskKi
   return task;
 }
 
-std::future<std::vector<Record>> FetcherRig::Submit(const internal::FetchRequest& task) {
-  const auto sent = std::make_shared<std::vector<Record>>();
-  const auto done = std::make_shared<std::promise<std::vector<Record>>>();
-  const absl::Status status =
-      fetcher().Process({.value = task.SerializeAsString()},
-                        {.send = [sent](Record record) { sent->push_back(std::move(record)); },
-                         .done = [sent, done] { done->set_value(*sent); }});
+std::future<std::vector<runtime::Record>> FetcherRig::Submit(const internal::FetchRequest& task) {
+  const auto sent = std::make_shared<std::vector<runtime::Record>>();
+  const auto done = std::make_shared<std::promise<std::vector<runtime::Record>>>();
+  const absl::Status status = fetcher().Process(
+      {.value = task.SerializeAsString()},
+      {.send = [sent](runtime::Record record) { sent->push_back(std::move(record)); },
+       .done = [sent, done] { done->set_value(*sent); }});
   EXPECT_TRUE(status.ok()) << status;
   return done->get_future();
 }
 
 internal::RawResponse FetcherRig::Page(const internal::FetchRequest& task) {
-  return OnlyMessage<internal::RawResponse>(Submit(task).get(), Topic::kRawResponses,
-                                            RouteOf(task.lease().url()));
+  return OnlyMessage<internal::RawResponse>(Submit(task).get(), runtime::Topic::kRawResponses,
+                                            base::RouteOf(task.lease().url()));
 }
 
 std::vector<internal::RawResponse> FetcherRig::Pages(const std::string& url, int at_once) {
-  std::vector<std::future<std::vector<Record>>> pending(at_once);
+  std::vector<std::future<std::vector<runtime::Record>>> pending(at_once);
   for (auto& records : pending) records = Submit(Task(url));
   std::vector<internal::RawResponse> pages;
   pages.reserve(at_once);
   for (auto& records : pending) {
-    pages.push_back(
-        OnlyMessage<internal::RawResponse>(records.get(), Topic::kRawResponses, RouteOf(url)));
+    pages.push_back(OnlyMessage<internal::RawResponse>(records.get(), runtime::Topic::kRawResponses,
+                                                       base::RouteOf(url)));
   }
   return pages;
 }
 
 internal::Extracted FetcherRig::Direct(const internal::FetchRequest& task) {
-  return OnlyMessage<internal::Extracted>(Submit(task).get(), Topic::kExtracted,
-                                          RouteOf(task.lease().site_id()));
+  return OnlyMessage<internal::Extracted>(Submit(task).get(), runtime::Topic::kExtracted,
+                                          base::RouteOf(task.lease().site_id()));
 }
 
 internal::ResourceRequest FetcherRig::ResourceRequest(const std::string& url) const {
@@ -111,4 +112,4 @@ std::future<internal::ResourceResponse> FetcherRig::Load(const internal::Resourc
   return done->get_future();
 }
 
-}  // namespace parallax
+}  // namespace parallax::fetcher

@@ -13,7 +13,7 @@
 #include "runtime/rpc/secret.h"
 #include "runtime/stage/record.h"
 
-namespace parallax {
+namespace parallax::fetcher {
 
 // A real fetcher for tests, which starts at its first use and may reach 127.0.0.1.
 class FetcherRig {
@@ -28,7 +28,7 @@ class FetcherRig {
 
   internal::FetchRequest Task(const std::string& url,
                               internal::TaskKind kind = internal::TASK_KIND_PAGE) const;
-  std::future<std::vector<Record>> Submit(const internal::FetchRequest& task);
+  std::future<std::vector<runtime::Record>> Submit(const internal::FetchRequest& task);
   // Each expects one record: on `raw-responses`, or for `Direct` on `extracted`.
   internal::RawResponse Page(const internal::FetchRequest& task);
   internal::RawResponse Page(const std::string& url) { return Page(Task(url)); }
@@ -42,13 +42,13 @@ class FetcherRig {
   }
 
   const std::filesystem::path folder_;
-  const Secret secret_ = Secret::Random();
+  const runtime::Secret secret_ = runtime::Secret::Random();
   FetcherOptions options_ = {.seed_hosts = {"127.0.0.1"}};
   internal::Policy policy_;
-  std::unique_ptr<BodyStore> bodies_;
+  std::unique_ptr<runtime::BodyStore> bodies_;
   std::unique_ptr<Fetcher> fetcher_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::fetcher
 
 #endif  // PARALLAX_FETCHER_TESTING_TEST_RIG_H_

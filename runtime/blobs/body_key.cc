@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 absl::Status CheckBodyKey(absl::string_view key) {
   for (const absl::string_view part : absl::StrSplit(key, '/')) {
@@ -22,4 +22,4 @@ absl::Status CheckBodyFolder(absl::string_view folder) {
   return absl::InvalidArgumentError(absl::StrCat("\"", folder, "\" does not end in a slash"));
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

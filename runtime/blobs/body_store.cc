@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 std::string SiteFolder(absl::string_view project, absl::string_view site_id) {
   return absl::StrCat(project, "/", site_id, "/");
@@ -16,4 +16,4 @@ std::string BodyKey(absl::string_view project, absl::string_view site_id, absl::
   return absl::StrCat(BodyFolder(project, site_id), hash);
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Immutable, compressed blobs that all roles share: bodies, rendered DOMs, observation segments.
 // Keys are paths that start "PROJECT/SITE/". Thread-safe; every call may block.
@@ -36,6 +36,6 @@ std::string SiteFolder(absl::string_view project, absl::string_view site_id);
 std::string BodyFolder(absl::string_view project, absl::string_view site_id);
 std::string BodyKey(absl::string_view project, absl::string_view site_id, absl::string_view hash);
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_BLOBS_BODY_STORE_H_

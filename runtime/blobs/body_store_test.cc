@@ -17,7 +17,7 @@
 #include "runtime/testing/body_store_contract.h"
 #include "tests/http_fixture.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 using testing::HasSubstr;
@@ -102,7 +102,7 @@ TEST_F(S3BodyStoreTest, RetriesOverloadAndCutReplies) {
     return page_;
   });
   EXPECT_EQ(Store()->Get("p/a").value_or(""), "page");
-  EXPECT_THAT(MetricsText(), HasSubstr("bucket_errors_total{result=\"retried\"}"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr("bucket_errors_total{result=\"retried\"}"));
 }
 
 TEST_F(S3BodyStoreTest, AnOutageFailsLaterCallsAtOnceUntilTheRestIsOver) {
@@ -135,4 +135,4 @@ TEST_F(S3BodyStoreTest, ARefusalIsNotRetriedAndSaysWhatToSet) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::runtime

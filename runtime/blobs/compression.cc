@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr size_t kMaxBlobBytes = size_t{1} << 30;
@@ -41,4 +41,4 @@ absl::StatusOr<std::string> DecompressBlob(absl::string_view frame) {
   return bytes;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -22,7 +22,7 @@
 #include "runtime/blobs/body_key.h"
 #include "runtime/blobs/compression.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 namespace fs = std::filesystem;
@@ -44,7 +44,7 @@ absl::StatusOr<std::vector<std::string>> NamesIn(const std::string& folder) {
     if (name[0] != '.') names.push_back(std::move(name));
   }
   if (error && error.value() != ENOENT && error.value() != ENOTDIR) {
-    return FileError("list", folder, error.value());
+    return base::FileError("list", folder, error.value());
   }
   return names;
 }
@@ -54,7 +54,7 @@ template <typename Action>
 absl::Status InFolderOf(const std::string& path, const Action& action) {
   absl::Status status = action();
   for (int tries = 0; absl::IsNotFound(status) && tries < 8; ++tries) {
-    status = MakeFolders(Parent(path));
+    status = base::MakeFolders(Parent(path));
     if (status.ok()) status = action();
   }
   return status;
@@ -75,7 +75,7 @@ class DiskBodyStore final : public BodyStore {
     RETURN_IF_ERROR(Store(key, bytes, /*durably=*/true));
     for (std::string path = PathOf(key); path != root_;) {
       path = Parent(path);
-      ASSIGN_OR_RETURN(File folder, File::Open(path, O_RDONLY | O_DIRECTORY));
+      ASSIGN_OR_RETURN(base::File folder, base::File::Open(path, O_RDONLY | O_DIRECTORY));
       RETURN_IF_ERROR(folder.Sync());
     }
     return absl::OkStatus();
@@ -83,7 +83,7 @@ class DiskBodyStore final : public BodyStore {
 
   absl::StatusOr<std::string> Get(absl::string_view key) override {
     RETURN_IF_ERROR(CheckBodyKey(key));
-    ASSIGN_OR_RETURN(const std::string frame, ReadWholeFile(PathOf(key)));
+    ASSIGN_OR_RETURN(const std::string frame, base::ReadWholeFile(PathOf(key)));
     absl::StatusOr<std::string> bytes = DecompressBlob(frame);
     if (bytes.ok()) return bytes;
     return absl::DataLossError(
@@ -93,7 +93,7 @@ class DiskBodyStore final : public BodyStore {
   absl::Status Delete(absl::string_view key) override {
     RETURN_IF_ERROR(CheckBodyKey(key));
     const std::string path = PathOf(key);
-    if (unlink(path.c_str()) != 0 && errno != ENOENT) return FileError("delete", path, errno);
+    if (unlink(path.c_str()) != 0 && errno != ENOENT) return base::FileError("delete", path, errno);
     std::string folder = Parent(path);
     while (folder.size() > root_.size() && rmdir(folder.c_str()) == 0) folder = Parent(folder);
     return absl::OkStatus();
@@ -120,14 +120,15 @@ class DiskBodyStore final : public BodyStore {
     const std::string draft = absl::StrCat(incoming_, drafts_++);
     const std::string path = PathOf(key);
     absl::Status status = InFolderOf(draft, [&]() -> absl::Status {
-      ASSIGN_OR_RETURN(File file, File::Open(draft, O_WRONLY | O_CREAT | O_TRUNC));
+      ASSIGN_OR_RETURN(base::File file, base::File::Open(draft, O_WRONLY | O_CREAT | O_TRUNC));
       RETURN_IF_ERROR(file.Write(frame));
       return durably ? file.Sync() : absl::OkStatus();
     });
     if (status.ok()) {
       status = InFolderOf(path, [&] {
-        return std::rename(draft.c_str(), path.c_str()) == 0 ? absl::OkStatus()
-                                                             : FileError("write", path, errno);
+        return std::rename(draft.c_str(), path.c_str()) == 0
+                   ? absl::OkStatus()
+                   : base::FileError("write", path, errno);
       });
     }
     if (!status.ok()) unlink(draft.c_str());
@@ -197,9 +198,9 @@ void SweepDrafts(const std::string& incoming) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<BodyStore>> OpenDiskBodyStore(std::string folder) {
-  RETURN_IF_ERROR(MakeFolders(folder));
+  RETURN_IF_ERROR(base::MakeFolders(folder));
   SweepDrafts(absl::StrCat(folder, kIncoming));
   return std::make_unique<DiskBodyStore>(std::move(folder));
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

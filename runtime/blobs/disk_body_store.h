@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "runtime/blobs/body_store.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // A body store in `folder`, which is made if need be. Several processes may share it.
 //
@@ -15,6 +15,6 @@ namespace parallax {
 // keeps their order. So no part of a key may be empty, or start with "@" or ".".
 absl::StatusOr<std::unique_ptr<BodyStore>> OpenDiskBodyStore(std::string folder);
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_BLOBS_DISK_BODY_STORE_H_

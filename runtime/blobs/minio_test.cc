@@ -10,7 +10,7 @@
 #include "runtime/blobs/s3_client.h"
 #include "runtime/testing/body_store_contract.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 using testing::HasSubstr;
@@ -63,4 +63,4 @@ TEST(ProbeBodyStore, NamesAMissingBucketAndWrongKeys) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -23,7 +23,7 @@
 #include "runtime/blobs/compression.h"
 #include "runtime/blobs/s3_client.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr size_t kMessageBytes = 300;
@@ -71,7 +71,7 @@ absl::Status StatusOf(const S3Bucket& bucket, const S3Reply& reply) {
   const bool may_pass =
       reply.status >= 500 || reply.status == 408 || reply.status == 429 || code == "RequestTimeout";
   return {may_pass ? absl::StatusCode::kUnavailable : absl::StatusCode::kInternal,
-          Printable(said.substr(0, kMessageBytes) + AdviceFor(bucket, reply, code))};
+          base::Printable(said.substr(0, kMessageBytes) + AdviceFor(bucket, reply, code))};
 }
 
 // Remembers that the bucket is down. See `S3Patience::rest`.
@@ -92,9 +92,10 @@ class BucketOutage {
     const absl::MutexLock lock(&mutex_);
     const bool down = absl::IsUnavailable(outcome);
     if (down && failure_.ok()) {
-      Log(LogLevel::kError, "the bucket is unreachable", {{"cause", outcome.message()}});
+      base::Log(base::LogLevel::kError, "the bucket is unreachable",
+                {{"cause", outcome.message()}});
     } else if (!down && !failure_.ok()) {
-      Log(LogLevel::kWarning, "the bucket answers again");
+      base::Log(base::LogLevel::kWarning, "the bucket answers again");
     }
     failure_ = down ? outcome : absl::OkStatus();
     closed_until_ = absl::Now() + rest_;
@@ -221,16 +222,16 @@ class S3BodyStore final : public BodyStore {
         return status;
       }
       Count("retried");
-      Log(LogLevel::kInfo, "trying the bucket again", {{"cause", status.message()}});
+      base::Log(base::LogLevel::kInfo, "trying the bucket again", {{"cause", status.message()}});
       std::random_device random;
       absl::SleepFor(pause * std::uniform_real_distribution(0.5, 1.0)(random));
     }
   }
 
   static void Count(absl::string_view result) {
-    static const Counter errors("bucket_errors_total",
-                                "Requests to the bucket that went wrong, by what followed.",
-                                "result");
+    static const base::Counter errors("bucket_errors_total",
+                                      "Requests to the bucket that went wrong, by what followed.",
+                                      "result");
     errors.Add(result);
   }
 
@@ -260,4 +261,4 @@ absl::Status ProbeBodyStore(BodyStore& bodies) {
   return absl::FailedPreconditionError(status.message());
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

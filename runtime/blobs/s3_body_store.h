@@ -8,7 +8,7 @@
 #include "runtime/blobs/body_store.h"
 #include "runtime/blobs/s3_bucket.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct S3Patience {
   // Of a request that meets a network failure, a 408, a 429 or a 5xx.
@@ -28,6 +28,6 @@ std::unique_ptr<BodyStore> MakeS3BodyStore(S3Bucket bucket, S3Patience patience 
 // FAILED_PRECONDITION if it refuses.
 absl::Status ProbeBodyStore(BodyStore& bodies);
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_BLOBS_S3_BODY_STORE_H_

@@ -11,7 +11,7 @@
 #include "base/status_macros.h"
 #include "re2/re2.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 // Values that come from files often end in a line break.
@@ -76,4 +76,4 @@ absl::StatusOr<S3Bucket> S3Bucket::Locate(absl::string_view location, const Vari
   return bucket;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Where an S3-compatible bucket is, and how to sign requests to it.
 struct S3Bucket {
@@ -31,6 +31,6 @@ struct S3Bucket {
   std::string authorities;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_BLOBS_S3_BUCKET_H_

@@ -13,7 +13,7 @@
 #include "absl/strings/str_format.h"
 #include "base/ids.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr long kConnectSeconds = 5;
@@ -50,7 +50,7 @@ CurlHeaders HeadersOf(const S3Bucket& bucket, const S3Request& request) {
   const auto add = [&](const std::string& line) {
     headers.reset(curl_slist_append(headers.release(), line.c_str()));
   };
-  add("x-amz-content-sha256: " + Sha256Hex(request.body.value_or("")));
+  add("x-amz-content-sha256: " + base::Sha256Hex(request.body.value_or("")));
   if (request.body) add("content-type: application/zstd");
   if (!bucket.session_token.empty()) add("x-amz-security-token: " + bucket.session_token);
   return headers;
@@ -147,4 +147,4 @@ std::unique_ptr<S3Client::Connection> S3Client::Borrow() {
   return connection;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -13,7 +13,7 @@
 #include "absl/synchronization/mutex.h"
 #include "runtime/blobs/s3_bucket.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct S3Request {
   const char* method = "GET";
@@ -52,6 +52,6 @@ class S3Client {
   std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_BLOBS_S3_CLIENT_H_

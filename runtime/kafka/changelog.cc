@@ -15,7 +15,7 @@
 #include "runtime/kafka/partition_reader.h"
 #include "runtime/kafka/topics.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr char kClaimKey[] = "!claim";
@@ -115,8 +115,8 @@ absl::Status Changelog::Found(Producer& producer, const Producer::Patience& pati
 }
 
 absl::StatusOr<Changelog::Sync> Changelog::StartingPoint(const std::string& origin) {
-  static const Counter rebuilds("kafka_store_rebuilds_total",
-                                "Stores rebuilt from the start of their changelog.", "cause");
+  static const base::Counter rebuilds("kafka_store_rebuilds_total",
+                                      "Stores rebuilt from the start of their changelog.", "cause");
   const std::unique_ptr<StoreReader> store = database_.Reader(store_);
   const std::optional<std::string> own_origin = store->Get(kOriginKey);
   const std::pair<std::string, std::string> fields =
@@ -137,7 +137,8 @@ absl::StatusOr<Changelog::Sync> Changelog::StartingPoint(const std::string& orig
     return Sync{offset, absl::FromUnixSeconds(seconds)};
   }
   rebuilds.Add(cause);
-  Log(LogLevel::kInfo, "rebuilding a store from its changelog",
+  base::Log(
+      base::LogLevel::kInfo, "rebuilding a store from its changelog",
       {{"role", RoleName(store_.role)}, {"shard", absl::StrCat(store_.shard)}, {"store", cause}});
   RETURN_IF_ERROR(database_.Wipe(store_));
   return Sync{0, absl::Now()};
@@ -174,4 +175,4 @@ absl::Status Changelog::Write(Database::Batch& batch, Sync sync) {
   return database_.Write(batch);
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -12,7 +12,7 @@
 #include "runtime/stage/stage.h"
 #include "runtime/store/database.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Keeps one shard's store and its changelog partition equal. Not thread-safe.
 //
@@ -60,6 +60,6 @@ class Changelog {
   Producer::Receipt receipt_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_CHANGELOG_H_

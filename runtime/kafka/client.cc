@@ -8,7 +8,7 @@
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 // What exactly-once delivery rests on, and what has an option of its own.
@@ -150,4 +150,4 @@ rd_kafka_topic_t* KafkaClient::topic(absl::string_view name) {
   return found->second;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

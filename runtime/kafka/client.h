@@ -16,7 +16,7 @@
 #include "runtime/kafka/fault_reporter.h"
 #include "runtime/kafka/kafka_options.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 template <auto Destroy>
 struct KafkaDeleter {
@@ -76,6 +76,6 @@ class KafkaClient {
   std::map<std::string, rd_kafka_topic_t*, std::less<>> topics_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_CLIENT_H_

@@ -9,7 +9,7 @@
 #include "base/status_macros.h"
 #include "runtime/kafka/topics.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr int kMaxShards = 1024;
@@ -95,9 +95,9 @@ void Cluster::CheckHealth() {
     found = absl::UnavailableError(absl::StrCat(found.message(), " (last error: ", cause, ")"));
   }
   if (found.ok() && !was_healthy) {
-    Log(LogLevel::kInfo, "connected to Kafka", {{"brokers", options_.brokers}});
+    base::Log(base::LogLevel::kInfo, "connected to Kafka", {{"brokers", options_.brokers}});
   } else if (!found.ok() && was_healthy) {
-    Log(LogLevel::kWarning, "waiting for Kafka", {{"cause", found.message()}});
+    base::Log(base::LogLevel::kWarning, "waiting for Kafka", {{"cause", found.message()}});
   }
   const absl::MutexLock lock(&mutex_);
   health_ = std::move(found);
@@ -116,4 +116,4 @@ void Cluster::FollowOwners(PartitionReader& owners, absl::Duration period) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

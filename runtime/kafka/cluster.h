@@ -18,7 +18,7 @@
 #include "runtime/kafka/partition_reader.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // What the stages and workers of a process share. A thread of its own makes the topics, watches
 // that a broker answers, and follows who owns each shard. Thread-safe.
@@ -66,6 +66,6 @@ class Cluster {
   std::thread thread_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_CLUSTER_H_

@@ -12,7 +12,7 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr int kTickMs = 500;
@@ -64,7 +64,8 @@ void ConsumerGroup::Leave() {
   if (Close(client_->handle())) return client_.reset();
   // Destroying it would wait as well. It calls back only when polled, so it can be left behind.
   std::ignore = client_.release();
-  Log(LogLevel::kWarning, "left a group without the broker's answer", {{"group", name_}});
+  base::Log(base::LogLevel::kWarning, "left a group without the broker's answer",
+            {{"group", name_}});
 }
 
 absl::Status ConsumerGroup::health() const {
@@ -109,7 +110,7 @@ void ConsumerGroup::Run() {
 
 void ConsumerGroup::Rebalance(rd_kafka_resp_err_t change,
                               const rd_kafka_topic_partition_list_t& list) {
-  static const Counter rebalances("kafka_rebalances_total", "Assignments received.", "group");
+  static const base::Counter rebalances("kafka_rebalances_total", "Assignments received.", "group");
   rd_kafka_t* const handle = client_->handle();
   const bool active = !frozen_.HasBeenNotified();
   if (change != RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS) {
@@ -133,8 +134,8 @@ void ConsumerGroup::Rebalance(rd_kafka_resp_err_t change,
   rd_kafka_assign(handle, EmptyList().get());
   if (!active) return;
   rebalances.Add(name_);
-  Log(LogLevel::kInfo, "was assigned partitions",
-      {{"group", name_}, {"partitions", absl::StrJoin(partitions, ",")}});
+  base::Log(base::LogLevel::kInfo, "was assigned partitions",
+            {{"group", name_}, {"partitions", absl::StrJoin(partitions, ",")}});
   {
     const absl::MutexLock lock(&mutex_);
     held_ = partitions;
@@ -204,4 +205,4 @@ std::string ConsumerGroup::FullName(Topic topic) const {
   return absl::StrCat(cluster_.options().topic_prefix, TopicName(topic));
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

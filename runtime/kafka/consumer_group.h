@@ -17,7 +17,7 @@
 #include "runtime/kafka/cluster.h"
 #include "runtime/stage/record.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // The offset of the first record of a partition that is not finished with.
 struct Position {
@@ -91,6 +91,6 @@ class ConsumerGroup {
   std::thread thread_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_CONSUMER_GROUP_H_

@@ -4,11 +4,11 @@
 #include "base/log.h"
 #include "base/metrics.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 void Count(absl::string_view kind) {
-  static const Counter errors("kafka_errors_total", "Errors in talking to Kafka.", "kind");
+  static const base::Counter errors("kafka_errors_total", "Errors in talking to Kafka.", "kind");
   errors.Add(kind);
 }
 
@@ -20,7 +20,7 @@ void FaultReporter::Note(absl::string_view kind, absl::string_view cause) {
   latest_ = std::string(cause);
   if (absl::Now() < quiet_until_) return;
   quiet_until_ = absl::Now() + absl::Seconds(5);
-  Log(LogLevel::kWarning, "trouble with Kafka", {{"kind", kind}, {"cause", cause}});
+  base::Log(base::LogLevel::kWarning, "trouble with Kafka", {{"kind", kind}, {"cause", cause}});
 }
 
 std::string FaultReporter::latest() const {
@@ -33,7 +33,7 @@ void FaultReporter::Fatal(const absl::Status& cause) {
   if (!fatal_.ok()) return;
   fatal_ = cause;
   Count("fatal");
-  Log(LogLevel::kError, "cannot go on with Kafka", {{"cause", cause.message()}});
+  base::Log(base::LogLevel::kError, "cannot go on with Kafka", {{"cause", cause.message()}});
 }
 
 absl::Status FaultReporter::fatal() const {
@@ -41,4 +41,4 @@ absl::Status FaultReporter::fatal() const {
   return fatal_;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -8,7 +8,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Where the parts of one bus report trouble. Thread-safe.
 class FaultReporter {
@@ -30,6 +30,6 @@ class FaultReporter {
   absl::Status fatal_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_FAULT_REPORTER_H_

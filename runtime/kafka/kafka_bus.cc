@@ -13,7 +13,7 @@
 #include "runtime/kafka/stage_host.h"
 #include "runtime/kafka/worker_host.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct KafkaBus::Parts {
   std::unique_ptr<Cluster> cluster;
@@ -84,4 +84,4 @@ void KafkaBus::Drain(absl::Duration limit) {
   for (const auto& worker : parts_->workers) worker->Drain();
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

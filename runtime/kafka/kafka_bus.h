@@ -13,7 +13,7 @@
 #include "runtime/stage/worker.h"
 #include "runtime/store/database.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Runs this process's share of a cluster's stages and workers, and carries their records over
 // Kafka. Thread-safe.
@@ -63,6 +63,6 @@ class KafkaBus {
   const std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_KAFKA_BUS_H_

@@ -31,7 +31,7 @@
 #include "runtime/kafka/topics.h"
 #include "runtime/testing/toy_roles.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 using ::testing::ElementsAre;
@@ -152,7 +152,7 @@ class KafkaBusTest : public testing::Test {
     EXPECT_EQ(found, expected);
   }
 
-  const std::string folder_ = FreshTestFolder();
+  const std::string folder_ = base::FreshTestFolder();
   KafkaOptions options_;
   std::unique_ptr<Cluster> cluster_;
   std::unique_ptr<Producer> producer_;
@@ -246,7 +246,7 @@ TEST_F(KafkaBusTest, AStoreThatIsWipedForeignOrOldIsRebuilt) {
   carries_on();
   restart_with("!synced", "3 1000000000");
   carries_on();
-  EXPECT_THAT(MetricsText(), HasSubstr("rebuilds_total{cause=\"old\"} 1"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr("rebuilds_total{cause=\"old\"} 1"));
 }
 
 TEST_F(KafkaBusTest, AFencedOwnerTakesItsShardBackAndTheOtherSideLeavesNoTrace) {
@@ -386,4 +386,4 @@ TEST_F(KafkaBusTest, ItWaitsForABrokerThatIsAwayAndThenCarriesOn) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::runtime

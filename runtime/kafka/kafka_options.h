@@ -7,7 +7,7 @@
 
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct KafkaOptions {
   // "host:port", separated by commas.
@@ -29,6 +29,6 @@ struct WorkerLimits {
   absl::Duration handover = absl::Seconds(15);
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_KAFKA_OPTIONS_H_

@@ -12,7 +12,7 @@
 #include "base/status_macros.h"
 #include "runtime/kafka/topics.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr int64_t kNoClaim = std::numeric_limits<int64_t>::max();
@@ -47,8 +47,9 @@ absl::Status KafkaShardLog::Excused(absl::Status error) const {
 }
 
 absl::Status KafkaShardLog::TakeOver() {
-  static const Counter takeovers("kafka_takeovers_total", "Shards taken over.", "role");
-  static const Latency duration("kafka_takeover_seconds", "Time to take a shard over.", "role");
+  static const base::Counter takeovers("kafka_takeovers_total", "Shards taken over.", "role");
+  static const base::Latency duration("kafka_takeover_seconds", "Time to take a shard over.",
+                                      "role");
   const absl::Time start = absl::Now();
   const Producer::Patience wanted = [this] { return retire_by() == absl::InfiniteFuture(); };
   Close();
@@ -75,8 +76,8 @@ absl::Status KafkaShardLog::TakeOver() {
   Settle();
   takeovers.Add(RoleName(store_.role));
   duration.Observe(RoleName(store_.role), absl::Now() - start);
-  Log(LogLevel::kInfo, "took a shard over",
-      {{"role", RoleName(store_.role)}, {"shard", absl::StrCat(store_.shard)}});
+  base::Log(base::LogLevel::kInfo, "took a shard over",
+            {{"role", RoleName(store_.role)}, {"shard", absl::StrCat(store_.shard)}});
   return absl::OkStatus();
 }
 
@@ -123,7 +124,8 @@ void KafkaShardLog::Refused(const Record& record, const absl::Status& why) {
 }
 
 absl::Status KafkaShardLog::Commit(Step& step) {
-  static const Latency duration("kafka_commit_seconds", "Time to commit a transaction.", "role");
+  static const base::Latency duration("kafka_commit_seconds", "Time to commit a transaction.",
+                                      "role");
   if (polled_.empty() && step.writes().empty() && step.outputs().empty()) return absl::OkStatus();
   for (const Position& position : reached_) {
     step.Put(ConsumedKey(position.topic), absl::StrCat(position.offset));
@@ -191,4 +193,4 @@ void KafkaShardLog::Close() {
   refused_.clear();
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

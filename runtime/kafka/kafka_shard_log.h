@@ -20,7 +20,7 @@
 #include "runtime/stage/shard_log.h"
 #include "runtime/store/database.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // One shard on Kafka. A step is one transaction, of its outputs and its changelog records, and then
 // one batch of the store. The offsets of its inputs are keys of the store, "!consumed/TOPIC", so
@@ -87,6 +87,6 @@ class KafkaShardLog final : public ShardLog {
   absl::Time retire_by_ = absl::InfiniteFuture();
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_KAFKA_SHARD_LOG_H_

@@ -1,6 +1,6 @@
 #include "runtime/kafka/offset_tracker.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 void OffsetTracker::Open(int partition, int64_t offset) {
   partitions_[partition] = {.next = offset};
@@ -41,4 +41,4 @@ std::map<int, int64_t> OffsetTracker::Finished() const {
   return offsets;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <map>
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Which of a worker's records are unfinished, and so how far each partition may be committed.
 // Records finish in any order. Not thread-safe.
@@ -52,6 +52,6 @@ class OffsetTracker {
   Ticket next_ticket_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_OFFSET_TRACKER_H_

@@ -8,7 +8,7 @@
 #include "base/metrics.h"
 #include "runtime/kafka/producer.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 absl::Status CheckFormat(const Message& message) {
@@ -45,7 +45,7 @@ absl::string_view Message::header(const char* name) const {
 }
 
 Record Message::ToRecord(Topic topic) const {
-  static const Counter read("kafka_records_in_total", "Records read from Kafka.", "topic");
+  static const base::Counter read("kafka_records_in_total", "Records read from Kafka.", "topic");
   read.Add(TopicName(topic));
   return {.topic = topic,
           .key = std::string(key()),
@@ -119,9 +119,9 @@ int64_t PartitionReader::Lag(absl::string_view topic, int partition, int64_t off
 }
 
 void ReportLag(Topic topic, int64_t records) {
-  static const Gauge lag("kafka_lag_records", "Unfinished records of the partitions held here.",
-                         "topic");
+  static const base::Gauge lag("kafka_lag_records",
+                               "Unfinished records of the partitions held here.", "topic");
   lag.Set(TopicName(topic), static_cast<double>(records));
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -14,7 +14,7 @@
 #include "runtime/kafka/client.h"
 #include "runtime/stage/record.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // What a feed gives: a committed record, or word that its partition has no more for now.
 class Message {
@@ -78,6 +78,6 @@ class PartitionReader {
 // Publishes the sum of this process's `PartitionReader::Lag` over a topic.
 void ReportLag(Topic topic, int64_t records);
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_PARTITION_READER_H_

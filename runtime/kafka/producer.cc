@@ -8,7 +8,7 @@
 #include "base/status_macros.h"
 #include "runtime/kafka/topics.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 // Until it ends, the open transaction of a dead owner holds up the readers of its partitions.
@@ -105,7 +105,8 @@ absl::Status Producer::Put(Destination to, absl::string_view key,
 absl::Status Producer::Produce(Destination to, absl::string_view key,
                                std::optional<absl::string_view> value, Headers headers,
                                Receipt* receipt) {
-  static const Counter written("kafka_records_out_total", "Records written to Kafka.", "topic");
+  static const base::Counter written("kafka_records_out_total", "Records written to Kafka.",
+                                     "topic");
   static const std::string format = absl::StrCat(kRecordFormat);
   rd_kafka_headers_t* const list = rd_kafka_headers_new(headers.size() + 1);
   rd_kafka_header_add(list, kFormatHeader, -1, format.c_str(), -1);
@@ -150,4 +151,4 @@ absl::Status Producer::Commit(const Patience& patient) {
   return Persist(rd_kafka_commit_transaction, client_->handle(), "commit a transaction", patient);
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

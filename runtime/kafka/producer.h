@@ -17,7 +17,7 @@
 #include "runtime/kafka/kafka_options.h"
 #include "runtime/stage/record.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Every record says in this header which format it has. One without it has the first.
 inline constexpr char kFormatHeader[] = "format";
@@ -78,6 +78,6 @@ class Producer {
   const int partitions_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_PRODUCER_H_

@@ -13,7 +13,7 @@
 #include "runtime/kafka/partition_reader.h"
 #include "runtime/stage/shard_runner.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct StageHost::Shard {
   Shard(StageHost& host, int index)
@@ -102,7 +102,7 @@ void StageHost::Assigned(const std::set<int>& partitions) {
 }
 
 void StageHost::Tick() {
-  static const Gauge owned("kafka_shards_owned", "Shards assigned to this process.", "role");
+  static const base::Gauge owned("kafka_shards_owned", "Shards assigned to this process.", "role");
   const ShardMap held = shards();
   std::vector<Position> positions;
   std::map<Topic, int64_t> lag;
@@ -148,4 +148,4 @@ StageHost::ShardMap StageHost::shards() const {
   return shards_;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -16,7 +16,7 @@
 #include "runtime/stage/stage.h"
 #include "runtime/store/database.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Runs those shards of a role that its group assigns to this process. They go on running through a
 // rebalance, which fencing makes safe, so one that stays is not disturbed. Thread-safe.
@@ -59,6 +59,6 @@ class StageHost final : public Shards, private ConsumerGroup::Member {
   ShardMap shards_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_STAGE_HOST_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr int kMetadataTimeoutMs = 2000;
@@ -177,4 +177,4 @@ absl::Status ProbeTopics(KafkaClient& client) {
       "find the topics");
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

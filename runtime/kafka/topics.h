@@ -11,7 +11,7 @@
 #include "runtime/stage/record.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // The largest record of any topic, before compression. An observation is 4 MiB at most.
 inline constexpr size_t kMaxRecordBytes = 8 << 20;
@@ -37,6 +37,6 @@ absl::Status EnsureTopics(KafkaClient& client, const KafkaOptions& options);
 // Whether a broker answers, and still has the topics.
 absl::Status ProbeTopics(KafkaClient& client);
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_TOPICS_H_

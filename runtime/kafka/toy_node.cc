@@ -19,12 +19,12 @@ int main(int argc, char** argv) {
   int shards = 0;
   if (argc != 4 || brokers == nullptr || !absl::SimpleAtoi(argv[2], &shards)) return 2;
   std::atomic<int> starts = 0;
-  const auto database = parallax::Database::Open(argv[3]);
-  const auto bus = parallax::KafkaBus::Connect({.brokers = brokers,
-                                                .properties = {"session.timeout.ms=6000"},
-                                                .topic_prefix = argv[1],
-                                                .shards = shards});
+  const auto database = parallax::runtime::Database::Open(argv[3]);
+  const auto bus = parallax::runtime::KafkaBus::Connect({.brokers = brokers,
+                                                         .properties = {"session.timeout.ms=6000"},
+                                                         .topic_prefix = argv[1],
+                                                         .shards = shards});
   if (!database.ok() || !bus.ok()) return 1;
-  (*bus)->RunStage(parallax::NumberingStage::Spec(starts), **database, "child");
+  (*bus)->RunStage(parallax::runtime::NumberingStage::Spec(starts), **database, "child");
   while (true) pause();
 }

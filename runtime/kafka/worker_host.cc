@@ -11,7 +11,7 @@
 #include "base/metrics.h"
 #include "runtime/stage/malformed.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr absl::Duration kResendPause = absl::Milliseconds(250);
@@ -85,7 +85,8 @@ void WorkerHost::Assigned(const std::set<int>& partitions) {
 }
 
 void WorkerHost::Tick() {
-  static const Gauge in_hand("kafka_in_flight_records", "Records that a worker holds.", "topic");
+  static const base::Gauge in_hand("kafka_in_flight_records", "Records that a worker holds.",
+                                   "topic");
   if (!unopened_.empty() && group_.health().ok()) {
     Pause();
     OpenPartitions();
@@ -279,4 +280,4 @@ void WorkerHost::ReplaceProducer() {
     unsent_.push_back(output);
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

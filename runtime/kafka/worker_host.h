@@ -21,7 +21,7 @@
 #include "runtime/stage/record.h"
 #include "runtime/stage/worker.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Gives a worker the records of the partitions that its group assigns to this process, and commits
 // each offset once the outputs of that record and all earlier ones are acknowledged. Thread-safe.
@@ -107,6 +107,6 @@ class WorkerHost final : private ConsumerGroup::Member {
   std::thread acknowledgements_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_KAFKA_WORKER_HOST_H_

@@ -8,7 +8,7 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 constexpr absl::string_view kHeadKey = "!inbox-head";
@@ -110,7 +110,7 @@ void Inbox::Consume(Database::Batch& batch) {
 }
 
 void Inbox::Consumed() {
-  static const Gauge depth("inbox_records", "Records waiting on the in-process bus.", "role");
+  static const base::Gauge depth("inbox_records", "Records waiting on the in-process bus.", "role");
   polled_.clear();
   const absl::MutexLock lock(&mutex_);
   head_ = next_;
@@ -138,4 +138,4 @@ absl::StatusOr<Record> Inbox::ReadBack(uint64_t number) {
   return Record{.topic = topic, .value = std::move(value)};
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -13,7 +13,7 @@
 #include "runtime/stage/record.h"
 #include "runtime/store/database.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // The input of one shard on the in-process bus: records that senders stored with their own steps,
 // and records that only pass through memory. Thread-safe, for one receiver.
@@ -73,6 +73,6 @@ class Inbox {
   bool woken_ = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_LOCAL_INBOX_H_

@@ -10,7 +10,7 @@
 #include "runtime/stage/malformed.h"
 #include "runtime/stage/shard_log.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 class StoredShards final : public Shards {
@@ -184,4 +184,4 @@ std::unique_ptr<Shards> ReadOnlyShards(Database& database, Role role) {
   return std::make_unique<StoredShards>(database, role);
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

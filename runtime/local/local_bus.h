@@ -16,7 +16,7 @@
 #include "runtime/stage/worker.h"
 #include "runtime/store/database.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct LocalBusOptions {
   // At most one for each role.
@@ -78,6 +78,6 @@ class LocalBus {
 // The one shard of `role` in a database on which no stage is running. Calls are refused.
 std::unique_ptr<Shards> ReadOnlyShards(Database& database, Role role);
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_LOCAL_LOCAL_BUS_H_

@@ -21,7 +21,7 @@
 #include "gtest/gtest.h"
 #include "runtime/stage/malformed.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 using testing::ElementsAre;
@@ -127,7 +127,7 @@ class LocalBusTest : public testing::Test {
     return Eventually([&] { return Values(role, prefix).size() >= count; });
   }
 
-  const std::string folder_ = FreshTestFolder();
+  const std::string folder_ = base::FreshTestFolder();
   Relay fetcher_{Topic::kRawResponses};
   Relay extractor_{Topic::kExtracted};
   // For stages that fail on purpose. They are here because they must outlive the bus.
@@ -153,7 +153,7 @@ TEST_F(LocalBusTest, RecordsGoThroughTheWorkersAndBack) {
   ASSERT_TRUE(Send(Topic::kFetchRequests, "page").ok());
   ASSERT_TRUE(Holds(Role::kCoordinator, "extracted/", 1));
   EXPECT_THAT(Values(Role::kCoordinator, "extracted/"), ElementsAre("page++"));
-  EXPECT_THAT(MetricsText(), HasSubstr("malformed_records_total{topic=\"fetch-requests\"}"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr("malformed_records_total{topic=\"fetch-requests\"}"));
 }
 
 TEST_F(LocalBusTest, AMalformedRecordIsSetAsideAndBlocksNothing) {
@@ -163,7 +163,7 @@ TEST_F(LocalBusTest, AMalformedRecordIsSetAsideAndBlocksNothing) {
   ASSERT_TRUE(Holds(Role::kAuditor, "observations/", 1));
   bus_->Stop();
   EXPECT_THAT(Values(Role::kAuditor, kSetAsidePrefix), ElementsAre("garbage"));
-  EXPECT_THAT(MetricsText(), HasSubstr("malformed_records_total{topic=\"observations\"}"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr("malformed_records_total{topic=\"observations\"}"));
 }
 
 TEST_F(LocalBusTest, LingerEndsAtAnotherTopicACallAFullStepOrAStop) {
@@ -256,7 +256,7 @@ TEST_F(LocalBusTest, WithRetryANewStageGetsTheSameInputs) {
   Restart();
   ASSERT_TRUE(Send(Topic::kFetchRequests, "page").ok());
   ASSERT_TRUE(Eventually([&] { return !bus_->health().ok(); }));
-  EXPECT_THAT(MetricsText(), HasSubstr("stage_failures_total{role=\"coordinator\"}"));
+  EXPECT_THAT(base::MetricsText(), HasSubstr("stage_failures_total{role=\"coordinator\"}"));
   broken_ = false;
   ASSERT_TRUE(Eventually([&] { return bus_->health().ok(); }));
   EXPECT_THAT(Values(Role::kCoordinator, "extracted/"), ElementsAre("page++"));
@@ -313,4 +313,4 @@ TEST_F(LocalBusTest, EveryRecordArrivesOnceAndInOrderDespiteFailuresAndRestarts)
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::runtime

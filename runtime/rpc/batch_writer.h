@@ -8,7 +8,7 @@
 #include "google/protobuf/repeated_ptr_field.h"
 #include "grpcpp/support/sync_stream.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 inline absl::Status CallerHasGone() { return absl::CancelledError("the caller has gone"); }
 
@@ -48,6 +48,6 @@ class BatchWriter {
   size_t bytes_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_RPC_BATCH_WRITER_H_

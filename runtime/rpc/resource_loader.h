@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Loads what a rendering page asks for, through a fetcher: its guard, limits and cache.
 // Thread-safe.
@@ -29,6 +29,6 @@ class ResourceLoader {
                       Callbacks callbacks) = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_RPC_RESOURCE_LOADER_H_

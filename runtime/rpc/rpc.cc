@@ -6,7 +6,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 grpc::Status ToGrpc(const absl::Status& status) {
   // The message travels as metadata, and a client drops a reply with more than 8 KiB of that.
@@ -34,4 +34,4 @@ absl::StatusOr<std::string> ProjectName(absl::string_view project_id) {
                    "underscores, starting with a letter or digit"));
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

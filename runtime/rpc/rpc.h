@@ -12,7 +12,7 @@ namespace grpc {
 class ServerContext;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::runtime {
 
 // The most that any Parallax server or client takes in one gRPC message.
 inline constexpr int kMaxRpcBytes = 512 << 20;
@@ -28,6 +28,6 @@ absl::StatusOr<std::string> ProjectName(absl::string_view project_id);
 using ProjectGate = std::function<absl::StatusOr<std::string>(const grpc::ServerContext&,
                                                               absl::string_view project_id)>;
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_RPC_RPC_H_

@@ -6,7 +6,7 @@
 #include "gtest/gtest.h"
 #include "runtime/rpc/secret.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 using testing::HasSubstr;
@@ -49,4 +49,4 @@ TEST(Rpc, StatusSurvivesGrpc) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::runtime

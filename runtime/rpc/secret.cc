@@ -11,7 +11,7 @@
 #include "absl/strings/escaping.h"
 #include "base/ids.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 // A sealed value is the nonce, the AES-256-GCM ciphertext and the tag.
@@ -54,14 +54,15 @@ bool RunCipher(const Cipher& cipher, absl::string_view input, std::string& outpu
 
 }  // namespace
 
-Secret::Secret(absl::string_view text) : key_(absl::HexStringToBytes(MakeId({"seal", text}, 64))) {}
+Secret::Secret(absl::string_view text)
+    : key_(absl::HexStringToBytes(base::MakeId({"seal", text}, 64))) {}
 
 Secret Secret::Random() { return Secret(RandomBytes(32)); }
 
 std::string Secret::NewText() { return absl::BytesToHexString(RandomBytes(32)); }
 
 std::string Secret::TokenFor(absl::string_view purpose) const {
-  return MakeId({"token", purpose, key_}, 64);
+  return base::MakeId({"token", purpose, key_}, 64);
 }
 
 std::string Secret::Seal(absl::string_view plain) const {
@@ -89,4 +90,4 @@ absl::StatusOr<std::string> Secret::Open(absl::string_view sealed) const {
   return absl::FailedPreconditionError("the value is damaged, or was sealed with another secret");
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // The secret that roles share. It keeps `--header` values out of topics and stores. Immutable.
 class Secret {
@@ -28,6 +28,6 @@ class Secret {
   std::string key_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_RPC_SECRET_H_

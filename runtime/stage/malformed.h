@@ -6,7 +6,7 @@
 #include "runtime/stage/record.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Where a shard's store keeps the records that it set aside.
 inline constexpr absl::string_view kSetAsidePrefix = "!malformed/";
@@ -17,6 +17,6 @@ void ReportMalformed(Topic topic, const absl::Status& why);
 // Keeps the start of a refused record for inspection. A topic has 256 places, which are reused.
 void SetAside(const Record& record, Step& step);
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STAGE_MALFORMED_H_

@@ -1,6 +1,6 @@
 #include "runtime/stage/record.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 absl::string_view TopicName(Topic topic) {
   switch (topic) {
@@ -26,4 +26,4 @@ absl::string_view TopicName(Topic topic) {
   return "unknown";
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

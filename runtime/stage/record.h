@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // The values are stored: add new ones at the end.
 enum class Topic : uint8_t {
@@ -36,6 +36,6 @@ struct Record {
   std::string value;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STAGE_RECORD_H_

@@ -9,7 +9,7 @@
 #include "runtime/stage/stage.h"
 #include "runtime/store/store.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // One shard's side of a bus: where its inputs come from and how its steps become durable. Only
 // `Wake` may be called from more than one thread. An error is CANCELLED if it comes only of the
@@ -39,6 +39,6 @@ class ShardLog {
   virtual absl::Status Commit(Step& step) = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STAGE_SHARD_LOG_H_

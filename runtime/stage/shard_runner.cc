@@ -10,13 +10,13 @@
 #include "base/status_macros.h"
 #include "runtime/stage/malformed.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 struct StepMetrics {
-  Counter inputs{"stage_inputs_total", "Records consumed by committed steps.", "role"};
-  Counter failures{"stage_failures_total", "Failed steps and takeovers.", "role"};
-  Latency duration{"stage_step_seconds", "Time to run and commit a step.", "role"};
+  base::Counter inputs{"stage_inputs_total", "Records consumed by committed steps.", "role"};
+  base::Counter failures{"stage_failures_total", "Failed steps and takeovers.", "role"};
+  base::Latency duration{"stage_step_seconds", "Time to run and commit a step.", "role"};
 };
 
 const StepMetrics& Metrics() {
@@ -86,13 +86,14 @@ void ShardRunner::Run() {
     }
     Halted(failure);
     // A broker may be away in the normal course of things.
-    const LogLevel level = absl::IsUnavailable(failure) ? LogLevel::kWarning : LogLevel::kError;
-    Log(moving ? LogLevel::kInfo : level,
-        moving ? "a shard waits for its group to settle"
-               : "a step failed; the shard will start again",
-        {{"role", RoleName(spec_.role)},
-         {"shard", absl::StrCat(id_.index)},
-         {"cause", failure.message()}});
+    const base::LogLevel level =
+        absl::IsUnavailable(failure) ? base::LogLevel::kWarning : base::LogLevel::kError;
+    base::Log(moving ? base::LogLevel::kInfo : level,
+              moving ? "a shard waits for its group to settle"
+                     : "a step failed; the shard will start again",
+              {{"role", RoleName(spec_.role)},
+               {"shard", absl::StrCat(id_.index)},
+               {"cause", failure.message()}});
     const absl::MutexLock lock(&mutex_);
     if (mutex_.AwaitWithTimeout(IsSet(stop_by_), backoff_)) break;
     backoff_ = std::min(backoff_ * 2, options_.longest_backoff);
@@ -209,4 +210,4 @@ std::optional<absl::Time> ShardRunner::stop_by() const {
   return stop_by_;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

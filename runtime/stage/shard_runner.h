@@ -19,7 +19,7 @@
 #include "runtime/stage/shard_log.h"
 #include "runtime/stage/stage.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct RunnerOptions {
   // A step takes no more input once it has this much.
@@ -93,6 +93,6 @@ class ShardRunner {
   std::thread thread_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STAGE_SHARD_RUNNER_H_

@@ -10,7 +10,7 @@
 #include "base/ids.h"
 #include "runtime/store/store.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // All the shards of one role, wherever each is running. The gRPC services are written against this,
 // so any process can answer any call. Thread-safe. UNAVAILABLE means that a shard has no owner.
@@ -28,10 +28,10 @@ class Shards {
 
   // The shard of a site id or a project.
   int Of(absl::string_view name) const {
-    return static_cast<int>(RouteOf(name) % static_cast<uint64_t>(count()));
+    return static_cast<int>(base::RouteOf(name) % static_cast<uint64_t>(count()));
   }
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STAGE_SHARDS_H_

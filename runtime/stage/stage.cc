@@ -5,7 +5,7 @@
 
 #include "absl/strings/match.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 absl::string_view RoleName(Role role) {
   return role == Role::kCoordinator ? "coordinator" : "auditor";
@@ -72,4 +72,4 @@ bool Step::DeleteSome(absl::string_view prefix, size_t limit) {
 
 void Step::Emit(Record record) { outputs_.push_back(std::move(record)); }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

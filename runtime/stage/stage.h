@@ -16,7 +16,7 @@
 #include "runtime/stage/record.h"
 #include "runtime/store/store.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // One transaction of a shard. Its writes, its output records and the consumption of its inputs are
 // committed together or not at all. Reads see the step's own writes.
@@ -97,6 +97,6 @@ struct StageSpec {
   std::function<std::unique_ptr<Stage>(ShardId, Step&)> start;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STAGE_STAGE_H_

@@ -7,7 +7,7 @@
 #include "absl/status/status.h"
 #include "runtime/stage/record.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // A role that keeps nothing: each input record becomes some output records. Thread-safe.
 //
@@ -29,6 +29,6 @@ class Worker {
   virtual absl::Status Process(Record record, Outputs outputs) = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STAGE_WORKER_H_

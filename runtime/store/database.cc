@@ -28,7 +28,7 @@
 #include "base/log.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 namespace fs = std::filesystem;
@@ -68,8 +68,8 @@ class RocksLog final : public rocksdb::Logger {
   void Logv(const char* format, va_list arguments) override {
     std::array<char, 500> line{};
     std::vsnprintf(line.data(), line.size(), format, arguments);
-    Log(LogLevel::kInfo, "RocksDB reports an error",
-        {{"text", absl::StripAsciiWhitespace(line.data())}});
+    base::Log(base::LogLevel::kInfo, "RocksDB reports an error",
+              {{"text", absl::StripAsciiWhitespace(line.data())}});
   }
 };
 
@@ -113,10 +113,11 @@ rocksdb::Options Tuning() {
 
 absl::Status WriteFormat(const std::string& folder) {
   const std::string path = folder + "/FORMAT";
-  ASSIGN_OR_RETURN(File draft, File::Open(path + ".new", O_WRONLY | O_CREAT | O_TRUNC));
+  ASSIGN_OR_RETURN(base::File draft, base::File::Open(path + ".new", O_WRONLY | O_CREAT | O_TRUNC));
   RETURN_IF_ERROR(draft.Write(absl::StrCat(kFormat, "\n")));
   RETURN_IF_ERROR(draft.Sync());
-  if (std::rename(draft.path().c_str(), path.c_str()) != 0) return FileError("write", path, errno);
+  if (std::rename(draft.path().c_str(), path.c_str()) != 0)
+    return base::FileError("write", path, errno);
   return absl::OkStatus();
 }
 
@@ -202,7 +203,7 @@ void Database::Batch::Add(StoreId store, const Step::Writes& writes) {
 }
 
 absl::Status Database::Check(const std::string& folder) {
-  ASSIGN_OR_RETURN(const std::string text, ReadWholeFile(folder + "/FORMAT"));
+  ASSIGN_OR_RETURN(const std::string text, base::ReadWholeFile(folder + "/FORMAT"));
   int format = 0;
   if (!absl::SimpleAtoi(text, &format) || format < 1) {
     return absl::DataLossError(absl::StrCat(folder, "/FORMAT does not hold a format version"));
@@ -214,13 +215,13 @@ absl::Status Database::Check(const std::string& folder) {
   }
   // A kill can come between writing FORMAT and RocksDB's first files.
   const std::string current = folder + "/CURRENT";
-  return Exists(current) ? absl::OkStatus() : FileError("open", current, errno);
+  return Exists(current) ? absl::OkStatus() : base::FileError("open", current, errno);
 }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& folder) {
   rocksdb::Options options = Tuning();
   if (absl::Status found = Check(folder); absl::IsNotFound(found)) {
-    RETURN_IF_ERROR(MakeFolders(folder));
+    RETURN_IF_ERROR(base::MakeFolders(folder));
     RETURN_IF_ERROR(WriteFormat(folder));
     options.create_if_missing = true;
   } else if (!found.ok()) {
@@ -282,4 +283,4 @@ absl::Status Database::Resume() {
                    db_->GetName());
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

@@ -14,7 +14,7 @@ class DB;
 class WriteBatch;
 }  // namespace rocksdb
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Names one shard's store.
 struct StoreId {
@@ -79,6 +79,6 @@ class Database {
   std::unique_ptr<rocksdb::DB> db_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STORE_DATABASE_H_

@@ -22,7 +22,7 @@
 #include "runtime/store/database.h"
 #include "runtime/testing/memory_store.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 namespace fs = std::filesystem;
@@ -66,7 +66,7 @@ std::map<fs::path, fs::file_time_type> Listing(const std::string& folder) {
 }
 
 TEST(Step, ReadsLikeAMapOverEitherStore) {
-  const auto database = Database::Open(FreshTestFolder()).value();
+  const auto database = Database::Open(base::FreshTestFolder()).value();
   Put(*database, {Role::kCoordinator, 256}, "a", "another shard's");
   Put(*database, {Role::kAuditor, 255}, "a", "another role's");
   const auto stored = database->Reader(kStore);
@@ -124,7 +124,7 @@ TEST(Step, AFailedReadOrABadValueFailsIt) {
 }
 
 TEST(Database, WipeEmptiesOneStoreForGood) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   auto database = Database::Open(folder).value();
   for (const int shard : {254, 255, 256}) Put(*database, {Role::kCoordinator, shard}, "\xff", "v");
   ASSERT_TRUE(database->Wipe(kStore).ok());
@@ -136,7 +136,7 @@ TEST(Database, WipeEmptiesOneStoreForGood) {
 }
 
 TEST(Database, ANewerFormatIsRefusedAndLeftAlone) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   ASSERT_TRUE(Database::Open(folder).ok());
   std::ofstream(folder + "/FORMAT") << "2\n";
   const auto before = Listing(folder);
@@ -146,7 +146,7 @@ TEST(Database, ANewerFormatIsRefusedAndLeftAlone) {
 }
 
 TEST(Database, AReadOnlyViewWritesNothingAndBlocksNoWriter) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   EXPECT_TRUE(absl::IsNotFound(Database::OpenReadOnly(folder).status()));
   Put(*Database::Open(folder).value(), kStore, "key", "old");
   const auto before = Listing(folder);
@@ -159,7 +159,7 @@ TEST(Database, AReadOnlyViewWritesNothingAndBlocksNoWriter) {
 }
 
 TEST(Database, ViewsOfABusyWriterHaveNoHoles) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   const auto database = Database::Open(folder).value();
   std::atomic<int> written = 0;
   constexpr int kWrites = 1500;
@@ -182,7 +182,7 @@ TEST(Database, ViewsOfABusyWriterHaveNoHoles) {
 }
 
 TEST(DiskBodyStore, CompressesAndLeavesNoEmptyFolders) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   const auto bodies = OpenDiskBodyStore(folder).value();
   const std::string key = BodyKey("shop", "site", "abc");
   ASSERT_TRUE(bodies->PutDurably(key, std::string(1 << 20, 'x')).ok());
@@ -192,7 +192,7 @@ TEST(DiskBodyStore, CompressesAndLeavesNoEmptyFolders) {
 }
 
 TEST(DiskBodyStore, AFailedWriteNamesThePathAndLeavesNoDraft) {
-  const std::string folder = FreshTestFolder();
+  const std::string folder = base::FreshTestFolder();
   const auto bodies = OpenDiskBodyStore(folder).value();
   std::ofstream(folder + "/p") << "in the way";
   EXPECT_THAT(bodies->Put("p/abc", "x").ToString(), HasSubstr("/p/@ab/abc: Not a directory"));
@@ -200,4 +200,4 @@ TEST(DiskBodyStore, AFailedWriteNamesThePathAndLeavesNoDraft) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::runtime

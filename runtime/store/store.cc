@@ -5,7 +5,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 bool StoreReader::Read(absl::string_view key, google::protobuf::MessageLite& message) {
   const std::optional<std::string> value = Get(key);
@@ -37,4 +37,4 @@ bool StoreReader::ParseValue(absl::string_view key, const std::string& value,
   return false;
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

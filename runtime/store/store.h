@@ -11,7 +11,7 @@
 #include "absl/strings/string_view.h"
 #include "google/protobuf/message_lite.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 struct Entry {
   std::string key;
@@ -56,6 +56,6 @@ class StoreReader {
   absl::Status status_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_STORE_STORE_H_

@@ -10,7 +10,7 @@
 #include "gmock/gmock.h"
 #include "runtime/blobs/compression.h"
 
-namespace parallax {
+namespace parallax::runtime {
 namespace {
 
 using testing::ElementsAre;
@@ -113,4 +113,4 @@ TEST_P(BodyStoreContract, ThreadsShareItAndALongListingIsWhole) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::runtime

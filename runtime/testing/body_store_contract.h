@@ -8,7 +8,7 @@
 #include "gtest/gtest.h"
 #include "runtime/blobs/body_store.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // An empty store, for the running test.
 struct BodyStoreUnderTest {
@@ -24,6 +24,6 @@ class BodyStoreContract : public testing::TestWithParam<BodyStoreUnderTest (*)()
   BodyStore& bodies_ = *subject_.store;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_TESTING_BODY_STORE_CONTRACT_H_

@@ -2,7 +2,7 @@
 
 #include "absl/strings/match.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 std::optional<std::string> MemoryStore::Get(absl::string_view key) {
   const auto entry = entries_.find(key);
@@ -31,4 +31,4 @@ void MemoryStore::Commit(Step& step) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::runtime

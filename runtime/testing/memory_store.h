@@ -11,7 +11,7 @@
 #include "runtime/stage/stage.h"
 #include "runtime/store/store.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // A shard's store in memory, for tests of stages.
 class MemoryStore : public StoreReader {
@@ -30,6 +30,6 @@ class MemoryStore : public StoreReader {
   Entries entries_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_TESTING_MEMORY_STORE_H_

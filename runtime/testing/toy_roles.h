@@ -15,7 +15,7 @@
 #include "runtime/stage/stage.h"
 #include "runtime/stage/worker.h"
 
-namespace parallax {
+namespace parallax::runtime {
 
 // Publishes each record of the frontier as a finding, whose key numbers it within its shard. So a
 // record taken twice, or a store that lost a step, shows in the output. It refuses "junk".
@@ -93,6 +93,6 @@ class RelayWorker final : public Worker {
   std::vector<std::pair<std::string, Outputs>> kept_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_TESTING_TOY_ROLES_H_

@@ -16,7 +16,7 @@
 #include "parallax/internal/peer.grpc.pb.h"
 #include "runtime/rpc/rpc.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 // Carries a load's events from the fetcher's threads to the call's, which may have ended.
@@ -40,7 +40,7 @@ class EventQueue {
   std::vector<internal::LoadResponse> events_;
 };
 
-ResourceLoader::Callbacks CallbacksInto(const std::shared_ptr<EventQueue>& queue) {
+runtime::ResourceLoader::Callbacks CallbacksInto(const std::shared_ptr<EventQueue>& queue) {
   const auto started = [queue] {
     internal::LoadResponse event;
     event.set_started(true);
@@ -56,13 +56,16 @@ ResourceLoader::Callbacks CallbacksInto(const std::shared_ptr<EventQueue>& queue
 
 class ResourceService final : public internal::ResourceService::Service {
  public:
-  ResourceService(ResourceLoader& fetcher, const Peers& peers) : fetcher_(fetcher), peers_(peers) {}
+  ResourceService(runtime::ResourceLoader& fetcher, const Peers& peers)
+      : fetcher_(fetcher), peers_(peers) {}
 
   grpc::Status Load(grpc::ServerContext* context, const internal::ResourceRequest* request,
                     grpc::ServerWriter<internal::LoadResponse>* stream) override {
-    if (const absl::Status known = peers_.Verify(*context); !known.ok()) return ToGrpc(known);
+    if (const absl::Status known = peers_.Verify(*context); !known.ok())
+      return runtime::ToGrpc(known);
     const auto queue = std::make_shared<EventQueue>();
-    const ResourceLoader::Cancel cancel = fetcher_.Load("", *request, CallbacksInto(queue));
+    const runtime::ResourceLoader::Cancel cancel =
+        fetcher_.Load("", *request, CallbacksInto(queue));
     while (!context->IsCancelled()) {
       for (const internal::LoadResponse& event : queue->Take(absl::Milliseconds(50))) {
         stream->Write(event);
@@ -74,14 +77,14 @@ class ResourceService final : public internal::ResourceService::Service {
   }
 
  private:
-  ResourceLoader& fetcher_;
+  runtime::ResourceLoader& fetcher_;
   const Peers& peers_;
 };
 
 // One resource's way through one fetcher after another. Any thread may cancel it.
 class RemoteLoad {
  public:
-  RemoteLoad(internal::ResourceRequest request, ResourceLoader::Callbacks callbacks)
+  RemoteLoad(internal::ResourceRequest request, runtime::ResourceLoader::Callbacks callbacks)
       : request_(std::move(request)), callbacks_(std::move(callbacks)) {}
 
   // OK once the resource has been delivered.
@@ -107,8 +110,8 @@ class RemoteLoad {
   }
 
   void Lose(const absl::Status& cause) {
-    Log(LogLevel::kWarning, "no fetcher answered for a render resource",
-        {{"url", request_.url()}, {"cause", cause.message()}});
+    base::Log(base::LogLevel::kWarning, "no fetcher answered for a render resource",
+              {{"url", request_.url()}, {"cause", cause.message()}});
     internal::ResourceResponse answer;
     answer.set_lost_to_us(true);
     answer.mutable_response()->set_url(request_.url());
@@ -137,14 +140,14 @@ class RemoteLoad {
   }
 
   const internal::ResourceRequest request_;
-  ResourceLoader::Callbacks callbacks_;
+  runtime::ResourceLoader::Callbacks callbacks_;
   absl::Mutex mutex_;
   bool cancelled_ = false;
   grpc::ClientContext* call_ = nullptr;
 };
 
 // Each load has a thread, whose cost is slight beside that of the request in the browser.
-class ClusterLoader final : public ResourceLoader {
+class ClusterLoader final : public runtime::ResourceLoader {
  public:
   ClusterLoader(ClusterLoaderOptions options, Peers& peers, const FetcherRegistry& registry)
       : options_(std::move(options)), peers_(peers), registry_(registry) {}
@@ -173,8 +176,9 @@ class ClusterLoader final : public ResourceLoader {
 
  private:
   void Run(RemoteLoad& load, const std::string& named) {
-    static const Counter loads("remote_resources_total",
-                               "Render resources asked of another process, by who answered.", "by");
+    static const base::Counter loads("remote_resources_total",
+                                     "Render resources asked of another process, by who answered.",
+                                     "by");
     std::optional<absl::Time> deadline;
     do {
       const absl::Status failure = load.Through(named, peers_);
@@ -195,8 +199,9 @@ class ClusterLoader final : public ResourceLoader {
       if (!load.Through(other, peers_).ok()) continue;
       const absl::MutexLock lock(&mutex_);
       if (std::exchange(last_gone_, named) != named) {
-        Log(LogLevel::kWarning, "a fetcher has gone; another loads its pages' render resources",
-            {{"gone", named}, {"stand_in", other}});
+        base::Log(base::LogLevel::kWarning,
+                  "a fetcher has gone; another loads its pages' render resources",
+                  {{"gone", named}, {"stand_in", other}});
       }
       return true;
     }
@@ -215,13 +220,15 @@ class ClusterLoader final : public ResourceLoader {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeResourceService(ResourceLoader& fetcher, const Peers& peers) {
+std::unique_ptr<grpc::Service> MakeResourceService(runtime::ResourceLoader& fetcher,
+                                                   const Peers& peers) {
   return std::make_unique<ResourceService>(fetcher, peers);
 }
 
-std::unique_ptr<ResourceLoader> MakeClusterLoader(ClusterLoaderOptions options, Peers& peers,
-                                                  const FetcherRegistry& registry) {
+std::unique_ptr<runtime::ResourceLoader> MakeClusterLoader(ClusterLoaderOptions options,
+                                                           Peers& peers,
+                                                           const FetcherRegistry& registry) {
   return std::make_unique<ClusterLoader>(std::move(options), peers, registry);
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -13,14 +13,15 @@ namespace grpc {
 class Service;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::server {
 
 // Lets peers load render resources through `fetcher`. The arguments must outlive it.
-std::unique_ptr<grpc::Service> MakeResourceService(ResourceLoader& fetcher, const Peers& peers);
+std::unique_ptr<grpc::Service> MakeResourceService(runtime::ResourceLoader& fetcher,
+                                                   const Peers& peers);
 
 struct ClusterLoaderOptions {
   // The fetcher of this process, if it has one, and its address.
-  ResourceLoader* local = nullptr;
+  runtime::ResourceLoader* local = nullptr;
   std::string local_address;
   // How long to wait when no fetcher answers, before the resource counts as lost.
   absl::Duration patience = absl::Seconds(30);
@@ -28,9 +29,10 @@ struct ClusterLoaderOptions {
 
 // Loads through the fetcher that a page names or, if that has gone, through another on `registry`.
 // The arguments must outlive it.
-std::unique_ptr<ResourceLoader> MakeClusterLoader(ClusterLoaderOptions options, Peers& peers,
-                                                  const FetcherRegistry& registry);
+std::unique_ptr<runtime::ResourceLoader> MakeClusterLoader(ClusterLoaderOptions options,
+                                                           Peers& peers,
+                                                           const FetcherRegistry& registry);
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_CLUSTER_CLUSTER_RESOURCES_H_

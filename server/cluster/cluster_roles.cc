@@ -30,28 +30,28 @@
 #include "server/server_roles.h"
 #include "server/stored_secret.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 // A fetch request is small and mostly waits, so a fetcher takes many.
-constexpr WorkerLimits kFetcherLimits = {.max_records = 8192};
-constexpr WorkerLimits kExtractorLimits = {.max_records = 256};
+constexpr runtime::WorkerLimits kFetcherLimits = {.max_records = 8192};
+constexpr runtime::WorkerLimits kExtractorLimits = {.max_records = 256};
 
 // The changelogs can rebuild a damaged store. One in a newer format is left as it is.
-absl::StatusOr<std::unique_ptr<Database>> OpenOrReplace(const std::string& folder) {
-  absl::StatusOr<std::unique_ptr<Database>> database = Database::Open(folder);
+absl::StatusOr<std::unique_ptr<runtime::Database>> OpenOrReplace(const std::string& folder) {
+  absl::StatusOr<std::unique_ptr<runtime::Database>> database = runtime::Database::Open(folder);
   if (database.ok() || absl::IsFailedPrecondition(database.status())) return database;
-  Log(LogLevel::kWarning, "the store does not open, and is rebuilt from the changelog",
-      {{"cause", database.status().message()}});
+  base::Log(base::LogLevel::kWarning, "the store does not open, and is rebuilt from the changelog",
+            {{"cause", database.status().message()}});
   std::error_code error;
   std::filesystem::remove_all(folder, error);
-  return error ? std::move(database) : Database::Open(folder);
+  return error ? std::move(database) : runtime::Database::Open(folder);
 }
 
 class ClusterRoles final : public ServerRoles {
  public:
-  ClusterRoles(std::unique_ptr<BodyStore> bodies, Secret secret, const ServePlan& plan,
-               const KafkaOptions& kafka, std::string address)
+  ClusterRoles(std::unique_ptr<runtime::BodyStore> bodies, runtime::Secret secret,
+               const ServePlan& plan, const runtime::KafkaOptions& kafka, std::string address)
       : address_(std::move(address)),
         secret_(std::move(secret)),
         bodies_(std::move(bodies)),
@@ -63,14 +63,14 @@ class ClusterRoles final : public ServerRoles {
     if (bus_ != nullptr) bus_->Drain(absl::ZeroDuration());
   }
 
-  absl::Status Start(const ServePlan& plan, const KafkaOptions& kafka) {
-    ASSIGN_OR_RETURN(bus_, KafkaBus::Connect(kafka));
+  absl::Status Start(const ServePlan& plan, const runtime::KafkaOptions& kafka) {
+    ASSIGN_OR_RETURN(bus_, runtime::KafkaBus::Connect(kafka));
     if (plan.Runs("coordinator") || plan.Runs("auditor")) RETURN_IF_ERROR(RunStages(plan));
     if (plan.Runs("fetcher")) RETURN_IF_ERROR(RunFetcher(plan.workers.fetcher));
     if (plan.Runs("extractor")) RETURN_IF_ERROR(RunExtractor(plan.workers.extractor));
     if (plan.Runs("coordinator")) {
-      coordinators_ = ShardsOf(Role::kCoordinator, kafka.shards);
-      auditors_ = ShardsOf(Role::kAuditor, kafka.shards);
+      coordinators_ = ShardsOf(runtime::Role::kCoordinator, kafka.shards);
+      auditors_ = ShardsOf(runtime::Role::kAuditor, kafka.shards);
     }
     return absl::OkStatus();
   }
@@ -105,8 +105,8 @@ class ClusterRoles final : public ServerRoles {
  private:
   static void WarnOfRegistry(const absl::Status& status) {
     if (status.ok()) return;
-    Log(LogLevel::kWarning, "cannot update the registry of fetchers",
-        {{"cause", status.message()}});
+    base::Log(base::LogLevel::kWarning, "cannot update the registry of fetchers",
+              {{"cause", status.message()}});
   }
 
   // Stores are copies of the changelogs, so any free folder will do, and processes of one machine
@@ -124,34 +124,35 @@ class ClusterRoles final : public ServerRoles {
   absl::Status RunStages(const ServePlan& plan) {
     ASSIGN_OR_RETURN(const DataDirectory folder, LockFolder(plan));
     ASSIGN_OR_RETURN(database_, OpenOrReplace(folder.database()));
-    if (plan.Runs("coordinator")) RunStage(CoordinatorStage(plan.coordinator, *bodies_));
-    if (plan.Runs("auditor")) RunStage(AuditorStage(*bodies_, folder.audit_scratch()));
+    if (plan.Runs("coordinator"))
+      RunStage(coordinator::CoordinatorStage(plan.coordinator, *bodies_));
+    if (plan.Runs("auditor")) RunStage(auditor::AuditorStage(*bodies_, folder.audit_scratch()));
     services_.push_back(MakeShardService(local_shards_, peers_));
     return absl::OkStatus();
   }
 
-  void RunStage(StageSpec spec) {
-    const Role role = spec.role;
+  void RunStage(runtime::StageSpec spec) {
+    const runtime::Role role = spec.role;
     local_shards_[role] = &bus_->RunStage(std::move(spec), *database_, address_);
   }
 
-  absl::Status RunFetcher(FetcherOptions options) {
+  absl::Status RunFetcher(fetcher::FetcherOptions options) {
     options.address = address_;
-    ASSIGN_OR_RETURN(fetcher_, Fetcher::Start(std::move(options), secret_, *bodies_));
+    ASSIGN_OR_RETURN(fetcher_, fetcher::Fetcher::Start(std::move(options), secret_, *bodies_));
     services_.push_back(MakeResourceService(*fetcher_, peers_));
-    bus_->RunWorker(Topic::kFetchRequests, *fetcher_, kFetcherLimits);
+    bus_->RunWorker(runtime::Topic::kFetchRequests, *fetcher_, kFetcherLimits);
     return absl::OkStatus();
   }
 
-  absl::Status RunExtractor(const ExtractorOptions& options) {
+  absl::Status RunExtractor(const extractor::ExtractorOptions& options) {
     loader_ =
         MakeClusterLoader({.local = fetcher_.get(), .local_address = address_}, peers_, registry_);
-    ASSIGN_OR_RETURN(extractor_, StartExtractor(options, *bodies_, *loader_));
-    bus_->RunWorker(Topic::kRawResponses, *extractor_, kExtractorLimits);
+    ASSIGN_OR_RETURN(extractor_, extractor::StartExtractor(options, *bodies_, *loader_));
+    bus_->RunWorker(runtime::Topic::kRawResponses, *extractor_, kExtractorLimits);
     return absl::OkStatus();
   }
 
-  std::unique_ptr<ClusterShards> ShardsOf(Role role, int count) {
+  std::unique_ptr<ClusterShards> ShardsOf(runtime::Role role, int count) {
     const auto local = local_shards_.find(role);
     return std::make_unique<ClusterShards>(
         ClusterShards::Options{
@@ -164,18 +165,18 @@ class ClusterRoles final : public ServerRoles {
 
   // Each member may use those above it.
   const std::string address_;
-  const Secret secret_;
-  const std::unique_ptr<BodyStore> bodies_;
+  const runtime::Secret secret_;
+  const std::unique_ptr<runtime::BodyStore> bodies_;
   Peers peers_;
   const FetcherRegistry registry_;
   absl::Time next_signing_ = absl::InfinitePast();
   std::unique_ptr<DirectoryLock> lock_;
-  std::unique_ptr<Database> database_;
-  std::unique_ptr<KafkaBus> bus_;
-  std::map<Role, Shards*> local_shards_;
-  std::unique_ptr<Fetcher> fetcher_;
-  std::unique_ptr<ResourceLoader> loader_;
-  std::unique_ptr<Worker> extractor_;
+  std::unique_ptr<runtime::Database> database_;
+  std::unique_ptr<runtime::KafkaBus> bus_;
+  std::map<runtime::Role, runtime::Shards*> local_shards_;
+  std::unique_ptr<fetcher::Fetcher> fetcher_;
+  std::unique_ptr<runtime::ResourceLoader> loader_;
+  std::unique_ptr<runtime::Worker> extractor_;
   std::unique_ptr<ClusterShards> coordinators_;
   std::unique_ptr<ClusterShards> auditors_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
@@ -184,17 +185,18 @@ class ClusterRoles final : public ServerRoles {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<ServerRoles>> StartClusterRoles(const ServePlan& plan,
-                                                               const KafkaOptions& kafka,
+                                                               const runtime::KafkaOptions& kafka,
                                                                const std::string& address) {
-  ASSIGN_OR_RETURN(std::unique_ptr<BodyStore> bodies, OpenBodyStore(plan.body_store));
+  ASSIGN_OR_RETURN(std::unique_ptr<runtime::BodyStore> bodies, OpenBodyStore(plan.body_store));
   if (!plan.secret.has_value()) {
-    Log(LogLevel::kWarning, "no --secret-file: the cluster's secret is kept in the body store");
+    base::Log(base::LogLevel::kWarning,
+              "no --secret-file: the cluster's secret is kept in the body store");
   }
-  ASSIGN_OR_RETURN(Secret secret, plan.secret ? *plan.secret : SecretInBodyStore(*bodies));
+  ASSIGN_OR_RETURN(runtime::Secret secret, plan.secret ? *plan.secret : SecretInBodyStore(*bodies));
   auto roles = std::make_unique<ClusterRoles>(std::move(bodies), std::move(secret), plan, kafka,
                                               PeerAddress(address, plan.tls));
   RETURN_IF_ERROR(roles->Start(plan, kafka));
   return roles;
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -8,13 +8,13 @@
 #include "server/serve_plan.h"
 #include "server/server_roles.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // The plan's roles, on Kafka. Peers reach this process at `address`.
 absl::StatusOr<std::unique_ptr<ServerRoles>> StartClusterRoles(const ServePlan& plan,
-                                                               const KafkaOptions& kafka,
+                                                               const runtime::KafkaOptions& kafka,
                                                                const std::string& address);
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_CLUSTER_CLUSTER_ROLES_H_

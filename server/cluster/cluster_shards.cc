@@ -15,22 +15,22 @@
 #include "parallax/internal/peer.grpc.pb.h"
 #include "runtime/rpc/rpc.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 using Stub = internal::ShardService::Stub;
 
 constexpr size_t kMaxScanBytes = size_t{1} << 20;
 
-void ScanSome(StoreReader& store, const internal::ScanRequest& request,
+void ScanSome(runtime::StoreReader& store, const internal::ScanRequest& request,
               internal::ScanResponse& response) {
   constexpr size_t kBatch = 64;
-  KeyRange range{.prefix = request.prefix(), .after = request.after()};
+  runtime::KeyRange range{.prefix = request.prefix(), .after = request.after()};
   size_t bytes = 0;
   for (size_t wanted = request.limit(); wanted > 0; wanted -= range.limit) {
     range.limit = std::min(wanted, kBatch);
-    std::vector<Entry> entries = store.Scan(range);
-    for (Entry& entry : entries) {
+    std::vector<runtime::Entry> entries = store.Scan(range);
+    for (runtime::Entry& entry : entries) {
       if (bytes >= kMaxScanBytes) return response.set_cut_short(true);
       bytes += entry.key.size() + entry.value.size();
       internal::ScanResponse::Entry& sent = *response.add_entries();
@@ -44,13 +44,13 @@ void ScanSome(StoreReader& store, const internal::ScanRequest& request,
 
 class ShardService final : public internal::ShardService::Service {
  public:
-  ShardService(const std::map<Role, Shards*>& local, const Peers& peers)
+  ShardService(const std::map<runtime::Role, runtime::Shards*>& local, const Peers& peers)
       : local_(local), peers_(peers) {}
 
   grpc::Status Get(grpc::ServerContext* context, const internal::GetRequest* request,
                    internal::GetResponse* response) override {
-    return Serve(*context, request->shard(), [&](Shards& shards) {
-      const std::unique_ptr<StoreReader> store = shards.Reader(request->shard().index());
+    return Serve(*context, request->shard(), [&](runtime::Shards& shards) {
+      const std::unique_ptr<runtime::StoreReader> store = shards.Reader(request->shard().index());
       if (auto value = store->Get(request->key())) response->set_value(*std::move(value));
       return store->status();
     });
@@ -58,8 +58,8 @@ class ShardService final : public internal::ShardService::Service {
 
   grpc::Status Scan(grpc::ServerContext* context, const internal::ScanRequest* request,
                     internal::ScanResponse* response) override {
-    return Serve(*context, request->shard(), [&](Shards& shards) {
-      const std::unique_ptr<StoreReader> store = shards.Reader(request->shard().index());
+    return Serve(*context, request->shard(), [&](runtime::Shards& shards) {
+      const std::unique_ptr<runtime::StoreReader> store = shards.Reader(request->shard().index());
       ScanSome(*store, *request, *response);
       return store->status();
     });
@@ -67,7 +67,7 @@ class ShardService final : public internal::ShardService::Service {
 
   grpc::Status Call(grpc::ServerContext* context, const internal::CallRequest* request,
                     internal::CallResponse* response) override {
-    return Serve(*context, request->shard(), [&](Shards& shards) {
+    return Serve(*context, request->shard(), [&](runtime::Shards& shards) {
       ASSIGN_OR_RETURN(*response->mutable_reply(),
                        shards.Call(request->shard().index(), request->request()));
       return absl::OkStatus();
@@ -76,24 +76,26 @@ class ShardService final : public internal::ShardService::Service {
 
  private:
   grpc::Status Serve(const grpc::ServerContext& context, const internal::ShardName& shard,
-                     const std::function<absl::Status(Shards&)>& handle) const {
-    if (const absl::Status known = peers_.Verify(context); !known.ok()) return ToGrpc(known);
+                     const std::function<absl::Status(runtime::Shards&)>& handle) const {
+    if (const absl::Status known = peers_.Verify(context); !known.ok())
+      return runtime::ToGrpc(known);
     for (const auto& [role, shards] : local_) {
-      if (RoleName(role) == shard.role() && shard.index() >= 0 && shard.index() < shards->count()) {
-        return ToGrpc(handle(*shards));
+      if (runtime::RoleName(role) == shard.role() && shard.index() >= 0 &&
+          shard.index() < shards->count()) {
+        return runtime::ToGrpc(handle(*shards));
       }
     }
-    return ToGrpc(absl::UnavailableError("the process at that address does not run it"));
+    return runtime::ToGrpc(absl::UnavailableError("the process at that address does not run it"));
   }
 
-  const std::map<Role, Shards*>& local_;
+  const std::map<runtime::Role, runtime::Shards*>& local_;
   const Peers& peers_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeShardService(const std::map<Role, Shards*>& local,
-                                                const Peers& peers) {
+std::unique_ptr<grpc::Service> MakeShardService(
+    const std::map<runtime::Role, runtime::Shards*>& local, const Peers& peers) {
   return std::make_unique<ShardService>(local, peers);
 }
 
@@ -118,7 +120,7 @@ class ClusterShards::Owner {
     return absl::OkStatus();
   }
 
-  absl::Status Scan(const KeyRange& range, std::vector<Entry>& entries) {
+  absl::Status Scan(const runtime::KeyRange& range, std::vector<runtime::Entry>& entries) {
     if (here_ != nullptr) {
       entries = here_->Scan(range);
       return here_->status();
@@ -151,13 +153,13 @@ class ClusterShards::Owner {
                                                             Response*),
                                Request& request) {
     ASSIGN_OR_RETURN(const std::string address, options_.owner(shard_));
-    request.mutable_shard()->set_role(std::string(RoleName(options_.role)));
+    request.mutable_shard()->set_role(std::string(runtime::RoleName(options_.role)));
     request.mutable_shard()->set_index(shard_);
     grpc::ClientContext context;
     peers_.Sign(context);
     Stub stub(peers_.ChannelTo(address));
     Response response;
-    const absl::Status status = FromGrpc((stub.*method)(&context, request, &response));
+    const absl::Status status = runtime::FromGrpc((stub.*method)(&context, request, &response));
     if (status.ok()) return response;
     const std::string cause = absl::StrCat(address, ": ", status.message());
     // The fault is the operator's, and the client must not take it for one of its own token.
@@ -171,10 +173,10 @@ class ClusterShards::Owner {
   const Options& options_;
   Peers& peers_;
   const int shard_;
-  std::unique_ptr<StoreReader> here_;
+  std::unique_ptr<runtime::StoreReader> here_;
 };
 
-class ClusterShards::ShardReader final : public StoreReader {
+class ClusterShards::ShardReader final : public runtime::StoreReader {
  public:
   ShardReader(ClusterShards& shards, int shard) : shards_(shards), shard_(shard) {}
 
@@ -184,8 +186,8 @@ class ClusterShards::ShardReader final : public StoreReader {
                                                                     : std::nullopt;
   }
 
-  std::vector<Entry> Scan(const KeyRange& range) override {
-    std::vector<Entry> entries;
+  std::vector<runtime::Entry> Scan(const runtime::KeyRange& range) override {
+    std::vector<runtime::Entry> entries;
     if (!Try([&](Owner& owner) { return owner.Scan(range, entries); })) entries.clear();
     return entries;
   }
@@ -203,7 +205,7 @@ class ClusterShards::ShardReader final : public StoreReader {
 ClusterShards::ClusterShards(Options options, Peers& peers)
     : options_(std::move(options)), peers_(peers) {}
 
-std::unique_ptr<StoreReader> ClusterShards::Reader(int shard) {
+std::unique_ptr<runtime::StoreReader> ClusterShards::Reader(int shard) {
   return std::make_unique<ShardReader>(*this, shard);
 }
 
@@ -220,9 +222,9 @@ absl::StatusOr<std::string> ClusterShards::Call(int shard, absl::string_view req
 }
 
 absl::Status ClusterShards::Persist(int shard, const std::function<absl::Status(Owner&)>& attempt) {
-  static const Counter misses("shard_misses_total",
-                              "Tries to reach a shard that was moving or had no owner.", "role");
-  const absl::string_view role = RoleName(options_.role);
+  static const base::Counter misses(
+      "shard_misses_total", "Tries to reach a shard that was moving or had no owner.", "role");
+  const absl::string_view role = runtime::RoleName(options_.role);
   const absl::Time deadline = absl::Now() + options_.patience;
   for (absl::Duration pause = absl::Milliseconds(10);;
        pause = std::min(pause * 2, absl::Milliseconds(250))) {
@@ -233,11 +235,11 @@ absl::Status ClusterShards::Persist(int shard, const std::function<absl::Status(
     if (!waiting_ || absl::Now() > deadline) {
       const std::string message =
           absl::StrCat("no ", role, " answers for shard ", shard, " (", status.message(), ")");
-      Log(LogLevel::kWarning, "gave up waiting for a shard", {{"cause", message}});
+      base::Log(base::LogLevel::kWarning, "gave up waiting for a shard", {{"cause", message}});
       return absl::UnavailableError(message);
     }
     absl::SleepFor(pause);
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

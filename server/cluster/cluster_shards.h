@@ -19,21 +19,21 @@ namespace grpc {
 class Service;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::server {
 
 // Lets peers use the shards that are running here. The arguments must outlive it.
-std::unique_ptr<grpc::Service> MakeShardService(const std::map<Role, Shards*>& local,
-                                                const Peers& peers);
+std::unique_ptr<grpc::Service> MakeShardService(
+    const std::map<runtime::Role, runtime::Shards*>& local, const Peers& peers);
 
 // All the shards of one role in a cluster. Reads and calls go to the process that runs the shard,
 // and wait for one that is moving. A call is sent at most once.
-class ClusterShards final : public Shards {
+class ClusterShards final : public runtime::Shards {
  public:
   struct Options {
-    Role role = Role::kCoordinator;
+    runtime::Role role = runtime::Role::kCoordinator;
     int count = 1;
     // The shards that are running here, if the role is.
-    Shards* local = nullptr;
+    runtime::Shards* local = nullptr;
     // The address of the shard's last known owner.
     std::function<absl::StatusOr<std::string>(int shard)> owner;
     // How long to wait for a shard.
@@ -43,7 +43,7 @@ class ClusterShards final : public Shards {
   ClusterShards(Options options, Peers& peers);
 
   int count() const override { return options_.count; }
-  std::unique_ptr<StoreReader> Reader(int shard) override;
+  std::unique_ptr<runtime::StoreReader> Reader(int shard) override;
   absl::StatusOr<std::string> Call(int shard, absl::string_view request) override;
 
   // From now on nothing waits for a shard, so that a server can stop.
@@ -61,6 +61,6 @@ class ClusterShards final : public Shards {
   std::atomic<bool> waiting_ = true;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_CLUSTER_CLUSTER_SHARDS_H_

@@ -11,7 +11,7 @@
 #include "base/ids.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 constexpr size_t kMaxFetchers = 1000;
@@ -19,9 +19,9 @@ constexpr absl::Duration kMaxSilence = absl::Minutes(5);
 
 }  // namespace
 
-FetcherRegistry::FetcherRegistry(BodyStore& bodies, absl::string_view topic_prefix)
+FetcherRegistry::FetcherRegistry(runtime::BodyStore& bodies, absl::string_view topic_prefix)
     : bodies_(bodies),
-      folder_(absl::StrCat("_cluster/fetchers-", MakeId({topic_prefix}, 8), "/")) {}
+      folder_(absl::StrCat("_cluster/fetchers-", base::MakeId({topic_prefix}, 8), "/")) {}
 
 absl::Status FetcherRegistry::Sign(absl::string_view address, absl::Time now) const {
   RETURN_IF_ERROR(bodies_.Put(KeyOf(address), absl::StrCat(absl::ToUnixSeconds(now))));
@@ -50,7 +50,8 @@ absl::StatusOr<std::vector<std::string>> FetcherRegistry::StandInsFor(
       others.push_back(std::move(other));
     }
   }
-  std::ranges::sort(others, {}, [&](const std::string& other) { return MakeId({address, other}); });
+  std::ranges::sort(others, {},
+                    [&](const std::string& other) { return base::MakeId({address, other}); });
   return others;
 }
 
@@ -58,4 +59,4 @@ std::string FetcherRegistry::KeyOf(absl::string_view address) const {
   return folder_ + absl::WebSafeBase64Escape(address);
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -9,7 +9,7 @@
 #include "absl/time/time.h"
 #include "runtime/blobs/body_store.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // The addresses of a cluster's fetchers, kept in the body store. It is read only to find a stand-in
 // for a fetcher that has gone. Thread-safe.
@@ -19,7 +19,7 @@ class FetcherRegistry {
   static constexpr absl::Duration kSigningInterval = absl::Minutes(1);
 
   // Clusters that share a body store differ in `topic_prefix`.
-  FetcherRegistry(BodyStore& bodies, absl::string_view topic_prefix);
+  FetcherRegistry(runtime::BodyStore& bodies, absl::string_view topic_prefix);
 
   // Also strikes off the fetchers that have stopped signing.
   absl::Status Sign(absl::string_view address, absl::Time now) const;
@@ -31,10 +31,10 @@ class FetcherRegistry {
  private:
   std::string KeyOf(absl::string_view address) const;
 
-  BodyStore& bodies_;
+  runtime::BodyStore& bodies_;
   const std::string folder_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_CLUSTER_FETCHER_REGISTRY_H_

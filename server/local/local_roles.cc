@@ -6,39 +6,40 @@
 #include "auditor/auditor.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::server {
 
-absl::StatusOr<std::unique_ptr<LocalRoles>> LocalRoles::Start(const DataDirectory& directory,
-                                                              std::unique_ptr<BodyStore> bodies,
-                                                              LocalRolesOptions options) {
+absl::StatusOr<std::unique_ptr<LocalRoles>> LocalRoles::Start(
+    const DataDirectory& directory, std::unique_ptr<runtime::BodyStore> bodies,
+    LocalRolesOptions options) {
   std::unique_ptr<LocalRoles> roles(new LocalRoles(std::move(bodies), std::move(options.secret)));
-  BodyStore& store = *roles->bodies_;
-  LocalBusOptions bus{.stages = {CoordinatorStage(options.coordinator, store),
-                                 AuditorStage(store, directory.audit_scratch())},
-                      .retry = options.retry};
+  runtime::BodyStore& store = *roles->bodies_;
+  runtime::LocalBusOptions bus{.stages = {coordinator::CoordinatorStage(options.coordinator, store),
+                                          auditor::AuditorStage(store, directory.audit_scratch())},
+                               .retry = options.retry};
   if (options.workers.has_value()) {
     WorkerOptions& workers = *options.workers;
     ASSIGN_OR_RETURN(roles->fetcher_,
-                     Fetcher::Start(std::move(workers.fetcher), roles->secret_, store));
-    ASSIGN_OR_RETURN(roles->extractor_,
-                     StartExtractor(std::move(workers.extractor), store, *roles->fetcher_));
-    bus.workers = {{Topic::kFetchRequests, roles->fetcher_.get()},
-                   {Topic::kRawResponses, roles->extractor_.get()}};
+                     fetcher::Fetcher::Start(std::move(workers.fetcher), roles->secret_, store));
+    ASSIGN_OR_RETURN(roles->extractor_, extractor::StartExtractor(std::move(workers.extractor),
+                                                                  store, *roles->fetcher_));
+    bus.workers = {{runtime::Topic::kFetchRequests, roles->fetcher_.get()},
+                   {runtime::Topic::kRawResponses, roles->extractor_.get()}};
   }
   // Opening waits for the disk, and the extractor's parsers load meanwhile.
-  ASSIGN_OR_RETURN(roles->database_, Database::Open(directory.database()));
-  ASSIGN_OR_RETURN(roles->bus_, LocalBus::Start(*roles->database_, std::move(bus)));
+  ASSIGN_OR_RETURN(roles->database_, runtime::Database::Open(directory.database()));
+  ASSIGN_OR_RETURN(roles->bus_, runtime::LocalBus::Start(*roles->database_, std::move(bus)));
   if (!options.retry) RETURN_IF_ERROR(roles->health());
   return roles;
 }
 
-LocalRoles::LocalRoles(std::unique_ptr<BodyStore> bodies, Secret secret)
+LocalRoles::LocalRoles(std::unique_ptr<runtime::BodyStore> bodies, runtime::Secret secret)
     : secret_(std::move(secret)), bodies_(std::move(bodies)) {}
 
 LocalRoles::~LocalRoles() { Stop(); }
 
 ServiceBackends LocalRoles::backends() {
-  return {bus_->shards(Role::kCoordinator), bus_->shards(Role::kAuditor), *bodies_, secret_};
+  return {bus_->shards(runtime::Role::kCoordinator), bus_->shards(runtime::Role::kAuditor),
+          *bodies_, secret_};
 }
 
 void LocalRoles::Stop() {
@@ -48,4 +49,4 @@ void LocalRoles::Stop() {
   fetcher_.reset();
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -16,18 +16,18 @@
 #include "server/data_directory.h"
 #include "server/services.h"
 
-namespace parallax {
+namespace parallax::server {
 
 struct WorkerOptions {
-  FetcherOptions fetcher;
-  ExtractorOptions extractor;
+  fetcher::FetcherOptions fetcher;
+  extractor::ExtractorOptions extractor;
 };
 
 struct LocalRolesOptions {
-  CoordinatorOptions coordinator;
+  coordinator::CoordinatorOptions coordinator;
   // Without them only coordinator and auditor run.
   std::optional<WorkerOptions> workers;
-  Secret secret = Secret::Random();
+  runtime::Secret secret = runtime::Secret::Random();
   // See `LocalBusOptions::retry`.
   bool retry = false;
 };
@@ -36,9 +36,9 @@ struct LocalRolesOptions {
 class LocalRoles {
  public:
   // The caller holds the directory's lock for as long as the roles live.
-  static absl::StatusOr<std::unique_ptr<LocalRoles>> Start(const DataDirectory& directory,
-                                                           std::unique_ptr<BodyStore> bodies,
-                                                           LocalRolesOptions options);
+  static absl::StatusOr<std::unique_ptr<LocalRoles>> Start(
+      const DataDirectory& directory, std::unique_ptr<runtime::BodyStore> bodies,
+      LocalRolesOptions options);
   ~LocalRoles();
 
   ServiceBackends backends();
@@ -50,16 +50,16 @@ class LocalRoles {
   void Stop();
 
  private:
-  LocalRoles(std::unique_ptr<BodyStore> bodies, Secret secret);
+  LocalRoles(std::unique_ptr<runtime::BodyStore> bodies, runtime::Secret secret);
 
-  const Secret secret_;
-  const std::unique_ptr<BodyStore> bodies_;
-  std::unique_ptr<Database> database_;
-  std::unique_ptr<LocalBus> bus_;
-  std::unique_ptr<Fetcher> fetcher_;
-  std::unique_ptr<Worker> extractor_;
+  const runtime::Secret secret_;
+  const std::unique_ptr<runtime::BodyStore> bodies_;
+  std::unique_ptr<runtime::Database> database_;
+  std::unique_ptr<runtime::LocalBus> bus_;
+  std::unique_ptr<fetcher::Fetcher> fetcher_;
+  std::unique_ptr<runtime::Worker> extractor_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_LOCAL_LOCAL_ROLES_H_

@@ -19,7 +19,7 @@
 #include "grpcpp/grpcpp.h"
 #include "runtime/rpc/rpc.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 // gRPC tears itself down when its last object goes, which a command need not wait for.
@@ -30,7 +30,7 @@ void KeepGrpcUp() {
 
 grpc::ChannelArguments Arguments() {
   grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(kMaxRpcBytes);
+  arguments.SetMaxReceiveMessageSize(runtime::kMaxRpcBytes);
   // Addresses are made of descriptor numbers, so equal ones need not be the same socket.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   return arguments;
@@ -51,16 +51,18 @@ bool Listening(const std::string& path) {
 
 absl::StatusOr<DirectorySocket> DirectorySocket::Make(const DataDirectory& directory) {
   const std::string path = directory.socket_folder();
-  if (mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) return FileError("make", path, errno);
-  ASSIGN_OR_RETURN(File folder, File::Open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
-  if (fchmod(folder.descriptor(), S_IRWXU) != 0) return FileError("protect", path, errno);
+  if (mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST)
+    return base::FileError("make", path, errno);
+  ASSIGN_OR_RETURN(base::File folder, base::File::Open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
+  if (fchmod(folder.descriptor(), S_IRWXU) != 0) return base::FileError("protect", path, errno);
   DirectorySocket made(std::move(folder));
   unlink(made.Path().c_str());
   return made;
 }
 
 absl::StatusOr<DirectorySocket> DirectorySocket::Find(const DataDirectory& directory) {
-  absl::StatusOr<File> folder = File::Open(directory.socket_folder(), O_RDONLY | O_DIRECTORY);
+  absl::StatusOr<base::File> folder =
+      base::File::Open(directory.socket_folder(), O_RDONLY | O_DIRECTORY);
   if (folder.ok()) {
     DirectorySocket found(*std::move(folder));
     if (Listening(found.Path())) return found;
@@ -71,7 +73,7 @@ absl::StatusOr<DirectorySocket> DirectorySocket::Find(const DataDirectory& direc
       absl::StrCat("the process that holds ", directory.path, " does not answer"));
 }
 
-DirectorySocket::DirectorySocket(File folder) : folder_(std::move(folder)) {}
+DirectorySocket::DirectorySocket(base::File folder) : folder_(std::move(folder)) {}
 
 // A socket's path has room for 107 bytes, so it is reached through the open folder.
 std::string DirectorySocket::Path() const {
@@ -108,11 +110,12 @@ absl::StatusOr<std::unique_ptr<LocalServer>> LocalServer::ServeDirectory(
     if (server.ok()) return server;
     failure = server.status();
   }
-  static const Counter failures("directory_socket_failures_total",
-                                "Times that a data directory was opened without its socket.");
+  static const base::Counter failures("directory_socket_failures_total",
+                                      "Times that a data directory was opened without its socket.");
   failures.Add();
-  Log(LogLevel::kWarning, "no socket in the data directory: other commands can only read it",
-      {{"cause", failure.message()}});
+  base::Log(base::LogLevel::kWarning,
+            "no socket in the data directory: other commands can only read it",
+            {{"cause", failure.message()}});
   return Start(backends, std::nullopt);
 }
 
@@ -124,4 +127,4 @@ LocalServer::~LocalServer() {
   server_->Shutdown(std::chrono::system_clock::now() + std::chrono::milliseconds(100));
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -15,7 +15,7 @@ class Channel;
 class Server;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::server {
 
 // The Unix socket of a data directory. It lies in a folder that only its owner may enter.
 class DirectorySocket {
@@ -30,10 +30,10 @@ class DirectorySocket {
   std::shared_ptr<grpc::Channel> Connect() const;
 
  private:
-  explicit DirectorySocket(File folder);
+  explicit DirectorySocket(base::File folder);
   std::string Path() const;
 
-  File folder_;
+  base::File folder_;
 };
 
 // Serves the public services, with no gate, to this process and on a directory's socket.
@@ -59,6 +59,6 @@ class LocalServer {
   std::shared_ptr<grpc::Channel> channel_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_LOCAL_LOCAL_SERVER_H_

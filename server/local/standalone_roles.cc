@@ -12,7 +12,7 @@
 #include "server/server_roles.h"
 #include "server/stored_secret.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 class StandaloneRoles final : public ServerRoles {
@@ -24,8 +24,8 @@ class StandaloneRoles final : public ServerRoles {
     }
     ASSIGN_OR_RETURN(lock_, DirectoryLock::Take(directory, DirectoryLock::Purpose::kCrawl));
     if (!plan.body_store.empty()) RETURN_IF_ERROR(PlaceBodiesOf(directory, plan.body_store));
-    ASSIGN_OR_RETURN(std::unique_ptr<BodyStore> bodies, OpenBodiesOf(directory));
-    ASSIGN_OR_RETURN(Secret secret,
+    ASSIGN_OR_RETURN(std::unique_ptr<runtime::BodyStore> bodies, OpenBodiesOf(directory));
+    ASSIGN_OR_RETURN(runtime::Secret secret,
                      plan.secret ? *plan.secret : SecretInFile(directory.secret_file()));
     ASSIGN_OR_RETURN(roles_, LocalRoles::Start(directory, std::move(bodies),
                                                {.coordinator = plan.coordinator,
@@ -60,4 +60,4 @@ absl::StatusOr<std::unique_ptr<ServerRoles>> StartStandaloneRoles(const ServePla
   return roles;
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

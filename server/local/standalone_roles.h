@@ -7,11 +7,11 @@
 #include "server/serve_plan.h"
 #include "server/server_roles.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // Every role, on the plan's data directory, which other commands can go on using.
 absl::StatusOr<std::unique_ptr<ServerRoles>> StartStandaloneRoles(const ServePlan& plan);
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_LOCAL_STANDALONE_ROLES_H_

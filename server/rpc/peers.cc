@@ -14,7 +14,7 @@
 #include "grpcpp/grpcpp.h"
 #include "runtime/rpc/rpc.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 constexpr absl::Duration kMaxIdle = absl::Minutes(5);
@@ -38,7 +38,7 @@ std::string NameToExpect(absl::string_view address, const TlsSettings& tls) {
 
 std::shared_ptr<grpc::Channel> Dial(absl::string_view address, const TlsSettings& tls) {
   grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(kMaxRpcBytes);
+  arguments.SetMaxReceiveMessageSize(runtime::kMaxRpcBytes);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   // Despite its name, this is the time allowed for connecting.
@@ -63,7 +63,7 @@ std::shared_ptr<grpc::Channel> Dial(absl::string_view address, const TlsSettings
 
 }  // namespace
 
-Peers::Peers(const Secret& secret, TlsSettings tls)
+Peers::Peers(const runtime::Secret& secret, TlsSettings tls)
     : token_(secret.TokenFor("peers")), tls_(std::move(tls)) {}
 
 std::shared_ptr<grpc::Channel> Peers::ChannelTo(const std::string& address) {
@@ -109,4 +109,4 @@ absl::string_view BearerToken(absl::string_view authorization) {
   return absl::StripAsciiWhitespace(authorization.substr(kScheme.size()));
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -18,12 +18,12 @@ class ClientContext;
 class ServerContext;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::server {
 
 // How the processes of a cluster reach and recognise each other. Thread-safe.
 class Peers {
  public:
-  Peers(const Secret& secret, TlsSettings tls);
+  Peers(const runtime::Secret& secret, TlsSettings tls);
 
   // A call on it gives UNAVAILABLE within seconds of the peer dying or freezing.
   std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address);
@@ -53,6 +53,6 @@ std::string PeerAddress(const std::string& host_and_port, const TlsSettings& tls
 absl::string_view BearerToken(const grpc::ServerContext& context);
 absl::string_view BearerToken(absl::string_view authorization);
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_RPC_PEERS_H_

@@ -27,25 +27,27 @@
 #include "server/rpc/rpc_server.h"
 #include "server/stored_secret.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
-class OneShard final : public Shards {
+class OneShard final : public runtime::Shards {
  public:
   int count() const override { return 1; }
-  std::unique_ptr<StoreReader> Reader(int) override { return std::make_unique<MemoryStore>(store); }
+  std::unique_ptr<runtime::StoreReader> Reader(int) override {
+    return std::make_unique<runtime::MemoryStore>(store);
+  }
   absl::StatusOr<std::string> Call(int, absl::string_view request) override {
     ++calls;
     if (request == "fail") return absl::UnavailableError("the commit was lost");
     return absl::StrCat("did ", request);
   }
 
-  MemoryStore store;
+  runtime::MemoryStore store;
   std::atomic<int> calls = 0;
 };
 
 // Answers with the URL as the body, except that "stall" only starts.
-class EchoFetcher final : public ResourceLoader {
+class EchoFetcher final : public runtime::ResourceLoader {
  public:
   Cancel Load(absl::string_view, internal::ResourceRequest request, Callbacks callbacks) override {
     callbacks.started();
@@ -97,27 +99,29 @@ class PeersTest : public testing::Test {
   // Nothing listens there.
   const ReservedPort dead_port_ = *ReservedPort::Bind({"127.0.0.1", 0});
   const std::string dead_ = dead_port_.endpoint().ToString();
-  Peers peers_{Secret("ours"), {}};
-  Peers strangers_{Secret("theirs"), {}};
-  const std::unique_ptr<BodyStore> bodies_ = *OpenDiskBodyStore(FreshTestFolder());
+  Peers peers_{runtime::Secret("ours"), {}};
+  Peers strangers_{runtime::Secret("theirs"), {}};
+  const std::unique_ptr<runtime::BodyStore> bodies_ =
+      *runtime::OpenDiskBodyStore(base::FreshTestFolder());
   const FetcherRegistry registry_{*bodies_, "parallax."};
   OneShard shard_;
   EchoFetcher fetcher_;
-  const std::map<Role, Shards*> local_ = {{Role::kCoordinator, &shard_}};
+  const std::map<runtime::Role, runtime::Shards*> local_ = {{runtime::Role::kCoordinator, &shard_}};
   const std::unique_ptr<grpc::Service> shard_service_ = MakeShardService(local_, peers_);
   const std::unique_ptr<grpc::Service> loads_ = MakeResourceService(fetcher_, peers_);
   std::unique_ptr<RpcServer> server_;
 };
 
 TEST_F(PeersTest, AScanLargerThanOneResponseArrivesWhole) {
-  Step step(shard_.store, absl::Now());
+  runtime::Step step(shard_.store, absl::Now());
   for (int i = 100; i < 400; ++i) step.Put(absl::StrCat("k", i), std::string(20'000, 'v'));
   step.Put("empty", "");
   shard_.store.Commit(step);
 
   ClusterShards shards(OwnedBy(address_), peers_);
-  const std::unique_ptr<StoreReader> store = shards.Reader(0);
-  const std::vector<Entry> entries = store->Scan({.prefix = "k", .after = "k109", .limit = 200});
+  const std::unique_ptr<runtime::StoreReader> store = shards.Reader(0);
+  const std::vector<runtime::Entry> entries =
+      store->Scan({.prefix = "k", .after = "k109", .limit = 200});
   ASSERT_EQ(entries.size(), 200U);
   for (size_t i = 0; i < entries.size(); ++i) EXPECT_EQ(entries[i].key, absl::StrCat("k", 110 + i));
   EXPECT_EQ(store->Scan({.prefix = "k"}).size(), 300U);
@@ -172,7 +176,7 @@ TEST_F(PeersTest, CancellingALoadReachesTheFetcher) {
   const auto loader = MakeClusterLoader({}, peers_, registry_);
   internal::ResourceRequest request;
   request.set_url("stall");
-  const ResourceLoader::Cancel cancel = loader->Load(
+  const runtime::ResourceLoader::Cancel cancel = loader->Load(
       address_, request, {[&] { started.Notify(); }, [](const auto&) { ADD_FAILURE(); }});
   started.WaitForNotification();
   cancel();
@@ -196,4 +200,4 @@ TEST_F(PeersTest, ProcessesThatStartTogetherAgreeOnASecret) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::server

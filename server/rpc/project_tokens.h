@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::server {
 
 // Which bearer tokens open which projects. Immutable.
 class ProjectTokens {
@@ -27,6 +27,6 @@ class ProjectTokens {
   absl::flat_hash_map<std::string, absl::flat_hash_set<std::string>> projects_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_RPC_PROJECT_TOKENS_H_

@@ -21,17 +21,17 @@
 #include "server/rpc/peers.h"
 #include "server/rpc/screening_credentials.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 namespace hooks = grpc::experimental;
 
 // For all connections together. gRPC holds a message of any size before it applies the limit on
 // messages, and health checks and reflection are open to all. Beyond this it cancels calls.
-constexpr size_t kMaxBufferedBytes = size_t{kMaxRpcBytes} * 5 / 4;
+constexpr size_t kMaxBufferedBytes = size_t{runtime::kMaxRpcBytes} * 5 / 4;
 
 void CountCall(absl::StatusCode code) {
-  static const Counter calls("rpc_calls_total", "gRPC calls answered, by status.", "code");
+  static const base::Counter calls("rpc_calls_total", "gRPC calls answered, by status.", "code");
   calls.Add(absl::StatusCodeToString(code));
 }
 
@@ -40,9 +40,9 @@ class CallMeter final : public hooks::Interceptor {
   explicit CallMeter(absl::string_view method) : method_(method) {}
 
   void Intercept(hooks::InterceptorBatchMethods* batch) override {
-    static const Latency latency("rpc_seconds", "Time to answer a gRPC call.", "method");
+    static const base::Latency latency("rpc_seconds", "Time to answer a gRPC call.", "method");
     if (batch->QueryInterceptionHookPoint(hooks::InterceptionHookPoints::PRE_SEND_STATUS)) {
-      const absl::StatusCode code = FromGrpc(batch->GetSendStatus()).code();
+      const absl::StatusCode code = runtime::FromGrpc(batch->GetSendStatus()).code();
       CountCall(code);
       // A caller can make up any number of methods.
       if (code != absl::StatusCode::kUnimplemented) latency.Observe(method_, absl::Now() - start_);
@@ -62,10 +62,10 @@ class CallMeterFactory final : public hooks::ServerInterceptorFactoryInterface {
   }
 };
 
-ProjectGate TokenGate(ProjectTokens tokens) {
+runtime::ProjectGate TokenGate(ProjectTokens tokens) {
   return [tokens = std::move(tokens)](const grpc::ServerContext& context,
                                       absl::string_view project_id) -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(std::string project, ProjectName(project_id));
+    ASSIGN_OR_RETURN(std::string project, runtime::ProjectName(project_id));
     RETURN_IF_ERROR(tokens.Check(BearerToken(context), project));
     return project;
   };
@@ -99,7 +99,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const ReservedPort& 
   builder.AddListeningPort(address,
                            ScreeningCredentials(plan.tls, Screen(plan.tokens, offer.peers)));
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxBufferedBytes));
-  builder.SetMaxReceiveMessageSize(kMaxRpcBytes);
+  builder.SetMaxReceiveMessageSize(runtime::kMaxRpcBytes);
   // By default, two servers on one port would each get some of its connections.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Peers ping often, to notice a frozen process.
@@ -141,8 +141,9 @@ void RpcServer::SetServing(bool serving) {
 }
 
 void AdoptGrpcLog() {
-  gpr_set_log_function(
-      [](gpr_log_func_args* line) { Log(LogLevel::kWarning, line->message, {{"from", "grpc"}}); });
+  gpr_set_log_function([](gpr_log_func_args* line) {
+    base::Log(base::LogLevel::kWarning, line->message, {{"from", "grpc"}});
+  });
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

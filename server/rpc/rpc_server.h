@@ -16,7 +16,7 @@ class Server;
 class Service;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::server {
 
 // What a process offers over gRPC, besides health and reflection.
 struct RpcOffer {
@@ -51,6 +51,6 @@ class RpcServer {
 // From now on, gRPC's own complaints are lines of our log.
 void AdoptGrpcLog();
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_RPC_RPC_SERVER_H_

@@ -8,7 +8,7 @@
 #include "grpc/grpc_security.h"
 #include "grpcpp/security/server_credentials.h"
 
-namespace parallax {
+namespace parallax::server {
 namespace {
 
 absl::string_view TextOf(const grpc_slice& slice) {
@@ -67,4 +67,4 @@ std::shared_ptr<grpc::ServerCredentials> ScreeningCredentials(const TlsSettings&
   return std::make_shared<Credentials>(tls, std::move(screen));
 }
 
-}  // namespace parallax
+}  // namespace parallax::server

@@ -12,7 +12,7 @@ namespace grpc {
 class ServerCredentials;
 }  // namespace grpc
 
-namespace parallax {
+namespace parallax::server {
 
 // Judges a call by its path, "/PACKAGE.SERVICE/METHOD", and its "authorization" metadata, or "".
 // It runs on gRPC's threads, and must not block.
@@ -25,6 +25,6 @@ using CallScreen =
 std::shared_ptr<grpc::ServerCredentials> ScreeningCredentials(const TlsSettings& tls,
                                                               CallScreen screen);
 
-}  // namespace parallax
+}  // namespace parallax::server
 
 #endif  // PARALLAX_SERVER_RPC_SCREENING_CREDENTIALS_H_

@@ -90,11 +90,11 @@ bool IsHttp(absl::string_view url) {
   return absl::StartsWithIgnoreCase(url, "http:") || absl::StartsWithIgnoreCase(url, "https:");
 }
 
-std::optional<Url> ParseAgainst(const std::string& input, const std::string& base) {
-  if (const absl::StatusOr<Url> parsed = Url::Parse(base); parsed.ok())
+std::optional<web::Url> ParseAgainst(const std::string& input, const std::string& base) {
+  if (const absl::StatusOr<web::Url> parsed = web::Url::Parse(base); parsed.ok())
     return parsed->Resolve(input);
-  absl::StatusOr<Url> url = Url::Parse(input);
-  return url.ok() ? std::optional<Url>(*std::move(url)) : std::nullopt;
+  absl::StatusOr<web::Url> url = web::Url::Parse(input);
+  return url.ok() ? std::optional<web::Url>(*std::move(url)) : std::nullopt;
 }
 
 void RunUrls(const fs::path& file, Tally& tally) {
@@ -109,7 +109,7 @@ void RunUrls(const fs::path& file, Tally& tally) {
       expected = absl::StrCat(href.substr(0, href.find('#')), " ", test.value("hostname", ""), " ",
                               test.value("pathname", ""));
     }
-    const std::optional<Url> url = ParseAgainst(input, base);
+    const std::optional<web::Url> url = ParseAgainst(input, base);
     tally.Check(absl::StrCat("<", input, "> against <", base, ">"),
                 url ? absl::StrCat(url->href(), " ", url->host(), " ", url->path()) : "failure",
                 expected);
@@ -123,7 +123,7 @@ void RunEncodings(const fs::path& file, Tally& tally) {
     const std::pair<absl::string_view, absl::string_view> parts =
         absl::StrSplit(test, "\n#encoding\n");
     tally.Check(absl::StrCat(file.filename().string(), " case ", ++number),
-                absl::AsciiStrToLower(SniffEncoding(parts.first, "text/html")),
+                absl::AsciiStrToLower(web::SniffEncoding(parts.first, "text/html")),
                 absl::AsciiStrToLower(absl::StripAsciiWhitespace(parts.second)));
   }
 }
@@ -153,16 +153,17 @@ std::vector<std::pair<std::string, std::string>> ScalarFields(const std::string&
 }
 
 void RunRobots(const fs::path& file, Tally& tally) {
-  RobotsTxt robots;
+  web::RobotsTxt robots;
   std::string url;
   std::string agent;
   for (const auto& [name, value] : ScalarFields(ReadFile(file))) {
-    if (name == "robotstxt") robots = RobotsTxt(value);
+    if (name == "robotstxt") robots = web::RobotsTxt(value);
     if (name == "testurl") url = value;
     if (name == "useragent") agent = value;
     if (name != "expected_outcome") continue;
     tally.Check(absl::StrCat(file.filename().string(), " ", agent, " ", url),
-                robots.Check(PathAndQuery(url), agent).allowed ? "ALLOWED" : "DISALLOWED", value);
+                robots.Check(web::PathAndQuery(url), agent).allowed ? "ALLOWED" : "DISALLOWED",
+                value);
   }
 }
 
@@ -178,7 +179,7 @@ std::vector<std::string> UrlsByPattern(std::string text) {
   std::vector<std::string> urls;
   re2::StringPiece rest(text);
   for (std::string url; RE2::FindAndConsume(&rest, pattern, &url);) {
-    const absl::StatusOr<Url> parsed = Url::Parse(url);
+    const absl::StatusOr<web::Url> parsed = web::Url::Parse(url);
     urls.push_back(parsed.ok() ? parsed->href() : url);
   }
   return urls;
@@ -186,13 +187,12 @@ std::vector<std::string> UrlsByPattern(std::string text) {
 
 void RunSitemap(const fs::path& file, Tally& tally) {
   std::vector<std::string> found;
-  ReadSitemap("https://example.com/sitemap", ReadFile(file),
-              [&](const internal::SitemapChunk& chunk) {
-                for (const internal::SitemapUrl& page : chunk.pages()) found.push_back(page.url());
-                found.insert(found.end(), chunk.sitemaps().begin(), chunk.sitemaps().end());
-                if (chunk.outcome().has_parse_error())
-                  found.push_back(chunk.outcome().parse_error());
-              });
+  extractor::ReadSitemap(
+      "https://example.com/sitemap", ReadFile(file), [&](const internal::SitemapChunk& chunk) {
+        for (const internal::SitemapUrl& page : chunk.pages()) found.push_back(page.url());
+        found.insert(found.end(), chunk.sitemaps().begin(), chunk.sitemaps().end());
+        if (chunk.outcome().has_parse_error()) found.push_back(chunk.outcome().parse_error());
+      });
   tally.Check(file.filename().string(), found.empty() ? "nothing" : absl::StrJoin(found, " "),
               absl::StrJoin(UrlsByPattern(ReadUnpacked(file)), " "));
 }
@@ -213,7 +213,7 @@ bool RunPages(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const fs::path& file = entry.path();
     if (file.extension() != ".html") continue;
-    const RouteComparison comparison = CompareRoutes(ReadFile(file));
+    const extractor::RouteComparison comparison = extractor::CompareRoutes(ReadFile(file));
     streamed += comparison.was_streamed ? 1 : 0;
     tally.Check(file.filename().string(), comparison.difference, "");
   }

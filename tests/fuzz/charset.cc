@@ -27,19 +27,19 @@ std::string RepairedByIcu(absl::string_view bytes) {
 }
 
 void CheckUtf8(absl::string_view bytes) {
-  const std::string text = RepairUtf8(bytes);
+  const std::string text = base::RepairUtf8(bytes);
   REQUIRE(text == RepairedByIcu(bytes));
-  REQUIRE(IsValidUtf8(bytes) == (text == bytes));
+  REQUIRE(base::IsValidUtf8(bytes) == (text == bytes));
 
   const size_t half = text.size() / 2;
-  const absl::string_view start = TruncateUtf8(text, half);
-  REQUIRE(IsValidUtf8(start) && start.size() <= half && start.size() + 3 >= half);
-  REQUIRE(DropCutCharacter(absl::string_view(text).substr(0, half)) == start);
+  const absl::string_view start = base::TruncateUtf8(text, half);
+  REQUIRE(base::IsValidUtf8(start) && start.size() <= half && start.size() + 3 >= half);
+  REQUIRE(base::DropCutCharacter(absl::string_view(text).substr(0, half)) == start);
 
-  const std::string collapsed = CollapseWhitespace(text);
-  REQUIRE(IsValidUtf8(collapsed) && CollapseWhitespace(collapsed) == collapsed);
-  const std::string printable = Printable(bytes);
-  REQUIRE(IsValidUtf8(printable) && std::ranges::none_of(printable, absl::ascii_iscntrl));
+  const std::string collapsed = base::CollapseWhitespace(text);
+  REQUIRE(base::IsValidUtf8(collapsed) && base::CollapseWhitespace(collapsed) == collapsed);
+  const std::string printable = base::Printable(bytes);
+  REQUIRE(base::IsValidUtf8(printable) && std::ranges::none_of(printable, absl::ascii_iscntrl));
 }
 
 }  // namespace
@@ -47,14 +47,14 @@ void CheckUtf8(absl::string_view bytes) {
 void Fuzz(absl::string_view input) {
   const absl::string_view content_type = TakeFirstLine(input);
   CheckUtf8(input);
-  REQUIRE(IsHtml("", input) || !LooksLikeHtml(input));
+  REQUIRE(web::IsHtml("", input) || !web::LooksLikeHtml(input));
 
-  const absl::string_view name = SniffEncoding(input, content_type);
-  const Encoding* encoding = FindEncoding(name);
+  const absl::string_view name = web::SniffEncoding(input, content_type);
+  const web::Encoding* encoding = web::FindEncoding(name);
   REQUIRE(encoding != nullptr && encoding->name == name);
-  const std::string text = DecodeToUtf8(input, name);
-  REQUIRE(IsValidUtf8(text));
-  REQUIRE(text.empty() || !EncodeForQuery(text, name).empty());
+  const std::string text = web::DecodeToUtf8(input, name);
+  REQUIRE(base::IsValidUtf8(text));
+  REQUIRE(text.empty() || !web::EncodeForQuery(text, name).empty());
 }
 
 }  // namespace parallax

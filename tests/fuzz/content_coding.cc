@@ -19,12 +19,13 @@ struct Delivery {
   size_t max_bytes;
 };
 
-BodyDecoder::Body Receive(absl::string_view coding, absl::string_view bytes, Delivery delivery) {
-  BodyDecoder decoder(coding, delivery.max_bytes);
+fetcher::BodyDecoder::Body Receive(absl::string_view coding, absl::string_view bytes,
+                                   Delivery delivery) {
+  fetcher::BodyDecoder decoder(coding, delivery.max_bytes);
   for (size_t at = 0; at < bytes.size(); at += delivery.piece_bytes) {
     if (!decoder.Write(bytes.substr(at, delivery.piece_bytes))) break;
   }
-  BodyDecoder::Body body = std::move(decoder).Finish();
+  fetcher::BodyDecoder::Body body = std::move(decoder).Finish();
   REQUIRE(body.bytes.size() <= delivery.max_bytes);
   return body;
 }
@@ -81,7 +82,7 @@ void Fuzz(absl::string_view input) {
   Receive(claimed, input, delivery);
 
   auto [coding, packed] = Compressed(input);
-  const BodyDecoder::Body body = Receive(coding, packed, delivery);
+  const fetcher::BodyDecoder::Body body = Receive(coding, packed, delivery);
   REQUIRE(body.bytes == input.substr(0, delivery.max_bytes));
   REQUIRE(body.truncated == (input.size() > delivery.max_bytes) && !body.corrupt);
 

@@ -30,7 +30,7 @@ uint8_t TakeFirstByte(absl::string_view& input) {
 }
 
 bool IsNormalHref(absl::string_view text) {
-  const absl::StatusOr<Url> url = Url::Parse(text);
+  const absl::StatusOr<web::Url> url = web::Url::Parse(text);
   return url.ok() && url->href() == text;
 }
 

@@ -13,7 +13,7 @@ def fuzzer(name, deps):
         name = name + "_code",
         testonly = True,
         srcs = [name + ".cc"],
-        deps = deps + [":fuzz_target", "//tools/libs:absl"],
+        deps = deps + [":fuzz_target"],
         linkstatic = True,
         alwayslink = True,
     )

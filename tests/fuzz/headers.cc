@@ -26,60 +26,61 @@ namespace {
 constexpr absl::Time kNow = absl::FromUnixSeconds(1'800'000'000);
 
 void CheckValues(absl::string_view value) {
-  for (const HeaderLink& link : ParseLinkHeader(value)) {
+  for (const web::HeaderLink& link : web::ParseLinkHeader(value)) {
     REQUIRE(absl::StrContains(value, absl::StrCat("<", link.target, ">")));
     for (const std::string& rel : link.rel) {
       REQUIRE(!rel.empty() && rel == absl::AsciiStrToLower(rel));
     }
   }
-  if (const std::optional<std::string> target = ParseRefresh(value)) {
+  if (const std::optional<std::string> target = web::ParseRefresh(value)) {
     REQUIRE(!target->empty() && absl::StrContains(value, *target));
   }
-  const std::string type = MediaTypeOf(value);
-  REQUIRE(IsAscii(type) && MediaTypeOf(type) == type);
-  REQUIRE(absl::StrContains(value, CharsetOf(value)));
+  const std::string type = web::MediaTypeOf(value);
+  REQUIRE(base::IsAscii(type) && web::MediaTypeOf(type) == type);
+  REQUIRE(absl::StrContains(value, web::CharsetOf(value)));
 }
 
 void CheckDates(absl::string_view value) {
   constexpr absl::Time kYear1 = absl::FromUnixSeconds(-62'135'596'800);
   constexpr absl::Time kYear10000 = absl::FromUnixSeconds(253'402'300'800);
-  for (const std::optional<absl::Time>& time : {ParseHttpDate(value), ParseW3cDate(value)}) {
+  for (const std::optional<absl::Time>& time :
+       {web::ParseHttpDate(value), web::ParseW3cDate(value)}) {
     REQUIRE(!time || (*time >= kYear1 && *time < kYear10000));
   }
-  const std::optional<absl::Duration> wait = ParseRetryAfter(value, kNow);
+  const std::optional<absl::Duration> wait = web::ParseRetryAfter(value, kNow);
   REQUIRE(!wait || (*wait >= absl::ZeroDuration() && *wait < absl::InfiniteDuration()));
 }
 
 void CheckDirectives(absl::string_view value) {
-  RobotsDirectives directives;
+  web::RobotsDirectives directives;
   directives.AddHeader(value);
   directives.AddMeta("robots", value);
-  REQUIRE(std::ranges::all_of(directives.unknown, IsValidUtf8));
+  REQUIRE(std::ranges::all_of(directives.unknown, base::IsValidUtf8));
   const std::string lower = absl::AsciiStrToLower(value);
   REQUIRE(!directives.noindex || absl::StrContains(lower, "noindex") ||
           absl::StrContains(lower, "none"));
 }
 
 void CheckAddresses(absl::string_view value) {
-  if (const std::optional<IpAddress> address = IpAddress::Parse(value)) {
-    REQUIRE(IpAddress::Parse(address->ToString()) == address);
+  if (const std::optional<web::IpAddress> address = web::IpAddress::Parse(value)) {
+    REQUIRE(web::IpAddress::Parse(address->ToString()) == address);
     REQUIRE(!address->IsLoopback() || !address->IsPublic());
   }
-  if (const absl::StatusOr<Network> network = Network::Parse(value); network.ok()) {
+  if (const absl::StatusOr<web::Network> network = web::Network::Parse(value); network.ok()) {
     REQUIRE(network->prefix_length >= 0 && network->prefix_length <= 128);
     REQUIRE(network->Contains(network->base));
   }
 }
 
 void CheckCookies(absl::string_view lines) {
-  static const Url kSetter = *Url::Parse("https://www.shop.example/cart/items");
-  static const Url kStranger = *Url::Parse("https://other.example/cart/items");
-  CookieJar jar;
+  static const web::Url kSetter = *web::Url::Parse("https://www.shop.example/cart/items");
+  static const web::Url kStranger = *web::Url::Parse("https://other.example/cart/items");
+  fetcher::CookieJar jar;
   for (const absl::string_view line : absl::StrSplit(lines, '\n')) jar.Set(kSetter, line, kNow);
   const std::string header = jar.HeaderFor(kSetter);
   REQUIRE(header.find_first_of("\r\n") == std::string::npos);
   REQUIRE(jar.HeaderFor(kStranger).empty());
-  REQUIRE(CookieJar(jar.Serialize()).HeaderFor(kSetter) == header);
+  REQUIRE(fetcher::CookieJar(jar.Serialize()).HeaderFor(kSetter) == header);
 }
 
 }  // namespace

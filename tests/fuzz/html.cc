@@ -39,7 +39,7 @@ bool IsJson(const std::string& text) {
 }
 
 void CheckBlock(const v1::StructuredDataBlock& block) {
-  REQUIRE(IsValidUtf8(block.type()) && IsValidUtf8(block.parse_error()));
+  REQUIRE(base::IsValidUtf8(block.type()) && base::IsValidUtf8(block.parse_error()));
   REQUIRE(absl::StartsWith(block.raw(), "{") && !absl::StrContains(block.raw(), '\n'));
   REQUIRE(IsJson(block.raw()));
 }
@@ -63,7 +63,7 @@ void CheckDocument(const internal::ParsedDocument& document) {
 }  // namespace
 
 void Fuzz(absl::string_view input) {
-  CheckBlock(ReadJsonLd(RepairUtf8(input)));
+  CheckBlock(extractor::ReadJsonLd(base::RepairUtf8(input)));
 
   internal::ParseRequest request;
   request.set_url("https://shop.example/gear/");
@@ -72,8 +72,8 @@ void Fuzz(absl::string_view input) {
   request.set_want_words(true);
   request.set_want_main_text(true);
   try {
-    CheckDocument(ParseDocument(request, input));
-    REQUIRE(CompareRoutes(input).difference.empty());
+    CheckDocument(extractor::ParseDocument(request, input));
+    REQUIRE(extractor::CompareRoutes(input).difference.empty());
   } catch (const GumboGaveUp&) {
     return;
   }

@@ -17,25 +17,25 @@ namespace parallax {
 void Fuzz(absl::string_view input) {
   const absl::string_view path = TakeFirstLine(input);
   const absl::string_view token = TakeFirstLine(input);
-  const RobotsTxt robots(input);
+  const web::RobotsTxt robots(input);
 
-  const RobotsTxt::Verdict verdict = robots.Check(path, token);
-  REQUIRE(IsValidUtf8(verdict.rule));
+  const web::RobotsTxt::Verdict verdict = robots.Check(path, token);
+  REQUIRE(base::IsValidUtf8(verdict.rule));
   REQUIRE(verdict.allowed != absl::StartsWith(verdict.rule, "Disallow: "));
   REQUIRE(verdict.allowed || !robots.DisallowedPatterns(robots.Names(token) ? token : "*").empty());
   REQUIRE(robots.Check("/robots.txt", token).allowed);
 
-  const std::vector<RobotsTxt::Verdict> each =
+  const std::vector<web::RobotsTxt::Verdict> each =
       robots.CheckEach(path, {{"*", ""}, {token, ""}, {"", token}});
   REQUIRE(each[1].rule == verdict.rule && each[2].rule == verdict.rule);
 
-  const RobotsTxt with_other_line_ends(absl::StrReplaceAll(input, {{"\n", "\r\n"}}));
+  const web::RobotsTxt with_other_line_ends(absl::StrReplaceAll(input, {{"\n", "\r\n"}}));
   REQUIRE(with_other_line_ends.Check(path, token).rule == verdict.rule);
 
   const absl::Duration delay = robots.CrawlDelay(token).value_or(absl::ZeroDuration());
   REQUIRE(delay >= absl::ZeroDuration() && delay <= absl::Hours(24));
-  REQUIRE(std::ranges::all_of(robots.sitemaps(), IsValidUtf8));
-  REQUIRE(std::ranges::all_of(robots.DisallowedPatterns(token), IsAscii));
+  REQUIRE(std::ranges::all_of(robots.sitemaps(), base::IsValidUtf8));
+  REQUIRE(std::ranges::all_of(robots.DisallowedPatterns(token), base::IsAscii));
 }
 
 }  // namespace parallax

@@ -16,7 +16,7 @@
 namespace parallax {
 namespace {
 
-void CheckUrl(const Url& url) {
+void CheckUrl(const web::Url& url) {
   REQUIRE(IsNormalHref(url.href()));
   REQUIRE(std::ranges::all_of(url.href(), absl::ascii_isgraph));
   REQUIRE(!absl::StrContains(url.href(), '#'));
@@ -24,9 +24,9 @@ void CheckUrl(const Url& url) {
   REQUIRE(absl::StartsWith(url.path(), "/"));
   REQUIRE(url.path_and_query() ==
           absl::StrCat(url.path(), url.query() ? "?" : "", url.query().value_or("")));
-  REQUIRE(!RegistrableDomain(url.href()).empty());
+  REQUIRE(!web::RegistrableDomain(url.href()).empty());
 
-  const absl::StatusOr<Url> root = Url::Parse(
+  const absl::StatusOr<web::Url> root = web::Url::Parse(
       absl::StrCat(url.is_https() ? "https://" : "http://", url.host(), ":", url.port()));
   REQUIRE(root.ok() && root->href() == url.origin() + "/");
 }
@@ -34,14 +34,15 @@ void CheckUrl(const Url& url) {
 }  // namespace
 
 void Fuzz(absl::string_view input) {
-  const absl::StatusOr<Url> base = Url::Parse(TakeFirstLine(input));
+  const absl::StatusOr<web::Url> base = web::Url::Parse(TakeFirstLine(input));
   if (!base.ok()) {
-    REQUIRE(Printable(base.status().message()) == base.status().message());
+    REQUIRE(base::Printable(base.status().message()) == base.status().message());
     return;
   }
   CheckUrl(*base);
   const absl::string_view encoding = TakeFirstLine(input);
-  if (const std::optional<Url> url = base->Resolve(RepairUtf8(input), encoding)) CheckUrl(*url);
+  if (const std::optional<web::Url> url = base->Resolve(base::RepairUtf8(input), encoding))
+    CheckUrl(*url);
 }
 
 }  // namespace parallax

@@ -25,7 +25,7 @@ void CheckStatus(const absl::Status& status) {
 }
 
 void CheckSeeds(absl::string_view text) {
-  const absl::StatusOr<SeedList> list = ParseSeedFile(text, "file");
+  const absl::StatusOr<cli::SeedList> list = cli::ParseSeedFile(text, "file");
   CheckStatus(list.status());
   if (!list.ok()) return;
   const std::vector<std::string>& urls = list->urls;
@@ -34,11 +34,11 @@ void CheckSeeds(absl::string_view text) {
   REQUIRE(std::ranges::all_of(list->warnings, NamesTheFile));
 }
 
-void CheckEntries(const std::vector<ConfigEntry>& entries) {
-  for (const ConfigEntry& entry : entries) {
+void CheckEntries(const std::vector<cli::ConfigEntry>& entries) {
+  for (const cli::ConfigEntry& entry : entries) {
     REQUIRE(NamesTheFile(entry.place) && !absl::StrContains(entry.key, '_'));
     REQUIRE(entry.is_table ? entry.values.empty() : entry.entries.empty());
-    REQUIRE(std::ranges::all_of(entry.values, IsValidUtf8));
+    REQUIRE(std::ranges::all_of(entry.values, base::IsValidUtf8));
     CheckEntries(entry.entries);
   }
 }
@@ -46,11 +46,11 @@ void CheckEntries(const std::vector<ConfigEntry>& entries) {
 }  // namespace
 
 void Fuzz(absl::string_view input) {
-  const std::string text = DecodeTextFile(input, "f").value_or("");
-  REQUIRE(IsValidUtf8(text) && !absl::StrContains(text, '\r'));
+  const std::string text = base::DecodeTextFile(input, "f").value_or("");
+  REQUIRE(base::IsValidUtf8(text) && !absl::StrContains(text, '\r'));
   CheckSeeds(text);
-  CheckStatus(ParseBaseline(text, "file").status());
-  const auto config = ParseConfig(text, "file", {"max-pages", "exclude", "render"});
+  CheckStatus(cli::ParseBaseline(text, "file").status());
+  const auto config = cli::ParseConfig(text, "file", {"max-pages", "exclude", "render"});
   CheckStatus(config.status());
   if (config.ok()) CheckEntries(*config);
 }

@@ -16,7 +16,7 @@
 #include "web/encoding/transcode.h"
 #include "web/http/media_type.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr absl::string_view kDefaultEncoding = "windows-1252";
@@ -40,7 +40,7 @@ std::string DetectionSample(absl::string_view body) {
   constexpr size_t kSampleBytes = size_t{16} * 1024;
   std::string sample;
   for (const absl::string_view run : absl::StrSplit(body, absl::ByAnyChar("<>\"\n"))) {
-    if (!IsAscii(run)) absl::StrAppend(&sample, run.substr(0, kSampleBytes), " ");
+    if (!base::IsAscii(run)) absl::StrAppend(&sample, run.substr(0, kSampleBytes), " ");
     if (sample.size() >= kSampleBytes) break;
   }
   return sample;
@@ -79,9 +79,9 @@ absl::string_view SniffEncoding(absl::string_view body, absl::string_view conten
   if (const Encoding* declared = DeclaredEncoding(body)) return declared->name;
   // XML has a default of its own.
   if (MediaTypeOf(content_type) == "application/xhtml+xml") return "UTF-8";
-  const absl::string_view whole = DropCutCharacter(body);
-  if (IsAscii(whole)) return kDefaultEncoding;
-  return IsValidUtf8(whole) ? "UTF-8" : Detect(body);
+  const absl::string_view whole = base::DropCutCharacter(body);
+  if (base::IsAscii(whole)) return kDefaultEncoding;
+  return base::IsValidUtf8(whole) ? "UTF-8" : Detect(body);
 }
 
 std::string DecodeToUtf8(absl::string_view bytes, absl::string_view encoding) {
@@ -90,4 +90,4 @@ std::string DecodeToUtf8(absl::string_view bytes, absl::string_view encoding) {
                          : Decode(bytes.substr(mark->bytes.size()), mark->encoding);
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // The WHATWG name of an HTML body's encoding, from the first of these that gives one: a byte-order
 // mark, the Content-Type header, a <meta> however late, being valid non-ASCII UTF-8, detection,
@@ -15,6 +15,6 @@ absl::string_view SniffEncoding(absl::string_view body, absl::string_view conten
 // Valid UTF-8 without a byte-order mark. `encoding` is a WHATWG name; a mark overrides it.
 std::string DecodeToUtf8(absl::string_view bytes, absl::string_view encoding);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_ENCODING_CHARSET_H_

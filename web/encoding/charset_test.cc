@@ -8,23 +8,23 @@
 #include "base/text/utf8.h"
 #include "web/encoding/transcode.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 TEST(Utf8, RepairReplacesEachLongestBrokenStart) {
-  EXPECT_EQ(RepairUtf8("é\xE2\x82|\xC0\x80|\xED\xA0\x80|\xF4\x90|😀"), "é�|��|���|��|😀");
+  EXPECT_EQ(base::RepairUtf8("é\xE2\x82|\xC0\x80|\xED\xA0\x80|\xF4\x90|😀"), "é�|��|���|��|😀");
   for (size_t at = 0; at < 40; ++at) {
     std::string text(40, 'a');
     text[at] = '\x80';
-    EXPECT_FALSE(IsValidUtf8(text));
+    EXPECT_FALSE(base::IsValidUtf8(text));
   }
 }
 
 TEST(Utf8, TextIsCutCollapsedAndMadePrintable) {
-  EXPECT_EQ(TruncateUtf8("a€b", 3), "a");
-  EXPECT_EQ(TruncateUtf8("a€b", 4), "a€");
-  EXPECT_EQ(CollapseWhitespace("\n a \t\r\fb\u00A0 "), "a b\u00A0");
-  EXPECT_EQ(Printable("é\x1B[1m\n\u009B\u202E\u202C\xFF~"), "é�[1m�����~");
+  EXPECT_EQ(base::TruncateUtf8("a€b", 3), "a");
+  EXPECT_EQ(base::TruncateUtf8("a€b", 4), "a€");
+  EXPECT_EQ(base::CollapseWhitespace("\n a \t\r\fb\u00A0 "), "a b\u00A0");
+  EXPECT_EQ(base::Printable("é\x1B[1m\n\u009B\u202E\u202C\xFF~"), "é�[1m�����~");
 }
 
 TEST(Charset, MarkBeatsHeaderBeatsMeta) {
@@ -98,10 +98,10 @@ TEST(Charset, AnyBytesInAnyEncodingGiveValidUtf8) {
     for (char& byte : bytes) byte = static_cast<char>(random());
     EXPECT_EQ(SniffEncoding(bytes, std::string("text/html;charset=") + encoding), encoding);
     const std::string text = DecodeToUtf8(bytes, encoding);
-    EXPECT_TRUE(IsValidUtf8(text)) << encoding;
+    EXPECT_TRUE(base::IsValidUtf8(text)) << encoding;
     EXPECT_FALSE(EncodeForQuery(text, encoding).empty()) << encoding;
   }
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::web

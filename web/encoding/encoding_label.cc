@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 using enum Encoding::Form;
@@ -93,4 +93,4 @@ const Encoding* FindEncoding(absl::string_view label) {
   return found == by_label->end() ? nullptr : found->second;
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

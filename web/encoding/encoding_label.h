@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // An encoding of the WHATWG Encoding Standard.
 struct Encoding {
@@ -33,6 +33,6 @@ struct Encoding {
 // The encoding with this name or label, in any case, or null. It has static storage.
 const Encoding* FindEncoding(absl::string_view label);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_ENCODING_ENCODING_LABEL_H_

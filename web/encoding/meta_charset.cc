@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr size_t kNotFound = absl::string_view::npos;
@@ -147,4 +147,4 @@ const Encoding* DeclaredEncoding(absl::string_view html) {
   return encoding->name == "x-user-defined" ? FindEncoding("windows-1252") : encoding;
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

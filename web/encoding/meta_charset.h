@@ -5,12 +5,12 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // The encoding that the first usable <meta> declares, however late it comes, or failing that the
 // XML declaration. Null if there is none.
 const Encoding* DeclaredEncoding(absl::string_view html);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_ENCODING_META_CHARSET_H_

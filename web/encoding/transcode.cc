@@ -18,7 +18,7 @@
 #include "web/encoding/encoding_label.h"
 #include "web/encoding/two_byte_corrections.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 using Form = Encoding::Form;
@@ -145,7 +145,7 @@ std::string DecodeSingleByte(absl::string_view bytes, const Encoding& encoding) 
     if (byte < 0x80) {
       text += c;
     } else {
-      AppendUtf8(half[byte - 0x80], text);
+      base::AppendUtf8(half[byte - 0x80], text);
     }
   }
   return text;
@@ -215,7 +215,7 @@ class MultiByteDecoder {
       return bytes.size();
     }
     const char32_t c = bytes.size() > 1 || form_ == Form::kShiftJis ? Lookup(bytes) : kInvalid;
-    AppendUtf8(c, text);
+    base::AppendUtf8(c, text);
     const bool ends_in_ascii = static_cast<uint8_t>(bytes.back()) < 0x80;
     return bytes.size() - (c == kInvalid && ends_in_ascii && bytes.size() < 4 ? 1 : 0);
   }
@@ -250,17 +250,17 @@ class MultiByteDecoder {
 
 std::string Decode(absl::string_view bytes, absl::string_view encoding) {
   const Encoding* found = FindEncoding(encoding);
-  if (found == nullptr || bytes.empty()) return RepairUtf8(bytes);
+  if (found == nullptr || bytes.empty()) return base::RepairUtf8(bytes);
   switch (found->form) {
     case Form::kUtf8:
-      return RepairUtf8(bytes);
+      return base::RepairUtf8(bytes);
     case Form::kReplacement:
       return "\uFFFD";
     case Form::kUtf16:
     case Form::kIso2022Jp:
       return Converter(found->converter).Decode(bytes);
     case Form::kSingleByte:
-      return IsAscii(bytes) ? std::string(bytes) : DecodeSingleByte(bytes, *found);
+      return base::IsAscii(bytes) ? std::string(bytes) : DecodeSingleByte(bytes, *found);
     default:
       return MultiByteDecoder(*found).Decode(bytes);
   }
@@ -278,4 +278,4 @@ std::string EncodeForQuery(absl::string_view text, absl::string_view encoding) {
                                           : Converter(found->converter).Encode(unicode);
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

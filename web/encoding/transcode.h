@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // Decodes by the WHATWG Encoding Standard; what does not decode becomes U+FFFD. A byte-order mark
 // gets no special treatment. An unknown `encoding` is taken for UTF-8.
@@ -15,6 +15,6 @@ std::string Decode(absl::string_view bytes, absl::string_view encoding);
 // encoding lacks becomes a percent-encoded numeric character reference.
 std::string EncodeForQuery(absl::string_view text, absl::string_view encoding);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_ENCODING_TRANSCODE_H_

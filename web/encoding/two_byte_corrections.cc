@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 // Each table is sorted by its bytes.
@@ -69,4 +69,4 @@ std::optional<char32_t> TwoByteCorrection(Encoding::Form form, absl::string_view
   return found->character;
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 std::optional<absl::Time> ParseAny(absl::string_view text,
@@ -50,4 +50,4 @@ std::optional<absl::Time> ParseW3cDate(absl::string_view text) {
              "%E4Y-%m-%d%ET%H:%M:%E*S", "%E4Y-%m-%d%ET%H:%M", "%E4Y-%m-%d%Ez", "%E4Y-%m", "%E4Y"});
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // Both give times in the years 1 to 9999 only, which a protobuf Timestamp can hold.
 
@@ -16,6 +16,6 @@ std::optional<absl::Time> ParseHttpDate(absl::string_view text);
 // A W3C Datetime of any precision, as the start of the period. With no zone it is in UTC.
 std::optional<absl::Time> ParseW3cDate(absl::string_view text);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_HTTP_DATE_H_

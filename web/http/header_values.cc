@@ -12,7 +12,7 @@
 #include "absl/strings/strip.h"
 #include "web/http/date.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr absl::string_view kSpace = " \t\n\f\r";
@@ -114,4 +114,4 @@ std::optional<absl::Duration> ParseRetryAfter(absl::string_view value, absl::Tim
   return std::max(*date - now, absl::ZeroDuration());
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

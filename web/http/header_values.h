@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // One link of a Link header (RFC 8288).
 struct HeaderLink {
@@ -27,6 +27,6 @@ std::optional<std::string> ParseRefresh(absl::string_view value);
 // How long a Retry-After header, in seconds or as a date, asks to wait. Never negative.
 std::optional<absl::Duration> ParseRetryAfter(absl::string_view value, absl::Time now);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_HTTP_HEADER_VALUES_H_

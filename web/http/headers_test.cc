@@ -12,7 +12,7 @@
 #include "web/http/header_values.h"
 #include "web/http/media_type.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 using ::testing::ElementsAre;
@@ -93,4 +93,4 @@ TEST(Headers, AnyValueGivesOnlyPartsOfItself) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::web

@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // Whether `text` may be a method, a header's name or half of a media type (RFC 9110,
 // section 5.6.2).
@@ -17,6 +17,6 @@ inline bool IsHttpToken(absl::string_view text) {
   });
 }
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_HTTP_HTTP_TOKEN_H_

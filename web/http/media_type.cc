@@ -10,7 +10,7 @@
 #include "absl/strings/strip.h"
 #include "web/http/http_token.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr size_t kNotFound = absl::string_view::npos;
@@ -105,4 +105,4 @@ bool LooksLikeHtml(absl::string_view body) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // The lower-case type without parameters, "text/html"; empty if `content_type` names none.
 std::string MediaTypeOf(absl::string_view content_type);
@@ -19,6 +19,6 @@ bool IsHtml(absl::string_view content_type, absl::string_view body);
 // Whether the bytes start like an HTML page, whatever type they were sent as.
 bool LooksLikeHtml(absl::string_view body);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_HTTP_MEDIA_TYPE_H_

@@ -4,7 +4,7 @@
 
 #include "absl/strings/match.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 struct BuiltInAgent {
@@ -56,4 +56,4 @@ std::vector<v1::Agent> TrackedAgents(const google::protobuf::RepeatedPtrField<v1
   return agents;
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

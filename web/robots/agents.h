@@ -7,7 +7,7 @@
 #include "google/protobuf/repeated_ptr_field.h"
 #include "parallax/v1/finding.pb.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // Parallax's own token in robots.txt.
 inline constexpr absl::string_view kRobotsToken = "Parallax";
@@ -16,6 +16,6 @@ inline constexpr absl::string_view kRobotsToken = "Parallax";
 // built-in token, in any case, replaces it.
 std::vector<v1::Agent> TrackedAgents(const google::protobuf::RepeatedPtrField<v1::Agent>& extra);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_ROBOTS_AGENTS_H_

@@ -10,7 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr size_t kMaxUnknown = 32;
@@ -105,7 +105,7 @@ void AddList(absl::string_view list, bool may_name_agents, RobotsDirectives& dir
     if (!for_googlebot) continue;
     const bool known = (may_name_agents || !prefixed) && Apply(item, directives);
     if (!known && directives.unknown.size() < kMaxUnknown) {
-      directives.unknown.push_back(RepairUtf8(item));
+      directives.unknown.push_back(base::RepairUtf8(item));
     }
   }
 }
@@ -122,4 +122,4 @@ void RobotsDirectives::AddMeta(absl::string_view name, absl::string_view content
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

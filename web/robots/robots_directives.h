@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // The indexing rules that Googlebot takes from a page's headers and meta tags. The strictest wins.
 struct RobotsDirectives {
@@ -25,6 +25,6 @@ struct RobotsDirectives {
   std::vector<std::string> unknown;
 };
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_ROBOTS_ROBOTS_DIRECTIVES_H_

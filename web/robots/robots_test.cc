@@ -11,7 +11,7 @@
 #include "web/robots/robots_directives.h"
 #include "web/robots/robots_txt.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 using ::testing::ElementsAre;
@@ -123,4 +123,4 @@ TEST(Agents, ExtraAgentsAddOrReplace) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::web

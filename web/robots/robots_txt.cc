@@ -14,7 +14,7 @@
 #include "absl/strings/strip.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr size_t kNotFound = absl::string_view::npos;
@@ -122,7 +122,7 @@ class RobotsTxt::Parser {
     } else if (field.Is({"crawl-delay"})) {
       AddDelay(field.value);
     } else if (field.Is({"sitemap", "site-map"})) {
-      if (!field.value.empty()) robots_.sitemaps_.push_back(RepairUtf8(field.value));
+      if (!field.value.empty()) robots_.sitemaps_.push_back(base::RepairUtf8(field.value));
     } else if (field.Is({"noindex"})) {
       robots_.has_noindex_rule_ = true;
     }
@@ -160,7 +160,8 @@ class RobotsTxt::Parser {
     group_closed_ = true;
     if (value.empty()) return;
     std::vector<Rule>& rules = robots_.groups_.back();
-    const std::string text = absl::StrCat(allows ? "Allow: " : "Disallow: ", RepairUtf8(value));
+    const std::string text =
+        absl::StrCat(allows ? "Allow: " : "Disallow: ", base::RepairUtf8(value));
     rules.push_back({allows, NormalPattern(value), text});
     // To Google, allowing a directory's index page allows the directory's own URL.
     const size_t slash = value.rfind('/');
@@ -269,4 +270,4 @@ RobotsTxt::Verdict RobotsTxt::Decide(absl::string_view path_and_query, const Age
   return best == nullptr ? Verdict{} : Verdict{best->allows, best->text};
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

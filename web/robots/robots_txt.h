@@ -11,7 +11,7 @@
 #include "absl/time/time.h"
 #include "absl/types/span.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // A robots.txt file, read by RFC 9309 as Google reads it. Any input parses. Immutable.
 class RobotsTxt {
@@ -85,6 +85,6 @@ class RobotsTxt {
   bool has_noindex_rule_ = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_ROBOTS_ROBOTS_TXT_H_

@@ -14,7 +14,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr size_t kIpv4Offset = 12;
@@ -130,4 +130,4 @@ bool Network::Contains(const IpAddress& address) const {
          (bits == 0 || (base.bytes[whole] ^ address.bytes[whole]) >> (8 - bits) == 0);
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

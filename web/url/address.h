@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // An IPv6 address, or an IPv4 address in its mapped form.
 struct IpAddress {
@@ -39,6 +39,6 @@ struct Network {
   int prefix_length = 128;
 };
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_URL_ADDRESS_H_

@@ -9,7 +9,7 @@
 #include "web/http/header_values.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 void AddDistinct(const std::string& url, std::vector<std::string>& urls) {
@@ -53,4 +53,4 @@ std::string CanonicalInForce(const v1::PageObservation& seen) {
   return targets.empty() ? "" : std::move(targets.front());
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

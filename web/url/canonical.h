@@ -6,7 +6,7 @@
 
 #include "parallax/v1/observation.pb.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // Which canonical a search engine takes from a page. The lists hold distinct targets, in order.
 
@@ -20,6 +20,6 @@ std::vector<std::string> HeaderCanonicals(const v1::PageObservation& seen);
 // header; else "".
 std::string CanonicalInForce(const v1::PageObservation& seen);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_URL_CANONICAL_H_

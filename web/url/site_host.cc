@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 size_t AuthorityStart(absl::string_view href) {
@@ -59,4 +59,4 @@ std::string RegistrableDomain(absl::string_view href) {
   return domain != nullptr ? std::string(domain) : std::string(SiteHost(href));
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // These functions take a `Url::href()` and only cut it up, so they are cheap enough for every link.
 
@@ -25,6 +25,6 @@ std::string OriginOf(absl::string_view href);
 // has none, `SiteHost(href)`.
 std::string RegistrableDomain(absl::string_view href);
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_URL_SITE_HOST_H_

@@ -16,7 +16,7 @@
 #include "web/url/site_host.h"
 #include "web/url/url_host.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 constexpr size_t kNotFound = absl::string_view::npos;
@@ -168,7 +168,7 @@ void AppendPath(absl::string_view path, size_t root, std::string& out) {
 
 // `query` is empty or starts with its question mark.
 void AppendQuery(absl::string_view query, absl::string_view encoding, std::string& out) {
-  if (encoding == "UTF-8" || IsAscii(query)) {
+  if (encoding == "UTF-8" || base::IsAscii(query)) {
     kQuerySet.Append(query, out);
   } else {
     kQuerySet.Append(EncodeForQuery(query, encoding), out);
@@ -252,7 +252,7 @@ absl::StatusOr<Url> Url::Parse(absl::string_view input) {
   const Outcome outcome = ParseInto(input, "", "UTF-8", href);
   if (outcome == Outcome::kParsed) return Url(std::move(href));
   return absl::InvalidArgumentError(absl::StrCat(
-      "\"", Printable(TruncateUtf8(input, kMaxQuotedBytes)),
+      "\"", base::Printable(base::TruncateUtf8(input, kMaxQuotedBytes)),
       input.size() > kMaxQuotedBytes ? "…" : "", "\" is not an http(s) URL: ", Explain(outcome)));
 }
 
@@ -287,4 +287,4 @@ std::optional<absl::string_view> Url::query() const {
 
 absl::string_view Url::path_and_query() const { return PathAndQuery(href_); }
 
-}  // namespace parallax
+}  // namespace parallax::web

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::web {
 
 // An http or https URL, parsed and serialised by the WHATWG URL Standard, without its fragment.
 // Credentials stay in the href, and are no part of the origin.
@@ -46,6 +46,6 @@ class Url {
   std::string href_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_URL_URL_H_

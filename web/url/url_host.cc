@@ -18,7 +18,7 @@
 #include "base/text/utf8.h"
 #include "web/url/address.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 // Far more than DNS carries, and a bound on the work that Punycode takes.
@@ -128,7 +128,7 @@ bool IsForbidden(char c) { return c <= ' ' || absl::StrContains("#%/:<>?@[\\]^|\
 std::string DomainToAscii(absl::string_view input) {
   std::string domain = PercentDecode(input);
   absl::AsciiStrToLower(&domain);
-  if (!IsAscii(domain)) domain = IdnaToAscii(domain);
+  if (!base::IsAscii(domain)) domain = IdnaToAscii(domain);
   if (std::any_of(domain.begin(), domain.end(), IsForbidden)) domain.clear();
   return domain;
 }
@@ -160,4 +160,4 @@ bool AppendHost(absl::string_view input, std::string& out) {
   return AppendAsciiHost(DomainToAscii(input), out);
 }
 
-}  // namespace parallax
+}  // namespace parallax::web

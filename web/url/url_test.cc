@@ -12,7 +12,7 @@
 #include "web/url/address.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::web {
 namespace {
 
 using ::testing::HasSubstr;
@@ -132,4 +132,4 @@ TEST(Address, MappedAndDottedFormsAreOne) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::web

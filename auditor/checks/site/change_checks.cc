@@ -12,7 +12,7 @@
 #include "auditor/checks/site/targets.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // A page in one of the two crawls.
@@ -261,7 +261,7 @@ IncrementalTask JudgeChanges(SiteAuditContext& site) {
                             site.now.compared[site.now.urls[old.page.url].page].blocked_agents;
     if (agents != 0 && old.page.answer.on_site) {
       const UrlId file =
-          site.names.urls.NumberOf(OriginOf(site.names.urls[old.page.url]) + "/robots.txt");
+          site.names.urls.NumberOf(web::OriginOf(site.names.urls[old.page.url]) + "/robots.txt");
       shut_out.Edit(file) |= agents;
       closed_pages.Add(file, old.page.url);
     }
@@ -273,4 +273,4 @@ IncrementalTask JudgeChanges(SiteAuditContext& site) {
   });
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

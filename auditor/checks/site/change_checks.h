@@ -7,12 +7,12 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // What has got worse since the earlier crawl. After `SurveyLinks`.
 std::vector<Check> CrawlChangeChecks();
 IncrementalTask JudgeChanges(SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_CHANGE_CHECKS_H_

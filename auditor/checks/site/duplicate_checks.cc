@@ -9,7 +9,7 @@
 #include "auditor/checks/site/near_duplicates.h"
 #include "auditor/checks/site/targets.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Whether a page takes part. A short one whose scripts did not run may be the shell that all
@@ -133,4 +133,4 @@ IncrementalTask JudgeDuplicates(SiteAuditContext& site) {
   co_yield JudgeMainText(site);
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -7,12 +7,12 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Pages with the same title, description or text. After `FindClusters`.
 std::vector<Check> DuplicateChecks();
 IncrementalTask JudgeDuplicates(SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_DUPLICATE_CHECKS_H_

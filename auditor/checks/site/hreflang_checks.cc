@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "auditor/checks/site/targets.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 constexpr absl::string_view kDefaultCode = "x-default";
@@ -233,4 +233,4 @@ IncrementalTask JudgeHreflang(SiteAuditContext& site) {
   co_yield JudgeDefaults(site);
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

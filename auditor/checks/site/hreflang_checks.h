@@ -7,7 +7,7 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Joins the pages that hreflang annotations connect into clusters.
 IncrementalTask FindClusters(SiteAuditContext& site);
@@ -18,6 +18,6 @@ UrlId ClusterOf(UrlId url, SiteAuditContext& site);
 std::vector<Check> HreflangClusterChecks();
 IncrementalTask JudgeHreflang(SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_HREFLANG_CHECKS_H_

@@ -10,7 +10,7 @@
 #include "re2/re2.h"
 #include "web/url/site_host.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // A redirect that ends in an error is redirect-broken's to report.
@@ -31,17 +31,17 @@ bool IsDead(const ProbeResult& probe) {
 
 // Cloudflare's scripts rewrite these links before anyone can follow them.
 bool BelongsToCloudflare(absl::string_view url) {
-  return absl::StartsWith(PathAndQuery(url), "/cdn-cgi/");
+  return absl::StartsWith(web::PathAndQuery(url), "/cdn-cgi/");
 }
 
 bool IsLogin(absl::string_view url) {
   static const LazyRE2 kLogin = {
       R"((?i)^[^?]*[/_.-](log[_-]?[io]n|sign[_-]?in|sso|o?auth2?|authorize|authenticate)($|[/?.]))"};
-  return RE2::PartialMatch(std::string(PathAndQuery(url)), *kLogin);
+  return RE2::PartialMatch(std::string(web::PathAndQuery(url)), *kLogin);
 }
 
 bool IsHome(absl::string_view url) {
-  const absl::string_view path = PathAndQuery(url);
+  const absl::string_view path = web::PathAndQuery(url);
   return path == "/" || path == "/index.html" || path == "/index.htm" || path == "/index.php";
 }
 
@@ -257,4 +257,4 @@ IncrementalTask JudgeLinks(SiteAuditContext& site) {
   co_yield JudgeDepths(site);
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -7,13 +7,13 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Links that lead nowhere, and pages that links hardly lead to. After `SurveyLinks`.
 std::vector<Check> LinkGraphChecks();
 std::vector<Check> RedirectedLinkChecks();
 IncrementalTask JudgeLinks(SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_LINK_CHECKS_H_

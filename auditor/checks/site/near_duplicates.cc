@@ -11,7 +11,7 @@
 #include "absl/strings/string_view.h"
 #include "auditor/checks/site/hreflang_checks.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 constexpr size_t kValues = 128;
@@ -131,4 +131,4 @@ IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule
   });
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

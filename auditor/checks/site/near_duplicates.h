@@ -5,7 +5,7 @@
 #include "auditor/engine/site_audit_context.h"
 #include "auditor/index/scratch.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Reports the pages whose texts are nearly the same, among the URLs in `is_candidate`. Those in
 // `is_reported` get no finding of their own.
@@ -16,6 +16,6 @@ IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule
                                     const ScratchArray<bool>& is_candidate,
                                     const ScratchArray<bool>& is_reported);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_NEAR_DUPLICATES_H_

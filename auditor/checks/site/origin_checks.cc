@@ -13,7 +13,7 @@
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 struct OriginKind {
@@ -25,12 +25,12 @@ struct OriginKind {
 };
 
 OriginKind KindOf(const std::string& origin, const v1::CrawlOptions& options) {
-  const absl::StatusOr<Url> url = Url::Parse(origin);
+  const absl::StatusOr<web::Url> url = web::Url::Parse(origin);
   if (!url.ok()) return {};
   const absl::string_view host = url->host();
-  const std::optional<IpAddress> address = IpAddress::Parse(host);
+  const std::optional<web::IpAddress> address = web::IpAddress::Parse(host);
   const auto maps_it = [&](const v1::OriginMapping& mapping) {
-    const absl::StatusOr<Url> production = Url::Parse(mapping.production());
+    const absl::StatusOr<web::Url> production = web::Url::Parse(mapping.production());
     return production.ok() && production->origin() == origin &&
            !absl::StartsWithIgnoreCase(mapping.preview(), "https:");
   };
@@ -144,11 +144,11 @@ IncrementalTask JudgeOrigins(SiteAuditContext& site) {
   KeyGroups by_home = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_ok()) return;
-    by_home.Add(site.names.urls.NumberOf(OriginOf(site.names.urls[page.url]) + "/"), page.url);
+    by_home.Add(site.names.urls.NumberOf(web::OriginOf(site.names.urls[page.url]) + "/"), page.url);
   });
   while (by_home.NextGroup()) {
     const auto home = static_cast<UrlId>(by_home.key());
-    const OriginKind kind = KindOf(OriginOf(site.names.urls[home]), site.options());
+    const OriginKind kind = KindOf(web::OriginOf(site.names.urls[home]), site.options());
     OriginTally tally;
     while (const UrlId url = by_home.NextMember()) {
       tally.Add(site.now.PageAt(url), kind, site.names.urls);
@@ -158,4 +158,4 @@ IncrementalTask JudgeOrigins(SiteAuditContext& site) {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -7,12 +7,12 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Protections that pages lack, reported once for each origin.
 std::vector<Check> OriginSecurityChecks();
 IncrementalTask JudgeOrigins(SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_ORIGIN_CHECKS_H_

@@ -12,7 +12,7 @@
 #include "auditor/testing/test_site.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 using S = TestSite;
@@ -419,4 +419,4 @@ TEST(SiteChecks, EveryCheckWithoutARuleOfItsOwnHasACaseThatFiresIt) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::auditor

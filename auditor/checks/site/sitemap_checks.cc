@@ -6,7 +6,7 @@
 #include "auditor/checks/site/targets.h"
 #include "auditor/index/link_graph.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Marks in `is_meant` the URLs that faulty entries lead to: mending the entry lists them too.
@@ -87,4 +87,4 @@ IncrementalTask JudgeSitemaps(SiteAuditContext& site) {
   co_yield JudgeAbsences(site, is_meant);
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

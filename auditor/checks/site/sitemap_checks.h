@@ -7,12 +7,12 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // The sitemaps against what the crawl found. After `SurveyLinks`.
 std::vector<Check> SitemapCoverageChecks();
 IncrementalTask JudgeSitemaps(SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_SITEMAP_CHECKS_H_

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/checks/site/targets.h"
 
-namespace parallax {
+namespace parallax::auditor {
 namespace {
 
 // Whether following canonicals from here never comes to a page that is its own.
@@ -113,4 +113,4 @@ IncrementalTask JudgeTargets(SiteAuditContext& site) {
   });
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -7,7 +7,7 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Whether what a page names as its canonical and as its preview image can be used. It also
 // judges redirects by script, which are no fault where they lead to a 404.
@@ -15,6 +15,6 @@ std::vector<Check> CanonicalTargetChecks();
 std::vector<Check> OgImageChecks();
 IncrementalTask JudgeTargets(SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_TARGET_CHECKS_H_

@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 absl::string_view WhyMute(const IndexedUrl& target) {
   if (target.final_url == 0 || target.answer.withheld) return kTargetNotFetched;
@@ -46,4 +46,4 @@ TargetState StateOf(UrlId url, const SiteAuditContext& site) {
   return {};
 }
 
-}  // namespace parallax
+}  // namespace parallax::auditor

@@ -9,7 +9,7 @@
 #include "auditor/engine/site_audit_context.h"
 #include "auditor/index/indexed_page.h"
 
-namespace parallax {
+namespace parallax::auditor {
 
 // Reasons for "not evaluated" that several checks give.
 inline constexpr absl::string_view kTargetNotFetched = "the target was not fetched";
@@ -36,6 +36,6 @@ struct TargetState {
 
 TargetState StateOf(UrlId url, const SiteAuditContext& site);
 
-}  // namespace parallax
+}  // namespace parallax::auditor
 
 #endif  // PARALLAX_AUDITOR_CHECKS_SITE_TARGETS_H_

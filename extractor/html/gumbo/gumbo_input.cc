@@ -10,7 +10,7 @@
 #include "extractor/html/gumbo/nesting_estimate.h"
 #include "extractor/html/gumbo/tag_scanner.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Whether the content of the element would read differently outside it.
@@ -154,4 +154,4 @@ absl::StatusOr<GumboInput> PrepareForGumbo(absl::string_view html, MarkupDialect
   return Rewriter(html, dialect).Run();
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

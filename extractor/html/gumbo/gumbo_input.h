@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Elements deeper than this are flattened, as in browsers.
 inline constexpr size_t kMaxElementDepth = 512;
@@ -41,6 +41,6 @@ struct MarkupDialect {
 // The result points into `html`. Fails if elements that cannot be flattened nest too deeply.
 absl::StatusOr<GumboInput> PrepareForGumbo(absl::string_view html, MarkupDialect dialect);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_GUMBO_GUMBO_INPUT_H_

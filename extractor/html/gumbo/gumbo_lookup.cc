@@ -8,7 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kMaxCachedReferences = 4096;
@@ -66,4 +66,4 @@ const std::string& DecodeReference(absl::string_view written, bool in_attribute)
   return cache[written] = ParseReference(written, in_attribute);
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // What the streaming pass asks Gumbo, so that it needs no tables of its own.
 
@@ -20,6 +20,6 @@ bool SetsQuirksMode(absl::string_view prologue);
 // cached, and each lasts until the thread's next call.
 const std::string& DecodeReference(absl::string_view written, bool in_attribute);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_GUMBO_GUMBO_LOOKUP_H_

@@ -21,7 +21,7 @@
 #include "base/text/utf8.h"
 #include "extractor/html/gumbo/gumbo_input.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Holds a whole tree, which is never freed node by node: that would recurse.
@@ -217,7 +217,7 @@ class TreeWalk {
 
   // A numeric character reference that overflows comes out of Gumbo as an arbitrary byte.
   absl::string_view Valid(absl::string_view text) {
-    return IsValidUtf8(text) ? text : repaired_.emplace_back(RepairUtf8(text));
+    return base::IsValidUtf8(text) ? text : repaired_.emplace_back(base::RepairUtf8(text));
   }
 
   const GumboInput& input_;
@@ -242,4 +242,4 @@ absl::Status ReadWithGumbo(absl::string_view html, bool is_xhtml, DocumentEvents
   return TreeWalk(input, 0, arena, events).Play({&root, 1});
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -5,7 +5,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/html/element.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Parses UTF-8 `html` with Gumbo and plays its tree to `events`, with the children of shadow hosts
 // in their slots. After an error the events are incomplete.
@@ -14,6 +14,6 @@ namespace parallax {
 // be lost.
 absl::Status ReadWithGumbo(absl::string_view html, bool is_xhtml, DocumentEvents& events);
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_GUMBO_GUMBO_SOURCE_H_

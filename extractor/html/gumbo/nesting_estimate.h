@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/html/element.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // A guess at the parser's stack of open elements from the tags alone, by which markup is rewritten
 // for Gumbo. Names may have any case, and must outlive it. None is empty.
@@ -74,6 +74,6 @@ class NestingEstimate {
   std::vector<OpenElement> open_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_GUMBO_NESTING_ESTIMATE_H_

@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "extractor/html/element.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kNone = absl::string_view::npos;
@@ -125,4 +125,4 @@ size_t TagScanner::FindScriptEnd() const {
   return kNone;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

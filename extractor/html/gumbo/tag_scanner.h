@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // A start or end tag as it is written.
 struct WrittenTag {
@@ -47,6 +47,6 @@ class TagScanner {
   size_t at_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_GUMBO_TAG_SCANNER_H_

@@ -5,7 +5,7 @@
 #include "extractor/html/element.h"
 #include "extractor/html/gumbo/gumbo_lookup.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using enum TagGroup;
@@ -298,4 +298,4 @@ bool BodyRules::IsInQuirksMode() {
   return *is_in_quirks_mode_;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

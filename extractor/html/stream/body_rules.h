@@ -9,7 +9,7 @@
 #include "extractor/html/stream/open_elements.h"
 #include "extractor/html/stream/tag_rules.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // The rules of tree construction within <body> and <template>, tables, <select>, SVG and MathML
 // included. It makes `open` give up on whatever it leaves out.
@@ -79,6 +79,6 @@ class BodyRules {
   std::optional<size_t> form_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_STREAM_BODY_RULES_H_

@@ -11,7 +11,7 @@
 #include "extractor/html/gumbo/gumbo_lookup.h"
 #include "extractor/html/gumbo/tag_scanner.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using enum MarkupToken::Type;
@@ -306,4 +306,4 @@ std::string& MarkupReader::NewScratch() {
   return scratch;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

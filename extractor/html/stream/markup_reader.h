@@ -14,7 +14,7 @@
 #include "extractor/html/element.h"
 #include "extractor/html/stream/tag_rules.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 struct MarkupToken {
   // A doctype counts as a comment. `kUnsure` is markup that Gumbo may read in a way of its own.
@@ -93,6 +93,6 @@ class MarkupReader {
   size_t scratch_used_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_STREAM_MARKUP_READER_H_

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // With more of one name, the standard may drop the oldest from the list.
@@ -130,4 +130,4 @@ void OpenElements::ReopenClosed() {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

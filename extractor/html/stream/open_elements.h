@@ -13,7 +13,7 @@
 #include "extractor/html/stream/markup_reader.h"
 #include "extractor/html/stream/tag_rules.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // The standard's stack of open elements and its list of active formatting elements. Each push and
 // pop is an event. What is past cannot be changed: where that is called for, this gives up.
@@ -104,6 +104,6 @@ class OpenElements {
   bool gave_up_ = false;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_STREAM_OPEN_ELEMENTS_H_

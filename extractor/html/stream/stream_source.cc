@@ -15,7 +15,7 @@
 #include "extractor/html/stream/open_elements.h"
 #include "extractor/html/stream/tag_rules.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using enum TagGroup;
@@ -213,4 +213,4 @@ bool ReadAsStream(absl::string_view html, DocumentEvents& events) {
   return StreamPass(html, std::nullopt, events).Run();
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

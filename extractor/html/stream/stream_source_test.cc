@@ -10,7 +10,7 @@
 #include "extractor/testing/both_routes.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using Choices = std::vector<std::string>;
@@ -185,4 +185,4 @@ TEST(ByteSearch, EveryWidthFindsEveryByteAtEveryPlace) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -6,7 +6,7 @@
 #include "absl/strings/str_split.h"
 #include "extractor/html/gumbo/gumbo_lookup.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 using enum TagGroup;
@@ -93,4 +93,4 @@ const TagRule& TagRules::Of(absl::string_view name) {
   return entry->second;
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

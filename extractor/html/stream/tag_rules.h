@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/html/element.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // Elements that tree construction treats alike.
 enum class TagGroup : uint8_t {
@@ -85,6 +85,6 @@ class TagRules {
   absl::node_hash_map<std::string, TagRule> unknown_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_HTML_STREAM_TAG_RULES_H_

@@ -7,14 +7,14 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // How long pages fail at once after a browser did not start.
 constexpr absl::Duration kStartBackoff = absl::Seconds(5);
 
 void CountEnd(absl::string_view reason) {
-  static const Counter kEnds("browser_ends_total", "Browsers that were given up.", "reason");
+  static const base::Counter kEnds("browser_ends_total", "Browsers that were given up.", "reason");
   kEnds.Add(reason);
 }
 
@@ -29,7 +29,7 @@ absl::Status StartFailure(const std::string& program, const std::string& last_wo
 }  // namespace
 
 BrowserSupply::BrowserSupply(absl::StatusOr<std::string> program, BrowserSettings settings,
-                             int pages_per_browser, const Machine& machine)
+                             int pages_per_browser, const base::Machine& machine)
     : program_(std::move(program)),
       settings_(settings),
       pages_per_browser_(pages_per_browser),
@@ -64,11 +64,13 @@ void BrowserSupply::RetireCurrent() {
   if (!old->connection.closed()) return CountEnd("recycled");
   const std::string last_words = old->process->LastWords();
   if (old->connection.answered()) {
-    Log(LogLevel::kWarning, "replacing a browser that crashed or hung", {{"stderr", last_words}});
+    base::Log(base::LogLevel::kWarning, "replacing a browser that crashed or hung",
+              {{"stderr", last_words}});
     return CountEnd("lost");
   }
   const absl::Status failure = StartFailure(*program_, last_words);
-  if (refusal_.ok()) Log(LogLevel::kError, "cannot render", {{"cause", failure.message()}});
+  if (refusal_.ok())
+    base::Log(base::LogLevel::kError, "cannot render", {{"cause", failure.message()}});
   CountEnd("did-not-start");
   refusal_ = failure;
   refuse_until_ = absl::Now() + kStartBackoff;
@@ -88,4 +90,4 @@ void BrowserSupply::Close() {
   }
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -14,7 +14,7 @@
 #include "extractor/render/browser/browser_process.h"
 #include "extractor/render/browser/devtools.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // A browser and the connection to it. It ends with the last tab that shares it.
 struct Browser {
@@ -31,7 +31,7 @@ class BrowserSupply {
  public:
   // `program` is the browser's path, or why there is none. `machine` must outlive the supply.
   BrowserSupply(absl::StatusOr<std::string> program, BrowserSettings settings,
-                int pages_per_browser, const Machine& machine);
+                int pages_per_browser, const base::Machine& machine);
 
   // The browser for one more page. FailedPrecondition says why none can start.
   absl::StatusOr<std::shared_ptr<Browser>> ForPage();
@@ -49,7 +49,7 @@ class BrowserSupply {
   const absl::StatusOr<std::string> program_;
   const BrowserSettings settings_;
   const int pages_per_browser_;
-  const Machine& machine_;
+  const base::Machine& machine_;
   mutable absl::Mutex mutex_;
   std::shared_ptr<Browser> current_;
   int pages_ = 0;
@@ -59,6 +59,6 @@ class BrowserSupply {
   absl::Time refuse_until_ = absl::InfinitePast();
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_BROWSER_BROWSER_H_

@@ -21,7 +21,7 @@
 #include "base/status_macros.h"
 #include "base/text/utf8.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Reads the browser's process group, then waits for the end of its input. A process that is being
@@ -203,7 +203,7 @@ std::string BrowserProcess::LastWords() const {
   std::deque<std::string> last;
   for (std::string line; std::getline(log, line);) {
     if (line.empty()) continue;
-    last.emplace_back(TruncateUtf8(Printable(line), kLineBytes));
+    last.emplace_back(base::TruncateUtf8(base::Printable(line), kLineBytes));
     // What follows one of these is a stack trace.
     if (absl::StrContains(line, ":FATAL:") || absl::StrContains(line, "No usable sandbox")) {
       return last.back();
@@ -213,4 +213,4 @@ std::string BrowserProcess::LastWords() const {
   return absl::StrJoin(last, "; ");
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 struct BrowserSettings {
   bool sandbox = true;
@@ -50,6 +50,6 @@ class BrowserProcess {
   int socket_ = -1;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_BROWSER_BROWSER_PROCESS_H_

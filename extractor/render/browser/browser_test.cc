@@ -26,7 +26,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 namespace fs = std::filesystem;
@@ -45,8 +45,8 @@ bool Eventually(const std::function<bool()>& holds) {
 }
 
 // A machine whose cgroup allows 384 MiB, of which `used_mib` are taken.
-Machine SmallContainer(int64_t used_mib) {
-  const std::string root = FreshTestFolder();
+base::Machine SmallContainer(int64_t used_mib) {
+  const std::string root = base::FreshTestFolder();
   fs::create_directories(root + "/proc/self");
   std::ofstream(root + "/proc/self/cgroup") << "0::/";
   std::ofstream(root + "/proc/self/mountinfo") << "2 1 0:2 / / rw - cgroup2 cgroup2 rw";
@@ -110,7 +110,7 @@ TEST_F(BrowserLife, ARecycledBrowserEndsAndSoDoesTheLast) {
 TEST_F(BrowserLife, ShortMemoryEndsTabsAndBrowsersEarly) {
   site_.Serve("/a.js", Answer("", "text/javascript", 200, {{"cache-control", "max-age=600"}}));
   for (const bool is_short : {false, true}) {
-    const Machine machine = SmallContainer(is_short ? 380 : 100);
+    const base::Machine machine = SmallContainer(is_short ? 380 : 100);
     const auto renderer = Renderer::Start({.pages_per_browser = 20, .machine = &machine}, site_);
     const size_t asked_before = site_.Asked("/a.js").size();
     std::set<fs::path> profiles;
@@ -126,7 +126,7 @@ TEST_F(BrowserLife, ShortMemoryEndsTabsAndBrowsersEarly) {
 }
 
 TEST_F(BrowserLife, APageThatOutgrowsItsContainerCostsOnlyItself) {
-  const Machine machine = SmallContainer(0);
+  const base::Machine machine = SmallContainer(0);
   const auto renderer = Renderer::Start({.machine = &machine}, site_);
   RenderRequest page = PageWith("a = []; while (a.length < 50) a.push(Array(1e6).fill(0.5))");
   page.policy.mutable_render_timeout()->set_seconds(120);
@@ -152,7 +152,7 @@ TEST_F(BrowserLife, NothingOutlivesAKillOfOurWholeGroup) {
   const pid_t child = fork();
   if (child == 0) {
     setpgid(0, 0);
-    site_.Handle("/ready", [&](const ResourceLoader::Callbacks&) { close(ready[1]); });
+    site_.Handle("/ready", [&](const runtime::ResourceLoader::Callbacks&) { close(ready[1]); });
     const auto renderer = Renderer::Start({.tabs = 1}, site_);
     StartRender(*renderer, PageWith("fetch('/ready')")).wait();
     _exit(1);
@@ -173,7 +173,7 @@ TEST_F(BrowserLife, NothingOutlivesAKillOfOurWholeGroup) {
 
 TEST_F(BrowserLife, ACrashIsNotChargedToThePage) {
   int asked = 0;
-  site_.Handle("/a.js", [&](const ResourceLoader::Callbacks& callbacks) {
+  site_.Handle("/a.js", [&](const runtime::ResourceLoader::Callbacks& callbacks) {
     if (++asked == 1) return SignalBrowser(SIGKILL);
     callbacks.finished(asked == 2 ? Answer("", "text/plain", 429) : Answer("document.title = 1"));
   });
@@ -184,7 +184,7 @@ TEST_F(BrowserLife, ACrashIsNotChargedToThePage) {
 
 TEST_F(BrowserLife, AHungBrowserIsReplaced) {
   const auto renderer = Renderer::Start({.tabs = 1}, site_);
-  site_.Handle("/a.js", [&](const ResourceLoader::Callbacks& callbacks) {
+  site_.Handle("/a.js", [&](const runtime::ResourceLoader::Callbacks& callbacks) {
     if (site_.Asked("/a.js").size() == 1) SignalBrowser(SIGSTOP);
     callbacks.finished(Answer("document.title = 'Done'"));
   });
@@ -217,4 +217,4 @@ TEST(FindChromium, AMissingProgramIsNamed) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -14,7 +14,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr size_t kMaxMessageBytes = size_t{64} << 20;
@@ -222,4 +222,4 @@ std::function<void()> DevToolsSession::Waker() const {
   return [inbox = inbox_] { inbox->Push(nullptr); };
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

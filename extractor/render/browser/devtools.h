@@ -13,7 +13,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 using Json = nlohmann::json;
 
@@ -86,6 +86,6 @@ class DevToolsSession {
   std::string id_;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_BROWSER_DEVTOOLS_H_

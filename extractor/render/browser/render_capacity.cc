@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 // Much of a render is waiting: for a frame, a resource or another process.
@@ -21,4 +21,4 @@ RenderCapacity RenderCapacity::Of(int cores, int64_t memory_bytes) {
           .script_heap_mib = static_cast<int>(std::clamp<int64_t>(mib / 3, 128, 1024))};
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

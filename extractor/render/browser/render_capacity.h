@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace parallax {
+namespace parallax::extractor {
 
 // A browser's main thread does a fifth of each page's work, so it can keep about four cores busy.
 inline constexpr int kTabsPerBrowser = 8;
@@ -18,6 +18,6 @@ struct RenderCapacity {
   int script_heap_mib = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_BROWSER_RENDER_CAPACITY_H_

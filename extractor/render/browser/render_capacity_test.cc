@@ -4,7 +4,7 @@
 
 #include "gtest/gtest.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr int64_t kMib = 1 << 20;
@@ -23,4 +23,4 @@ TEST(RenderCapacity, OnePageCannotFillASmallContainer) {
 }
 
 }  // namespace
-}  // namespace parallax
+}  // namespace parallax::extractor

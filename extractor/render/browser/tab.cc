@@ -11,7 +11,7 @@
 #include "extractor/render/page_requests.h"
 #include "extractor/render/page_script.h"
 
-namespace parallax {
+namespace parallax::extractor {
 namespace {
 
 constexpr absl::Duration kStartTimeout = absl::Seconds(60);
@@ -140,4 +140,4 @@ absl::Status Tab::Clear(const std::string& origin) {
       .status();
 }
 
-}  // namespace parallax
+}  // namespace parallax::extractor

@@ -11,7 +11,7 @@
 #include "extractor/render/browser/devtools.h"
 #include "parallax/internal/fetch.pb.h"
 
-namespace parallax {
+namespace parallax::extractor {
 
 // A tab in a browser context of its own, which renders pages of one crawl, one after another.
 // Between pages it is blank, its clock is paused, and it pauses every request. Used by one thread.
@@ -52,6 +52,6 @@ class Tab {
   int pages_ = 0;
 };
 
-}  // namespace parallax
+}  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_RENDER_BROWSER_TAB_H_
