@@ -1,0 +1,20 @@
+#ifndef PARALLAX_RUNTIME_FACTS_FACTS_VERSION_H_
+#define PARALLAX_RUNTIME_FACTS_FACTS_VERSION_H_
+
+#include <algorithm>
+#include <cstdint>
+
+namespace parallax::runtime {
+
+// The versions of what an observation holds. Add one whenever the extractor records a new fact or
+// reads an old one differently, and make it `kCurrentFacts`.
+inline constexpr uint32_t kFirstFacts = 1;
+
+inline constexpr uint32_t kCurrentFacts = kFirstFacts;
+
+// The version that a record's `facts_version` field stands for. Format 1 did not write the field.
+constexpr uint32_t FactsVersion(uint32_t stored) { return std::max(stored, kFirstFacts); }
+
+}  // namespace parallax::runtime
+
+#endif  // PARALLAX_RUNTIME_FACTS_FACTS_VERSION_H_
