@@ -85,6 +85,13 @@ PARALLAX_RAW = Crawler(
     "every field, storage, audit",
     lambda binary: [str(binary), "crawl", "--render", "never"],
 )
+
+
+def other_parallax(binary: Path) -> Crawler:
+    """Another build, such as the last release."""
+    return Crawler("--against", PARALLAX_RAW.work, lambda _: PARALLAX_RAW.install(binary.resolve()))
+
+
 SCRAPY = Crawler("scrapy", "title, canonical, words, hash, links, JSON Lines", _scrapy)
 SPIDER_RS = Crawler("spider-rs", "links only", _spider_rs)
 WGET2 = Crawler(
