@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "auditor/checks/text.h"
+#include "auditor/engine/text.h"
 #include "web/url/canonical.h"
 #include "web/url/site_host.h"
 

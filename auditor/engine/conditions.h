@@ -18,6 +18,14 @@ bool IsLiveHtml(const AuditedPage& page, Reporter& report);
 // It is also indexable, and does not just send its visitors elsewhere.
 bool IsContentPage(const AuditedPage& page, Reporter& report);
 
+// A render was tried. A page that can run no script is the same in both passes, so it passes
+// without one.
+bool WasChosenForRendering(const AuditedPage& page, Reporter& report);
+// The render finished at the same URL.
+bool HasBothPasses(const AuditedPage& page, Reporter& report);
+// The list with this JSON name was recorded in full.
+bool IsWhole(const AuditedPage& page, absl::string_view list, Reporter& report);
+
 // No render was tried and lost, so `shown()` is the last pass that there could be.
 bool NoRenderWasLost(const AuditedPage& page, Reporter& report);
 // What the passes lack, the page lacks: it was recorded whole, lost no render, and is not a shell

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "auditor/checks/site/change_checks.h"
-#include "auditor/checks/site/duplicate_checks.h"
-#include "auditor/checks/site/hreflang_checks.h"
-#include "auditor/checks/site/link_checks.h"
-#include "auditor/checks/site/origin_checks.h"
-#include "auditor/checks/site/sitemap_checks.h"
-#include "auditor/checks/site/target_checks.h"
+#include "auditor/checks/changes/changes.h"
+#include "auditor/checks/content/duplicates.h"
+#include "auditor/checks/hreflang/clusters.h"
+#include "auditor/checks/indexability/canonical_targets.h"
+#include "auditor/checks/links/link_targets.h"
+#include "auditor/checks/security/origin_headers.h"
+#include "auditor/checks/sitemap/sitemap_coverage.h"
 #include "auditor/engine/incremental_task.h"
 #include "auditor/index/link_graph.h"
 

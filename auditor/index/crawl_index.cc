@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "auditor/checks/entities.h"
+#include "auditor/engine/entities.h"
 #include "auditor/index/page_traits.h"
 #include "web/http/media_type.h"
 #include "web/robots/agents.h"

@@ -1,6 +1,6 @@
 #include "auditor/index/link_graph.h"
 
-#include "auditor/checks/site/targets.h"
+#include "auditor/index/target_state.h"
 
 namespace parallax::auditor {
 namespace {

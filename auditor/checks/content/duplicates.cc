@@ -1,0 +1,136 @@
+#include "auditor/checks/content/duplicates.h"
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "auditor/checks/content/near_duplicates.h"
+#include "auditor/checks/hreflang/clusters.h"
+#include "auditor/index/target_state.h"
+
+namespace parallax::auditor {
+namespace {
+
+// Whether a page takes part. A short one whose scripts did not run may be the shell that all
+// routes of an app share.
+bool IsComparable(const IndexedPage& page, const SiteRule& rule) {
+  if (page.render_failed) {
+    rule.NotEvaluated(page.url, kRenderFailedReason);
+  } else if (page.is_unrendered() && page.main_words < rule.Limit("shell_words")) {
+    rule.NotEvaluated(page.url, "the page may be a shell for scripts that did not run");
+  } else {
+    return true;
+  }
+  return false;
+}
+
+// Reports each member of the groups that span more than one hreflang cluster. `text` is what they
+// have in common, or null for the main text.
+IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const SiteRule& rule,
+                             absl::string_view what, Extent IndexedPage::* text,
+                             ScratchArray<bool>& is_reported) {
+  while (groups.NextGroup()) {
+    co_yield kYield;
+    if (groups.has_one_member()) continue;
+    UrlSample all;
+    while (const UrlId url = groups.NextMember()) {
+      all.Add(url, site.names.urls);
+      co_yield kYield;
+    }
+    // The sample may lie wholly in one cluster, whose pages need others to point to.
+    const UrlId first_cluster = ClusterOf(all.least().front().url, site);
+    UrlSample outside;
+    groups.Rewind();
+    while (const UrlId url = groups.NextMember()) {
+      if (ClusterOf(url, site) != first_cluster) outside.Add(url, site.names.urls);
+      co_yield kYield;
+    }
+    if (outside.count() == 0) continue;
+
+    Fault shared = {.message = absl::StrCat(all.count(), " indexable pages have this ", what),
+                    .evidence = {{"pages", absl::StrCat(all.count())}}};
+    if (text != nullptr) {
+      const IndexedPage first = site.now.PageAt(all.least().front().url);
+      shared.evidence[std::string(what)] = site.names.texts[first.*text];
+    }
+    groups.Rewind();
+    while (const UrlId url = groups.NextMember()) {
+      const UrlId cluster = ClusterOf(url, site);
+      Fault fault = shared;
+      for (const UrlSample::Member& other : (cluster == first_cluster ? outside : all).least()) {
+        if (ClusterOf(other.url, site) != cluster) fault.related_urls.push_back(other.text);
+      }
+      rule.Fail(url, std::move(fault));
+      is_reported.Edit(url) = true;
+      co_yield kYield;
+    }
+  }
+}
+
+IncrementalTask JudgeHeadText(SiteAuditContext& site, absl::string_view what,
+                              Extent IndexedPage::* text) {
+  const SiteRule rule(site, absl::StrCat(what, "-duplicate"));
+  if (!rule.is_on()) co_return;
+  KeyGroups groups = site.NewGroups();
+  co_yield site.EachPage([&](const IndexedPage& page) {
+    if (!page.is_content() || page.is_paginated || page.is_soft_404 || (page.*text).empty()) return;
+    if (IsComparable(page, rule)) groups.Add(HashOfText(site.names.texts[page.*text]), page.url);
+  });
+  ScratchArray<bool> is_reported(site.scratch);
+  co_yield ReportGroups(site, groups, rule, what, text, is_reported);
+}
+
+IncrementalTask JudgeMainText(SiteAuditContext& site) {
+  const SiteRule rule(site, "content-duplicate");
+  if (!rule.is_on()) co_return;
+  const double min_words = rule.Limit("min_words");
+  KeyGroups groups = site.NewGroups();
+  ScratchArray<bool> is_candidate(site.scratch);
+  co_yield site.EachPage([&](const IndexedPage& page) {
+    if (!page.is_content() || page.main_words < min_words || page.text_hash == 0) return;
+    if (page.is_partial) return rule.NotEvaluated(page.url, kListWasCut);
+    if (!IsComparable(page, rule)) return;
+    groups.Add(page.text_hash, page.url);
+    is_candidate.Edit(page.url) = true;
+  });
+  ScratchArray<bool> is_reported(site.scratch);
+  co_yield ReportGroups(site, groups, rule, "main text", nullptr, is_reported);
+  co_yield JudgeNearDuplicates(site, rule, is_candidate, is_reported);
+}
+
+}  // namespace
+
+std::vector<Check> DuplicateChecks() {
+  return {
+      {.id = "title-duplicate",
+       .severity = kWarning,
+       .summary = "Several indexable pages have the same title",
+       .why = "Searchers cannot tell them apart in results, and they compete for the same queries.",
+       .fix = "Say in each title what sets the page apart, or give copies one canonical.",
+       .thresholds = {{"shell_words", 50}}},
+
+      {.id = "description-duplicate",
+       .severity = kNotice,
+       .summary = "Several indexable pages have the same description",
+       .why = "A description that fits many pages sells none, and search engines replace it.",
+       .fix = "Write or generate one from each page's own content, or leave it out.",
+       .thresholds = {{"shell_words", 50}}},
+
+      {.id = "content-duplicate",
+       .severity = kWarning,
+       .summary = "Several indexable pages have the same main text",
+       .why = "A search engine keeps one of them, perhaps not the one you want, and links to the "
+              "others count for less. The finding is a notice if nearly the same.",
+       .fix = "Redirect the copies or give them one canonical, or give each its own content.",
+       .thresholds = {{"min_words", 50}, {"min_similarity", 0.9}, {"shell_words", 300}}},
+  };
+}
+
+IncrementalTask JudgeDuplicates(SiteAuditContext& site) {
+  co_yield JudgeHeadText(site, "title", &IndexedPage::title);
+  co_yield JudgeHeadText(site, "description", &IndexedPage::description);
+  co_yield JudgeMainText(site);
+}
+
+}  // namespace parallax::auditor

@@ -1,0 +1,23 @@
+#ifndef PARALLAX_AUDITOR_CHECKS_HREFLANG_CLUSTERS_H_
+#define PARALLAX_AUDITOR_CHECKS_HREFLANG_CLUSTERS_H_
+
+#include <vector>
+
+#include "auditor/engine/check.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+
+namespace parallax::auditor {
+
+// Joins the pages that hreflang annotations connect into clusters.
+IncrementalTask FindClusters(SiteAuditContext& site);
+// The same number for all URLs of one cluster.
+UrlId ClusterOf(UrlId url, SiteAuditContext& site);
+
+// Whether the pages of a cluster agree. After `FindClusters`.
+std::vector<Check> HreflangClusterChecks();
+IncrementalTask JudgeHreflang(SiteAuditContext& site);
+
+}  // namespace parallax::auditor
+
+#endif  // PARALLAX_AUDITOR_CHECKS_HREFLANG_CLUSTERS_H_

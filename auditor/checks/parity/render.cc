@@ -1,0 +1,119 @@
+#include "auditor/checks/parity/render.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
+#include "auditor/engine/tracking.h"
+#include "web/url/site_host.h"
+#include "web/url/url.h"
+
+namespace parallax::auditor {
+namespace {
+
+constexpr absl::string_view kRateLimited = "the server answered 429";
+
+bool IsFirstParty(const AuditedPage& page, const web::Url& url) {
+  return web::RegistrableDomain(url.href()) == web::RegistrableDomain(page.url());
+}
+
+void RenderFailed(const AuditedPage& page, Reporter& report) {
+  if (page.seen.render_status() != v1::RENDER_STATUS_FAILED) return;
+  const v1::RenderFailure failure = page.seen.render_facts().failure();
+  if (failure == v1::RENDER_FAILURE_RATE_LIMITED) return report.NotEvaluated(kRateLimited);
+  if (failure == v1::RENDER_FAILURE_OWN_LIMITS) {
+    return report.NotEvaluated("a request was lost to Parallax's own limits");
+  }
+  report.Differs(absl::StrCat(page.raw.facts.word_count(), " words"),
+                 absl::StrJoin(page.seen.render_errors(), "; "));
+}
+
+// Why Googlebot would have to render without a resource; "" if it would not, or need not care.
+std::string WhyUnavailable(const AuditedPage& page, const v1::Resource& resource) {
+  const v1::ResourceKind kind = resource.kind();
+  if (kind != v1::RESOURCE_KIND_SCRIPT && kind != v1::RESOURCE_KIND_STYLESHEET &&
+      kind != v1::RESOURCE_KIND_DATA) {
+    return "";
+  }
+  const absl::StatusOr<web::Url> url = web::Url::Parse(resource.url());
+  if (!url.ok() || IsAnalyticsOrAdvert(url->href())) return "";
+  const std::string& error = resource.fetch_error();
+  // These are Parallax's own refusals and faults.
+  if (absl::StartsWith(error, "blocked-address") || absl::StartsWith(error, "internal")) return "";
+  if (resource.blocked_for_googlebot()) return "disallowed for Googlebot";
+  if (!IsFirstParty(page, *url) || absl::StartsWith(error, "blocked-by-robots")) return "";
+  if (!error.empty()) return error;
+  const int status = resource.status_code();
+  // A page may ask who is logged in, and expects a 401 for a visitor who is not.
+  if (status < 400 || status == 429 || (status == 401 && kind == v1::RESOURCE_KIND_DATA)) return "";
+  return absl::StrCat("status ", status);
+}
+
+void ResourceUnavailable(const AuditedPage& page, Reporter& report) {
+  std::set<std::string> lines;
+  Fault fault;
+  for (const v1::Resource& resource : page.seen.render_facts().resources()) {
+    const std::string why = WhyUnavailable(page, resource);
+    if (why.empty()) continue;
+    lines.insert(absl::StrCat(resource.url(), " (", why, ")"));
+    fault.related_urls.push_back(resource.url());
+  }
+  if (!lines.empty()) report.Differs("", absl::StrJoin(lines, ", "), std::move(fault));
+}
+
+void JsException(const AuditedPage& page, Reporter& report) {
+  std::set<std::string> messages;
+  Fault fault;
+  for (const v1::ScriptException& exception : page.seen.render_facts().exceptions()) {
+    const absl::StatusOr<web::Url> script = web::Url::Parse(exception.script_url());
+    if (!script.ok()) continue;
+    const bool is_inline = script->href() == page.url();
+    if (!is_inline && (!IsFirstParty(page, *script) || IsAnalyticsOrAdvert(script->href()))) {
+      continue;
+    }
+    messages.insert(exception.message());
+    if (!is_inline) fault.related_urls.push_back(script->href());
+  }
+  if (!messages.empty()) report.Differs("", absl::StrJoin(messages, "; "), std::move(fault));
+}
+
+}  // namespace
+
+std::vector<Check> RenderChecks() {
+  return {
+      {.id = "render-failed",
+       .severity = kWarning,
+       .summary = "The page could not be rendered",
+       .why = "A page that hangs or crashes this browser may do the same to a search engine's, "
+              "which is then left with the bare HTML.",
+       .fix = "Open the page with a profiler, and look for endless loops and requests that never "
+              "finish. If it is only slow, raise --render-timeout.",
+       .when = WasChosenForRendering,
+       .page = RenderFailed},
+
+      {.id = "render-resource-unavailable",
+       .severity = kWarning,
+       .summary = "A script, stylesheet or data request fails or is closed to Googlebot",
+       .why = "Google renders without it, and indexes whatever is left of the page.",
+       .fix = "Allow the resource in robots.txt, repair its URL, or stop loading it.",
+       .when = HasBothPasses,
+       .page = ResourceUnavailable},
+
+      {.id = "render-js-exception",
+       .severity = kNotice,
+       .summary = "The site's own code throws an uncaught exception",
+       .why = "The script stops there, so content or tags that it would have added may be missing.",
+       .fix = "Reproduce it in a private window, as crawlers have no cookies or stored data, and "
+              "handle the error.",
+       .when = HasBothPasses,
+       .page = JsException},
+  };
+}
+
+}  // namespace parallax::auditor

@@ -1,0 +1,137 @@
+#include "auditor/checks/redirects/redirects.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
+#include "web/url/site_host.h"
+
+namespace parallax::auditor {
+namespace {
+
+bool Loops(const v1::PageObservation& seen) {
+  return absl::StartsWith(seen.fetch_error(), "redirect-loop");
+}
+
+// A fault with the whole chain as its evidence.
+Fault ChainFault(const v1::PageObservation& seen, std::string message) {
+  Fault fault = {.message = std::move(message)};
+  std::string& chain = fault.evidence["chain"];
+  for (const v1::RedirectHop& hop : seen.redirect_chain()) {
+    absl::StrAppend(&chain, hop.url(), " (", hop.status_code(), ") → ");
+  }
+  chain += seen.url();
+  if (seen.status_code() != 0) absl::StrAppend(&chain, " (", seen.status_code(), ")");
+  if (seen.url() != seen.requested_url()) fault.related_urls = {seen.url()};
+  return fault;
+}
+
+void Loop(const AuditedPage& page, Reporter& report) {
+  if (Loops(page.seen)) report.Fail(ChainFault(page.seen, ""));
+}
+
+void Chain(const AuditedPage& page, Reporter& report) {
+  const int hops = page.seen.redirect_chain_size();
+  if (hops == 0 || hops < report.Limit("min_hops") || Loops(page.seen)) return;
+  Fault fault = ChainFault(page.seen, absl::StrCat(hops, " redirects lead to ", page.url()));
+  if (hops >= report.Limit("warning_hops")) fault.severity = kWarning;
+  report.Fail(std::move(fault));
+}
+
+void Broken(const AuditedPage& page, Reporter& report) {
+  const v1::PageObservation& seen = page.seen;
+  const int status = seen.status_code();
+  if ((status >= 301 && status <= 303) || status == 307 || status == 308) {
+    if (!IsRealAnswer(page, report)) return;
+    return report.Fail(
+        ChainFault(seen, absl::StrCat("A ", status, " has no Location with a valid http(s) URL")));
+  }
+  if (seen.redirect_chain().empty() || Loops(seen) || !IsRealAnswer(page, report)) return;
+  if (seen.has_fetch_error()) return report.NotEvaluated("the target was not fetched");
+  if (status < 400 || status >= 600 || status == 401) return;
+  if (status == 403 && !EndsOnSite(seen)) {
+    return report.NotEvaluated("another site refused the request");
+  }
+  report.Fail(ChainFault(seen, absl::StrCat("The redirect ends in ", status, " at ", page.url())));
+}
+
+void Downgrade(const AuditedPage& page, Reporter& report) {
+  const auto& hops = page.seen.redirect_chain();
+  const auto is_own = [&](const std::string& url) {
+    return web::RegistrableDomain(url) == web::RegistrableDomain(page.seen.requested_url());
+  };
+  for (int i = 0; i < hops.size(); ++i) {
+    const std::string& from = hops[i].url();
+    const std::string& to = i + 1 < hops.size() ? hops[i + 1].url() : page.url();
+    if (absl::StartsWith(from, "https:") && absl::StartsWith(to, "http:") &&
+        (is_own(from) || is_own(to))) {
+      return report.Fail(ChainFault(page.seen, absl::StrCat(from, " redirects to ", to)));
+    }
+  }
+}
+
+void ClientSide(const AuditedPage& page, Reporter& report) {
+  // A script may be leading to a real 404, which the site's analysis has to tell.
+  const bool is_by_script =
+      page.seen.render_facts().navigated_away() && !page.raw.facts.has_refresh_url();
+  if (!page.seen.has_client_redirect() || is_by_script) return;
+  const std::string& target = page.seen.client_redirect();
+  report.Fail({.message = absl::StrCat("The page sends the browser on to ", target),
+               .evidence = {{"target", target}},
+               .related_urls = {target}});
+}
+
+}  // namespace
+
+std::vector<Check> PageRedirectChecks() {
+  return {
+      {.id = "redirect-loop",
+       .severity = kError,
+       .summary = "The redirects have not ended after 10 hops",
+       .why = "Neither visitors nor crawlers ever reach a page.",
+       .fix = "Look for two rules that undo each other, such as one in the CDN and one in the "
+              "application, about https, www or a trailing slash.",
+       .request = Loop},
+
+      {.id = "redirect-chain",
+       .severity = kNotice,
+       .summary = "Several redirects follow each other",
+       .why = "Each hop costs a round trip, and some crawlers give up after a few. The finding is "
+              "a warning for a long chain.",
+       .fix = "Redirect the first URL straight to the last.",
+       .thresholds = {{"min_hops", 2}, {"warning_hops", 4}},
+       .request = Chain},
+
+      {.id = "redirect-broken",
+       .severity = kError,
+       .summary = "A redirect ends in an error, or names no target",
+       .why = "Visitors get an error, and what the old URL had earned in search is lost.",
+       .fix = "Point the redirect at a page that exists, or answer 410 if there is none.",
+       .request = Broken},
+
+      {.id = "redirect-https-downgrade",
+       .severity = kError,
+       .summary = "A redirect leads from https to http",
+       .why = "The next request travels in the clear, where it can be read or diverted, even if "
+              "a later hop returns to https.",
+       .fix = "Redirect to the https URL. Behind a proxy, make the application honour "
+              "X-Forwarded-Proto.",
+       .request = Downgrade},
+
+      {.id = "redirect-client-side",
+       .severity = kWarning,
+       .summary = "A refresh or a script redirects the page",
+       .why = "The server answers 200, so a crawler that runs no scripts or ignores refreshes "
+              "takes this for the page.",
+       .fix = "Answer with a 301 or 308, or a 302 or 307 if the move is temporary.",
+       .when = IsLivePage,
+       .page = ClientSide},
+  };
+}
+
+}  // namespace parallax::auditor

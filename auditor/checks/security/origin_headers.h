@@ -1,0 +1,18 @@
+#ifndef PARALLAX_AUDITOR_CHECKS_SECURITY_ORIGIN_HEADERS_H_
+#define PARALLAX_AUDITOR_CHECKS_SECURITY_ORIGIN_HEADERS_H_
+
+#include <vector>
+
+#include "auditor/engine/check.h"
+#include "auditor/engine/incremental_task.h"
+#include "auditor/engine/site_audit_context.h"
+
+namespace parallax::auditor {
+
+// Protections that pages lack, reported once for each origin.
+std::vector<Check> OriginSecurityChecks();
+IncrementalTask JudgeOrigins(SiteAuditContext& site);
+
+}  // namespace parallax::auditor
+
+#endif  // PARALLAX_AUDITOR_CHECKS_SECURITY_ORIGIN_HEADERS_H_

@@ -1,0 +1,70 @@
+#include "auditor/checks/social/open_graph.h"
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
+#include "auditor/engine/reporter.h"
+#include "auditor/engine/text.h"
+
+namespace parallax::auditor {
+namespace {
+
+void OgMissing(const AuditedPage& page, Reporter& report) {
+  const v1::Pass& raw = page.raw.facts;
+  const v1::Pass& shown = page.shown().facts;
+  std::vector<absl::string_view> missing;
+  if (raw.og_title().empty() && shown.og_title().empty()) missing.emplace_back("og:title");
+  if (raw.og_image().empty() && shown.og_image().empty()) missing.emplace_back("og:image");
+  if (missing.empty() || !ShowsAllItHas(page, report)) return;
+  report.Fail({.message = absl::StrCat("The page has no ", absl::StrJoin(missing, " and no ")),
+               .evidence = {{"missing", absl::StrJoin(missing, ", ")}}});
+}
+
+void OgJsOnly(const AuditedPage& page, Reporter& report) {
+  if (!HasBothPasses(page, report)) return;
+  std::vector<absl::string_view> names;
+  std::vector<std::string> raw;
+  std::vector<std::string> rendered;
+  const auto compare = [&](absl::string_view name, const std::string& (v1::Pass::*field)() const) {
+    const std::string before = NormalizeText((page.raw.facts.*field)());
+    const std::string after = NormalizeText((page.rendered.facts.*field)());
+    if (after.empty() || after == before) return;
+    names.push_back(name);
+    if (!before.empty()) raw.push_back(absl::StrCat(name, ": ", before));
+    rendered.push_back(absl::StrCat(name, ": ", after));
+  };
+  compare("og:title", &v1::Pass::og_title);
+  compare("og:description", &v1::Pass::og_description);
+  compare("og:image", &v1::Pass::og_image);
+  if (names.empty()) return;
+  report.Differs(absl::StrJoin(raw, "; "), absl::StrJoin(rendered, "; "),
+                 {.message = absl::StrCat("Scripts set ", absl::StrJoin(names, ", "))});
+}
+
+}  // namespace
+
+std::vector<Check> PageSocialChecks() {
+  return {
+      {.id = "og-missing",
+       .severity = kNotice,
+       .summary = "The page lacks an Open Graph title or image",
+       .why = "A link to it in a chat or a social feed gets a bare or a guessed preview.",
+       .fix = "Add og:title and og:image meta tags, the image with a full URL.",
+       .when = IsContentPage,
+       .page = OgMissing},
+
+      {.id = "og-js-only",
+       .severity = kWarning,
+       .summary = "Scripts add or change Open Graph tags",
+       .why = "The bots that make link previews run no scripts, so they show the HTML's values.",
+       .fix = "Write each page's Open Graph tags on the server, or when the site is built.",
+       .when = IsContentPage,
+       .page = OgJsOnly},
+  };
+}
+
+}  // namespace parallax::auditor

@@ -1,0 +1,22 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_TEXT_H_
+#define PARALLAX_AUDITOR_ENGINE_TEXT_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace parallax::auditor {
+
+// The form in which checks compare UTF-8 text: NFC, trimmed, and with one space for each run of
+// Unicode whitespace.
+std::string NormalizeText(absl::string_view text);
+
+// Unicode case folding.
+std::string FoldCase(absl::string_view text);
+
+// Whether a title or heading announces a missing page, in one of the commoner languages.
+bool SaysNotFound(absl::string_view text);
+
+}  // namespace parallax::auditor
+
+#endif  // PARALLAX_AUDITOR_ENGINE_TEXT_H_

@@ -1,0 +1,20 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_TRACKING_H_
+#define PARALLAX_AUDITOR_ENGINE_TRACKING_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace parallax::auditor {
+
+// These take a `Url::href()`.
+
+// The URL less the query parameters that only say where a click came from.
+std::string WithoutTrackingParameters(absl::string_view href);
+
+// Whether a resource serves analytics or adverts, and so adds nothing that a search engine needs.
+bool IsAnalyticsOrAdvert(absl::string_view href);
+
+}  // namespace parallax::auditor
+
+#endif  // PARALLAX_AUDITOR_ENGINE_TRACKING_H_

@@ -1,0 +1,49 @@
+#include "auditor/index/target_state.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace parallax::auditor {
+
+absl::string_view WhyMute(const IndexedUrl& target) {
+  if (target.final_url == 0 || target.answer.withheld) return kTargetNotFetched;
+  if (target.answer.challenged) return "a bot challenge stood in for the page";
+  return target.answer.status == 429 ? "the server answered 429" : "the target gave no answer";
+}
+
+Fault TargetState::ToFault(absl::string_view subject, const SiteAuditContext& site) const {
+  Fault fault = {.message = absl::StrCat(subject, " ", problem)};
+  if (kind != kUnusable) fault.severity = kWarning;
+  if (leads_to != 0) fault.evidence["leadsTo"] = site.names.urls[leads_to];
+  return fault;
+}
+
+TargetState StateOf(UrlId url, const SiteAuditContext& site) {
+  const IndexedUrl target = site.now.urls[url];
+  const FinalAnswer& answer = target.answer;
+  const UrlId moved_to = target.final_url == url ? 0 : target.final_url;
+  const auto unusable = [moved_to](absl::string_view problem) -> TargetState {
+    return {TargetState::kUnusable,
+            absl::StrCat(moved_to == 0 ? "" : "redirects to a URL that ", problem), moved_to};
+  };
+  if (target.loops) return {TargetState::kUnusable, "redirects without end"};
+  if (answer.disallowed && moved_to == 0) return unusable("is disallowed for Googlebot");
+  if (!answer.is_mute()) {
+    if (answer.status >= 400) return unusable(absl::StrCat("answers ", answer.status));
+    if (answer.noindex) return unusable("is noindex");
+  }
+  if (moved_to != 0) return {TargetState::kRedirected, "redirects", moved_to};
+  if (answer.is_mute()) return {TargetState::kUnknown, std::string(WhyMute(target))};
+
+  const IndexedPage page = site.now.pages[target.page];
+  if (page.is_canonicalised()) {
+    return {TargetState::kCanonicalised, "names another URL as its canonical", page.canonical};
+  }
+  if (page.client_redirect != 0) {
+    return {TargetState::kRedirected, "redirects in the browser", page.client_redirect};
+  }
+  if (page.render_failed) return {TargetState::kUnknown, std::string(kRenderFailedReason)};
+  if (page.is_partial) return {TargetState::kUnknown, std::string(kListWasCut)};
+  return {};
+}
+
+}  // namespace parallax::auditor

@@ -1,0 +1,41 @@
+#ifndef PARALLAX_AUDITOR_INDEX_TARGET_STATE_H_
+#define PARALLAX_AUDITOR_INDEX_TARGET_STATE_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "auditor/engine/reporter.h"
+#include "auditor/engine/site_audit_context.h"
+#include "auditor/index/indexed_page.h"
+
+namespace parallax::auditor {
+
+// Reasons for "not evaluated" that several checks give.
+inline constexpr absl::string_view kTargetNotFetched = "the target was not fetched";
+inline constexpr absl::string_view kRenderFailedReason = "the render failed";
+inline constexpr absl::string_view kListWasCut = "the page was too large to be read in full";
+inline constexpr absl::string_view kCrawlIncomplete = "the crawl did not cover the whole site";
+
+// Why an answer that `is_mute`, or none at all, allows no verdict.
+absl::string_view WhyMute(const IndexedUrl& target);
+
+// Whether a search engine can index a URL that a canonical, an hreflang or a sitemap names.
+struct TargetState {
+  enum Kind : uint8_t { kUsable, kUnknown, kUnusable, kRedirected, kCanonicalised };
+
+  // A finding that starts with `subject`: a warning where the URL leads on to another.
+  Fault ToFault(absl::string_view subject, const SiteAuditContext& site) const;
+
+  Kind kind = kUsable;
+  // "answers 404"; for `kUnknown`, the reason.
+  std::string problem;
+  // Where it redirects to, or its canonical.
+  UrlId leads_to = 0;
+};
+
+TargetState StateOf(UrlId url, const SiteAuditContext& site);
+
+}  // namespace parallax::auditor
+
+#endif  // PARALLAX_AUDITOR_INDEX_TARGET_STATE_H_
