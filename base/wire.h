@@ -1,14 +1,13 @@
 #ifndef PARALLAX_BASE_WIRE_H_
 #define PARALLAX_BASE_WIRE_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
 #include "absl/strings/string_view.h"
-#include "google/protobuf/arena.h"
 
-// For messages with thousands of links, which cost more to take apart and put together than to use.
+// Writes protobuf's wire format directly, which saves building a message of thousands of links only
+// to serialise it.
 namespace parallax::base {
 
 inline void AppendVarint(uint64_t value, std::string& message) {
@@ -28,30 +27,6 @@ inline void AppendField(int number, absl::string_view bytes, std::string& messag
   AppendVarint(bytes.size(), message);
   message.append(bytes.data(), bytes.size());
 }
-
-// Makes messages whose parts are all freed at once, with it. Moving a part out of one copies it.
-class MessageArena {
- public:
-  MessageArena() : arena_(Options()) {}
-
-  template <typename Message>
-  Message& New() {
-    return *google::protobuf::Arena::CreateMessage<Message>(&arena_);
-  }
-
-  // Frees all its messages.
-  void Reset() { arena_.Reset(); }
-
- private:
-  static google::protobuf::ArenaOptions Options() {
-    google::protobuf::ArenaOptions options;
-    options.start_block_size = size_t{8} << 10;
-    options.max_block_size = size_t{64} << 10;
-    return options;
-  }
-
-  google::protobuf::Arena arena_;
-};
 
 }  // namespace parallax::base
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/message_arena.h"
 #include "base/status_macros.h"
-#include "base/wire.h"
 #include "coordinator/api/project_view.h"
 #include "coordinator/pages/retention.h"
 #include "coordinator/project/project_crawls.h"

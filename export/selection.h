@@ -1,9 +1,11 @@
 #ifndef PARALLAX_EXPORT_SELECTION_H_
 #define PARALLAX_EXPORT_SELECTION_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 
+#include "absl/strings/string_view.h"
 #include "parallax/v1/audit_service.pb.h"
 
 namespace re2 {
@@ -24,6 +26,8 @@ struct ExportSelection {
   v1::ListFindingsRequest finding_filter;
   bool include_tombstones = false;
   bool with_text = false;
+  // Told about what was selected and could not be read, where the export goes on without it.
+  std::function<void(absl::string_view problem)> warn = [](absl::string_view) {};
 };
 
 }  // namespace parallax::exports

@@ -20,6 +20,7 @@
 #include "extractor/process/parser_process.h"
 #include "extractor/sitemap/sitemap.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/stage/policy_upgrade.h"
 
 namespace parallax::extractor {
 namespace {
@@ -135,6 +136,7 @@ class Extractor final : public runtime::Worker {
     if (!job->raw.ParseFromString(record.value)) {
       return absl::InvalidArgumentError("the record is not a RawResponse");
     }
+    runtime::UpgradePolicy(*job->raw.mutable_request()->mutable_policy());
     const internal::TaskKind kind = job->lease().kind();
     if (kind != internal::TASK_KIND_PAGE && kind != internal::TASK_KIND_SITEMAP) {
       return absl::InvalidArgumentError("the response is neither a page nor a sitemap");

@@ -149,8 +149,8 @@ class ExtractorTest : public testing::Test {
     lease.set_url(kUrl);
     internal::Policy& policy = *raw.mutable_request()->mutable_policy();
     policy.set_project_id("project");
-    policy.set_render(mode);
-    *policy.mutable_render_timeout() = base::ToProto(absl::Seconds(30));
+    policy.mutable_options()->set_render(mode);
+    *policy.mutable_options()->mutable_render_timeout() = base::ToProto(absl::Seconds(30));
     raw.mutable_response()->set_url(kUrl);
     raw.mutable_response()->set_status_code(200);
     raw.mutable_response()->set_body(body);

@@ -124,7 +124,7 @@ void MergeLinks(const LinkList& rendered, LinkList& links) {
 }  // namespace
 
 PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view body)
-    : render_mode_(raw.request().policy().render()) {
+    : render_mode_(raw.request().policy().options().render()) {
   ObserveResponse(raw, seen());
   seen().set_body_bytes(body.size());
   seen().set_render_status(render_mode_ == v1::RENDER_MODE_NEVER ? v1::RENDER_STATUS_DISABLED

@@ -63,7 +63,7 @@ TEST_F(Fetching, PageCarriesItsResponseVerdictsAndLlmsTxt) {
 }
 
 TEST_F(Fetching, ManyPagesShareSiteFilesAndKeepToTheConcurrency) {
-  policy_.set_concurrency(3);
+  policy_.mutable_options()->set_concurrency(3);
   site_.Serve("/", {.wait = absl::Milliseconds(50)});
   for (const auto& raw : Pages(site_.Url("/"), 12)) EXPECT_EQ(raw.response().status_code(), 200);
   const internal::OriginFiles files = Direct(Task(site_.Url("/"), kOrigin)).origin_files();
@@ -111,7 +111,7 @@ TEST_F(Fetching, RobotsTxtGatesEveryHop) {
   EXPECT_THAT(raw.response().redirect_chain(), SizeIs(1));
   EXPECT_EQ(raw.access_by_agent().at("Googlebot"), v1::ACCESS_BLOCKED);
   EXPECT_THAT(site_.Asked("/cart/1"), IsEmpty());
-  policy_.set_ignore_robots(true);
+  policy_.mutable_options()->set_ignore_robots(true);
   EXPECT_EQ(Get("/go").status_code(), 404);
 }
 
@@ -167,7 +167,7 @@ TEST_F(Fetching, BrokenTransfersEndAsErrorsOrTruncation) {
   EXPECT_EQ(endless.http_version(), "HTTP/1.0");
   EXPECT_EQ(bodies_->Get(runtime::BodyKey("project", "site", endless.content_hash()))->size(),
             16 << 20);
-  *policy_.mutable_timeout() = base::ToProto(absl::Milliseconds(200));
+  *policy_.mutable_options()->mutable_timeout() = base::ToProto(absl::Milliseconds(200));
   EXPECT_THAT(Get("/trickle").error(), StartsWith("timeout"));
 }
 
@@ -182,7 +182,7 @@ TEST_F(Fetching, EarlyHintsAndTrailersAreNotHeaders) {
 }
 
 TEST_F(Fetching, AFailedHandshakeIsATlsError) {
-  policy_.set_ignore_robots(true);
+  policy_.mutable_options()->set_ignore_robots(true);
   EXPECT_THAT(Page("https" + site_.Url("/").substr(4)).response().error(), StartsWith("tls"));
 }
 
@@ -273,7 +273,7 @@ TEST_F(Fetching, UserHeadersStayOnTheirHost) {
 
 TEST_F(Fetching, AMappedOriginIsFetchedFromItsPreview) {
   const HttpFixture production;
-  v1::OriginMapping& mapping = *policy_.add_map_origins();
+  v1::OriginMapping& mapping = *policy_.mutable_options()->add_map_origins();
   mapping.set_production(production.Url());
   mapping.set_preview(site_.Url());
   policy_.set_sealed_headers(secret_.Seal("X-Key: 1"));
@@ -372,7 +372,7 @@ TEST_F(Fetching, ResourcesKeepTheirMethodAndObeyRobotsTxt) {
 }
 
 TEST_F(Fetching, CancellingAResourceFreesItsSlot) {
-  policy_.set_concurrency(1);
+  policy_.mutable_options()->set_concurrency(1);
   site_.Serve("/poll", {.wait = absl::Hours(1)});
   std::promise<void> started;
   const runtime::ResourceLoader::Cancel cancel = fetcher().Load(

@@ -19,8 +19,8 @@ std::string Markup(const std::string& head, const std::string& body) {
 internal::RawResponse ResponseOf(const HtmlPage& page, bool renders) {
   internal::RawResponse raw;
   raw.mutable_request()->mutable_lease()->set_url(page.url);
-  raw.mutable_request()->mutable_policy()->set_render(renders ? v1::RENDER_MODE_ALWAYS
-                                                              : v1::RENDER_MODE_NEVER);
+  raw.mutable_request()->mutable_policy()->mutable_options()->set_render(
+      renders ? v1::RENDER_MODE_ALWAYS : v1::RENDER_MODE_NEVER);
   (*raw.mutable_access_by_agent())["Googlebot"] = v1::ACCESS_ALLOWED;
   raw.mutable_response()->set_status_code(page.status);
   auto headers = page.headers;

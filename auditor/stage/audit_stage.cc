@@ -18,7 +18,6 @@
 #include "auditor/stage/segments.h"
 #include "auditor/stage/site_audit.h"
 #include "base/status_macros.h"
-#include "base/wire.h"
 #include "parallax/internal/auditor_store.pb.h"
 
 namespace parallax::auditor {

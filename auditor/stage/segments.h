@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "auditor/stage/keys.h"
-#include "base/wire.h"
+#include "base/message_arena.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/blobs/body_store.h"
 

@@ -15,7 +15,7 @@
 #include "auditor/stage/finding_store.h"
 #include "auditor/stage/keys.h"
 #include "auditor/stage/segments.h"
-#include "base/wire.h"
+#include "base/message_arena.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/stage.h"

@@ -25,12 +25,12 @@ namespace {
 using Names = std::vector<absl::string_view>;
 
 template <typename... Parts>
-absl::Status Wrong(const ConfigEntry& entry, const Parts&... parts) {
+absl::Status ConfigError(const ConfigEntry& entry, const Parts&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(entry.place, ": ", parts...));
 }
 
-absl::Status Placed(const ConfigEntry& entry, const absl::Status& status) {
-  return status.ok() ? status : Wrong(entry, status.message());
+absl::Status WithPlace(const ConfigEntry& entry, const absl::Status& status) {
+  return status.ok() ? status : ConfigError(entry, status.message());
 }
 
 std::string Underscored(absl::string_view key) { return absl::StrReplaceAll(key, {{"-", "_"}}); }
@@ -41,12 +41,12 @@ absl::Status UnknownKey(const ConfigEntry& entry, absl::string_view owner, const
     hint =
         absl::StrCat("; it takes ", base::OneOf(known), ", and flags go above the first [section]");
   }
-  return Wrong(entry, owner, " has no setting \"", entry.written_key, "\"", hint);
+  return ConfigError(entry, owner, " has no setting \"", entry.written_key, "\"", hint);
 }
 
 absl::StatusOr<std::string> OneValue(const ConfigEntry& entry) {
   if (entry.values.size() == 1) return entry.values[0];
-  return Wrong(entry, entry.written_key, " takes one value");
+  return ConfigError(entry, entry.written_key, " takes one value");
 }
 
 absl::StatusOr<std::string> OneChoice(const ConfigEntry& entry, const Names& choices) {
@@ -54,8 +54,8 @@ absl::StatusOr<std::string> OneChoice(const ConfigEntry& entry, const Names& cho
   absl::AsciiStrToLower(&word);
   std::ranges::replace(word, '_', '-');
   if (std::ranges::count(choices, word) > 0) return word;
-  return Wrong(entry, entry.written_key, " takes ", base::OneOf(choices), ", not \"",
-               entry.values[0], "\"", base::DidYouMean(word, choices));
+  return ConfigError(entry, entry.written_key, " takes ", base::OneOf(choices), ", not \"",
+                     entry.values[0], "\"", base::DidYouMean(word, choices));
 }
 
 absl::Status SetLevel(const ConfigEntry& entry, v1::CheckSettings& check) {
@@ -75,11 +75,12 @@ absl::Status SetThreshold(const ConfigEntry& entry, const std::string& id, Names
     exists = exists || threshold == name;
   }
   if (!exists) {
-    return known.empty() ? Wrong(entry, id, " has no thresholds") : UnknownKey(entry, id, known);
+    return known.empty() ? ConfigError(entry, id, " has no thresholds")
+                         : UnknownKey(entry, id, known);
   }
   ASSIGN_OR_RETURN(const std::string value, OneValue(entry));
   if (absl::SimpleAtod(value, &(*check.mutable_thresholds())[name])) return absl::OkStatus();
-  return Wrong(entry, entry.written_key, " takes a number, not \"", value, "\"");
+  return ConfigError(entry, entry.written_key, " takes a number, not \"", value, "\"");
 }
 
 absl::Status SetCheckKey(const ConfigEntry& entry, const std::string& id,
@@ -90,11 +91,11 @@ absl::Status SetCheckKey(const ConfigEntry& entry, const std::string& id,
     if ((word == "true") == (entry.key == "off")) check.set_off(true);
   } else if (entry.key == "ignore") {
     if (entry.is_table || std::ranges::count(entry.values, "") > 0) {
-      return Wrong(entry, "ignore takes a list of URL patterns, none of them empty");
+      return ConfigError(entry, "ignore takes a list of URL patterns, none of them empty");
     }
     check.mutable_ignore()->Add(entry.values.begin(), entry.values.end());
   } else if (entry.key == "thresholds") {
-    if (!entry.is_table) return Wrong(entry, "thresholds takes a table of names and numbers");
+    if (!entry.is_table) return ConfigError(entry, "thresholds takes a table of names and numbers");
     for (const ConfigEntry& threshold : entry.entries) {
       RETURN_IF_ERROR(SetThreshold(threshold, id, {}, check));
     }
@@ -106,7 +107,7 @@ absl::Status SetCheckKey(const ConfigEntry& entry, const std::string& id,
 
 // A table, or for short a severity, "off", true or false.
 absl::Status AddCheck(const ConfigEntry& entry, v1::AuditSettings& settings) {
-  RETURN_IF_ERROR(Placed(entry, auditor::ValidateCheckId(entry.key)));
+  RETURN_IF_ERROR(WithPlace(entry, auditor::ValidateCheckId(entry.key)));
   v1::CheckSettings& check = (*settings.mutable_checks())[entry.key];
   if (!entry.is_table) {
     ASSIGN_OR_RETURN(const std::string word, OneValue(entry));
@@ -116,7 +117,7 @@ absl::Status AddCheck(const ConfigEntry& entry, v1::AuditSettings& settings) {
   for (const ConfigEntry& key : entry.entries) {
     RETURN_IF_ERROR(SetCheckKey(key, entry.key, check));
     // All that came before is valid, so a fault is this key's.
-    RETURN_IF_ERROR(Placed(key, auditor::ValidateAuditSettings(settings)));
+    RETURN_IF_ERROR(WithPlace(key, auditor::ValidateAuditSettings(settings)));
   }
   return absl::OkStatus();
 }
@@ -125,8 +126,8 @@ absl::StatusOr<std::string> AgentToken(const ConfigEntry& entry) {
   ASSIGN_OR_RETURN(std::string token, OneValue(entry));
   const auto fits = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_.", c); };
   if (!token.empty() && std::ranges::all_of(token, fits)) return token;
-  return Wrong(entry, entry.key, " takes a name as robots.txt gives it, such as GPTBot, not \"",
-               token, "\"");
+  return ConfigError(entry, entry.key,
+                     " takes a name as robots.txt gives it, such as GPTBot, not \"", token, "\"");
 }
 
 absl::Status SetAgentKey(const ConfigEntry& entry, v1::Agent& agent) {
@@ -152,7 +153,7 @@ absl::Status AddAgent(const ConfigEntry& table, v1::AuditSettings& settings) {
   if (!agent.token().empty() && agent.purpose() != v1::AGENT_PURPOSE_UNSPECIFIED) {
     return absl::OkStatus();
   }
-  return Wrong(table, "each [[agents]] section needs a token and a purpose");
+  return ConfigError(table, "each [[agents]] section needs a token and a purpose");
 }
 
 absl::Status AddSection(const ConfigEntry& section, v1::AuditSettings& settings) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "cli/args/config_file.h"
@@ -97,6 +98,12 @@ struct Command {
   std::vector<absl::string_view> examples;
   absl::StatusOr<ExitCode> (*run)(const Arguments&) = nullptr;
 };
+
+// INVALID_ARGUMENT, which ends a command with `ExitCode::kWrongInput`.
+template <typename... Parts>
+absl::Status UsageError(const Parts&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
 
 // "PARALLAX_MAX_PAGES".
 std::string VariableOf(const Flag& flag);

@@ -21,18 +21,13 @@ namespace {
 
 using Words = std::span<const std::string>;
 
-template <typename... Parts>
-absl::Status Wrong(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
-
 // `value` in the form that `Arguments` holds. `label` names the flag as the user gave it.
 absl::StatusOr<std::string> CheckValue(const Flag& flag, absl::string_view value,
                                        absl::string_view label) {
   const auto takes = [&](absl::string_view what) {
-    return Wrong(label, " takes ", what, ", not \"", value, "\"");
+    return UsageError(label, " takes ", what, ", not \"", value, "\"");
   };
-  if (value.empty()) return Wrong(label, " needs a value");
+  if (value.empty()) return UsageError(label, " needs a value");
   std::string lower = absl::AsciiStrToLower(value);
   switch (flag.type) {
     case FlagType::kSwitch:
@@ -53,7 +48,7 @@ absl::StatusOr<std::string> CheckValue(const Flag& flag, absl::string_view value
       if (!base::ReadDuration(value)) return takes("a duration such as 500ms, 30s, 24h or 7d");
       break;
     case FlagType::kText:
-      if (!base::IsValidUtf8(value)) return Wrong(label, " is not valid UTF-8");
+      if (!base::IsValidUtf8(value)) return UsageError(label, " is not valid UTF-8");
       break;
     case FlagType::kPath:
       break;
@@ -65,7 +60,8 @@ absl::StatusOr<std::string> CheckValue(const Flag& flag, absl::string_view value
 absl::Status Set(const Flag& flag, const std::vector<std::string>& values, Source source,
                  absl::string_view label, Arguments& arguments) {
   if (arguments.SourceOf(flag.name) > source) return absl::OkStatus();
-  if (flag.repeat == Repeat::kNo && values.size() != 1) return Wrong(label, " takes one value");
+  if (flag.repeat == Repeat::kNo && values.size() != 1)
+    return UsageError(label, " takes one value");
   Arguments::Setting& setting = arguments.settings[flag.name];
   setting.source = source;
   if (flag.repeat == Repeat::kNo) setting.values.clear();
@@ -95,14 +91,14 @@ absl::StatusOr<const Flag*> FlagWritten(const Command& command, absl::string_vie
   const bool is_long = absl::StartsWith(written, "--");
   const absl::string_view name = is_long ? written.substr(2) : word.substr(1, word.find('=') - 1);
   if (!is_long && command.FindFlag(name) != nullptr) {
-    return Wrong("unknown flag -", name, "; did you mean --", name, "?");
+    return UsageError("unknown flag -", name, "; did you mean --", name, "?");
   }
   for (const Flag* flag : command.AllFlags()) {
     if (is_long ? flag->name == name : flag->letter == written[1]) return flag;
   }
   const std::string hint = base::DidYouMean(name, FlagNames({&command, 1}), "--");
-  return Wrong(command.name, " has no flag ", written,
-               hint.empty() ? "; --help lists its flags" : hint);
+  return UsageError(command.name, " has no flag ", written,
+                    hint.empty() ? "; --help lists its flags" : hint);
 }
 
 // Reads the flag at the front of `words`, and takes it off with its value.
@@ -141,14 +137,14 @@ absl::Status ReadWords(const Command& command, Words words, Arguments& arguments
 
 absl::Status CheckOperands(const Command& command, const std::vector<std::string>& operands) {
   if (command.operands.empty() && !operands.empty()) {
-    return Wrong(command.name, " takes only flags, not \"", operands[0], "\"");
+    return UsageError(command.name, " takes only flags, not \"", operands[0], "\"");
   }
   const std::vector<absl::string_view>& choices = command.operand_choices;
   if (choices.empty()) return absl::OkStatus();
-  if (operands.size() != 1) return Wrong(command.name, " takes one of ", base::OneOf(choices));
+  if (operands.size() != 1) return UsageError(command.name, " takes one of ", base::OneOf(choices));
   if (std::ranges::find(choices, operands[0]) != choices.end()) return absl::OkStatus();
-  return Wrong(command.name, " takes ", base::OneOf(choices), ", not \"", operands[0], "\"",
-               base::DidYouMean(operands[0], choices));
+  return UsageError(command.name, " takes ", base::OneOf(choices), ", not \"", operands[0], "\"",
+                    base::DidYouMean(operands[0], choices));
 }
 
 absl::Status ReadEnvironment(const Command& command, const Environment& environment,
@@ -188,11 +184,11 @@ absl::StatusOr<const Command*> CommandNamed(const std::vector<Command>& commands
     names.push_back(command.name);
   }
   if (absl::StartsWith(name, "-")) {
-    return Wrong("flags follow the command, which is one of ", base::OneOf(names));
+    return UsageError("flags follow the command, which is one of ", base::OneOf(names));
   }
   const std::string hint = absl::StrContains(name, '.') ? base::DidYouMean(name, {name}, "crawl ")
                                                         : base::DidYouMean(name, names);
-  return Wrong("unknown command \"", name, "\"", hint.empty() ? "; --help lists them" : hint);
+  return UsageError("unknown command \"", name, "\"", hint.empty() ? "; --help lists them" : hint);
 }
 
 bool AsksForHelp(const std::string& word) { return word == "--help" || word == "-h"; }

@@ -18,11 +18,6 @@ using enum FlagType;
 
 constexpr absl::string_view kSystemAuthorities = "/etc/ssl/certs/ca-certificates.crt";
 
-template <typename... Parts>
-absl::Status Wrong(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
-
 Flag TextFlag(absl::string_view name, absl::string_view placeholder, absl::string_view help) {
   return {.name = name, .type = kText, .placeholder = placeholder, .help = help};
 }
@@ -110,7 +105,7 @@ absl::StatusOr<std::optional<server::Endpoint>> EndpointOf(absl::string_view fla
                                                            absl::string_view text) {
   if (text.empty()) return std::nullopt;
   absl::StatusOr<server::Endpoint> endpoint = server::Endpoint::Parse(text);
-  if (!endpoint.ok()) return Wrong("--", flag, ": ", endpoint.status().message());
+  if (!endpoint.ok()) return UsageError("--", flag, ": ", endpoint.status().message());
   return *std::move(endpoint);
 }
 
@@ -129,7 +124,7 @@ absl::Status PlanAddresses(const Arguments& arguments, server::ServePlan& plan) 
   ASSIGN_OR_RETURN(plan.advertise, EndpointOf("advertise", advertise));
   ASSIGN_OR_RETURN(plan.metrics, EndpointOf("metrics-listen", arguments.Text("metrics-listen")));
   if (plan.advertise.has_value() && plan.advertise->IsWildcard()) {
-    return Wrong("--advertise needs an address that others can dial, not ", advertise);
+    return UsageError("--advertise needs an address that others can dial, not ", advertise);
   }
   return absl::OkStatus();
 }
@@ -137,11 +132,11 @@ absl::Status PlanAddresses(const Arguments& arguments, server::ServePlan& plan) 
 absl::Status PlanKafka(const Arguments& arguments, server::ServePlan& plan) {
   if (!arguments.Given("brokers")) {
     if (plan.role == "all") return absl::OkStatus();
-    return Wrong("serve ", plan.role, " needs --brokers; without Kafka, run `", arguments.program,
-                 " serve all`");
+    return UsageError("serve ", plan.role, " needs --brokers; without Kafka, run `",
+                      arguments.program, " serve all`");
   }
   if (plan.body_store.empty()) {
-    return Wrong("--brokers needs --body-store: a place for bodies that all roles share");
+    return UsageError("--brokers needs --body-store: a place for bodies that all roles share");
   }
   plan.kafka = {.brokers = arguments.Text("brokers"),
                 .properties = arguments.List("kafka-option"),
@@ -156,7 +151,7 @@ absl::StatusOr<std::string> ReadPem(const Arguments& arguments, absl::string_vie
   if (path.empty()) return "";
   ASSIGN_OR_RETURN(std::string pem, base::ReadUserFile(path));
   if (!absl::StrContains(pem, absl::StrCat(kind, "-----"))) {
-    return Wrong("--", flag, ": ", path, " holds no PEM ", absl::AsciiStrToLower(kind));
+    return UsageError("--", flag, ": ", path, " holds no PEM ", absl::AsciiStrToLower(kind));
   }
   return pem;
 }
@@ -168,10 +163,10 @@ absl::Status PlanTls(const Arguments& arguments, server::ServePlan& plan) {
   ASSIGN_OR_RETURN(tls.authorities, ReadPem(arguments, "tls-ca", "CERTIFICATE"));
   tls.peer_name = arguments.Text("tls-name");
   if (tls.certificate.empty() != tls.key.empty()) {
-    return Wrong("--tls-cert and --tls-key go together");
+    return UsageError("--tls-cert and --tls-key go together");
   }
   if (tls.certificate.empty() && !tls.authorities.empty() && plan.role != "extractor") {
-    return Wrong("with --tls-ca, this role needs --tls-cert and --tls-key too");
+    return UsageError("with --tls-ca, this role needs --tls-cert and --tls-key too");
   }
   if (!tls.certificate.empty() && tls.authorities.empty()) {
     tls.authorities = absl::StrCat(
@@ -183,9 +178,10 @@ absl::Status PlanTls(const Arguments& arguments, server::ServePlan& plan) {
 absl::Status PlanAccess(const Arguments& arguments, server::ServePlan& plan) {
   if (const std::string path = arguments.Text("secret-file"); !path.empty()) {
     const absl::StatusOr<std::string> bytes = base::ReadWholeFile(path);
-    if (!bytes.ok()) return Wrong("--secret-file: ", bytes.status().message());
+    if (!bytes.ok()) return UsageError("--secret-file: ", bytes.status().message());
     const absl::string_view secret = absl::StripAsciiWhitespace(*bytes);
-    if (secret.empty()) return Wrong(path, " is empty; make a secret with `openssl rand -hex 32`");
+    if (secret.empty())
+      return UsageError(path, " is empty; make a secret with `openssl rand -hex 32`");
     plan.secret.emplace(secret);
   }
   if (!plan.Runs("coordinator")) return absl::OkStatus();
@@ -193,8 +189,8 @@ absl::Status PlanAccess(const Arguments& arguments, server::ServePlan& plan) {
     ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(path));
     ASSIGN_OR_RETURN(plan.tokens, server::ProjectTokens::Parse(text, path));
   } else if (plan.listen && !plan.listen->IsLoopback() && !arguments.Switch("insecure")) {
-    return Wrong("anyone who reaches ", plan.listen->ToString(),
-                 " could use every project: give --tokens-file, or --insecure to allow that");
+    return UsageError("anyone who reaches ", plan.listen->ToString(),
+                      " could use every project: give --tokens-file, or --insecure to allow that");
   }
   return absl::OkStatus();
 }
@@ -202,7 +198,7 @@ absl::Status PlanAccess(const Arguments& arguments, server::ServePlan& plan) {
 absl::Status PlanWorkers(const Arguments& arguments, server::WorkerOptions& workers) {
   for (const std::string& text : arguments.List("allow-network")) {
     const absl::StatusOr<web::Network> network = web::Network::Parse(text);
-    if (!network.ok()) return Wrong("--allow-network: ", network.status().message());
+    if (!network.ok()) return UsageError("--allow-network: ", network.status().message());
     workers.fetcher.allowed_networks.push_back(*network);
   }
   workers.extractor = ExtractorOptionsOf(arguments);

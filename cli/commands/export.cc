@@ -157,6 +157,7 @@ absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
   if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
     base::Complain(*coverage);
   selection.crawl_id = crawl.crawl_id();
+  selection.warn = base::Complain;
   RETURN_IF_ERROR(is_sqlite ? WriteDatabase(*client, selection, arguments.Text("output"))
                             : WriteLines(*client, *kind, selection, arguments));
   return ExitCode::kDone;

@@ -30,14 +30,8 @@ internal::Policy PolicyOf(const Site& site) {
       entry.set_https_only(https_only);
     }
   }
-  policy.set_concurrency(options.concurrency());
-  *policy.mutable_delay() = options.delay();
-  *policy.mutable_timeout() = options.timeout();
-  policy.set_ignore_robots(options.ignore_robots());
-  *policy.mutable_map_origins() = options.map_origins();
   *policy.mutable_agents() = options.audit().agents();
-  policy.set_render(options.render());
-  *policy.mutable_render_timeout() = options.render_timeout();
+  *policy.mutable_options() = OptionsForWorkers(options);
   return policy;
 }
 

@@ -8,7 +8,6 @@
 #include "auditor/catalogue.h"
 #include "base/ids.h"
 #include "base/status_macros.h"
-#include "base/text/terminal.h"
 #include "base/text/units.h"
 #include "export/issues.h"
 #include "parallax/v1/export.pb.h"
@@ -123,7 +122,7 @@ absl::Status Pages(client::Client& client, const ExportSelection& selection,
     return sink({&page, &text});
   }));
   if (unreadable > 0) {
-    base::Complain(absl::StrCat("no text for ", base::Counted(unreadable, "page"),
+    selection.warn(absl::StrCat("no text for ", base::Counted(unreadable, "page"),
                                 " whose stored body is missing, damaged or beyond parsing"));
   }
   return absl::OkStatus();

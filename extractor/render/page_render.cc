@@ -38,7 +38,7 @@ constexpr absl::Duration kFrameWait = absl::Milliseconds(100);
 constexpr int kMaxNudges = 20;
 
 absl::Duration TimeoutOf(const internal::Policy& policy) {
-  const absl::Duration timeout = base::FromProto(policy.render_timeout());
+  const absl::Duration timeout = base::FromProto(policy.options().render_timeout());
   return timeout > absl::ZeroDuration() ? timeout : kDefaultTimeout;
 }
 

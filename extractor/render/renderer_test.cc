@@ -45,7 +45,7 @@ class Rendering : public testing::Test {
     return TitleOf(Render(PageWith(script, body)));
   }
   static RenderRequest Within(int seconds, RenderRequest page) {
-    page.policy.mutable_render_timeout()->set_seconds(seconds);
+    page.policy.mutable_options()->mutable_render_timeout()->set_seconds(seconds);
     return page;
   }
 

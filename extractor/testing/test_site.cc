@@ -72,7 +72,7 @@ RenderRequest PageWith(absl::string_view script, absl::string_view body) {
   RenderRequest page;
   page.policy.set_crawl_id("crawl");
   page.policy.set_user_agent("TestBot/1.0");
-  page.policy.mutable_render_timeout()->set_seconds(60);
+  page.policy.mutable_options()->mutable_render_timeout()->set_seconds(60);
   page.url = Absolute("/page");
   page.encoding = "UTF-8";
   page.body = absl::StrCat(

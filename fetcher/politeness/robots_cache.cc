@@ -32,7 +32,7 @@ bool IsCurrent(const Robots& robots, const internal::Policy& policy, uint32_t at
   if (robots.rules) return age < absl::Hours(24);
   // A crawl that ignores the file should not keep stopping to wait for it.
   return attempt <= robots.attempt &&
-         age < (policy.ignore_robots() ? absl::Minutes(10) : absl::Seconds(10));
+         age < (policy.options().ignore_robots() ? absl::Minutes(10) : absl::Seconds(10));
 }
 
 // RFC 9309, section 2.3.1.
@@ -50,7 +50,7 @@ std::string CauseOf(const internal::SiteFile& file) {
 
 std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const web::Url& url) const {
   if (deferred_until) return Reply{FailedResponse(file.error()), deferred_until};
-  if (policy.ignore_robots()) return std::nullopt;
+  if (policy.options().ignore_robots()) return std::nullopt;
   if (IsUnreachable(policy)) {
     return Reply{.response = FailedResponse(
                      absl::StrCat("robots-unreachable: ", file.url(), ": ", CauseOf(file))),
@@ -63,12 +63,12 @@ std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const web::
 }
 
 bool Robots::IsUnreachable(const internal::Policy& policy) const {
-  return !rules && !deferred_until && !policy.ignore_robots() &&
+  return !rules && !deferred_until && !policy.options().ignore_robots() &&
          !absl::StartsWith(file.error(), "blocked-address");
 }
 
 absl::Duration Robots::CrawlDelay(const internal::Policy& policy) const {
-  if (policy.ignore_robots() || !rules) return absl::ZeroDuration();
+  if (policy.options().ignore_robots() || !rules) return absl::ZeroDuration();
   return std::min(rules->CrawlDelay(web::kRobotsToken).value_or(absl::ZeroDuration()),
                   HostPace::kMaxHold);
 }
@@ -117,7 +117,7 @@ Async<Robots> RobotsCache::Fetch(const internal::Policy& policy, const web::Url&
     std::optional<web::Url> target = RedirectTarget(chain.url(), reply.response);
     if (target && chain.length() < kMaxRedirects) {
       chain.Advance(reply.response, *std::move(target));
-      call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.delay());
+      call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.options().delay());
       continue;
     }
     Robots robots = {.file = ToSiteFile(url, "/robots.txt", std::move(reply.response)),

@@ -129,7 +129,7 @@ Async<Reply> Gateway::ReadFolder(const StaticFolder& folder, const web::Url& url
 Async<Reply> Gateway::Transmit(const internal::Policy& policy, const web::Url& url,
                                const HttpRequest& request, const Call& call) {
   Route route = {.proxy = std::string(proxies_.For(url)),
-                 .timeout = base::FromProto(policy.timeout())};
+                 .timeout = base::FromProto(policy.options().timeout())};
   Resolution resolution = co_await resolver_.Resolve(url.host(), absl::Now() + route.timeout);
   // Behind a proxy, it may be the proxy alone that can resolve public names.
   if (resolution.blocked || (resolution.addresses.empty() && route.proxy.empty())) {
@@ -141,7 +141,8 @@ Async<Reply> Gateway::Transmit(const internal::Policy& policy, const web::Url& u
   }
   route.addresses = std::move(resolution.addresses);
 
-  const HostTerms terms = {policy.concurrency(), base::FromProto(policy.delay()), call.crawl_delay};
+  const HostTerms terms = {policy.options().concurrency(),
+                           base::FromProto(policy.options().delay()), call.crawl_delay};
   HostLimiter::Ticket ticket(limiter_, HostKey(url), policy.crawl_id(), terms, call.turn);
   if (const auto later = co_await ticket.Wait(absl::Now() + call.patience)) {
     co_return Reply{.response = FailedResponse(absl::StrCat("internal: ", HostKey(url),

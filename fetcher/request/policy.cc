@@ -30,14 +30,14 @@ std::optional<web::Url> MoveOrigin(const web::Url& url, absl::string_view from,
 }  // namespace
 
 std::optional<web::Url> ToPreview(const internal::Policy& policy, const web::Url& url) {
-  for (const v1::OriginMapping& mapping : policy.map_origins()) {
+  for (const v1::OriginMapping& mapping : policy.options().map_origins()) {
     if (auto moved = MoveOrigin(url, mapping.production(), mapping.preview())) return moved;
   }
   return std::nullopt;
 }
 
 std::optional<web::Url> ToProduction(const internal::Policy& policy, const web::Url& url) {
-  for (const v1::OriginMapping& mapping : policy.map_origins()) {
+  for (const v1::OriginMapping& mapping : policy.options().map_origins()) {
     if (auto moved = MoveOrigin(url, mapping.preview(), mapping.production())) return moved;
   }
   return std::nullopt;

@@ -22,7 +22,7 @@ Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, Redirec
   while (true) {
     if (chain.length() > 0 && trip.call.turn == Turn::kDocument) {
       trip.call.turn = Turn::kFollowUp;
-      trip.call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.delay());
+      trip.call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.options().delay());
     }
     ChainEnd arrival = co_await Visit(policy, chain, trip);
     std::optional<web::Url> target = RedirectTarget(chain.url(), arrival.response);

@@ -61,7 +61,8 @@ Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy
   const SharedCache<Llms>::Loading loading(cache_, key);
   RedirectChain chain(SiteFileUrl(url, kPath));
   // A page that has just used the host has to outwait the crawl's own delay.
-  const absl::Duration patience = start_by - absl::Now() + base::FromProto(policy.delay());
+  const absl::Duration patience =
+      start_by - absl::Now() + base::FromProto(policy.options().delay());
   ChainRequest trip = {.call = {.request = {.max_body_bytes = kMaxFileBytes},
                                 .turn = Turn::kResource,
                                 .patience = patience},

@@ -16,6 +16,7 @@
 #include "base/text/utf8.h"
 #include "fetcher/http/headers.h"
 #include "fetcher/politeness/host_pace.h"
+#include "runtime/stage/policy_upgrade.h"
 #include "web/robots/agents.h"
 #include "web/robots/robots_txt.h"
 #include "web/url/site_host.h"
@@ -92,6 +93,7 @@ absl::StatusOr<Task> Task::Parse(const std::string& value, const runtime::Secret
   if (kind == internal::TASK_KIND_UNSPECIFIED || !internal::TaskKind_IsValid(kind)) {
     return absl::InvalidArgumentError("a FetchRequest is of no known kind");
   }
+  runtime::UpgradePolicy(*request.mutable_policy());
   ASSIGN_OR_RETURN(web::Url url, web::Url::Parse(request.lease().url()));
   RedirectChain chain(url);
   if (request.has_handover()) {
@@ -131,7 +133,7 @@ Async<TaskResult> Tasks::FetchDocument(Task& task) {
   if (robots.IsUnreachable(task.policy())) *raw.mutable_unreachable_robots_txt() = robots.file;
   if (is_page && robots.rules) AddVerdicts(task, *robots.rules, raw);
   if (is_page && (task.lease().is_seed() || IsOnOwnHost(task)) &&
-      (robots.rules || task.policy().ignore_robots())) {
+      (robots.rules || task.policy().options().ignore_robots())) {
     const std::shared_ptr<const Llms> llms =
         co_await llms_.Get(task.policy(), task.chain.url(), task.lease().attempt());
     if (llms->present) raw.set_llms_txt_present(*llms->present);
@@ -226,7 +228,7 @@ internal::Extracted Tasks::Deferral(const Task& task, const Robots& robots,
 
 internal::Pacing Tasks::PacingOf(const Task& task, const Robots& robots) const {
   const bool on_own_host = IsOnOwnHost(task);
-  absl::Duration delay = base::FromProto(task.policy().delay());
+  absl::Duration delay = base::FromProto(task.policy().options().delay());
   if (on_own_host) delay = std::max(delay, robots.CrawlDelay(task.policy()));
   internal::Pacing pacing;
   *pacing.mutable_delay() = base::ToProto(delay);

@@ -40,8 +40,8 @@ FetcherRig::FetcherRig()
   policy_.set_crawl_id("crawl");
   policy_.set_site_id("site");
   policy_.set_user_agent("Tester");
-  policy_.set_concurrency(4);
-  *policy_.mutable_timeout() = base::ToProto(absl::Seconds(30));
+  policy_.mutable_options()->set_concurrency(4);
+  *policy_.mutable_options()->mutable_timeout() = base::ToProto(absl::Seconds(30));
 }
 
 FetcherRig::~FetcherRig() {

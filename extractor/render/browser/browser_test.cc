@@ -129,7 +129,7 @@ TEST_F(BrowserLife, APageThatOutgrowsItsContainerCostsOnlyItself) {
   const base::Machine machine = SmallContainer(0);
   const auto renderer = Renderer::Start({.machine = &machine}, site_);
   RenderRequest page = PageWith("a = []; while (a.length < 50) a.push(Array(1e6).fill(0.5))");
-  page.policy.mutable_render_timeout()->set_seconds(120);
+  page.policy.mutable_options()->mutable_render_timeout()->set_seconds(120);
   EXPECT_THAT(StartRender(*renderer, page).get().failure, HasSubstr("crashed its tab"));
   EXPECT_EQ(TitleOf(StartRender(*renderer, PageWith("")).get()), "Raw");
 }
@@ -189,7 +189,7 @@ TEST_F(BrowserLife, AHungBrowserIsReplaced) {
     callbacks.finished(Answer("document.title = 'Done'"));
   });
   RenderRequest page = PageWith("", "<script src=/a.js></script>");
-  page.policy.mutable_render_timeout()->set_seconds(5);
+  page.policy.mutable_options()->mutable_render_timeout()->set_seconds(5);
   EXPECT_EQ(TitleOf(StartRender(*renderer, page).get()), "Done");
 }
 
