@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "base/text/terminal.h"
 #include "cli/args/command.h"
 #include "cli/exit_code.h"
 #include "cli/input/baseline.h"
+#include "cli/print/terminal.h"
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/summary.pb.h"

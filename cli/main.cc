@@ -12,13 +12,13 @@
 #include "absl/synchronization/mutex.h"
 #include "base/interrupt.h"
 #include "base/status_macros.h"
-#include "base/text/terminal.h"
 #include "base/version.h"
 #include "cli/args/command_line.h"
 #include "cli/args/help.h"
 #include "cli/commands/commands.h"
 #include "cli/exit_code.h"
 #include "cli/print/output.h"
+#include "cli/print/terminal.h"
 #include "extractor/extractor.h"
 
 namespace parallax::cli {

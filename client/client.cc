@@ -11,7 +11,7 @@
 #include "base/interrupt.h"
 #include "base/status_macros.h"
 #include "client/crawl_state.h"
-#include "client/local_node.h"
+#include "client/directory_connection.h"
 #include "client/server_channel.h"
 #include "grpcpp/channel.h"
 #include "parallax/v1/audit_service.grpc.pb.h"

@@ -7,9 +7,9 @@
 
 #include "absl/strings/str_split.h"
 #include "base/text/units.h"
-#include "cli/args/crawl_flags.h"
 #include "cli/args/help.h"
-#include "cli/args/target_flags.h"
+#include "cli/flags/crawl_flags.h"
+#include "cli/flags/target_flags.h"
 #include "client/target.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

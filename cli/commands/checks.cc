@@ -9,11 +9,11 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/catalogue.h"
 #include "base/status_macros.h"
-#include "base/text/terminal.h"
-#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
+#include "cli/flags/target_flags.h"
 #include "cli/print/catalogue_text.h"
 #include "cli/print/output.h"
+#include "cli/print/terminal.h"
 #include "client/target.h"
 #include "export/tables/record_writer.h"
 

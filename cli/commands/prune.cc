@@ -5,11 +5,11 @@
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
 #include "base/status_macros.h"
-#include "base/text/terminal.h"
 #include "base/text/units.h"
-#include "cli/args/target_flags.h"
 #include "cli/commands/commands.h"
+#include "cli/flags/target_flags.h"
 #include "cli/print/output.h"
+#include "cli/print/terminal.h"
 #include "client/client.h"
 #include "client/target.h"
 

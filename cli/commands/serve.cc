@@ -16,7 +16,7 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 #include "base/version.h"
-#include "cli/args/serve_flags.h"
+#include "cli/flags/serve_flags.h"
 #include "extractor/render/renderer.h"
 #include "server/cluster/cluster_roles.h"
 #include "server/endpoint.h"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "base/text/terminal.h"
+#include "cli/print/terminal.h"
 #include "parallax/v1/finding.pb.h"
 
 namespace parallax::cli {

@@ -5,7 +5,7 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "base/text/terminal.h"
+#include "cli/print/terminal.h"
 #include "client/target.h"
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/summary.pb.h"

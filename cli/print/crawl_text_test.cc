@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "base/text/terminal.h"
 #include "cli/print/progress.h"
+#include "cli/print/terminal.h"
 #include "client/crawl_state.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/text_format.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
-#include "base/text/terminal.h"
+#include "cli/print/terminal.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/page.pb.h"
 

@@ -7,9 +7,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "base/text/terminal.h"
 #include "base/text/units.h"
 #include "base/text/utf8.h"
+#include "cli/print/terminal.h"
 #include "client/crawl_state.h"
 
 namespace parallax::cli {

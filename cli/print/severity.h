@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
-#include "base/text/terminal.h"
+#include "cli/print/terminal.h"
 #include "parallax/v1/finding.pb.h"
 
 namespace parallax::cli {

@@ -18,8 +18,8 @@
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/support/server_interceptor.h"
 #include "runtime/rpc/rpc.h"
+#include "server/rpc/authorizing_credentials.h"
 #include "server/rpc/peers.h"
-#include "server/rpc/screening_credentials.h"
 
 namespace parallax::server {
 namespace {

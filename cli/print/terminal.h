@@ -1,5 +1,5 @@
-#ifndef PARALLAX_BASE_TEXT_TERMINAL_H_
-#define PARALLAX_BASE_TEXT_TERMINAL_H_
+#ifndef PARALLAX_CLI_PRINT_TERMINAL_H_
+#define PARALLAX_CLI_PRINT_TERMINAL_H_
 
 #include <cstddef>
 #include <optional>
@@ -35,4 +35,4 @@ void Complain(absl::string_view problem);
 
 }  // namespace parallax::base
 
-#endif  // PARALLAX_BASE_TEXT_TERMINAL_H_
+#endif  // PARALLAX_CLI_PRINT_TERMINAL_H_

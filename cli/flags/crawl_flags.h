@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_ARGS_CRAWL_FLAGS_H_
-#define PARALLAX_CLI_ARGS_CRAWL_FLAGS_H_
+#ifndef PARALLAX_CLI_FLAGS_CRAWL_FLAGS_H_
+#define PARALLAX_CLI_FLAGS_CRAWL_FLAGS_H_
 
 #include <vector>
 
@@ -12,4 +12,4 @@ std::vector<FlagGroup> CrawlFlags();
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_ARGS_CRAWL_FLAGS_H_
+#endif  // PARALLAX_CLI_FLAGS_CRAWL_FLAGS_H_

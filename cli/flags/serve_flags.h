@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_ARGS_SERVE_FLAGS_H_
-#define PARALLAX_CLI_ARGS_SERVE_FLAGS_H_
+#ifndef PARALLAX_CLI_FLAGS_SERVE_FLAGS_H_
+#define PARALLAX_CLI_FLAGS_SERVE_FLAGS_H_
 
 #include <vector>
 
@@ -16,4 +16,4 @@ absl::StatusOr<server::ServePlan> PlanServer(const Arguments& arguments);
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_ARGS_SERVE_FLAGS_H_
+#endif  // PARALLAX_CLI_FLAGS_SERVE_FLAGS_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_ARGS_AUDIT_CONFIG_H_
-#define PARALLAX_CLI_ARGS_AUDIT_CONFIG_H_
+#ifndef PARALLAX_CLI_FLAGS_AUDIT_CONFIG_H_
+#define PARALLAX_CLI_FLAGS_AUDIT_CONFIG_H_
 
 #include "absl/status/statusor.h"
 #include "cli/args/command.h"
@@ -17,4 +17,4 @@ absl::StatusOr<v1::AuditSettings> ApplyAuditConfig(const Arguments& arguments,
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_ARGS_AUDIT_CONFIG_H_
+#endif  // PARALLAX_CLI_FLAGS_AUDIT_CONFIG_H_

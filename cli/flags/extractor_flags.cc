@@ -1,4 +1,4 @@
-#include "cli/args/extractor_flags.h"
+#include "cli/flags/extractor_flags.h"
 
 namespace parallax::cli {
 

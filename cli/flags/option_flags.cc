@@ -1,4 +1,4 @@
-#include "cli/args/option_flags.h"
+#include "cli/flags/option_flags.h"
 
 #include <algorithm>
 #include <string>

@@ -1,4 +1,4 @@
-#include "cli/args/crawl_plan.h"
+#include "cli/flags/crawl_plan.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -10,8 +10,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/text/text_file.h"
-#include "cli/args/audit_config.h"
-#include "cli/args/option_flags.h"
+#include "cli/flags/audit_config.h"
+#include "cli/flags/option_flags.h"
 #include "cli/input/seed_file.h"
 #include "cli/input/seed_url.h"
 

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_SERVER_RPC_SCREENING_CREDENTIALS_H_
-#define PARALLAX_SERVER_RPC_SCREENING_CREDENTIALS_H_
+#ifndef PARALLAX_SERVER_RPC_AUTHORIZING_CREDENTIALS_H_
+#define PARALLAX_SERVER_RPC_AUTHORIZING_CREDENTIALS_H_
 
 #include <functional>
 #include <memory>
@@ -27,4 +27,4 @@ std::shared_ptr<grpc::ServerCredentials> ScreeningCredentials(const TlsSettings&
 
 }  // namespace parallax::server
 
-#endif  // PARALLAX_SERVER_RPC_SCREENING_CREDENTIALS_H_
+#endif  // PARALLAX_SERVER_RPC_AUTHORIZING_CREDENTIALS_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLIENT_LOCAL_NODE_H_
-#define PARALLAX_CLIENT_LOCAL_NODE_H_
+#ifndef PARALLAX_CLIENT_DIRECTORY_CONNECTION_H_
+#define PARALLAX_CLIENT_DIRECTORY_CONNECTION_H_
 
 #include <memory>
 #include <string>
@@ -46,4 +46,4 @@ class LocalNode {
 
 }  // namespace parallax::client
 
-#endif  // PARALLAX_CLIENT_LOCAL_NODE_H_
+#endif  // PARALLAX_CLIENT_DIRECTORY_CONNECTION_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_ARGS_TARGET_FLAGS_H_
-#define PARALLAX_CLI_ARGS_TARGET_FLAGS_H_
+#ifndef PARALLAX_CLI_FLAGS_TARGET_FLAGS_H_
+#define PARALLAX_CLI_FLAGS_TARGET_FLAGS_H_
 
 #include "absl/status/statusor.h"
 #include "cli/args/command.h"
@@ -18,4 +18,4 @@ absl::StatusOr<client::Target> TargetOf(const Arguments& arguments);
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_ARGS_TARGET_FLAGS_H_
+#endif  // PARALLAX_CLI_FLAGS_TARGET_FLAGS_H_

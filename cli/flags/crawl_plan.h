@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_ARGS_CRAWL_PLAN_H_
-#define PARALLAX_CLI_ARGS_CRAWL_PLAN_H_
+#ifndef PARALLAX_CLI_FLAGS_CRAWL_PLAN_H_
+#define PARALLAX_CLI_FLAGS_CRAWL_PLAN_H_
 
 #include <optional>
 #include <string>
@@ -31,4 +31,4 @@ absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const client::Ta
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_ARGS_CRAWL_PLAN_H_
+#endif  // PARALLAX_CLI_FLAGS_CRAWL_PLAN_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_CONCLUSION_H_
-#define PARALLAX_CLI_CONCLUSION_H_
+#ifndef PARALLAX_CLI_PRINT_AUDIT_RESULT_H_
+#define PARALLAX_CLI_PRINT_AUDIT_RESULT_H_
 
 #include "absl/status/statusor.h"
 #include "cli/exit_code.h"
@@ -16,4 +16,4 @@ absl::StatusOr<ExitCode> ConcludeAudit(client::Client& client, const v1::Crawl& 
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_CONCLUSION_H_
+#endif  // PARALLAX_CLI_PRINT_AUDIT_RESULT_H_

@@ -1,11 +1,11 @@
-#include "cli/args/crawl_flags.h"
+#include "cli/flags/crawl_flags.h"
 
 #include <utility>
 
-#include "cli/args/audit_config.h"
-#include "cli/args/extractor_flags.h"
-#include "cli/args/option_flags.h"
-#include "cli/args/target_flags.h"
+#include "cli/flags/audit_config.h"
+#include "cli/flags/extractor_flags.h"
+#include "cli/flags/option_flags.h"
+#include "cli/flags/target_flags.h"
 #include "cli/gate.h"
 
 namespace parallax::cli {

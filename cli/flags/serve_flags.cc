@@ -1,4 +1,4 @@
-#include "cli/args/serve_flags.h"
+#include "cli/flags/serve_flags.h"
 
 #include <utility>
 
@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/status_macros.h"
 #include "base/text/text_file.h"
-#include "cli/args/extractor_flags.h"
+#include "cli/flags/extractor_flags.h"
 #include "web/url/address.h"
 
 namespace parallax::cli {

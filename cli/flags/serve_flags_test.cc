@@ -1,4 +1,4 @@
-#include "cli/args/serve_flags.h"
+#include "cli/flags/serve_flags.h"
 
 #include <string>
 #include <vector>

@@ -1,13 +1,13 @@
-#include "cli/conclusion.h"
+#include "cli/print/audit_result.h"
 
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "base/text/terminal.h"
 #include "cli/print/crawl_text.h"
 #include "cli/print/output.h"
+#include "cli/print/terminal.h"
 #include "client/crawl_state.h"
 
 namespace parallax::cli {

@@ -1,4 +1,4 @@
-#include "base/text/terminal.h"
+#include "cli/print/terminal.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_ARGS_EXTRACTOR_FLAGS_H_
-#define PARALLAX_CLI_ARGS_EXTRACTOR_FLAGS_H_
+#ifndef PARALLAX_CLI_FLAGS_EXTRACTOR_FLAGS_H_
+#define PARALLAX_CLI_FLAGS_EXTRACTOR_FLAGS_H_
 
 #include "cli/args/command.h"
 #include "extractor/extractor.h"
@@ -13,4 +13,4 @@ extractor::ExtractorOptions ExtractorOptionsOf(const Arguments& arguments);
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_ARGS_EXTRACTOR_FLAGS_H_
+#endif  // PARALLAX_CLI_FLAGS_EXTRACTOR_FLAGS_H_

@@ -1,4 +1,4 @@
-#include "server/rpc/screening_credentials.h"
+#include "server/rpc/authorizing_credentials.h"
 
 #include <span>
 #include <string>

@@ -1,4 +1,4 @@
-#include "client/local_node.h"
+#include "client/directory_connection.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

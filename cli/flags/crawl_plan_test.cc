@@ -1,12 +1,12 @@
-#include "cli/args/crawl_plan.h"
+#include "cli/flags/crawl_plan.h"
 
 #include <fstream>
 #include <string>
 #include <vector>
 
 #include "cli/args/command_line.h"
-#include "cli/args/crawl_flags.h"
-#include "cli/args/target_flags.h"
+#include "cli/flags/crawl_flags.h"
+#include "cli/flags/target_flags.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

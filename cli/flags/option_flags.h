@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_ARGS_OPTION_FLAGS_H_
-#define PARALLAX_CLI_ARGS_OPTION_FLAGS_H_
+#ifndef PARALLAX_CLI_FLAGS_OPTION_FLAGS_H_
+#define PARALLAX_CLI_FLAGS_OPTION_FLAGS_H_
 
 #include <vector>
 
@@ -18,4 +18,4 @@ absl::StatusOr<v1::CrawlOptions> CrawlOptionsOf(const Arguments& arguments);
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_ARGS_OPTION_FLAGS_H_
+#endif  // PARALLAX_CLI_FLAGS_OPTION_FLAGS_H_

@@ -1,4 +1,4 @@
-#include "cli/args/audit_config.h"
+#include "cli/flags/audit_config.h"
 
 #include <algorithm>
 #include <optional>

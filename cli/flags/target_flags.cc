@@ -1,4 +1,4 @@
-#include "cli/args/target_flags.h"
+#include "cli/flags/target_flags.h"
 
 #include "absl/status/status.h"
 
