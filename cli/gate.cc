@@ -37,13 +37,13 @@ std::string CountsText(const std::map<v1::Severity, uint64_t>& counts, v1::Sever
   return absl::StrJoin(parts, ", ");
 }
 
-std::string FindingText(const v1::Finding& finding, base::Style style) {
+std::string FindingText(const v1::Finding& finding, Style style) {
   const auto fit = [](const std::string& text) {
-    return base::FitToWidth(base::Printable(text), kLineColumns);
+    return FitToWidth(base::Printable(text), kLineColumns);
   };
   return absl::StrFormat("  %s%s  %s\n%11s%s\n", SeverityColumn(finding.severity(), style),
                          base::Printable(finding.check_id()), fit(finding.url()), "",
-                         style(base::Ink::kFaint, fit(finding.message())));
+                         style(Colour::kFaint, fit(finding.message())));
 }
 
 // Why the absence of a finding proves nothing, if so.
@@ -96,7 +96,7 @@ void FindingGate::Add(const v1::Finding& finding) {
 }
 
 GateVerdict FindingGate::Judge(const v1::Crawl& crawl, const v1::Summary& summary,
-                               base::Style style) const {
+                               Style style) const {
   GateVerdict verdict;
   if (has_baseline()) verdict.text = "\n" + NewFindingsText(style);
   if (!fail_on_) return verdict;
@@ -106,28 +106,28 @@ GateVerdict FindingGate::Judge(const v1::Crawl& crawl, const v1::Summary& summar
                       {v1::SEVERITY_NOTICE, summary.notices()}};
   const absl::string_view adjective = has_baseline() ? "new " : "";
   const std::string failing = CountsText(has_baseline() ? new_ : all, *fail_on_, adjective);
-  const auto conclude = [&](ExitCode code, base::Ink ink, absl::string_view word,
-                            absl::string_view why) {
+  const auto set_verdict = [&](ExitCode code, Colour colour, absl::string_view word,
+                               absl::string_view why) {
     verdict.exit_code = code;
-    absl::StrAppend(&verdict.text, "\n", style(ink, word), " (--fail-on ", SeverityWord(*fail_on_),
-                    "): ", base::Printable(why), "\n");
+    absl::StrAppend(&verdict.text, "\n", style(colour, word), " (--fail-on ",
+                    SeverityWord(*fail_on_), "): ", base::Printable(why), "\n");
   };
   if (!failing.empty()) {
-    conclude(ExitCode::kFindings, base::Ink::kRed, "Gate failed", failing);
+    set_verdict(ExitCode::kFindings, Colour::kRed, "Gate failed", failing);
   } else if (const std::optional<std::string> gap = GapIn(crawl, summary)) {
-    conclude(ExitCode::kFailed, base::Ink::kYellow, "Gate undecided", *gap);
+    set_verdict(ExitCode::kFailed, Colour::kYellow, "Gate undecided", *gap);
   } else {
-    conclude(ExitCode::kDone, base::Ink::kGreen, "Gate passed",
-             absl::StrCat("no ", adjective, "finding is that severe"));
+    set_verdict(ExitCode::kDone, Colour::kGreen, "Gate passed",
+                absl::StrCat("no ", adjective, "finding is that severe"));
   }
   return verdict;
 }
 
-std::string FindingGate::NewFindingsText(base::Style style) const {
+std::string FindingGate::NewFindingsText(Style style) const {
   uint64_t total = 0;
   for (const auto& [severity, count] : new_) total += count;
   std::string text = absl::StrCat(
-      style(base::Ink::kBold, "Against the baseline:"), " ", base::Counted(total, "new finding"),
+      style(Colour::kBold, "Against the baseline:"), " ", base::Counted(total, "new finding"),
       total == 0 ? "" : " (" + CountsText(new_, v1::SEVERITY_NOTICE, "") + ")", ", ",
       base::Grouped(known_), " known\n", total == 0 ? "" : "\n");
   for (const v1::Finding& finding : shown_) text += FindingText(finding, style);

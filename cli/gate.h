@@ -40,12 +40,12 @@ class FindingGate {
   bool has_baseline() const { return baseline_.has_value(); }
   void Add(const v1::Finding& finding);
 
-  GateVerdict Judge(const v1::Crawl& crawl, const v1::Summary& summary, base::Style style) const;
+  GateVerdict Judge(const v1::Crawl& crawl, const v1::Summary& summary, Style style) const;
 
  private:
   using Counts = std::map<v1::Severity, uint64_t>;
 
-  std::string NewFindingsText(base::Style style) const;
+  std::string NewFindingsText(Style style) const;
 
   std::optional<v1::Severity> fail_on_;
   std::optional<Baseline> baseline_;

@@ -54,7 +54,7 @@ absl::StatusOr<ExitCode> Run(const std::vector<std::string>& words) {
 ExitCode Report(const absl::StatusOr<ExitCode>& result) {
   if (result.ok()) return *result;
   if (IsClosedPipe(result.status())) return ExitCode::kDone;
-  base::Complain(result.status().message());
+  PrintProblem(result.status().message());
   return base::Interrupted() ? ExitCode::kInterrupted : ExitCodeFor(result.status());
 }
 

@@ -49,7 +49,7 @@ absl::Status ReceiveEach(const google::protobuf::RepeatedPtrField<Record>& recor
 // The channel, and the rules that all calls on it share.
 class Client::Link {
  public:
-  using OpenNode = std::function<absl::StatusOr<std::unique_ptr<LocalNode>>()>;
+  using OpenNode = std::function<absl::StatusOr<std::unique_ptr<DirectoryConnection>>()>;
 
   explicit Link(Target target) : target_(std::move(target)) {}
 
@@ -60,7 +60,7 @@ class Client::Link {
       ASSIGN_OR_RETURN(channel_, OpenServerChannel(target_));
       return absl::OkStatus();
     }
-    absl::StatusOr<std::unique_ptr<LocalNode>> node = open_node();
+    absl::StatusOr<std::unique_ptr<DirectoryConnection>> node = open_node();
     if (absl::IsNotFound(node.status())) return node.status();
     // Whatever its code, any other error is one of storage and not of the user's input.
     if (!node.ok()) return absl::InternalError(node.status().message());
@@ -185,7 +185,7 @@ class Client::Link {
 
   const Target target_;
   std::string token_;
-  std::unique_ptr<LocalNode> node_;
+  std::unique_ptr<DirectoryConnection> node_;
   std::shared_ptr<grpc::Channel> channel_;
   bool has_connected_ = false;
 
@@ -199,21 +199,23 @@ Client::~Client() = default;
 
 absl::StatusOr<std::unique_ptr<Client>> Client::OpenToRead(const Target& target) {
   std::unique_ptr<Client> client(new Client(target));
-  RETURN_IF_ERROR(client->link_->Connect([&] { return LocalNode::OpenToRead(target.data_dir); }));
+  RETURN_IF_ERROR(
+      client->link_->Connect([&] { return DirectoryConnection::OpenToRead(target.data_dir); }));
   return client;
 }
 
 absl::StatusOr<std::unique_ptr<Client>> Client::OpenToWrite(const Target& target) {
   std::unique_ptr<Client> client(new Client(target));
-  RETURN_IF_ERROR(client->link_->Connect([&] { return LocalNode::OpenToWrite(target.data_dir); }));
+  RETURN_IF_ERROR(
+      client->link_->Connect([&] { return DirectoryConnection::OpenToWrite(target.data_dir); }));
   return client;
 }
 
 absl::StatusOr<std::unique_ptr<Client>> Client::OpenToCrawl(const Target& target,
                                                             const server::WorkerOptions& workers) {
   std::unique_ptr<Client> client(new Client(target));
-  RETURN_IF_ERROR(
-      client->link_->Connect([&] { return LocalNode::OpenToCrawl(target.data_dir, workers); }));
+  RETURN_IF_ERROR(client->link_->Connect(
+      [&] { return DirectoryConnection::OpenToCrawl(target.data_dir, workers); }));
   return client;
 }
 
@@ -246,13 +248,13 @@ absl::StatusOr<v1::Crawl> Client::Cancel(const std::string& crawl_id) {
 absl::StatusOr<v1::Crawl> Client::GetCrawl(const std::string& crawl_id) {
   ASSIGN_OR_RETURN(auto response,
                    link_->Call(&Crawls::GetCrawl, About<v1::GetCrawlRequest>(crawl_id)));
-  return crawling() ? response.crawl() : Unattended(response.crawl());
+  return crawling() ? response.crawl() : WithNoProcess(response.crawl());
 }
 
 absl::Status Client::ListCrawls(const Receiver<v1::Crawl>& receive) {
   return link_->Stream(&Crawls::ListCrawls, v1::ListCrawlsRequest(), [&](const auto& response) {
     return ReceiveEach<v1::Crawl>(response.crawls(), [&](const v1::Crawl& crawl) {
-      return receive(crawling() ? crawl : Unattended(crawl));
+      return receive(crawling() ? crawl : WithNoProcess(crawl));
     });
   });
 }

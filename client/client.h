@@ -27,7 +27,7 @@ using Receiver = std::function<absl::Status(const Message&)>;
 // One thread may `Watch` while another uses the rest.
 class Client {
  public:
-  // For a data directory these differ as the functions of `LocalNode` do.
+  // For a data directory these differ as the functions of `DirectoryConnection` do.
   static absl::StatusOr<std::unique_ptr<Client>> OpenToRead(const Target& target);
   static absl::StatusOr<std::unique_ptr<Client>> OpenToWrite(const Target& target);
   static absl::StatusOr<std::unique_ptr<Client>> OpenToCrawl(const Target& target,

@@ -98,7 +98,7 @@ TEST_F(ClientTest, AStreamIsTriedAgainOnlyUntilItHasGivenSomething) {
 }
 
 TEST_F(ClientTest, FollowingOutlastsBrokenStreams) {
-  const Followed followed =
+  const FollowResult followed =
       FollowCrawl(*Open(), v1::Crawl(), /*is_remote=*/true, [](const v1::Crawl&, bool) {}).value();
   EXPECT_EQ(followed.crawl.state(), v1::CRAWL_STATE_FINISHED);
 }

@@ -22,7 +22,7 @@ std::string StateAndReason(const v1::Crawl& crawl) {
                       crawl.reason().empty() ? "" : " (" + crawl.reason() + ")");
 }
 
-v1::Crawl Unattended(v1::Crawl crawl) {
+v1::Crawl WithNoProcess(v1::Crawl crawl) {
   if (IsOver(crawl.state())) return crawl;
   if (crawl.state() != v1::CRAWL_STATE_PAUSED) crawl.set_reason(kInterruptedReason);
   crawl.set_state(v1::CRAWL_STATE_PAUSED);
@@ -35,7 +35,7 @@ v1::Crawl Unattended(v1::Crawl crawl) {
   return crawl;
 }
 
-std::optional<std::string> Deadlock(const v1::Crawl& crawl) {
+std::optional<std::string> BlockingCause(const v1::Crawl& crawl) {
   if (crawl.state() != v1::CRAWL_STATE_RUNNING) return std::nullopt;
   const auto cause = [](const v1::SiteStatus& site, const char* otherwise) {
     return site.waiting_on().empty() ? absl::StrCat(site.name(), otherwise) : site.waiting_on();

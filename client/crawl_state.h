@@ -20,11 +20,11 @@ std::string StateWord(v1::CrawlState state);
 std::string StateAndReason(const v1::Crawl& crawl);
 
 // `crawl` as it stands while no process runs it: paused, unless it has ended.
-v1::Crawl Unattended(v1::Crawl crawl);
+v1::Crawl WithNoProcess(v1::Crawl crawl);
 
 // Why a running crawl cannot go on until a person acts, if so: its storage is failing, or each
 // unfinished site has a paused host.
-std::optional<std::string> Deadlock(const v1::Crawl& crawl);
+std::optional<std::string> BlockingCause(const v1::Crawl& crawl);
 
 // A sentence on how much a crawl that did not run to its end covers.
 std::optional<std::string> PartialCoverage(const v1::Crawl& crawl);

@@ -20,21 +20,22 @@ using Purpose = server::DirectoryLock::Purpose;
 constexpr absl::Duration kRetryPause = absl::Milliseconds(10);
 
 // This process holds the directory and runs its roles.
-class HoldingNode final : public LocalNode {
+class HoldingNode final : public DirectoryConnection {
  public:
-  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(
+  static absl::StatusOr<std::unique_ptr<DirectoryConnection>> Open(
       const server::DataDirectory& directory, std::unique_ptr<server::DirectoryLock> lock,
       std::optional<server::WorkerOptions> workers) {
-    auto node = std::make_unique<HoldingNode>();
-    node->lock_ = std::move(lock);
-    node->crawling_ = workers.has_value();
+    auto connection = std::make_unique<HoldingNode>();
+    connection->lock_ = std::move(lock);
+    connection->crawling_ = workers.has_value();
     ASSIGN_OR_RETURN(std::unique_ptr<runtime::BodyStore> bodies, server::OpenBodiesOf(directory));
-    ASSIGN_OR_RETURN(node->roles_, server::LocalRoles::Start(directory, std::move(bodies),
-                                                             {.coordinator = {.start_paused = true},
-                                                              .workers = std::move(workers)}));
-    ASSIGN_OR_RETURN(node->server_,
-                     server::LocalServer::ServeDirectory(directory, node->roles_->backends()));
-    return node;
+    ASSIGN_OR_RETURN(connection->roles_,
+                     server::LocalRoles::Start(
+                         directory, std::move(bodies),
+                         {.coordinator = {.start_paused = true}, .workers = std::move(workers)}));
+    ASSIGN_OR_RETURN(connection->server_, server::LocalServer::ServeDirectory(
+                                              directory, connection->roles_->backends()));
+    return connection;
   }
 
   // The server waits for its handlers, and they may be waiting for a stage.
@@ -55,22 +56,25 @@ class HoldingNode final : public LocalNode {
 };
 
 // Serves the directory as it was at one moment.
-class ReadingNode final : public LocalNode {
+class ReadingNode final : public DirectoryConnection {
  public:
-  static absl::StatusOr<std::unique_ptr<LocalNode>> Open(const server::DataDirectory& directory) {
-    auto node = std::make_unique<ReadingNode>();
+  static absl::StatusOr<std::unique_ptr<DirectoryConnection>> Open(
+      const server::DataDirectory& directory) {
+    auto connection = std::make_unique<ReadingNode>();
     // Asked on both sides of the view, so that a crawl that starts or ends meanwhile does not look
     // interrupted.
-    node->crawling_ = server::DirectoryLock::Crawling(directory);
-    ASSIGN_OR_RETURN(node->database_, runtime::Database::OpenReadOnly(directory.database()));
-    node->crawling_ = node->crawling_ || server::DirectoryLock::Crawling(directory);
-    ASSIGN_OR_RETURN(node->bodies_, server::OpenBodiesOf(directory));
-    node->coordinators_ = runtime::ReadOnlyShards(*node->database_, runtime::Role::kCoordinator);
-    node->auditors_ = runtime::ReadOnlyShards(*node->database_, runtime::Role::kAuditor);
-    const server::ServiceBackends backends{*node->coordinators_, *node->auditors_, *node->bodies_,
-                                           runtime::Secret::Random()};
-    ASSIGN_OR_RETURN(node->server_, server::LocalServer::Start(backends, std::nullopt));
-    return node;
+    connection->crawling_ = server::DirectoryLock::Crawling(directory);
+    ASSIGN_OR_RETURN(connection->database_, runtime::Database::OpenReadOnly(directory.database()));
+    connection->crawling_ = connection->crawling_ || server::DirectoryLock::Crawling(directory);
+    ASSIGN_OR_RETURN(connection->bodies_, server::OpenBodiesOf(directory));
+    connection->coordinators_ =
+        runtime::ReadOnlyShards(*connection->database_, runtime::Role::kCoordinator);
+    connection->auditors_ =
+        runtime::ReadOnlyShards(*connection->database_, runtime::Role::kAuditor);
+    const server::ServiceBackends backends{*connection->coordinators_, *connection->auditors_,
+                                           *connection->bodies_, runtime::Secret::Random()};
+    ASSIGN_OR_RETURN(connection->server_, server::LocalServer::Start(backends, std::nullopt));
+    return connection;
   }
 
   std::shared_ptr<grpc::Channel> channel() override { return server_->channel(); }
@@ -87,7 +91,7 @@ class ReadingNode final : public LocalNode {
 };
 
 // Another process holds the directory.
-class VisitingNode final : public LocalNode {
+class VisitingNode final : public DirectoryConnection {
  public:
   VisitingNode(server::DataDirectory directory, server::DirectorySocket socket)
       : directory_(std::move(directory)), socket_(std::move(socket)), channel_(socket_.Connect()) {}
@@ -104,38 +108,40 @@ class VisitingNode final : public LocalNode {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToCrawl(const std::string& data_dir,
-                                                                  server::WorkerOptions workers) {
+absl::StatusOr<std::unique_ptr<DirectoryConnection>> DirectoryConnection::OpenToCrawl(
+    const std::string& data_dir, server::WorkerOptions workers) {
   const server::DataDirectory directory{data_dir};
   if (absl::Status found = directory.Check(); !found.ok() && !absl::IsNotFound(found)) return found;
   // A process that has just been killed keeps its lock until the kernel has cleared it away.
-  const absl::Time patience = absl::Now() + absl::Milliseconds(250);
+  const absl::Time deadline = absl::Now() + absl::Milliseconds(250);
   while (true) {
     auto lock = server::DirectoryLock::Take(directory, Purpose::kCrawl);
     if (lock.ok()) return HoldingNode::Open(directory, *std::move(lock), std::move(workers));
-    if (!absl::IsFailedPrecondition(lock.status()) || absl::Now() > patience) return lock.status();
+    if (!absl::IsFailedPrecondition(lock.status()) || absl::Now() > deadline) return lock.status();
     absl::SleepFor(kRetryPause);
   }
 }
 
-absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToRead(const std::string& data_dir) {
+absl::StatusOr<std::unique_ptr<DirectoryConnection>> DirectoryConnection::OpenToRead(
+    const std::string& data_dir) {
   const server::DataDirectory directory{data_dir};
   RETURN_IF_ERROR(directory.Check());
   return ReadingNode::Open(directory);
 }
 
-absl::StatusOr<std::unique_ptr<LocalNode>> LocalNode::OpenToWrite(const std::string& data_dir) {
+absl::StatusOr<std::unique_ptr<DirectoryConnection>> DirectoryConnection::OpenToWrite(
+    const std::string& data_dir) {
   const server::DataDirectory directory{data_dir};
   RETURN_IF_ERROR(directory.Check());
   // A holder that is starting or stopping has the lock but no socket.
-  const absl::Time patience = absl::Now() + absl::Seconds(15);
+  const absl::Time deadline = absl::Now() + absl::Seconds(15);
   while (true) {
     auto lock = server::DirectoryLock::Take(directory, Purpose::kEdit);
     if (lock.ok()) return HoldingNode::Open(directory, *std::move(lock), std::nullopt);
     if (!absl::IsFailedPrecondition(lock.status())) return lock.status();
     absl::StatusOr<server::DirectorySocket> socket = server::DirectorySocket::Find(directory);
     if (socket.ok()) return std::make_unique<VisitingNode>(directory, *std::move(socket));
-    if (!absl::IsUnavailable(socket.status()) || absl::Now() > patience) return socket.status();
+    if (!absl::IsUnavailable(socket.status()) || absl::Now() > deadline) return socket.status();
     absl::SleepFor(kRetryPause);
   }
 }

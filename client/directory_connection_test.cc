@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 
 // The crawl stays running, as nothing fetches for it: the nodes that take it have no workers.
-std::string Submit(LocalNode& node) {
+std::string Submit(DirectoryConnection& node) {
   v1::SubmitCrawlRequest request;
   request.add_seeds("http://shop.invalid/");
   v1::SubmitCrawlResponse response;
@@ -36,7 +36,7 @@ std::string Submit(LocalNode& node) {
   return response.crawl().crawl_id();
 }
 
-v1::Crawl Latest(LocalNode& node) {
+v1::Crawl Latest(DirectoryConnection& node) {
   v1::GetCrawlResponse response;
   grpc::ClientContext context;
   const grpc::Status status =
@@ -46,7 +46,7 @@ v1::Crawl Latest(LocalNode& node) {
 }
 
 std::string Initialised(std::string path) {
-  EXPECT_EQ(LocalNode::OpenToCrawl(path, {}).status(), absl::OkStatus());
+  EXPECT_EQ(DirectoryConnection::OpenToCrawl(path, {}).status(), absl::OkStatus());
   return path;
 }
 
@@ -73,7 +73,7 @@ class Holder {
   }
 
   static int Main(const std::string& path) {
-    const auto node = LocalNode::OpenToCrawl(path, {});
+    const auto node = DirectoryConnection::OpenToCrawl(path, {});
     return node.ok() && write(STDOUT_FILENO, "!", 1) == 1 ? pause() : 1;
   }
 
@@ -82,7 +82,7 @@ class Holder {
 };
 
 TEST(PublicServices, ACrawlWithWrongAuditSettingsIsRefused) {
-  const auto node = LocalNode::OpenToWrite(Initialised(base::FreshTestFolder())).value();
+  const auto node = DirectoryConnection::OpenToWrite(Initialised(base::FreshTestFolder())).value();
   v1::SubmitCrawlRequest request;
   request.add_seeds("http://shop.invalid/");
   (*request.mutable_options()->mutable_audit()->mutable_checks())["render-faild"].set_off(true);
@@ -94,27 +94,28 @@ TEST(PublicServices, ACrawlWithWrongAuditSettingsIsRefused) {
   EXPECT_THAT(status.error_message(), HasSubstr("render-failed"));
 }
 
-TEST(LocalNode, SaysWhatIsWrongWithTheDirectory) {
+TEST(DirectoryConnection, SaysWhatIsWrongWithTheDirectory) {
   const std::string folder = base::FreshTestFolder();
-  EXPECT_TRUE(absl::IsNotFound(LocalNode::OpenToRead(folder + "/missing").status()));
-  EXPECT_THAT(LocalNode::OpenToWrite(folder).status().ToString(), HasSubstr("there is no crawl"));
+  EXPECT_TRUE(absl::IsNotFound(DirectoryConnection::OpenToRead(folder + "/missing").status()));
+  EXPECT_THAT(DirectoryConnection::OpenToWrite(folder).status().ToString(),
+              HasSubstr("there is no crawl"));
   EXPECT_TRUE(fs::is_empty(folder));
   std::ofstream(folder + "/file") << "mine";
   for (const char* name : {"/file", "/file/data"}) {
-    EXPECT_THAT(LocalNode::OpenToCrawl(folder + name, {}).status().ToString(),
+    EXPECT_THAT(DirectoryConnection::OpenToCrawl(folder + name, {}).status().ToString(),
                 HasSubstr(folder + name + ": Not a directory"));
   }
   fs::create_directories(server::DataDirectory{folder + "/blocked"}.lock_file());
-  EXPECT_THAT(LocalNode::OpenToCrawl(folder + "/blocked", {}).status().ToString(),
+  EXPECT_THAT(DirectoryConnection::OpenToCrawl(folder + "/blocked", {}).status().ToString(),
               HasSubstr("is not writable"));
   Initialised(folder);
   EXPECT_EQ(fs::file_size(folder + "/file"), 4);
 }
 
-TEST(LocalNode, OtherCommandsReachTheHolderUnderALongPath) {
+TEST(DirectoryConnection, OtherCommandsReachTheHolderUnderALongPath) {
   const std::string path = Initialised(base::FreshTestFolder() + "/" + std::string(200, 'd'));
-  const auto holder = LocalNode::OpenToWrite(path).value();
-  const auto visitor = LocalNode::OpenToWrite(path).value();
+  const auto holder = DirectoryConnection::OpenToWrite(path).value();
+  const auto visitor = DirectoryConnection::OpenToWrite(path).value();
   const std::string id = Submit(*visitor);
   EXPECT_EQ(Latest(*holder).crawl_id(), id);
   EXPECT_FALSE(visitor->crawling());
@@ -122,43 +123,43 @@ TEST(LocalNode, OtherCommandsReachTheHolderUnderALongPath) {
             fs::perms::owner_all);
 }
 
-TEST(LocalNode, ReadersOutliveTheHolderAndBlockNoCrawl) {
+TEST(DirectoryConnection, ReadersOutliveTheHolderAndBlockNoCrawl) {
   const std::string path = Initialised(base::FreshTestFolder());
-  auto holder = LocalNode::OpenToWrite(path).value();
+  auto holder = DirectoryConnection::OpenToWrite(path).value();
   const std::string id = Submit(*holder);
-  const auto first = LocalNode::OpenToRead(path).value();
+  const auto first = DirectoryConnection::OpenToRead(path).value();
   holder.reset();
-  const auto second = LocalNode::OpenToRead(path).value();
-  const auto crawler = LocalNode::OpenToCrawl(path, {}).value();
+  const auto second = DirectoryConnection::OpenToRead(path).value();
+  const auto crawler = DirectoryConnection::OpenToCrawl(path, {}).value();
   EXPECT_EQ(Latest(*first).crawl_id(), id);
   EXPECT_EQ(Latest(*second).crawl_id(), id);
   EXPECT_EQ(Latest(*crawler).state(), v1::CRAWL_STATE_PAUSED);
 }
 
-TEST(LocalNode, AKilledHolderLeavesNothingInTheWay) {
+TEST(DirectoryConnection, AKilledHolderLeavesNothingInTheWay) {
   const std::string path = Initialised(base::FreshTestFolder());
-  const std::string id = Submit(*LocalNode::OpenToWrite(path).value());
+  const std::string id = Submit(*DirectoryConnection::OpenToWrite(path).value());
   {
     const Holder holder(path);
-    EXPECT_THAT(LocalNode::OpenToCrawl(path, {}).status().ToString(),
+    EXPECT_THAT(DirectoryConnection::OpenToCrawl(path, {}).status().ToString(),
                 HasSubstr("is in use by another crawl (process "));
-    EXPECT_TRUE(LocalNode::OpenToRead(path).value()->crawling());
-    EXPECT_EQ(Latest(*LocalNode::OpenToWrite(path).value()).crawl_id(), id);
+    EXPECT_TRUE(DirectoryConnection::OpenToRead(path).value()->crawling());
+    EXPECT_EQ(Latest(*DirectoryConnection::OpenToWrite(path).value()).crawl_id(), id);
   }
-  EXPECT_FALSE(LocalNode::OpenToRead(path).value()->crawling());
-  const auto crawler = LocalNode::OpenToCrawl(path, {}).value();
-  EXPECT_EQ(Latest(*LocalNode::OpenToWrite(path).value()).crawl_id(), id);
+  EXPECT_FALSE(DirectoryConnection::OpenToRead(path).value()->crawling());
+  const auto crawler = DirectoryConnection::OpenToCrawl(path, {}).value();
+  EXPECT_EQ(Latest(*DirectoryConnection::OpenToWrite(path).value()).crawl_id(), id);
 }
 
-TEST(LocalNode, RunsWithoutASocket) {
+TEST(DirectoryConnection, RunsWithoutASocket) {
   const std::string path = base::FreshTestFolder();
   std::ofstream(server::DataDirectory{path}.socket_folder()) << "in the way";
-  const auto node = LocalNode::OpenToWrite(Initialised(path)).value();
+  const auto node = DirectoryConnection::OpenToWrite(Initialised(path)).value();
   EXPECT_NE(Submit(*node), "");
 }
 
-TEST(LocalNode, ClosingEndsOpenStreams) {
-  auto node = LocalNode::OpenToWrite(Initialised(base::FreshTestFolder())).value();
+TEST(DirectoryConnection, ClosingEndsOpenStreams) {
+  auto node = DirectoryConnection::OpenToWrite(Initialised(base::FreshTestFolder())).value();
   Submit(*node);
   const auto stub = v1::CrawlService::NewStub(node->channel());
   grpc::ClientContext context;

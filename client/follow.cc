@@ -73,25 +73,25 @@ bool HasSettled(const v1::Crawl& crawl, bool is_remote) {
 
 }  // namespace
 
-absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote,
-                                     const ProgressListener& on_progress) {
-  using enum Followed::Stop;
+absl::StatusOr<FollowResult> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote,
+                                         const ProgressListener& on_progress) {
+  using enum FollowResult::Stop;
   Watcher watcher(client, std::move(crawl));
   absl::Time unstuck_at = absl::Now();
   while (true) {
     const Watcher::News news = watcher.Next();
     const absl::Time now = absl::Now();
-    if (HasSettled(news.crawl, is_remote)) return Followed{kSettled, news.crawl};
-    if (base::Interrupted()) return Followed{kInterrupted, news.crawl};
+    if (HasSettled(news.crawl, is_remote)) return FollowResult{kSettled, news.crawl};
+    if (base::Interrupted()) return FollowResult{kInterrupted, news.crawl};
     if (const absl::Status health = client.health(); !health.ok()) {
-      return Followed{kStuck, news.crawl, std::string(health.message())};
+      return FollowResult{kBlocked, news.crawl, std::string(health.message())};
     }
     if (!news.failure.ok()) return news.failure;
-    const std::optional<std::string> deadlock = is_remote ? std::nullopt : Deadlock(news.crawl);
-    if (!deadlock) {
+    const std::optional<std::string> cause = is_remote ? std::nullopt : BlockingCause(news.crawl);
+    if (!cause) {
       unstuck_at = now;
     } else if (now - unstuck_at >= kDeadlockGrace) {
-      return Followed{kStuck, news.crawl, *deadlock};
+      return FollowResult{kBlocked, news.crawl, *cause};
     }
     on_progress(news.crawl, news.connected);
   }

@@ -10,13 +10,13 @@
 
 namespace parallax::client {
 
-struct Followed {
+struct FollowResult {
   enum class Stop {
-    // It ended, or is paused and this command is not to wait for it.
+    // The crawl ended, or is paused and this command is not to wait for it.
     kSettled,
     kInterrupted,
-    // Only in this process: it cannot go on, because of `cause`.
-    kStuck,
+    // A crawl in this process cannot go on, because of `cause`.
+    kBlocked,
   };
 
   Stop stop = Stop::kSettled;
@@ -29,8 +29,8 @@ struct Followed {
 using ProgressListener = std::function<void(const v1::Crawl& crawl, bool is_connected)>;
 
 // Watches `crawl` until there is a reason to stop. It changes nothing.
-absl::StatusOr<Followed> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote,
-                                     const ProgressListener& on_progress);
+absl::StatusOr<FollowResult> FollowCrawl(Client& client, v1::Crawl crawl, bool is_remote,
+                                         const ProgressListener& on_progress);
 
 }  // namespace parallax::client
 

@@ -37,7 +37,7 @@ class DirectoryLock {
   static absl::StatusOr<std::unique_ptr<DirectoryLock>> Take(const DataDirectory& directory,
                                                              Purpose purpose);
 
-  // Whether some process holds it to crawl. Asking gets in nobody's way.
+  // Whether some process holds it to crawl. It does not take the lock.
   static bool Crawling(const DataDirectory& directory);
 
   ~DirectoryLock();

@@ -11,14 +11,14 @@ class ServerRoles {
  public:
   virtual ~ServerRoles() = default;
 
-  // It stays valid after `Drain`.
-  virtual RpcOffer Offer() = 0;
+  // The services stay valid after `Drain`.
+  virtual RpcServices Services() = 0;
 
   // OK, or what the roles are waiting for.
   virtual absl::Status readiness() const = 0;
 
-  // Does the chores that are due. An error means that the process must exit.
-  virtual absl::Status Tend() = 0;
+  // Call it often. An error means that the process must exit.
+  virtual absl::Status RunPeriodicTasks() = 0;
 
   // Stops the roles, and hands their work to other processes if there are any.
   virtual void Drain() = 0;

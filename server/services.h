@@ -15,7 +15,7 @@ class Service;
 
 namespace parallax::server {
 
-// What the public services stand on, wherever the shards run.
+// What the public services read and call, wherever the shards run.
 struct ServiceBackends {
   runtime::Shards& coordinators;
   runtime::Shards& auditors;

@@ -68,7 +68,7 @@ TEST(JsonWriter, EmbeddedJsonKeepsItsDigitsAndTakesOneLine) {
               HasSubstr(R"("raw":{"a b":"x\" \u2028\\","n":12345678901234567890.10},)"));
 }
 
-TEST(JsonWriter, WhatCouldSteerATerminalOrSplitALineIsEscaped) {
+TEST(JsonWriter, WhatCouldControlATerminalOrSplitALineIsEscaped) {
   std::string json;
   AppendJsonString("\"\\\n\x1B\x7F\u0085\u2029 é©—", json);
   EXPECT_EQ(json, R"("\"\\\n\u001b\u007f\u0085\u2029 é©—")");

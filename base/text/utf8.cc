@@ -63,7 +63,7 @@ size_t ValidLength(absl::string_view bytes) {
 }
 
 // UTF-8 sorts as its code points do.
-bool SteersTerminal(absl::string_view character) {
+bool IsTerminalControl(absl::string_view character) {
   const auto within = [&](absl::string_view first, absl::string_view last) {
     return character >= first && character <= last;
   };
@@ -137,7 +137,7 @@ std::string Printable(absl::string_view bytes) {
   while (!bytes.empty()) {
     const Sequence sequence = FirstSequence(bytes);
     absl::string_view character = bytes.substr(0, sequence.length);
-    if (!sequence.valid || SteersTerminal(character)) character = kReplacement;
+    if (!sequence.valid || IsTerminalControl(character)) character = kReplacement;
     text.append(character.data(), character.size());
     bytes.remove_prefix(sequence.length);
   }

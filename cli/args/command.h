@@ -37,11 +37,10 @@ struct Flag {
   absl::string_view placeholder;
   std::vector<absl::string_view> choices;
   // The range of a count.
-  uint64_t least = 0;
-  uint64_t most = UINT32_MAX;
+  uint64_t min = 0;
+  uint64_t max = UINT32_MAX;
   Repeat repeat = Repeat::kNo;
-  // The value when none is given.
-  absl::string_view fallback;
+  absl::string_view default_value;
   absl::string_view help;
 };
 
@@ -79,7 +78,7 @@ struct Arguments {
   std::vector<ConfigEntry> config_sections;
 };
 
-// All there is to know about a command. Parsing and help are made from it.
+// A command and its flags. Parsing, help, man pages and completion are made from it.
 struct Command {
   std::vector<const Flag*> AllFlags() const;
   // Null if it has none of that name.

@@ -38,10 +38,10 @@ absl::StatusOr<std::string> CheckValue(const Flag& flag, absl::string_view value
       if (std::ranges::find(flag.choices, lower) != flag.choices.end()) return lower;
       return takes(base::OneOf(flag.choices));
     case FlagType::kCount:
-      if (uint64_t count = 0; !absl::SimpleAtoi(value, &count) || count < flag.least) {
-        return takes(absl::StrCat("a whole number from ", flag.least, " up"));
-      } else if (count > flag.most) {
-        return takes(absl::StrCat("a number up to ", flag.most));
+      if (uint64_t count = 0; !absl::SimpleAtoi(value, &count) || count < flag.min) {
+        return takes(absl::StrCat("a whole number from ", flag.min, " up"));
+      } else if (count > flag.max) {
+        return takes(absl::StrCat("a number up to ", flag.max));
       }
       break;
     case FlagType::kDuration:
@@ -222,9 +222,9 @@ absl::StatusOr<Invocation> ParseCommandLine(const std::vector<Command>& commands
   RETURN_IF_ERROR(ReadEnvironment(command, environment, arguments));
   RETURN_IF_ERROR(ReadConfig(commands, command, arguments));
   for (const Flag* flag : command.AllFlags()) {
-    if (flag->fallback.empty()) continue;
-    arguments.settings.try_emplace(flag->name,
-                                   Arguments::Setting{.values = {std::string(flag->fallback)}});
+    if (flag->default_value.empty()) continue;
+    arguments.settings.try_emplace(
+        flag->name, Arguments::Setting{.values = {std::string(flag->default_value)}});
   }
   invocation.action = Invocation::Action::kRun;
   return invocation;

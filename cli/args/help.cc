@@ -39,7 +39,7 @@ std::string Placeholder(const Flag& flag) {
 
 std::string Explanation(const Flag& flag) {
   std::string text(flag.help);
-  if (!flag.fallback.empty()) absl::StrAppend(&text, " (default ", flag.fallback, ")");
+  if (!flag.default_value.empty()) absl::StrAppend(&text, " (default ", flag.default_value, ")");
   if (flag.repeat != Repeat::kNo) absl::StrAppend(&text, " (repeatable)");
   return text;
 }

@@ -45,15 +45,15 @@ absl::StatusOr<ExitCode> RunAuditAgain(const Arguments& arguments) {
                    client::Client::OpenToWrite(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
   if (crawl.state() == v1::CRAWL_STATE_FAILED) {
-    base::Complain(absl::StrCat("the crawl failed: ", crawl.reason()));
+    PrintProblem(absl::StrCat("the crawl failed: ", crawl.reason()));
     return ExitCode::kFailed;
   }
-  base::Say(absl::StrCat("Auditing the crawl of ", SeedsText(crawl)));
+  PrintMessage(absl::StrCat("Auditing the crawl of ", SeedsText(crawl)));
   if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
-    base::Complain(*coverage);
+    PrintProblem(*coverage);
   ASSIGN_OR_RETURN(v1::RunAuditRequest request, RequestFor(*client, crawl, arguments));
   RETURN_IF_ERROR(client->RunAudit(std::move(request)).status());
-  return ConcludeAudit(*client, crawl, target, gate);
+  return PrintAuditResult(*client, crawl, target, gate);
 }
 
 }  // namespace

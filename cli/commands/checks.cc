@@ -40,8 +40,8 @@ std::string ChecksJson(const std::vector<v1::Check>& checks) {
 }
 
 std::string ChecksText(const std::vector<v1::Check>& checks, const Arguments& arguments) {
-  const base::Style style = base::Style::ForStdout();
-  const std::optional<size_t> terminal = base::TerminalWidth(STDOUT_FILENO);
+  const Style style = Style::ForStdout();
+  const std::optional<size_t> terminal = TerminalWidth(STDOUT_FILENO);
   if (arguments.operands.empty()) {
     // In a pipe each check is one line, for grep.
     return absl::StrCat(CatalogueText(terminal.value_or(std::string::npos), style), "\n",

@@ -31,8 +31,9 @@
 namespace parallax::cli {
 namespace {
 
-absl::StatusOr<client::Followed> FollowWithProgress(client::Client& client, const v1::Crawl& crawl,
-                                                    const client::Target& target) {
+absl::StatusOr<client::FollowResult> FollowWithProgress(client::Client& client,
+                                                        const v1::Crawl& crawl,
+                                                        const client::Target& target) {
   Progress progress;
   ProgressDisplay display;
   return client::FollowCrawl(
@@ -63,19 +64,20 @@ absl::StatusOr<v1::Crawl> Submit(client::Client& client, v1::SubmitCrawlRequest 
       absl::StrFormat("%08x%08x%08x%08x", random(), random(), random(), random()));
   ASSIGN_OR_RETURN(const v1::SubmitCrawlResponse response, client.Submit(std::move(request)));
   for (const v1::RejectedSeed& rejected : response.rejected_seeds()) {
-    base::Complain(absl::StrCat("skipped the seed \"", rejected.seed(), "\": ", rejected.reason()));
+    PrintProblem(absl::StrCat("skipped the seed \"", rejected.seed(), "\": ", rejected.reason()));
   }
   const v1::Crawl& crawl = response.crawl();
-  base::Say(response.resumed() ? absl::StrCat("Resuming the crawl of ", SeedsText(crawl), ", with ",
-                                              base::Counted(crawl.counts().done(), "page"), " done")
-                               : absl::StrCat("Crawling ", SeedsText(crawl)));
+  PrintMessage(response.resumed()
+                   ? absl::StrCat("Resuming the crawl of ", SeedsText(crawl), ", with ",
+                                  base::Counted(crawl.counts().done(), "page"), " done")
+                   : absl::StrCat("Crawling ", SeedsText(crawl)));
   return crawl;
 }
 
-void SayLeftRunning(const v1::Crawl& crawl, const client::Target& target) {
-  base::Say("The crawl goes on running on the server.");
-  base::Say("  To see it:  " + target.CommandLine("status --crawl " + crawl.crawl_id()));
-  base::Say("  To stop it: " + target.CommandLine("cancel --crawl " + crawl.crawl_id()));
+void PrintLeftRunning(const v1::Crawl& crawl, const client::Target& target) {
+  PrintMessage("The crawl goes on running on the server.");
+  PrintMessage("  To see it:  " + target.CommandLine("status --crawl " + crawl.crawl_id()));
+  PrintMessage("  To stop it: " + target.CommandLine("cancel --crawl " + crawl.crawl_id()));
 }
 
 void StopResumably(client::Client& client, const v1::Crawl& crawl, const std::string& reason,
@@ -83,37 +85,37 @@ void StopResumably(client::Client& client, const v1::Crawl& crawl, const std::st
   // Should this fail, the crawl stays as after a kill, and resumes all the same.
   const absl::StatusOr<v1::Crawl> paused = client.Pause(crawl.crawl_id(), base::RepairUtf8(reason));
   const v1::CrawlCounts& counts = paused.ok() ? paused->counts() : crawl.counts();
-  base::Say(absl::StrCat("Stopped with ", base::Counted(counts.done(), "page"), " done and ",
-                         base::Grouped(counts.queued()), " queued."));
-  base::Say(HowToResume(crawl, target));
+  PrintMessage(absl::StrCat("Stopped with ", base::Counted(counts.done(), "page"), " done and ",
+                            base::Grouped(counts.queued()), " queued."));
+  PrintMessage(HowToResume(crawl, target));
 }
 
-absl::StatusOr<ExitCode> Conclude(client::Client& client, const v1::Crawl& crawl,
-                                  const client::Target& target, FindingGate& gate) {
+absl::StatusOr<ExitCode> PrintCrawlResult(client::Client& client, const v1::Crawl& crawl,
+                                          const client::Target& target, FindingGate& gate) {
   if (crawl.state() == v1::CRAWL_STATE_FAILED) {
-    base::Complain(absl::StrCat("the crawl failed: ", crawl.reason()));
+    PrintProblem(absl::StrCat("the crawl failed: ", crawl.reason()));
     return ExitCode::kFailed;
   }
   if (crawl.state() == v1::CRAWL_STATE_CANCELLED) {
-    base::Complain("the crawl was cancelled after " + base::Counted(crawl.counts().done(), "page"));
+    PrintProblem("the crawl was cancelled after " + base::Counted(crawl.counts().done(), "page"));
     return ExitCode::kFailed;
   }
-  return ConcludeAudit(client, crawl, target, gate);
+  return PrintAuditResult(client, crawl, target, gate);
 }
 
 absl::StatusOr<ExitCode> Follow(client::Client& client, const v1::Crawl& crawl,
                                 const client::Target& target, FindingGate& gate) {
-  ASSIGN_OR_RETURN(const client::Followed followed, FollowWithProgress(client, crawl, target));
-  if (followed.stop == client::Followed::Stop::kSettled) {
-    return Conclude(client, followed.crawl, target, gate);
+  ASSIGN_OR_RETURN(const client::FollowResult followed, FollowWithProgress(client, crawl, target));
+  if (followed.stop == client::FollowResult::Stop::kSettled) {
+    return PrintCrawlResult(client, followed.crawl, target, gate);
   }
-  if (followed.stop == client::Followed::Stop::kStuck) {
-    base::Complain("the crawl cannot go on: " + followed.cause);
+  if (followed.stop == client::FollowResult::Stop::kBlocked) {
+    PrintProblem("the crawl cannot go on: " + followed.cause);
     StopResumably(client, followed.crawl, followed.cause, target);
     return ExitCode::kFailed;
   }
   if (target.is_remote()) {
-    SayLeftRunning(followed.crawl, target);
+    PrintLeftRunning(followed.crawl, target);
   } else {
     StopResumably(client, followed.crawl, client::kInterruptedReason, target);
   }
@@ -124,7 +126,7 @@ absl::StatusOr<ExitCode> RunCrawl(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   std::vector<std::string> warnings;
   absl::StatusOr<CrawlPlan> plan = PlanCrawl(arguments, target, warnings);
-  for (const std::string& warning : warnings) base::Complain(warning);
+  for (const std::string& warning : warnings) PrintProblem(warning);
   RETURN_IF_ERROR(plan.status());
   ASSIGN_OR_RETURN(FindingGate gate, FindingGate::Of(arguments));
   server::WorkerOptions workers;
@@ -137,7 +139,7 @@ absl::StatusOr<ExitCode> RunCrawl(const Arguments& arguments) {
                    client::Client::OpenToCrawl(target, workers));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, Submit(*client, std::move(plan->request)));
   if (!arguments.Switch("detach")) return Follow(*client, crawl, target, gate);
-  SayLeftRunning(crawl, target);
+  PrintLeftRunning(crawl, target);
   RETURN_IF_ERROR(Print(base::Printable(crawl.crawl_id()) + "\n"));
   return ExitCode::kDone;
 }

@@ -52,7 +52,7 @@ absl::StatusOr<ExitCode> RunCrawls(const Arguments& arguments) {
     is_first = false;
     return output.Drain();
   }));
-  if (is_first) base::Say("The project " + target.project + " has no crawls.");
+  if (is_first) PrintMessage("The project " + target.project + " has no crawls.");
   RETURN_IF_ERROR(output.Close());
   return ExitCode::kDone;
 }

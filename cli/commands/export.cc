@@ -119,9 +119,9 @@ absl::Status WriteLines(client::Client& client, const exports::ExportKind& kind,
     return output.Drain();
   }));
   RETURN_IF_ERROR(output.Close());
-  for (const std::string& warning : writer->Warnings()) base::Complain(warning);
+  for (const std::string& warning : writer->Warnings()) PrintProblem(warning);
   if (NamesFile(path))
-    base::Say(absl::StrCat("Wrote ", base::Counted(records, "record"), " to ", path));
+    PrintMessage(absl::StrCat("Wrote ", base::Counted(records, "record"), " to ", path));
   return absl::OkStatus();
 }
 
@@ -130,13 +130,13 @@ absl::Status WriteDatabase(client::Client& client, const exports::ExportSelectio
   ASSIGN_OR_RETURN(const exports::SqliteTotals totals,
                    exports::ExportSqlite(client, selection, path));
   if (totals.oversized > 0) {
-    base::Complain(absl::StrCat("the file has ", base::Counted(totals.oversized, "row"),
-                                " over the ", base::RoughBytes(exports::kD1StatementBytes),
-                                " that Cloudflare D1 imports"));
+    PrintProblem(absl::StrCat("the file has ", base::Counted(totals.oversized, "row"), " over the ",
+                              base::RoughBytes(exports::kD1StatementBytes),
+                              " that Cloudflare D1 imports"));
   }
-  base::Say(absl::StrCat("Wrote ", base::Counted(totals.pages, "page"), ", ",
-                         base::Counted(totals.links, "link"), " and ",
-                         base::Counted(totals.findings, "finding"), " to ", path));
+  PrintMessage(absl::StrCat("Wrote ", base::Counted(totals.pages, "page"), ", ",
+                            base::Counted(totals.links, "link"), " and ",
+                            base::Counted(totals.findings, "finding"), " to ", path));
   return absl::OkStatus();
 }
 
@@ -155,9 +155,9 @@ absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
                    client::Client::OpenToRead(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
   if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
-    base::Complain(*coverage);
+    PrintProblem(*coverage);
   selection.crawl_id = crawl.crawl_id();
-  selection.warn = base::Complain;
+  selection.warn = PrintProblem;
   RETURN_IF_ERROR(is_sqlite ? WriteDatabase(*client, selection, arguments.Text("output"))
                             : WriteLines(*client, *kind, selection, arguments));
   return ExitCode::kDone;

@@ -83,7 +83,7 @@ absl::StatusOr<std::vector<v1::Finding>> FindingsOf(client::Client& client, cons
   }
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client.GetCrawl(crawl_id));
   if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
-    base::Complain(*coverage);
+    PrintProblem(*coverage);
   v1::ListFindingsRequest request;
   request.set_crawl_id(std::move(crawl_id));
   request.set_url_pattern(absl::StrCat("^", RE2::QuoteMeta(page.url()), "$"));
@@ -118,13 +118,13 @@ absl::Status PrintBody(client::Client& client, const v1::Page& page, const Argum
   return Print(isatty(STDOUT_FILENO) != 0 ? BodyForTerminal(body) : body);
 }
 
-absl::Status PrintDossier(client::Client& client, const v1::Page& page,
+absl::Status PrintDetails(client::Client& client, const v1::Page& page,
                           const Arguments& arguments) {
-  PageDossier dossier = {.page = page};
-  ASSIGN_OR_RETURN(dossier.versions, VersionsOf(client, page, arguments.Text("version")));
-  ASSIGN_OR_RETURN(dossier.findings, FindingsOf(client, page, arguments.Text("crawl")));
-  return Print(arguments.Switch("json") ? DossierJson(dossier)
-                                        : DossierText(dossier, base::Style::ForStdout()));
+  PageDetails details = {.page = page};
+  ASSIGN_OR_RETURN(details.versions, VersionsOf(client, page, arguments.Text("version")));
+  ASSIGN_OR_RETURN(details.findings, FindingsOf(client, page, arguments.Text("crawl")));
+  return Print(arguments.Switch("json") ? PageDetailsJson(details)
+                                        : PageDetailsText(details, Style::ForStdout()));
 }
 
 absl::StatusOr<ExitCode> RunPage(const Arguments& arguments) {
@@ -140,7 +140,7 @@ absl::StatusOr<ExitCode> RunPage(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
                    client::Client::OpenToRead(target));
   ASSIGN_OR_RETURN(const v1::Page page, client->GetPage(std::move(request)));
-  RETURN_IF_ERROR((wants_body ? PrintBody : PrintDossier)(*client, page, arguments));
+  RETURN_IF_ERROR((wants_body ? PrintBody : PrintDetails)(*client, page, arguments));
   return ExitCode::kDone;
 }
 

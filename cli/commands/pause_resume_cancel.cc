@@ -17,7 +17,7 @@
 namespace parallax::cli {
 namespace {
 
-std::vector<FlagGroup> SteeringFlags() { return {{"Flags", {CrawlIdFlag()}}, TargetFlags()}; }
+std::vector<FlagGroup> CrawlControlFlags() { return {{"Flags", {CrawlIdFlag()}}, TargetFlags()}; }
 
 absl::StatusOr<ExitCode> Confirm(absl::string_view verb, const v1::Crawl& crawl,
                                  const client::Target& target) {
@@ -68,7 +68,7 @@ absl::StatusOr<ExitCode> RunCancel(const Arguments& arguments) {
 Command PauseCommand() {
   return {.name = "pause",
           .summary = "Stop a crawl so that it can be resumed",
-          .groups = SteeringFlags(),
+          .groups = CrawlControlFlags(),
           .run = RunPause};
 }
 
@@ -76,14 +76,14 @@ Command ResumeCommand() {
   return {.name = "resume",
           .summary = "Carry on with a paused crawl on a server",
           .description = "To resume a crawl in a data directory, run its crawl command again.",
-          .groups = SteeringFlags(),
+          .groups = CrawlControlFlags(),
           .run = RunResume};
 }
 
 Command CancelCommand() {
   return {.name = "cancel",
           .summary = "End a crawl for good, keeping what it has found",
-          .groups = SteeringFlags(),
+          .groups = CrawlControlFlags(),
           .run = RunCancel};
 }
 

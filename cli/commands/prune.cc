@@ -33,8 +33,8 @@ absl::StatusOr<ExitCode> RunPrune(const Arguments& arguments) {
                                      base::Counted(pruned.versions(), "version"), " and ",
                                      base::Counted(pruned.bodies(), "stored file"), ".\n")));
   if (pruned.busy_sites() > 0) {
-    base::Say(absl::StrCat("Passed over ", base::Counted(pruned.busy_sites(), "site"),
-                           " with an unfinished crawl: finish or cancel it, and prune again."));
+    PrintMessage(absl::StrCat("Passed over ", base::Counted(pruned.busy_sites(), "site"),
+                              " with an unfinished crawl: finish or cancel it, and prune again."));
   }
   return ExitCode::kDone;
 }
@@ -79,7 +79,7 @@ Command PruneCommand() {
           .groups = {{"Flags",
                       {{.name = "keep",
                         .type = FlagType::kCount,
-                        .least = 1,
+                        .min = 1,
                         .help = "Crawls to keep for each site: 10, or with --older-than 1"},
                        {.name = "older-than",
                         .type = FlagType::kDuration,

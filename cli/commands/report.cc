@@ -114,12 +114,12 @@ absl::StatusOr<ExitCode> RunReport(const Arguments& arguments) {
     ASSIGN_OR_RETURN(open, OpenForReport(target, crawl_id));
   }
   if (const std::optional<std::string> coverage = client::PartialCoverage(open.crawl))
-    base::Complain(*coverage);
+    PrintProblem(*coverage);
 
   ASSIGN_OR_RETURN(internal::Report report, Gather(open, notes));
   report.set_version(std::string(base::kVersion));
   for (const std::string& note : notes) {
-    base::Complain(note);
+    PrintProblem(note);
     report.add_notes(base::RepairUtf8(note));
   }
   std::string json;
@@ -129,8 +129,8 @@ absl::StatusOr<ExitCode> RunReport(const Arguments& arguments) {
   output.buffer() = exports::ReportHtml(json);
   RETURN_IF_ERROR(output.Close());
   if (!path.empty() && path != "-") {
-    base::Say(absl::StrCat("Wrote ", path, ": ", base::Counted(report.issues_size(), "issue"),
-                           " in ", base::Counted(open.summary.observations(), "URL")));
+    PrintMessage(absl::StrCat("Wrote ", path, ": ", base::Counted(report.issues_size(), "issue"),
+                              " in ", base::Counted(open.summary.observations(), "URL")));
   }
   return ExitCode::kDone;
 }
@@ -144,7 +144,7 @@ Command ReportCommand() {
                               .letter = 'o',
                               .type = FlagType::kPath,
                               .placeholder = "FILE",
-                              .fallback = "parallax-report.html",
+                              .default_value = "parallax-report.html",
                               .help = "Write here, or with - to standard output"}}};
   return {.name = "report",
           .summary = "Write a crawl's audit as one HTML file",

@@ -75,7 +75,7 @@ class Server {
     ASSIGN_OR_RETURN(roles_, plan.kafka ? server::StartClusterRoles(plan, *plan.kafka, advertised)
                                         : server::StartStandaloneRoles(plan));
     if (port.has_value()) {
-      ASSIGN_OR_RETURN(rpc_, server::RpcServer::Start(*port, plan, roles_->Offer()));
+      ASSIGN_OR_RETURN(rpc_, server::RpcServer::Start(*port, plan, roles_->Services()));
     }
     base::Log(base::LogLevel::kInfo, "started",
               {{"role", plan.role},
@@ -90,7 +90,7 @@ class Server {
   ExitCode Run() {
     absl::Status fatal;
     for (; !base::Interrupted(); absl::SleepFor(kTick)) {
-      fatal = roles_->Tend();
+      fatal = roles_->RunPeriodicTasks();
       if (!fatal.ok()) break;
       Report(roles_->readiness());
     }
@@ -130,7 +130,7 @@ absl::StatusOr<ExitCode> RunServe(const Arguments& arguments) {
   base::ConfigureLog(
       arguments.Text("log-format") == "json" ? base::LogFormat::kJson : base::LogFormat::kText,
       base::LogLevel::kInfo);
-  server::AdoptGrpcLog();
+  server::RedirectGrpcLog();
   base::CatchInterrupts();
   Server server;
   RETURN_IF_ERROR(server.Start(plan));

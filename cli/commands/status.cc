@@ -26,7 +26,7 @@ absl::StatusOr<ExitCode> RunStatus(const Arguments& arguments) {
     base::JsonWriter().Append(crawl, text);
     text += '\n';
   } else {
-    text = StatusText(crawl, absl::Now(), base::Style::ForStdout());
+    text = StatusText(crawl, absl::Now(), Style::ForStdout());
     if (crawl.state() == v1::CRAWL_STATE_PAUSED) {
       absl::StrAppend(&text, "\n", HowToResume(crawl, target), "\n");
     }

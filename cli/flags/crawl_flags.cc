@@ -33,7 +33,7 @@ FlagGroup ScopeFlags() {
        {.name = "base-url",
         .type = kText,
         .placeholder = "URL",
-        .fallback = "http://localhost/",
+        .default_value = "http://localhost/",
         .help = "Where a folder is meant to be served"}});
 }
 

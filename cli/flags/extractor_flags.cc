@@ -14,7 +14,7 @@ FlagGroup WithExtractorFlags(FlagGroup group) {
        {.name = "parser",
         .type = kChoice,
         .choices = {"auto", "gumbo"},
-        .fallback = "auto",
+        .default_value = "auto",
         .help = "gumbo builds every page's tree: the same results, slower"}});
   return group;
 }

@@ -40,10 +40,10 @@ Flag FlagOf(const OptionField& field) {
           .type = TypeOf(field),
           .placeholder = declared.placeholder(),
           .choices = {field.choices().begin(), field.choices().end()},
-          .least = declared.min(),
-          .most = field.max(),
+          .min = declared.min(),
+          .max = field.max(),
           .repeat = field.is_repeated() ? repeat : Repeat::kNo,
-          .fallback = declared.default_value(),
+          .default_value = declared.default_value(),
           .help = declared.help()};
 }
 

@@ -40,7 +40,7 @@ FlagGroup StorageFlags() {
       {{.name = "data-dir",
         .type = kPath,
         .placeholder = "DIR",
-        .fallback = "./parallax-data",
+        .default_value = "./parallax-data",
         .help = "Where coordinators and auditors keep their stores"},
        {.name = "body-store",
         .type = kPath,
@@ -48,9 +48,9 @@ FlagGroup StorageFlags() {
         .help = "Where bodies are kept, or s3://BUCKET/PREFIX; on Kafka, all roles must share it"},
        {.name = "keep",
         .type = kCount,
-        .least = 1,
-        .most = INT_MAX,
-        .fallback = "10",
+        .min = 1,
+        .max = INT_MAX,
+        .default_value = "10",
         .help = "Crawls to keep for each site"}}};
 }
 
@@ -65,13 +65,13 @@ FlagGroup KafkaFlags() {
            {.name = "topic-prefix",
             .type = kText,
             .placeholder = "TEXT",
-            .fallback = "parallax.",
+            .default_value = "parallax.",
             .help = "Starts the name of every topic and group"},
            {.name = "shards",
             .type = kCount,
-            .least = 1,
-            .most = 1024,
-            .fallback = "16",
+            .min = 1,
+            .max = 1024,
+            .default_value = "16",
             .help = "Partitions of each topic, fixed once they exist"}}};
 }
 
@@ -96,7 +96,7 @@ FlagGroup ProcessFlags() {
           {{.name = "log-format",
             .type = kChoice,
             .choices = {"json", "text"},
-            .fallback = "json",
+            .default_value = "json",
             .help = "Of the lines on stderr"},
            FileFlag("config", "A TOML file whose keys are flag names")}};
 }

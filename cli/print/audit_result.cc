@@ -12,8 +12,8 @@
 
 namespace parallax::cli {
 
-absl::StatusOr<ExitCode> ConcludeAudit(client::Client& client, const v1::Crawl& crawl,
-                                       const client::Target& target, FindingGate& gate) {
+absl::StatusOr<ExitCode> PrintAuditResult(client::Client& client, const v1::Crawl& crawl,
+                                          const client::Target& target, FindingGate& gate) {
   ASSIGN_OR_RETURN(const v1::Summary summary, client.GetSummary(crawl.crawl_id()));
   if (gate.has_baseline()) {
     v1::ListFindingsRequest request;
@@ -23,7 +23,7 @@ absl::StatusOr<ExitCode> ConcludeAudit(client::Client& client, const v1::Crawl& 
       return absl::OkStatus();
     }));
   }
-  const base::Style style = base::Style::ForStdout();
+  const Style style = Style::ForStdout();
   std::string text = "\n" + SummaryText(crawl, summary, target, style);
   if (crawl.state() == v1::CRAWL_STATE_PAUSED) {
     absl::StrAppend(&text, "\n", HowToResume(crawl, target), "\n");
@@ -33,7 +33,7 @@ absl::StatusOr<ExitCode> ConcludeAudit(client::Client& client, const v1::Crawl& 
   // A reader that leaves early must not turn a failure into a pass.
   if (!printed.ok() && !IsClosedPipe(printed)) return printed;
   if (verdict.exit_code == ExitCode::kFailed) {
-    base::Complain("--fail-on cannot pass a crawl that is only partly audited");
+    PrintProblem("--fail-on cannot pass a crawl that is only partly audited");
   }
   return verdict.exit_code;
 }

@@ -11,8 +11,8 @@
 namespace parallax::cli {
 
 // How `crawl` and `audit` end: prints the summary and the gate's verdict.
-absl::StatusOr<ExitCode> ConcludeAudit(client::Client& client, const v1::Crawl& crawl,
-                                       const client::Target& target, FindingGate& gate);
+absl::StatusOr<ExitCode> PrintAuditResult(client::Client& client, const v1::Crawl& crawl,
+                                          const client::Target& target, FindingGate& gate);
 
 }  // namespace parallax::cli
 

@@ -73,7 +73,7 @@ std::string CheckMarkdown(const v1::Check& check) {
 
 }  // namespace
 
-std::string CatalogueText(size_t width, base::Style style) {
+std::string CatalogueText(size_t width, Style style) {
   constexpr size_t kIdColumn = 11;
   size_t id_width = 0;
   for (const v1::Check& check : auditor::Catalogue())
@@ -82,25 +82,25 @@ std::string CatalogueText(size_t width, base::Style style) {
   const size_t indent = kIdColumn + (side_by_side ? id_width : 0);
   std::string text;
   for (const CheckCategory& category : Categories()) {
-    absl::StrAppend(&text, text.empty() ? "" : "\n", style(base::Ink::kBold, category.name), "\n");
+    absl::StrAppend(&text, text.empty() ? "" : "\n", style(Colour::kBold, category.name), "\n");
     for (const v1::Check* check : category.checks) {
       const std::string gap = side_by_side ? std::string(id_width - check->id().size(), ' ')
                                            : "\n" + std::string(indent, ' ');
       absl::StrAppend(&text, "  ", SeverityColumn(check->severity(), style),
-                      style(base::Ink::kBold, check->id()), gap,
+                      style(Colour::kBold, check->id()), gap,
                       Hanging(check->summary(), indent, width));
     }
   }
   return text;
 }
 
-std::string CheckExplanation(const v1::Check& check, size_t width, base::Style style) {
+std::string CheckExplanation(const v1::Check& check, size_t width, Style style) {
   std::string text =
-      absl::StrCat(style(base::Ink::kBold, check.id()), " (", check.category(), ", ",
-                   style(SeverityInk(check.severity()), SeverityWord(check.severity())), ")\n  ",
+      absl::StrCat(style(Colour::kBold, check.id()), " (", check.category(), ", ",
+                   style(SeverityColour(check.severity()), SeverityWord(check.severity())), ")\n  ",
                    Hanging(check.summary(), 2, width));
   const auto add = [&](absl::string_view title, const std::string& body) {
-    absl::StrAppend(&text, "\n", style(base::Ink::kBold, title), "\n  ", body);
+    absl::StrAppend(&text, "\n", style(Colour::kBold, title), "\n  ", body);
   };
   add("Why it matters", Hanging(check.why(), 2, width));
   add("How to fix it", Hanging(check.fix(), 2, width));

@@ -12,10 +12,10 @@ namespace parallax::cli {
 // The catalogue of checks, described for people. `width` is in columns.
 
 // Each check's severity, id and summary, by category.
-std::string CatalogueText(size_t width, base::Style style);
+std::string CatalogueText(size_t width, Style style);
 
 // All about one check, with the config that changes it.
-std::string CheckExplanation(const v1::Check& check, size_t width, base::Style style);
+std::string CheckExplanation(const v1::Check& check, size_t width, Style style);
 
 // docs/checks.md.
 std::string CatalogueMarkdown();

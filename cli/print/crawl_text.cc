@@ -52,26 +52,25 @@ Lines Listed(const Tally& tally) {
 }
 
 // `lines` in a column, with `label` beside the first.
-std::string Row(absl::string_view label, const Lines& lines, base::Style style) {
+std::string Row(absl::string_view label, const Lines& lines, Style style) {
   std::string text;
   for (const std::string& line : lines) {
-    absl::StrAppend(&text, "  ", style(base::Ink::kFaint, absl::StrFormat("%-15s", label)), line,
+    absl::StrAppend(&text, "  ", style(Colour::kFaint, absl::StrFormat("%-15s", label)), line,
                     "\n");
     label = "";
   }
   return text;
 }
 
-base::Ink InkOf(v1::CrawlState state) {
-  if (state == v1::CRAWL_STATE_FAILED) return base::Ink::kRed;
-  if (state == v1::CRAWL_STATE_FINISHED || state == v1::CRAWL_STATE_RUNNING)
-    return base::Ink::kGreen;
-  return base::Ink::kYellow;
+Colour ColourOf(v1::CrawlState state) {
+  if (state == v1::CRAWL_STATE_FAILED) return Colour::kRed;
+  if (state == v1::CRAWL_STATE_FINISHED || state == v1::CRAWL_STATE_RUNNING) return Colour::kGreen;
+  return Colour::kYellow;
 }
 
-std::string Headline(const v1::Crawl& crawl, base::Style style) {
-  std::string text = absl::StrCat(style(base::Ink::kBold, "Crawl of " + SeedsText(crawl)), " ",
-                                  style(InkOf(crawl.state()), client::StateWord(crawl.state())));
+std::string Headline(const v1::Crawl& crawl, Style style) {
+  std::string text = absl::StrCat(style(Colour::kBold, "Crawl of " + SeedsText(crawl)), " ",
+                                  style(ColourOf(crawl.state()), client::StateWord(crawl.state())));
   if (crawl.has_ended_at()) {
     absl::StrAppend(&text, crawl.state() == v1::CRAWL_STATE_FINISHED ? " in " : " after ",
                     base::RoughDuration(base::FromProto(crawl.ended_at()) -
@@ -121,7 +120,7 @@ std::string SkipReason(const std::string& reason) {
   return known == kReasons.end() ? reason : known->second;
 }
 
-std::string CountRows(const v1::Crawl& crawl, base::Style style) {
+std::string CountRows(const v1::Crawl& crawl, Style style) {
   const v1::CrawlCounts& counts = crawl.counts();
   Lines skipped;
   for (const auto& [reason, count] : Ranked(counts.skipped())) {
@@ -130,7 +129,7 @@ std::string CountRows(const v1::Crawl& crawl, base::Style style) {
   const Lines changes = Listed(Ranked(counts.changes()));
   const std::string errors = counts.errors() == 0
                                  ? "none"
-                                 : style(base::Ink::kRed, base::Counted(counts.errors(), "URL")) +
+                                 : style(Colour::kRed, base::Counted(counts.errors(), "URL")) +
                                        " with a 4xx, a 5xx or no response";
   return absl::StrCat(Row("Pages", {PagesText(crawl)}, style),
                       Row("Rendered", {RenderedText(crawl)}, style), Row("Errors", {errors}, style),
@@ -185,39 +184,39 @@ Lines NotEvaluated(const v1::Summary& summary) {
   return lines;
 }
 
-std::string CheckText(const v1::CheckResult& check, base::Style style) {
+std::string CheckText(const v1::CheckResult& check, Style style) {
   const std::string indent(11, ' ');
   std::string text = absl::StrCat(
       "  ", SeverityColumn(check.severity(), style), base::Printable(check.summary()), "\n", indent,
-      style(base::Ink::kFaint, absl::StrCat(base::Printable(check.check_id()), ", ",
-                                            base::Counted(check.findings(), "finding"))),
+      style(Colour::kFaint, absl::StrCat(base::Printable(check.check_id()), ", ",
+                                         base::Counted(check.findings(), "finding"))),
       "\n");
   for (int i = 0; i < std::min(check.example_urls_size(), kExamplesShown); ++i) {
-    absl::StrAppend(&text, indent,
-                    base::FitToWidth(base::Printable(check.example_urls(i)), kUrlColumns), "\n");
+    absl::StrAppend(&text, indent, FitToWidth(base::Printable(check.example_urls(i)), kUrlColumns),
+                    "\n");
   }
   return text;
 }
 
-std::string CheckLine(const v1::CheckResult& check, base::Style style) {
+std::string CheckLine(const v1::CheckResult& check, Style style) {
   return absl::StrCat(
       "  ", SeverityColumn(check.severity(), style), base::Printable(check.summary()), " ",
-      style(base::Ink::kFaint, absl::StrCat("(", base::Printable(check.check_id()), ", ",
-                                            base::Grouped(check.findings()), ")")),
+      style(Colour::kFaint, absl::StrCat("(", base::Printable(check.check_id()), ", ",
+                                         base::Grouped(check.findings()), ")")),
       "\n");
 }
 
-std::string FindingsText(const v1::Summary& summary, base::Style style) {
+std::string FindingsText(const v1::Summary& summary, Style style) {
   const absl::string_view so_far = summary.complete() ? "" : " so far";
   if (summary.errors() + summary.warnings() + summary.notices() == 0) {
-    return style(base::Ink::kGreen, absl::StrCat("No findings", so_far)) + "\n";
+    return style(Colour::kGreen, absl::StrCat("No findings", so_far)) + "\n";
   }
   const auto total = [&](uint64_t count, absl::string_view noun, v1::Severity severity) {
-    return style(count == 0 ? base::Ink::kFaint : SeverityInk(severity),
+    return style(count == 0 ? Colour::kFaint : SeverityColour(severity),
                  base::Counted(count, noun));
   };
-  std::string text = absl::StrCat(style(base::Ink::kBold, absl::StrCat("Findings", so_far, ":")),
-                                  " ", total(summary.errors(), "error", v1::SEVERITY_ERROR), ", ",
+  std::string text = absl::StrCat(style(Colour::kBold, absl::StrCat("Findings", so_far, ":")), " ",
+                                  total(summary.errors(), "error", v1::SEVERITY_ERROR), ", ",
                                   total(summary.warnings(), "warning", v1::SEVERITY_WARNING), ", ",
                                   total(summary.notices(), "notice", v1::SEVERITY_NOTICE), "\n\n");
   size_t checks = 0;
@@ -237,8 +236,8 @@ std::string FindingsText(const v1::Summary& summary, base::Style style) {
   return text;
 }
 
-std::string NextSteps(const v1::Summary& summary, const client::Target& target, base::Style style) {
-  std::string text = style(base::Ink::kBold, "Next:") + "\n";
+std::string NextSteps(const v1::Summary& summary, const client::Target& target, Style style) {
+  std::string text = style(Colour::kBold, "Next:") + "\n";
   const auto add = [&](absl::string_view words) {
     absl::StrAppend(&text, "  ", base::Printable(target.CommandLine(words)), "\n");
   };
@@ -266,11 +265,11 @@ std::string SiteText(const v1::SiteStatus& site) {
 std::string SeedsText(const v1::Crawl& crawl) {
   if (crawl.seeds().empty()) return base::Counted(crawl.seed_count(), "seed");
   return absl::StrCat(
-      base::FitToWidth(base::Printable(crawl.seeds(0)), kUrlColumns),
+      FitToWidth(base::Printable(crawl.seeds(0)), kUrlColumns),
       crawl.seed_count() > 1 ? " and " + base::Counted(crawl.seed_count() - 1, "more seed") : "");
 }
 
-std::string StatusText(const v1::Crawl& crawl, absl::Time now, base::Style style) {
+std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style) {
   const absl::Time start = base::FromProto(crawl.created_at());
   const std::string started =
       absl::StrCat(absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", start, absl::LocalTimeZone()), ", ",
@@ -286,7 +285,7 @@ std::string StatusText(const v1::Crawl& crawl, absl::Time now, base::Style style
 }
 
 std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary,
-                        const client::Target& target, base::Style style) {
+                        const client::Target& target, Style style) {
   return absl::StrCat(Headline(crawl, style), CountRows(crawl, style),
                       Row("Failed seeds", FailedSeeds(crawl), style),
                       Row("Not evaluated", NotEvaluated(summary), style), "\n",

@@ -18,11 +18,11 @@ namespace parallax::cli {
 std::string SeedsText(const v1::Crawl& crawl);
 
 // What `status` prints.
-std::string StatusText(const v1::Crawl& crawl, absl::Time now, base::Style style);
+std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style);
 
 // What `crawl` prints at its end, with the commands to run next on `target`.
 std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary,
-                        const client::Target& target, base::Style style);
+                        const client::Target& target, Style style);
 
 // A sentence on how to carry on with a paused crawl.
 std::string HowToResume(const v1::Crawl& crawl, const client::Target& target);

@@ -66,7 +66,7 @@ TEST(SummaryText, StaysShortWhenEveryCheckFires) {
 }
 
 TEST(StatusText, ACrawlThatNoProcessRunsIsPaused) {
-  const std::string text = StatusText(client::Unattended(Running()), absl::UnixEpoch(), {});
+  const std::string text = StatusText(client::WithNoProcess(Running()), absl::UnixEpoch(), {});
   EXPECT_THAT(text, HasSubstr("paused: interrupted"));
   EXPECT_THAT(text, HasSubstr("a.example: paused"));
   EXPECT_THAT(text, Not(HasSubstr("\033")));
@@ -76,22 +76,22 @@ TEST(CrawlState, OnlyAnUnfinishedCrawlHasPartialCoverage) {
   v1::Crawl crawl = Running();
   EXPECT_THAT(client::PartialCoverage(crawl), Optional(HasSubstr("1,200 of the 1,230 URLs")));
   crawl.set_state(v1::CRAWL_STATE_FINISHED);
-  EXPECT_EQ(client::PartialCoverage(client::Unattended(crawl)), std::nullopt);
+  EXPECT_EQ(client::PartialCoverage(client::WithNoProcess(crawl)), std::nullopt);
 }
 
 TEST(CrawlState, APausedHostIsADeadlockOnlyWhenNoOtherSiteCanGoOn) {
   v1::Crawl crawl = Running();
-  EXPECT_EQ(client::Deadlock(crawl), std::nullopt);
+  EXPECT_EQ(client::BlockingCause(crawl), std::nullopt);
   crawl.mutable_sites(0)->set_state(v1::CRAWL_STATE_FINISHED);
   crawl.set_ended_site_count(1);
-  EXPECT_THAT(client::Deadlock(crawl), Optional(HasSubstr("sends 429")));
+  EXPECT_THAT(client::BlockingCause(crawl), Optional(HasSubstr("sends 429")));
 }
 
 TEST(CrawlState, FailingStorageIsADeadlock) {
   v1::Crawl crawl = Running();
   crawl.mutable_sites(0)->set_wait(v1::WAIT_STORAGE);
   crawl.mutable_sites(0)->set_waiting_on("disk full");
-  EXPECT_THAT(client::Deadlock(crawl), Optional(std::string("disk full")));
+  EXPECT_THAT(client::BlockingCause(crawl), Optional(std::string("disk full")));
 }
 
 TEST(Progress, GivesTheRecentRateAndWhenStalledTheCause) {
@@ -108,10 +108,10 @@ TEST(Progress, GivesTheRecentRateAndWhenStalledTheCause) {
 }
 
 TEST(Terminal, TextIsCutBetweenCharactersToFit) {
-  EXPECT_EQ(base::FitToWidth("café", 4), "café");
-  EXPECT_EQ(base::FitToWidth("cafés!", 5), "café…");
-  EXPECT_EQ(base::FitToWidth("日本語", 4), "日…");
-  EXPECT_EQ(base::FitToWidth("a", 0), "");
+  EXPECT_EQ(FitToWidth("café", 4), "café");
+  EXPECT_EQ(FitToWidth("cafés!", 5), "café…");
+  EXPECT_EQ(FitToWidth("日本語", 4), "日…");
+  EXPECT_EQ(FitToWidth("a", 0), "");
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ std::string Moment(const google::protobuf::Timestamp& time) {
   return absl::FormatTime("%Y-%m-%d %H:%M:%S", base::FromProto(time), absl::LocalTimeZone());
 }
 
-std::string StandingOf(const v1::Page& page) {
+std::string StatusOf(const v1::Page& page) {
   std::string status =
       page.has_status_code() ? absl::StrCat("HTTP ", page.status_code()) : "no response";
   if (page.is_tombstone()) return status + ", deleted";
@@ -28,15 +28,15 @@ std::string StandingOf(const v1::Page& page) {
   return status;
 }
 
-std::string FieldsText(const v1::Page& page, base::Style style) {
+std::string FieldsText(const v1::Page& page, Style style) {
   std::string text;
   const auto row = [&](absl::string_view label, absl::string_view value) {
     if (value.empty()) return;
-    absl::StrAppend(&text, "  ", style(base::Ink::kFaint, absl::StrFormat("%-15s", label)),
+    absl::StrAppend(&text, "  ", style(Colour::kFaint, absl::StrFormat("%-15s", label)),
                     base::Printable(value), "\n");
   };
   row("Id", page.page_id());
-  row("Status", StandingOf(page));
+  row("Status", StatusOf(page));
   row("Last error", page.last_error());
   if (page.error_count() > 0)
     row("Failed", base::Counted(page.error_count(), "crawl") + " in a row");
@@ -53,10 +53,10 @@ std::string FieldsText(const v1::Page& page, base::Style style) {
   return text;
 }
 
-std::string VersionsText(const PageDossier& dossier, base::Style style) {
-  const v1::Page& page = dossier.page;
-  std::string text = style(base::Ink::kBold, base::Counted(page.version_count(), "version")) + "\n";
-  for (const v1::PageVersion& version : dossier.versions) {
+std::string VersionsText(const PageDetails& details, Style style) {
+  const v1::Page& page = details.page;
+  std::string text = style(Colour::kBold, base::Counted(page.version_count(), "version")) + "\n";
+  for (const v1::PageVersion& version : details.versions) {
     absl::StrAppend(&text, "  ", base::Printable(version.version_id()), "  ",
                     Moment(version.created_at()), version.has_dom_hash() ? "  rendered" : "",
                     version.version_id() == page.current_version_id() ? "  current" : "", "\n");
@@ -64,14 +64,14 @@ std::string VersionsText(const PageDossier& dossier, base::Style style) {
   return text;
 }
 
-std::string FindingsText(const std::vector<v1::Finding>& findings, base::Style style) {
-  std::string text = style(base::Ink::kBold, base::Counted(findings.size(), "finding")) + "\n";
+std::string FindingsText(const std::vector<v1::Finding>& findings, Style style) {
+  std::string text = style(Colour::kBold, base::Counted(findings.size(), "finding")) + "\n";
   for (const v1::Finding& finding : findings) {
-    const base::Ink ink = finding.severity() == v1::SEVERITY_ERROR     ? base::Ink::kRed
-                          : finding.severity() == v1::SEVERITY_WARNING ? base::Ink::kYellow
-                                                                       : base::Ink::kCyan;
+    const Colour colour = finding.severity() == v1::SEVERITY_ERROR     ? Colour::kRed
+                          : finding.severity() == v1::SEVERITY_WARNING ? Colour::kYellow
+                                                                       : Colour::kCyan;
     const std::string severity = base::EnumWord(v1::Severity_descriptor(), finding.severity());
-    absl::StrAppend(&text, "  ", style(ink, absl::StrFormat("%-8s", severity)), " ",
+    absl::StrAppend(&text, "  ", style(colour, absl::StrFormat("%-8s", severity)), " ",
                     base::Printable(finding.check_id()), ": ", base::Printable(finding.message()),
                     "\n");
   }
@@ -92,19 +92,19 @@ void AppendMember(absl::string_view name, const std::vector<Message>& messages,
 
 }  // namespace
 
-std::string DossierText(const PageDossier& dossier, base::Style style) {
-  return absl::StrCat(style(base::Ink::kBold, base::Printable(dossier.page.url())), "\n\n",
-                      FieldsText(dossier.page, style), "\n", VersionsText(dossier, style), "\n",
-                      FindingsText(dossier.findings, style));
+std::string PageDetailsText(const PageDetails& details, Style style) {
+  return absl::StrCat(style(Colour::kBold, base::Printable(details.page.url())), "\n\n",
+                      FieldsText(details.page, style), "\n", VersionsText(details, style), "\n",
+                      FindingsText(details.findings, style));
 }
 
-std::string DossierJson(const PageDossier& dossier) {
+std::string PageDetailsJson(const PageDetails& details) {
   base::JsonWriter json;
   std::string out;
-  json.Append(dossier.page, out);
+  json.Append(details.page, out);
   out.pop_back();
-  AppendMember("versions", dossier.versions, json, out);
-  AppendMember("findings", dossier.findings, json, out);
+  AppendMember("versions", details.versions, json, out);
+  AppendMember("findings", details.findings, json, out);
   return out + "}\n";
 }
 

@@ -12,7 +12,7 @@
 namespace parallax::cli {
 
 // What `page` shows.
-struct PageDossier {
+struct PageDetails {
   v1::Page page;
   // Oldest first.
   std::vector<v1::PageVersion> versions;
@@ -21,10 +21,10 @@ struct PageDossier {
 };
 
 // For people. All that comes from the web is made printable.
-std::string DossierText(const PageDossier& dossier, base::Style style);
+std::string PageDetailsText(const PageDetails& details, Style style);
 
 // One line: the Page's fields, then "versions" and "findings".
-std::string DossierJson(const PageDossier& dossier);
+std::string PageDetailsJson(const PageDetails& details);
 
 // A body as a terminal may show it: printable but for line breaks and tabs, and ending in one.
 std::string BodyForTerminal(absl::string_view body);

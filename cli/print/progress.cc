@@ -61,14 +61,14 @@ ProgressDisplay::~ProgressDisplay() {
 }
 
 void ProgressDisplay::Show(const std::string& line, absl::Time now) {
-  if (const std::optional<size_t> width = base::TerminalWidth(STDERR_FILENO)) {
+  if (const std::optional<size_t> width = TerminalWidth(STDERR_FILENO)) {
     // The cursor rests at the start, so that a log line takes this one's place.
-    std::fputs(absl::StrCat("\r", base::FitToWidth(line, *width - 1), "\033[K\r").c_str(), stderr);
+    std::fputs(absl::StrCat("\r", FitToWidth(line, *width - 1), "\033[K\r").c_str(), stderr);
     is_drawn_ = true;
   } else if (!shown_at_) {
     shown_at_ = now;
   } else if (now - *shown_at_ >= interval_) {
-    base::Say(line);
+    PrintMessage(line);
     shown_at_ = now;
     interval_ = std::min(interval_ * 1.5, kLongestPlainInterval);
   }

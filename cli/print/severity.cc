@@ -17,13 +17,13 @@ std::optional<v1::Severity> SeverityNamed(absl::string_view word) {
   return std::nullopt;
 }
 
-base::Ink SeverityInk(v1::Severity severity) {
-  if (severity == v1::SEVERITY_ERROR) return base::Ink::kRed;
-  return severity == v1::SEVERITY_WARNING ? base::Ink::kYellow : base::Ink::kCyan;
+Colour SeverityColour(v1::Severity severity) {
+  if (severity == v1::SEVERITY_ERROR) return Colour::kRed;
+  return severity == v1::SEVERITY_WARNING ? Colour::kYellow : Colour::kCyan;
 }
 
-std::string SeverityColumn(v1::Severity severity, base::Style style) {
-  return style(SeverityInk(severity), absl::StrFormat("%-9s", SeverityWord(severity)));
+std::string SeverityColumn(v1::Severity severity, Style style) {
+  return style(SeverityColour(severity), absl::StrFormat("%-9s", SeverityWord(severity)));
 }
 
 }  // namespace parallax::cli

@@ -14,10 +14,10 @@ namespace parallax::cli {
 std::string SeverityWord(v1::Severity severity);
 std::optional<v1::Severity> SeverityNamed(absl::string_view word);
 
-base::Ink SeverityInk(v1::Severity severity);
+Colour SeverityColour(v1::Severity severity);
 
 // The word in its colour, padded to nine columns.
-std::string SeverityColumn(v1::Severity severity, base::Style style);
+std::string SeverityColumn(v1::Severity severity, Style style);
 
 }  // namespace parallax::cli
 

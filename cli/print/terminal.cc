@@ -9,16 +9,16 @@
 #include "absl/strings/str_cat.h"
 #include "base/text/utf8.h"
 
-namespace parallax::base {
+namespace parallax::cli {
 
 Style Style::ForStdout() {
-  return {.colour = TerminalWidth(STDOUT_FILENO).has_value() &&
-                    absl::NullSafeStringView(std::getenv("NO_COLOR")).empty()};
+  return {.enabled = TerminalWidth(STDOUT_FILENO).has_value() &&
+                     absl::NullSafeStringView(std::getenv("NO_COLOR")).empty()};
 }
 
-std::string Style::operator()(Ink ink, absl::string_view text) const {
-  return colour ? absl::StrCat("\033[", static_cast<int>(ink), "m", text, "\033[0m")
-                : std::string(text);
+std::string Style::operator()(Colour colour, absl::string_view text) const {
+  return enabled ? absl::StrCat("\033[", static_cast<int>(colour), "m", text, "\033[0m")
+                 : std::string(text);
 }
 
 std::optional<size_t> TerminalWidth(int descriptor) {
@@ -43,8 +43,10 @@ std::string FitToWidth(absl::string_view text, size_t columns) {
   return std::string(text);
 }
 
-void Say(absl::string_view line) { std::fputs((Printable(line) + "\n").c_str(), stderr); }
+void PrintMessage(absl::string_view line) {
+  std::fputs((base::Printable(line) + "\n").c_str(), stderr);
+}
 
-void Complain(absl::string_view problem) { Say(absl::StrCat("parallax: ", problem)); }
+void PrintProblem(absl::string_view problem) { PrintMessage(absl::StrCat("parallax: ", problem)); }
 
-}  // namespace parallax::base
+}  // namespace parallax::cli

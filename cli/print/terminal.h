@@ -7,18 +7,18 @@
 
 #include "absl/strings/string_view.h"
 
-namespace parallax::base {
+namespace parallax::cli {
 
-// The values are SGR parameters.
-enum class Ink { kBold = 1, kFaint = 2, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
+// A colour or weight of text. The values are SGR parameters.
+enum class Colour { kBold = 1, kFaint = 2, kRed = 31, kGreen = 32, kYellow = 33, kCyan = 36 };
 
 struct Style {
   // In colour if standard output is a terminal and NO_COLOR is not set.
   static Style ForStdout();
 
-  std::string operator()(Ink ink, absl::string_view text) const;
+  std::string operator()(Colour colour, absl::string_view text) const;
 
-  bool colour = false;
+  bool enabled = false;
 };
 
 // The columns of the terminal on a file descriptor. Empty if it is none, or cannot redraw a line.
@@ -28,11 +28,11 @@ std::optional<size_t> TerminalWidth(int descriptor);
 std::string FitToWidth(absl::string_view text, size_t columns);
 
 // Writes a line to standard error, made printable.
-void Say(absl::string_view line);
+void PrintMessage(absl::string_view line);
 
-// The same after "parallax: ", for errors and warnings.
-void Complain(absl::string_view problem);
+// Writes an error or a warning to standard error, after "parallax: ".
+void PrintProblem(absl::string_view problem);
 
-}  // namespace parallax::base
+}  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_PRINT_TERMINAL_H_

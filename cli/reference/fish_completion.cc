@@ -36,7 +36,7 @@ std::string Quoted(absl::string_view text) {
   return absl::StrCat("'", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"'", "\\'"}}), "'");
 }
 
-std::string Offer(const Candidates& candidates) {
+std::string CompletionOptions(const Candidates& candidates) {
   switch (candidates.kind) {
     case Candidates::Kind::kNothing:
       return " -f";
@@ -61,13 +61,13 @@ std::string Rules(const Command& command) {
     if (!command.operand_choices.empty()) {
       absl::StrAppend(&text, "; and not __fish_seen_subcommand_from ", operand.words);
     }
-    absl::StrAppend(&text, "'", Offer(operand), "\n");
+    absl::StrAppend(&text, "'", CompletionOptions(operand), "\n");
   }
   for (const Flag* flag : command.AllFlags()) {
     absl::StrAppend(&text, start, "' -l ", flag->name);
     if (flag->letter != 0) absl::StrAppend(&text, " -s ", std::string{flag->letter});
     if (flag->type != FlagType::kSwitch) {
-      absl::StrAppend(&text, " -r", Offer(ValueCandidates(*flag)));
+      absl::StrAppend(&text, " -r", CompletionOptions(ValueCandidates(*flag)));
     }
     absl::StrAppend(&text, " -d ", Quoted(flag->help), "\n");
   }

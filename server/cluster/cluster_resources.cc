@@ -184,8 +184,8 @@ class ClusterLoader final : public runtime::ResourceLoader {
       const absl::Status failure = load.Through(named, peers_);
       if (failure.ok()) return loads.Add("owner");
       if (load.Cancelled()) return;
-      if (ThroughStandIn(load, named)) return loads.Add("stand-in");
-      if (!deadline.has_value()) deadline = absl::Now() + options_.patience;
+      if (ThroughReplacement(load, named)) return loads.Add("stand-in");
+      if (!deadline.has_value()) deadline = absl::Now() + options_.max_wait;
       if (absl::Now() >= *deadline) {
         loads.Add("nobody");
         return load.Lose(failure);
@@ -193,9 +193,9 @@ class ClusterLoader final : public runtime::ResourceLoader {
     } while (!load.Cancelled(absl::Milliseconds(250)));
   }
 
-  bool ThroughStandIn(RemoteLoad& load, const std::string& named) {
+  bool ThroughReplacement(RemoteLoad& load, const std::string& named) {
     for (const std::string& other :
-         registry_.StandInsFor(named).value_or(std::vector<std::string>())) {
+         registry_.ReplacementsFor(named).value_or(std::vector<std::string>())) {
       if (!load.Through(other, peers_).ok()) continue;
       const absl::MutexLock lock(&mutex_);
       if (std::exchange(last_gone_, named) != named) {

@@ -24,7 +24,7 @@ struct ClusterLoaderOptions {
   runtime::ResourceLoader* local = nullptr;
   std::string local_address;
   // How long to wait when no fetcher answers, before the resource counts as lost.
-  absl::Duration patience = absl::Seconds(30);
+  absl::Duration max_wait = absl::Seconds(30);
 };
 
 // Loads through the fetcher that a page names or, if that has gone, through another on `registry`.

@@ -75,28 +75,28 @@ class ClusterRoles final : public ServerRoles {
     return absl::OkStatus();
   }
 
-  RpcOffer Offer() override {
-    RpcOffer offer = {.peers = &peers_};
+  RpcServices Services() override {
+    RpcServices services = {.peers = &peers_};
     if (coordinators_ != nullptr) {
-      offer.backends.emplace(ServiceBackends{*coordinators_, *auditors_, *bodies_, secret_});
+      services.backends.emplace(ServiceBackends{*coordinators_, *auditors_, *bodies_, secret_});
     }
-    for (const auto& service : services_) offer.for_peers.push_back(service.get());
-    return offer;
+    for (const auto& service : services_) services.for_peers.push_back(service.get());
+    return services;
   }
 
   absl::Status readiness() const override { return bus_->readiness(); }
 
-  absl::Status Tend() override {
+  absl::Status RunPeriodicTasks() override {
     if (const absl::Time now = absl::Now(); fetcher_ != nullptr && now >= next_signing_) {
-      next_signing_ = now + FetcherRegistry::kSigningInterval;
-      WarnOfRegistry(registry_.Sign(address_, now));
+      next_signing_ = now + FetcherRegistry::kHeartbeatInterval;
+      WarnOfRegistry(registry_.Heartbeat(address_, now));
     }
     return bus_->fatal_error();
   }
 
   void Drain() override {
     bus_->Drain();
-    if (fetcher_ != nullptr) WarnOfRegistry(registry_.Leave(address_));
+    if (fetcher_ != nullptr) WarnOfRegistry(registry_.Deregister(address_));
     if (coordinators_ == nullptr) return;
     coordinators_->StopWaiting();
     auditors_->StopWaiting();

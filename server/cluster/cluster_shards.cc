@@ -194,7 +194,7 @@ class ClusterShards::ShardReader final : public runtime::StoreReader {
 
  private:
   bool Try(const std::function<absl::Status(Owner&)>& read) {
-    if (status().ok()) Fail(shards_.Persist(shard_, read));
+    if (status().ok()) Fail(shards_.RetryOnOwner(shard_, read));
     return status().ok();
   }
 
@@ -211,7 +211,7 @@ std::unique_ptr<runtime::StoreReader> ClusterShards::Reader(int shard) {
 
 absl::StatusOr<std::string> ClusterShards::Call(int shard, absl::string_view request) {
   absl::StatusOr<std::string> reply;
-  RETURN_IF_ERROR(Persist(shard, [&](Owner& owner) {
+  RETURN_IF_ERROR(RetryOnOwner(shard, [&](Owner& owner) {
     // A failed call may have run, so it is a read that finds out whether the owner is there.
     std::optional<std::string> unused;
     RETURN_IF_ERROR(owner.Get("", unused));
@@ -221,11 +221,12 @@ absl::StatusOr<std::string> ClusterShards::Call(int shard, absl::string_view req
   return reply;
 }
 
-absl::Status ClusterShards::Persist(int shard, const std::function<absl::Status(Owner&)>& attempt) {
+absl::Status ClusterShards::RetryOnOwner(int shard,
+                                         const std::function<absl::Status(Owner&)>& attempt) {
   static const base::Counter misses(
       "shard_misses_total", "Tries to reach a shard that was moving or had no owner.", "role");
   const absl::string_view role = runtime::RoleName(options_.role);
-  const absl::Time deadline = absl::Now() + options_.patience;
+  const absl::Time deadline = absl::Now() + options_.max_wait;
   for (absl::Duration pause = absl::Milliseconds(10);;
        pause = std::min(pause * 2, absl::Milliseconds(250))) {
     Owner owner(options_, peers_, shard);

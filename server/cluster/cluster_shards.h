@@ -37,7 +37,7 @@ class ClusterShards final : public runtime::Shards {
     // The address of the shard's last known owner.
     std::function<absl::StatusOr<std::string>(int shard)> owner;
     // How long to wait for a shard.
-    absl::Duration patience = absl::Seconds(30);
+    absl::Duration max_wait = absl::Seconds(30);
   };
 
   ClusterShards(Options options, Peers& peers);
@@ -54,7 +54,7 @@ class ClusterShards final : public runtime::Shards {
   class ShardReader;
 
   // Runs `attempt` on the shard's owner until the result is other than UNAVAILABLE.
-  absl::Status Persist(int shard, const std::function<absl::Status(Owner&)>& attempt);
+  absl::Status RetryOnOwner(int shard, const std::function<absl::Status(Owner&)>& attempt);
 
   const Options options_;
   Peers& peers_;

@@ -23,24 +23,24 @@ FetcherRegistry::FetcherRegistry(runtime::BodyStore& bodies, absl::string_view t
     : bodies_(bodies),
       folder_(absl::StrCat("_cluster/fetchers-", base::MakeId({topic_prefix}, 8), "/")) {}
 
-absl::Status FetcherRegistry::Sign(absl::string_view address, absl::Time now) const {
+absl::Status FetcherRegistry::Heartbeat(absl::string_view address, absl::Time now) const {
   RETURN_IF_ERROR(bodies_.Put(KeyOf(address), absl::StrCat(absl::ToUnixSeconds(now))));
   ASSIGN_OR_RETURN(const std::vector<std::string> keys, bodies_.List(folder_, "", kMaxFetchers));
   for (const std::string& key : keys) {
-    int64_t signed_at = 0;
-    if (absl::SimpleAtoi(bodies_.Get(key).value_or(""), &signed_at) &&
-        now - absl::FromUnixSeconds(signed_at) > kMaxSilence) {
+    int64_t last_heartbeat = 0;
+    if (absl::SimpleAtoi(bodies_.Get(key).value_or(""), &last_heartbeat) &&
+        now - absl::FromUnixSeconds(last_heartbeat) > kMaxSilence) {
       RETURN_IF_ERROR(bodies_.Delete(key));
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status FetcherRegistry::Leave(absl::string_view address) const {
+absl::Status FetcherRegistry::Deregister(absl::string_view address) const {
   return bodies_.Delete(KeyOf(address));
 }
 
-absl::StatusOr<std::vector<std::string>> FetcherRegistry::StandInsFor(
+absl::StatusOr<std::vector<std::string>> FetcherRegistry::ReplacementsFor(
     absl::string_view address) const {
   ASSIGN_OR_RETURN(const std::vector<std::string> keys, bodies_.List(folder_, "", kMaxFetchers));
   std::vector<std::string> others;

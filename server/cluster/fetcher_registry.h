@@ -11,22 +11,22 @@
 
 namespace parallax::server {
 
-// The addresses of a cluster's fetchers, kept in the body store. It is read only to find a stand-in
-// for a fetcher that has gone. Thread-safe.
+// The addresses of a cluster's fetchers, kept in the body store. It is read only to replace a
+// fetcher that has gone. Thread-safe.
 class FetcherRegistry {
  public:
-  // A fetcher signs this often, and is struck off when it has missed a few times.
-  static constexpr absl::Duration kSigningInterval = absl::Minutes(1);
+  // A fetcher sends a heartbeat this often, and is removed when it has missed a few.
+  static constexpr absl::Duration kHeartbeatInterval = absl::Minutes(1);
 
   // Clusters that share a body store differ in `topic_prefix`.
   FetcherRegistry(runtime::BodyStore& bodies, absl::string_view topic_prefix);
 
-  // Also strikes off the fetchers that have stopped signing.
-  absl::Status Sign(absl::string_view address, absl::Time now) const;
-  absl::Status Leave(absl::string_view address) const;
+  // Also removes the fetchers whose heartbeats have stopped.
+  absl::Status Heartbeat(absl::string_view address, absl::Time now) const;
+  absl::Status Deregister(absl::string_view address) const;
 
   // The other fetchers, some perhaps dead, in an order that is the same for all who ask.
-  absl::StatusOr<std::vector<std::string>> StandInsFor(absl::string_view address) const;
+  absl::StatusOr<std::vector<std::string>> ReplacementsFor(absl::string_view address) const;
 
  private:
   std::string KeyOf(absl::string_view address) const;

@@ -36,7 +36,7 @@ class DirectorySocket {
   base::File folder_;
 };
 
-// Serves the public services, with no gate, to this process and on a directory's socket.
+// Serves the public services, without authentication, to this process and on a directory's socket.
 class LocalServer {
  public:
   // The backends must outlive the server.

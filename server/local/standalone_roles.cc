@@ -41,9 +41,9 @@ class StandaloneRoles final : public ServerRoles {
     if (roles_ != nullptr) roles_->Stop();
   }
 
-  RpcOffer Offer() override { return {.backends = roles_->backends()}; }
+  RpcServices Services() override { return {.backends = roles_->backends()}; }
   absl::Status readiness() const override { return roles_->health(); }
-  absl::Status Tend() override { return absl::OkStatus(); }
+  absl::Status RunPeriodicTasks() override { return absl::OkStatus(); }
   void Drain() override { roles_->Stop(); }
 
  private:

@@ -22,10 +22,10 @@ absl::string_view ValueOf(absl::string_view key, std::span<const grpc_metadata> 
   return "";
 }
 
-void Screen(void* screen, grpc_auth_context* /*peer*/, const grpc_metadata* entries, size_t count,
-            grpc_process_auth_metadata_done_cb done, void* call) {
+void Authorize(void* authorizer, grpc_auth_context* /*peer*/, const grpc_metadata* entries,
+               size_t count, grpc_process_auth_metadata_done_cb done, void* call) {
   const std::span metadata(entries, count);
-  const absl::Status verdict = (*static_cast<CallScreen*>(screen))(
+  const absl::Status verdict = (*static_cast<CallAuthorizer*>(authorizer))(
       ValueOf(":path", metadata), ValueOf("authorization", metadata));
   done(call, nullptr, 0, nullptr, 0, static_cast<grpc_status_code>(verdict.code()),
        std::string(verdict.message()).c_str());
@@ -42,11 +42,11 @@ grpc_server_credentials* Create(const TlsSettings& tls) {
 // It uses the C API, because the C++ one takes a metadata processor only with TLS.
 class Credentials final : public grpc::ServerCredentials {
  public:
-  Credentials(const TlsSettings& tls, CallScreen screen) : core_(Create(tls)) {
+  Credentials(const TlsSettings& tls, CallAuthorizer authorizer) : core_(Create(tls)) {
     grpc_server_credentials_set_auth_metadata_processor(
-        core_, {.process = Screen,
-                .destroy = [](void* state) { delete static_cast<CallScreen*>(state); },
-                .state = new CallScreen(std::move(screen))});
+        core_, {.process = Authorize,
+                .destroy = [](void* state) { delete static_cast<CallAuthorizer*>(state); },
+                .state = new CallAuthorizer(std::move(authorizer))});
   }
   ~Credentials() override { grpc_server_credentials_release(core_); }
 
@@ -62,9 +62,9 @@ class Credentials final : public grpc::ServerCredentials {
 
 }  // namespace
 
-std::shared_ptr<grpc::ServerCredentials> ScreeningCredentials(const TlsSettings& tls,
-                                                              CallScreen screen) {
-  return std::make_shared<Credentials>(tls, std::move(screen));
+std::shared_ptr<grpc::ServerCredentials> AuthorizingCredentials(const TlsSettings& tls,
+                                                                CallAuthorizer authorizer) {
+  return std::make_shared<Credentials>(tls, std::move(authorizer));
 }
 
 }  // namespace parallax::server

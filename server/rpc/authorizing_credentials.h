@@ -16,14 +16,14 @@ namespace parallax::server {
 
 // Judges a call by its path, "/PACKAGE.SERVICE/METHOD", and its "authorization" metadata, or "".
 // It runs on gRPC's threads, and must not block.
-using CallScreen =
+using CallAuthorizer =
     std::function<absl::Status(absl::string_view path, absl::string_view authorization)>;
 
-// A port's credentials, with TLS if `tls` has a certificate. A call that `screen` refuses ends with
-// that error before its request is read, whereas a handler or an interceptor is asked only once the
-// whole request is in memory.
-std::shared_ptr<grpc::ServerCredentials> ScreeningCredentials(const TlsSettings& tls,
-                                                              CallScreen screen);
+// A port's credentials, with TLS if `tls` has a certificate. A call that `authorizer` refuses ends
+// with that error before its request is read, whereas a handler or an interceptor is asked only
+// once the whole request is in memory.
+std::shared_ptr<grpc::ServerCredentials> AuthorizingCredentials(const TlsSettings& tls,
+                                                                CallAuthorizer authorizer);
 
 }  // namespace parallax::server
 

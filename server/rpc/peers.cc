@@ -69,11 +69,12 @@ Peers::Peers(const runtime::Secret& secret, TlsSettings tls)
 std::shared_ptr<grpc::Channel> Peers::ChannelTo(const std::string& address) {
   const absl::Time now = absl::Now();
   const absl::MutexLock lock(&mutex_);
-  std::erase_if(links_, [&](const auto& link) { return now - link.second.last_used > kMaxIdle; });
-  Link& link = links_[address];
-  if (link.channel == nullptr) link.channel = Dial(address, tls_);
-  link.last_used = now;
-  return link.channel;
+  std::erase_if(channels_,
+                [&](const auto& cached) { return now - cached.second.last_used > kMaxIdle; });
+  CachedChannel& cached = channels_[address];
+  if (cached.channel == nullptr) cached.channel = Dial(address, tls_);
+  cached.last_used = now;
+  return cached.channel;
 }
 
 void Peers::Sign(grpc::ClientContext& context) const {

@@ -35,7 +35,7 @@ class Peers {
   absl::Status Verify(absl::string_view token) const;
 
  private:
-  struct Link {
+  struct CachedChannel {
     std::shared_ptr<grpc::Channel> channel;
     absl::Time last_used;
   };
@@ -43,7 +43,7 @@ class Peers {
   const std::string token_;
   const TlsSettings tls_;
   absl::Mutex mutex_;
-  std::map<std::string, Link> links_;
+  std::map<std::string, CachedChannel> channels_;
 };
 
 // What a process publishes for `Peers::ChannelTo`: where it listens, and whether with TLS.

@@ -82,12 +82,12 @@ class PeersTest : public testing::Test {
 
   ClusterShards::Options OwnedBy(std::string owner) {
     return {.owner = [owner = std::move(owner)](int) { return owner; },
-            .patience = absl::Milliseconds(50)};
+            .max_wait = absl::Milliseconds(50)};
   }
 
   internal::ResourceResponse Load(const std::string& fetcher, Peers& peers) {
     std::promise<internal::ResourceResponse> answer;
-    const auto loader = MakeClusterLoader({.patience = absl::ZeroDuration()}, peers, registry_);
+    const auto loader = MakeClusterLoader({.max_wait = absl::ZeroDuration()}, peers, registry_);
     internal::ResourceRequest request;
     request.set_url("/app.js");
     loader->Load(fetcher, request, {[] {}, [&](const auto& loaded) { answer.set_value(loaded); }});
@@ -167,7 +167,7 @@ TEST_F(PeersTest, AStrangerIsRefusedBeforeItsRequestIsRead) {
 TEST_F(PeersTest, AnotherFetcherStandsInForOneThatHasGone) {
   EXPECT_EQ(Load(address_, peers_).response().body(), "/app.js");
   EXPECT_TRUE(Load(dead_, peers_).lost_to_us());
-  ASSERT_TRUE(registry_.Sign(address_, absl::Now()).ok());
+  ASSERT_TRUE(registry_.Heartbeat(address_, absl::Now()).ok());
   EXPECT_EQ(Load(dead_, peers_).response().body(), "/app.js");
 }
 
@@ -184,9 +184,9 @@ TEST_F(PeersTest, CancellingALoadReachesTheFetcher) {
 }
 
 TEST_F(PeersTest, ASilentFetcherIsRemovedFromTheRegistry) {
-  ASSERT_TRUE(registry_.Sign("old:1", absl::Now() - absl::Hours(1)).ok());
-  ASSERT_TRUE(registry_.Sign("new:1", absl::Now()).ok());
-  EXPECT_THAT(*registry_.StandInsFor("gone:1"), testing::ElementsAre("new:1"));
+  ASSERT_TRUE(registry_.Heartbeat("old:1", absl::Now() - absl::Hours(1)).ok());
+  ASSERT_TRUE(registry_.Heartbeat("new:1", absl::Now()).ok());
+  EXPECT_THAT(*registry_.ReplacementsFor("gone:1"), testing::ElementsAre("new:1"));
 }
 
 TEST_F(PeersTest, ProcessesThatStartTogetherAgreeOnASecret) {

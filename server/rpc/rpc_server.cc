@@ -72,7 +72,7 @@ runtime::ProjectGate TokenGate(ProjectTokens tokens) {
 }
 
 // Turns strangers away. Whether a token is good for a project, only the request tells.
-CallScreen Screen(std::optional<ProjectTokens> tokens, const Peers* peers) {
+CallAuthorizer MakeAuthorizer(std::optional<ProjectTokens> tokens, const Peers* peers) {
   return
       [tokens = std::move(tokens), peers](absl::string_view path, absl::string_view authorization) {
         const absl::string_view token = BearerToken(authorization);
@@ -91,13 +91,13 @@ CallScreen Screen(std::optional<ProjectTokens> tokens, const Peers* peers) {
 
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const ReservedPort& port,
                                                             const ServePlan& plan,
-                                                            const RpcOffer& offer) {
+                                                            const RpcServices& services) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   const std::string address = port.endpoint().ToString();
   grpc::ServerBuilder builder;
-  builder.AddListeningPort(address,
-                           ScreeningCredentials(plan.tls, Screen(plan.tokens, offer.peers)));
+  builder.AddListeningPort(
+      address, AuthorizingCredentials(plan.tls, MakeAuthorizer(plan.tokens, services.peers)));
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxBufferedBytes));
   builder.SetMaxReceiveMessageSize(runtime::kMaxRpcBytes);
   // By default, two servers on one port would each get some of its connections.
@@ -110,9 +110,9 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const ReservedPort& 
   builder.experimental().SetInterceptorCreators(std::move(meters));
 
   std::unique_ptr<RpcServer> rpc(new RpcServer);
-  for (grpc::Service* service : offer.for_peers) builder.RegisterService(service);
-  if (offer.backends.has_value()) {
-    rpc->public_services_.emplace(*offer.backends,
+  for (grpc::Service* service : services.for_peers) builder.RegisterService(service);
+  if (services.backends.has_value()) {
+    rpc->public_services_.emplace(*services.backends,
                                   plan.tokens ? TokenGate(*plan.tokens) : OpenGate(), builder);
   }
   rpc->server_ = builder.BuildAndStart();
@@ -140,7 +140,7 @@ void RpcServer::SetServing(bool serving) {
   health.SetServingStatus("parallax.v1.AuditService", serving);
 }
 
-void AdoptGrpcLog() {
+void RedirectGrpcLog() {
   gpr_set_log_function([](gpr_log_func_args* line) {
     base::Log(base::LogLevel::kWarning, line->message, {{"from", "grpc"}});
   });

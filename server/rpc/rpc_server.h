@@ -19,22 +19,22 @@ class Service;
 namespace parallax::server {
 
 // What a process offers over gRPC, besides health and reflection.
-struct RpcOffer {
+struct RpcServices {
   // Set for the public services.
   std::optional<ServiceBackends> backends;
-  // They check their callers themselves.
+  // Services for other processes of the cluster, which authenticate their own callers.
   std::vector<grpc::Service*> for_peers;
-  // If set, callers whom they would refuse are turned away before their request is read.
+  // If set, a call to those services without the secret is refused before its request is read.
   const Peers* peers = nullptr;
 };
 
 // A server process's gRPC port, with the TLS and the tokens of its plan.
 class RpcServer {
  public:
-  // What is offered must outlive the server. It starts out as not serving.
+  // The services must outlive the server. It starts out as not serving.
   static absl::StatusOr<std::unique_ptr<RpcServer>> Start(const ReservedPort& port,
                                                           const ServePlan& plan,
-                                                          const RpcOffer& offer);
+                                                          const RpcServices& services);
   // Gives open calls a moment to end, then cancels them and waits for their handlers.
   ~RpcServer();
 
@@ -48,8 +48,8 @@ class RpcServer {
   std::unique_ptr<grpc::Server> server_;
 };
 
-// From now on, gRPC's own complaints are lines of our log.
-void AdoptGrpcLog();
+// From now on, gRPC's own messages go to `base::Log`.
+void RedirectGrpcLog();
 
 }  // namespace parallax::server
 
