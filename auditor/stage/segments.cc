@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "base/metrics.h"
 #include "base/status_macros.h"
+#include "base/wire.h"
 
 namespace parallax::auditor {
 namespace {
