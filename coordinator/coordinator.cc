@@ -10,6 +10,7 @@
 #include "coordinator/project/project_crawls.h"
 #include "coordinator/site/site_scheduler.h"
 #include "parallax/internal/coordinator_store.pb.h"
+#include "runtime/facts/upgrade.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -52,6 +53,7 @@ class Coordinator final : public runtime::Stage {
       auto& result = arena.New<internal::Extracted>();
       RETURN_IF_ERROR(ParseInto(record.value, result));
       if (!result.has_lease()) return absl::InvalidArgumentError("a result without a lease");
+      runtime::Upgrade(result);
       sites_.Take(result, step);
       return absl::OkStatus();
     }

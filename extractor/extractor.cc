@@ -20,6 +20,8 @@
 #include "extractor/process/parser_process.h"
 #include "extractor/sitemap/sitemap.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/facts/fetch_error.h"
+#include "runtime/facts/upgrade.h"
 #include "runtime/stage/policy_upgrade.h"
 
 namespace parallax::extractor {
@@ -91,13 +93,13 @@ void FinishSitemap(const Job& job) {
     chunk.set_url(job.lease().url());
     if (chunk.has_outcome()) {
       chunk.mutable_outcome()->set_status_code(response.status_code());
-      if (response.has_error()) chunk.mutable_outcome()->set_fetch_error(response.error());
+      runtime::CopyFetchError(response, *chunk.mutable_outcome());
     }
     internal::Extracted extracted;
     *extracted.mutable_sitemap_chunk() = std::move(chunk);
     job.Send(std::move(extracted));
   };
-  if (!response.has_error() && response.status_code() / 100 == 2) {
+  if (!response.has_fetch_error() && response.status_code() / 100 == 2) {
     ReadSitemap(response.url(), job.body(), deliver);
   } else {
     internal::SitemapChunk chunk;
@@ -137,6 +139,7 @@ class Extractor final : public runtime::Worker {
       return absl::InvalidArgumentError("the record is not a RawResponse");
     }
     runtime::UpgradePolicy(*job->raw.mutable_request()->mutable_policy());
+    runtime::Upgrade(job->raw);
     const internal::TaskKind kind = job->lease().kind();
     if (kind != internal::TASK_KIND_PAGE && kind != internal::TASK_KIND_SITEMAP) {
       return absl::InvalidArgumentError("the response is neither a page nor a sitemap");

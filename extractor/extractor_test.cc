@@ -206,9 +206,10 @@ TEST_F(ExtractorTest, ObservesHeadersAndStoresTheBodyButNoCookie) {
 TEST_F(ExtractorTest, AFetchErrorEndsAPageOrASitemap) {
   internal::RawResponse raw = Response("");
   raw.mutable_response()->Clear();
-  raw.mutable_response()->set_error("timeout");
+  raw.mutable_response()->set_fetch_error("timeout");
   const internal::ExtractedPage page = Extract(raw).page();
   EXPECT_EQ(page.observation().fetch_error(), "timeout");
+  EXPECT_EQ(page.observation().fetch_error_kind(), v1::FETCH_ERROR_KIND_TIMEOUT);
   EXPECT_TRUE(page.observation().has_security_headers() && !page.has_stored());
   raw.mutable_request()->mutable_lease()->set_kind(internal::TASK_KIND_SITEMAP);
   EXPECT_EQ(Extract(raw).sitemap_chunk().outcome().fetch_error(), "timeout");

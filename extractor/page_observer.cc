@@ -14,6 +14,8 @@
 #include "extractor/facts/response_headers.h"
 #include "extractor/process/parser_pool.h"
 #include "extractor/size_limit.h"
+#include "runtime/facts/facts_version.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/encoding/charset.h"
 #include "web/http/media_type.h"
 #include "web/url/url.h"
@@ -25,6 +27,7 @@ using LinkList = google::protobuf::RepeatedPtrField<v1::Link>;
 
 void ObserveResponse(const internal::RawResponse& raw, v1::PageObservation& seen) {
   const internal::Policy& policy = raw.request().policy();
+  seen.set_facts_version(runtime::kCurrentFacts);
   seen.set_crawl_id(policy.crawl_id());
   seen.set_project_id(policy.project_id());
   seen.set_site_id(raw.request().lease().site_id());
@@ -41,7 +44,7 @@ void ObserveResponse(const internal::RawResponse& raw, v1::PageObservation& seen
   seen.set_truncated(response.truncated());
   seen.set_transfer_bytes(response.transfer_bytes());
   seen.set_bot_challenge(response.bot_challenge());
-  if (response.has_error()) seen.set_fetch_error(response.error());
+  runtime::CopyFetchError(response, seen);
   ObserveHeaders(response, seen);
 
   seen.set_retrieval(raw.retrieval() == v1::RETRIEVAL_UNSPECIFIED ? v1::RETRIEVAL_FETCHED

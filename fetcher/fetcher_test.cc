@@ -22,10 +22,8 @@
 namespace parallax::fetcher {
 namespace {
 
-using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
-using ::testing::StartsWith;
 using Reply = HttpFixture::Reply;
 using Request = HttpFixture::Request;
 
@@ -99,14 +97,14 @@ TEST_F(Fetching, AHeldHostDoesNotHoldOneThatRedirectsToIt) {
   other.Serve("/", {.status = 503, .headers = {{"Retry-After", "600"}}});
   site_.Serve("/out", Redirect(other.Url("/")));
   EXPECT_FALSE(Page(site_.Url("/out")).pacing().has_not_before());
-  EXPECT_THAT(Get("/out").error(), StartsWith("internal"));
+  EXPECT_EQ(Get("/out").fetch_error_kind(), v1::FETCH_ERROR_KIND_INTERNAL);
 }
 
 TEST_F(Fetching, RobotsTxtGatesEveryHop) {
   site_.Serve("/robots.txt", {.body = "User-agent: *\nDisallow: /cart\n"});
   site_.Serve("/go", Redirect("/cart/1"));
   const internal::RawResponse raw = Page(site_.Url("/go"));
-  EXPECT_EQ(raw.response().error(), "blocked-by-robots: Disallow: /cart");
+  EXPECT_EQ(raw.response().fetch_error(), "blocked-by-robots: Disallow: /cart");
   EXPECT_EQ(raw.response().url(), site_.Url("/cart/1"));
   EXPECT_THAT(raw.response().redirect_chain(), SizeIs(1));
   EXPECT_EQ(raw.access_by_agent().at("Googlebot"), v1::ACCESS_BLOCKED);
@@ -117,7 +115,8 @@ TEST_F(Fetching, RobotsTxtGatesEveryHop) {
 
 TEST_F(Fetching, UnreachableRobotsTxtIsAskedAgainByTheNextAttempt) {
   site_.Serve("/robots.txt", {.status = 500});
-  EXPECT_EQ(Get("/").error(), "robots-unreachable: " + site_.Url("/robots.txt") + ": HTTP 500");
+  EXPECT_EQ(Get("/").fetch_error(),
+            "robots-unreachable: " + site_.Url("/robots.txt") + ": HTTP 500");
   site_.Serve("/robots.txt", {.status = 403});
   EXPECT_EQ(Page(site_.Url("/")).unreachable_robots_txt().status_code(), 500);
   internal::FetchRequest retry = Task(site_.Url("/"));
@@ -137,7 +136,7 @@ TEST_F(Fetching, RedirectsEndInALoopErrorOrAtABadLocation) {
   site_.Serve("/loop", Redirect("/loop"));
   site_.Serve("/mail", Redirect("mailto:a@shop.example"));
   site_.Serve("/latin", Redirect("/caf\xe9"));
-  EXPECT_THAT(Get("/loop").error(), StartsWith("redirect-loop"));
+  EXPECT_EQ(Get("/loop").fetch_error_kind(), v1::FETCH_ERROR_KIND_REDIRECT_LOOP);
   EXPECT_THAT(site_.Asked("/loop"), SizeIs(11));
   EXPECT_EQ(Get("/mail").status_code(), 302);
   EXPECT_EQ(Get("/latin").url(), site_.Url("/caf%E9"));
@@ -160,7 +159,7 @@ TEST_F(Fetching, BrokenTransfersEndAsErrorsOrTruncation) {
   site_.Serve("/endless", {.raw = ok + "\r\n", .endless = std::string(1 << 20, 'x')});
   site_.Serve("/trickle", {.wait = absl::Milliseconds(20), .raw = ok + "\r\n", .endless = "x"});
   for (const char* path : {"/cut", "/noise", "/headers"}) {
-    EXPECT_THAT(Get(path).error(), StartsWith("protocol")) << path;
+    EXPECT_EQ(Get(path).fetch_error_kind(), v1::FETCH_ERROR_KIND_PROTOCOL) << path;
   }
   const internal::HttpResponse endless = Get("/endless");
   EXPECT_TRUE(endless.truncated() && endless.body_is_stored());
@@ -168,7 +167,7 @@ TEST_F(Fetching, BrokenTransfersEndAsErrorsOrTruncation) {
   EXPECT_EQ(bodies_->Get(runtime::BodyKey("project", "site", endless.content_hash()))->size(),
             16 << 20);
   *policy_.mutable_options()->mutable_timeout() = base::ToProto(absl::Milliseconds(200));
-  EXPECT_THAT(Get("/trickle").error(), StartsWith("timeout"));
+  EXPECT_EQ(Get("/trickle").fetch_error_kind(), v1::FETCH_ERROR_KIND_TIMEOUT);
 }
 
 TEST_F(Fetching, EarlyHintsAndTrailersAreNotHeaders) {
@@ -183,7 +182,8 @@ TEST_F(Fetching, EarlyHintsAndTrailersAreNotHeaders) {
 
 TEST_F(Fetching, AFailedHandshakeIsATlsError) {
   policy_.mutable_options()->set_ignore_robots(true);
-  EXPECT_THAT(Page("https" + site_.Url("/").substr(4)).response().error(), StartsWith("tls"));
+  EXPECT_EQ(Page("https" + site_.Url("/").substr(4)).response().fetch_error_kind(),
+            v1::FETCH_ERROR_KIND_TLS);
 }
 
 TEST_F(Fetching, ABodyThatCannotBeStoredGoesBackToTheCoordinator) {
@@ -229,18 +229,19 @@ TEST_F(Fetching, ProbeConfirmsAFailureWithoutDownloading) {
   EXPECT_THAT(site_.Asked("/fine"), SizeIs(1));
   const internal::Probe lost = Direct(Task(UnresolvableUrl(), kProbe)).probe();
   EXPECT_TRUE(lost.no_such_host());
-  EXPECT_THAT(lost.error(), StartsWith("dns"));
+  EXPECT_EQ(lost.fetch_error_kind(), v1::FETCH_ERROR_KIND_DNS);
 }
 
 TEST_F(Fetching, OnlyTheSeedsAddressesAreOpen) {
   HttpFixture inner("127.0.0.2");
   site_.Serve("/hop", Redirect(inner.Url("/")));
   options_.seed_hosts = {"localhost"};
-  EXPECT_THAT(Get("/hop").error(), StartsWith("blocked-address"));
+  EXPECT_EQ(Get("/hop").fetch_error_kind(), v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS);
   EXPECT_THAT(site_.Asked("/hop"), SizeIs(1));
   const std::string port = absl::StrCat(":", inner.port(), "/");
   for (const char* host : {"http://[::ffff:127.0.0.2]", "http://2130706434"}) {
-    EXPECT_THAT(Resource(host + port).response().error(), StartsWith("blocked-address"));
+    EXPECT_EQ(Resource(host + port).response().fetch_error_kind(),
+              v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS);
   }
   EXPECT_EQ(inner.connections(), 0);
   EXPECT_EQ(Page(absl::StrCat("http://localhost:", site_.port(), "/")).response().status_code(),
@@ -253,7 +254,8 @@ TEST_F(Fetching, AProxyIsUsedAndTheGuardStillJudgesTheTarget) {
   proxy.Serve(site_.Url("/"), {.body = "by proxy"});
   setenv("http_proxy", proxy.Url().c_str(), 1);
   EXPECT_EQ(Get("/").body(), "by proxy");
-  EXPECT_THAT(Page(inner.Url("/")).response().error(), StartsWith("blocked-address"));
+  EXPECT_EQ(Page(inner.Url("/")).response().fetch_error_kind(),
+            v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS);
   EXPECT_THAT(proxy.Asked(inner.Url("/robots.txt")), IsEmpty());
   unsetenv("http_proxy");
 }
@@ -368,7 +370,8 @@ TEST_F(Fetching, ResourcesKeepTheirMethodAndObeyRobotsTxt) {
   EXPECT_TRUE(answer.blocked_for_googlebot());
   const Request seen = site_.Asked("/api").at(0);
   EXPECT_EQ(seen.method + seen.body + seen.Header("x-injected"), "PATCH{}");
-  EXPECT_THAT(Resource(site_.Url("/private")).response().error(), HasSubstr("blocked-by-robots"));
+  EXPECT_EQ(Resource(site_.Url("/private")).response().fetch_error_kind(),
+            v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS);
 }
 
 TEST_F(Fetching, CancellingAResourceFreesItsSlot) {

@@ -24,7 +24,9 @@ Verdicts Page(const std::string& fields, const std::string& path = "/page") {
 }
 
 std::string Status(int code) { return absl::StrCat("status_code: ", code, " "); }
-std::string Error(const std::string& text) { return Status(0) + "fetch_error: \"" + text + "\" "; }
+std::string Error(const std::string& kind) {
+  return Status(0) + "fetch_error: 'why' fetch_error_kind: FETCH_ERROR_KIND_" + kind + " ";
+}
 std::string Tagged(const std::string& rules) { return "x_robots_tag_lines: '" + rules + "' "; }
 
 std::string Allowed(const std::string& token) {
@@ -90,15 +92,15 @@ TEST(Indexability, ServerErrorsAreTheSitesOwn) {
   const std::string abroad = Via({"https://shop.example/out", "https://other.example/"});
   ExpectOutcomes("http-server-error",
                  {{"5xx", Page(Status(503)), "error"},
-                  {"network", Page(Error("timeout: 30s")), "error"},
-                  {"network after a redirect", Page(Error("connect") + Hops(1)), "error"},
+                  {"network", Page(Error("TIMEOUT")), "error"},
+                  {"network after a redirect", Page(Error("CONNECT") + Hops(1)), "error"},
                   {"last try worked", Page(Status(200)), kPasses},
                   {"broken redirect", Page(Status(500) + Hops(1)), kPasses},
-                  {"loop", Page(Error("redirect-loop") + Hops(10)), kPasses},
-                  {"another site", Page(Error("dns") + abroad), kPasses},
-                  {"our fault", Page(Error("internal: three leases were lost")), kUnjudged},
-                  {"our guard", Page(Error("blocked-address")), kUnjudged},
-                  {"no robots.txt", Page(Error("robots-unreachable: HTTP 500")), kUnjudged},
+                  {"loop", Page(Error("REDIRECT_LOOP") + Hops(10)), kPasses},
+                  {"another site", Page(Error("DNS") + abroad), kPasses},
+                  {"our fault", Page(Error("INTERNAL")), kUnjudged},
+                  {"our guard", Page(Error("BLOCKED_ADDRESS")), kUnjudged},
+                  {"no robots.txt", Page(Error("ROBOTS_UNREACHABLE")), kUnjudged},
                   {"challenge", Page(Status(503) + kChallenge), kUnjudged}});
 }
 
@@ -106,10 +108,16 @@ TEST(Indexability, RobotsTxtMustAnswer) {
   ExpectOutcomes("robots-txt-unreachable",
                  {{"5xx", RobotsFile(Status(500)), "error"},
                   {"429", RobotsFile(Status(429)), "error"},
-                  {"network", RobotsFile("error: 'tls: expired'"), "error"},
+                  {"network",
+                   RobotsFile("fetch_error: 'tls: expired' "
+                              "fetch_error_kind: FETCH_ERROR_KIND_TLS"),
+                   "error"},
                   {"404", RobotsFile(Status(404)), kPasses},
                   {"403", RobotsFile(Status(403)), kPasses},
-                  {"our guard", RobotsFile("error: 'blocked-address'"), kUnjudged}});
+                  {"our guard",
+                   RobotsFile("fetch_error: 'blocked-address' "
+                              "fetch_error_kind: FETCH_ERROR_KIND_BLOCKED_ADDRESS"),
+                   kUnjudged}});
   EXPECT_EQ(RobotsFile(Status(500)).found.at(0).finding.url(), "https://shop.example/robots.txt");
 }
 
@@ -132,7 +140,7 @@ TEST(Indexability, RobotsTxtMustBeReadWhole) {
 }
 
 TEST(Indexability, BlockedMeansBlockedForGooglebot) {
-  const std::string unfetched = Error("blocked-by-robots");
+  const std::string unfetched = Error("BLOCKED_BY_ROBOTS");
   ExpectOutcomes("robots-blocked-page",
                  {{"page", Page(Blocked("Googlebot") + unfetched), "notice"},
                   {"home page", Page(Blocked("Googlebot") + unfetched, "/"), "error"},
@@ -188,7 +196,7 @@ TEST(Indexability, GooglebotCutsOnlyMarkupAndCode) {
 }
 
 TEST(Redirects, LoopsAndChainsAreToldApart) {
-  const std::string loop = Hops(10) + Error("redirect-loop: no end within 10 hops");
+  const std::string loop = Hops(10) + Error("REDIRECT_LOOP");
   const std::string home = "https://shop.example/";
   ExpectOutcomes("redirect-loop",
                  {{"endless", Page(loop), "error"},
@@ -221,7 +229,7 @@ TEST(Redirects, MustEndInAPage) {
                   {"login", Page(Hops(1) + Status(401)), kPasses},
                   {"refused abroad", Page(abroad + Status(403)), kUnjudged},
                   {"rate limit", Page(Hops(1) + Status(429)), kUnjudged},
-                  {"unfetched", Page(Hops(1) + Error("blocked-by-robots")), kUnjudged}});
+                  {"unfetched", Page(Hops(1) + Error("BLOCKED_BY_ROBOTS")), kUnjudged}});
 }
 
 TEST(Redirects, MustStayOnHttps) {
@@ -271,14 +279,18 @@ TEST(AiAccess, ANamedGroupShouldRepeatTheWildcardRules) {
 }
 
 TEST(AiAccess, LlmsTxtIsAbsentOnlyWhenTheServerSaysSo) {
-  ExpectOutcomes("llms-txt-missing", {{"404", LlmsFile(Status(404)), "notice"},
-                                      {"410", LlmsFile(Status(410)), "notice"},
-                                      {"present", LlmsFile(Body("# Shop")), kPasses},
-                                      {"not checked", LlmsFile("error: 'blocked-by'"), kUnjudged},
-                                      {"401", LlmsFile(Status(401)), kUnjudged},
-                                      {"403", LlmsFile(Status(403)), kUnjudged},
-                                      {"429", LlmsFile(Status(429)), kUnjudged},
-                                      {"5xx", LlmsFile(Status(500)), kUnjudged}});
+  ExpectOutcomes("llms-txt-missing",
+                 {{"404", LlmsFile(Status(404)), "notice"},
+                  {"410", LlmsFile(Status(410)), "notice"},
+                  {"present", LlmsFile(Body("# Shop")), kPasses},
+                  {"not checked",
+                   LlmsFile("fetch_error: 'blocked-by-robots' "
+                            "fetch_error_kind: FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS"),
+                   kUnjudged},
+                  {"401", LlmsFile(Status(401)), kUnjudged},
+                  {"403", LlmsFile(Status(403)), kUnjudged},
+                  {"429", LlmsFile(Status(429)), kUnjudged},
+                  {"5xx", LlmsFile(Status(500)), kUnjudged}});
 }
 
 TEST(AiAccess, LlmsTxtIsMarkdownWithAHeading) {
@@ -299,7 +311,7 @@ TEST(SitemapFiles, DeclaredOnesMustBeReadable) {
   const std::string guessed = "guessed: true ";
   ExpectOutcomes("sitemap-unreadable",
                  {{"404", SitemapFile(Status(404)), "error"},
-                  {"network", SitemapFile(Error("dns")), "error"},
+                  {"network", SitemapFile(Error("DNS")), "error"},
                   {"HTML", SitemapFile(html), "error"},
                   {"syntax", SitemapFile(read + "parse_error: 'XML error'"), "error"},
                   {"relative URLs", SitemapFile(read + "invalid_url_count: 1"), "error"},
@@ -308,7 +320,7 @@ TEST(SitemapFiles, DeclaredOnesMustBeReadable) {
                   {"guessed, absent", SitemapFile(guessed + Status(404)), kPasses},
                   {"guessed, catch-all page", SitemapFile(guessed + html), kPasses},
                   {"rate limit", SitemapFile(Status(429)), kUnjudged},
-                  {"closed to us", SitemapFile(Error("blocked-by-robots")), kUnjudged}});
+                  {"closed to us", SitemapFile(Error("BLOCKED_BY_ROBOTS")), kUnjudged}});
 }
 
 TEST(SitemapFiles, EachHasItsOwnLimits) {

@@ -68,12 +68,18 @@ void AddLinkCases(Cases& c) {
   };
   c.Add("NotFound", probed("status_code: 404"), "https://b.example/");
   c.Add("Gone", probed("status_code: 410"), "https://b.example/");
-  c.Add("NoSuchHost", probed("error: 'dns' no_such_host: true"), "https://b.example/");
+  c.Add("NoSuchHost",
+        probed("fetch_error: 'dns' "
+               "fetch_error_kind: FETCH_ERROR_KIND_DNS no_such_host: true"),
+        "https://b.example/");
   c.Add("Alive", probed("status_code: 200"));
   for (const char* status : {"401", "403", "405", "429", "999"}) {
     c.Add(status, probed(absl::StrCat("status_code: ", status).c_str()), "?");
   }
-  c.Add("Timeout", probed("error: 'timeout'"), "?");
+  c.Add("Timeout",
+        probed("fetch_error: 'timeout' "
+               "fetch_error_kind: FETCH_ERROR_KIND_TIMEOUT"),
+        "?");
   c.Add("NotAskedFor", S().Page("/", "https://b.example/"), "?");
 
   c.Of("link-to-redirect");
@@ -130,10 +136,17 @@ void AddTargetCases(Cases& c) {
   c.Add("NotFound", to_b().Status("/b", 404), "/a");
   c.Add("ServerError", to_b().Status("/b", 503), "/a");
   c.Add("Noindex", to_b().Page("/b").Noindex(), "/a");
-  c.Add("Disallowed", to_b().Status("/b", 0).With("fetch_error: 'blocked-by-robots'").Blocked(),
+  c.Add("Disallowed",
+        to_b()
+            .Status("/b", 0)
+            .With("fetch_error: 'blocked-by-robots' "
+                  "fetch_error_kind: FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS")
+            .Blocked(),
         "/a");
   c.Add("Loop", to_b().Page("/b").Both(Canonical("/a")), "/a /b");
-  c.Add("RedirectLoop", to_b().Status("/c", 0).From("/b").With("fetch_error: 'redirect-loop'"),
+  c.Add("RedirectLoop",
+        to_b().Status("/c", 0).From("/b").With("fetch_error: 'redirect-loop' "
+                                               "fetch_error_kind: FETCH_ERROR_KIND_REDIRECT_LOOP"),
         "/a");
   c.Add("Redirected", to_b().Page("/c").From("/b"), "/a:warning");
   c.Add("Chain", to_b().Page("/b").Both(Canonical("/c")).Page("/c"), "/a:warning");

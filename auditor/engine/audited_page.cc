@@ -123,7 +123,7 @@ bool AuditedPage::WasCut(absl::string_view list) const {
 
 bool EndsOnSite(const v1::PageObservation& seen) {
   if (seen.redirect_chain().empty()) return true;
-  if (absl::StartsWith(seen.fetch_error(), "redirect-loop")) return false;
+  if (seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP) return false;
   const absl::string_view host = web::SiteHost(seen.url());
   if (host == web::SiteHost(seen.requested_url()) || seen.discovery() == v1::DISCOVERY_SEED)
     return true;

@@ -1,7 +1,6 @@
 #include "auditor/engine/conditions.h"
 
 #include <algorithm>
-#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -75,16 +74,10 @@ bool ShowsAllItHas(const AuditedPage& page, Reporter& report) {
   return IsWhole(page, "Pass", report);
 }
 
-bool IsNetworkFailure(absl::string_view fetch_error) {
-  constexpr std::array kKinds = {"dns", "connect", "tls", "timeout", "protocol"};
-  return std::ranges::any_of(kKinds,
-                             [&](const char* kind) { return absl::StartsWith(fetch_error, kind); });
-}
-
-absl::string_view WhyNotFetched(absl::string_view fetch_error) {
-  if (absl::StartsWith(fetch_error, "blocked-by-robots")) return "robots.txt forbade the request";
-  if (absl::StartsWith(fetch_error, "robots-unreachable")) return "robots.txt could not be read";
-  if (absl::StartsWith(fetch_error, "blocked-address")) return "the address is not public";
+absl::string_view WhyNotFetched(v1::FetchErrorKind kind) {
+  if (kind == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS) return "robots.txt forbade the request";
+  if (kind == v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE) return "robots.txt could not be read";
+  if (kind == v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS) return "the address is not public";
   return "Parallax could not make the request";
 }
 

@@ -32,10 +32,8 @@ bool NoRenderWasLost(const AuditedPage& page, Reporter& report);
 // whose scripts were never run.
 bool ShowsAllItHas(const AuditedPage& page, Reporter& report);
 
-// Whether a fetch error is the site's: a failure of DNS, connection, TLS, time or protocol.
-bool IsNetworkFailure(absl::string_view fetch_error);
-// Any other fetch error, as a reason for "not evaluated".
-absl::string_view WhyNotFetched(absl::string_view fetch_error);
+// A fetch error that is no network failure, as a reason for "not evaluated".
+absl::string_view WhyNotFetched(v1::FetchErrorKind kind);
 
 // Whether a body that should be a text file is an HTML page. Its type alone does not decide.
 bool IsPageInsteadOfFile(absl::string_view content_type, absl::string_view body);

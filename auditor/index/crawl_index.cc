@@ -116,7 +116,7 @@ void CrawlIndex::Add(const v1::PageObservation& seen) {
   const UrlId requested = names_.urls.NumberOf(seen.requested_url());
   const UrlId final_url = names_.urls.NumberOf(seen.url());
   const FinalAnswer answer = FinalAnswerOf(page);
-  const bool loops = absl::StartsWith(seen.fetch_error(), "redirect-loop");
+  const bool loops = seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
   const int first_hop = seen.redirect_chain().empty() ? 0 : seen.redirect_chain(0).status_code();
   urls.Edit(requested) = {.final_url = final_url,
                           .page = urls[requested].page,

@@ -8,6 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "auditor/index/text_numbers.h"
 #include "re2/re2.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
@@ -64,10 +65,9 @@ bool IsPartOfListing(const AuditedPage& page) {
 
 FinalAnswer FinalAnswerOf(const AuditedPage& page) {
   const v1::PageObservation& seen = page.seen;
-  const std::string& error = seen.fetch_error();
   return {.status = static_cast<uint16_t>(seen.status_code()),
           .challenged = seen.bot_challenge(),
-          .withheld = absl::StartsWith(error, "blocked-"),
+          .withheld = runtime::IsBlocked(seen.fetch_error_kind()),
           .disallowed = page.blocked_for_googlebot(),
           .noindex = page.noindex(),
           .on_site = EndsOnSite(seen)};

@@ -19,6 +19,7 @@
 #include "auditor/stage/site_audit.h"
 #include "base/status_macros.h"
 #include "parallax/internal/auditor_store.pb.h"
+#include "runtime/facts/upgrade.h"
 
 namespace parallax::auditor {
 namespace {
@@ -82,6 +83,7 @@ class AuditStage final : public runtime::Stage {
     if (!seen.ParseFromString(value)) {
       return absl::InvalidArgumentError("the observation does not parse");
     }
+    runtime::Upgrade(seen);
     const SiteCrawl id = {seen.project_id(), seen.crawl_id(), seen.site_id()};
     RETURN_IF_ERROR(CheckIds(id));
     Open(id, step).Add(seen, value);
@@ -93,6 +95,7 @@ class AuditStage final : public runtime::Stage {
     if (!event.ParseFromString(value) || event.event_case() == internal::SiteEvent::EVENT_NOT_SET) {
       return absl::InvalidArgumentError("the site event does not parse, or is of an unknown kind");
     }
+    runtime::Upgrade(event);
     const SiteCrawl id = {event.project_id(), event.crawl_id(), event.site_id()};
     RETURN_IF_ERROR(CheckIds(id));
     if (event.forget_crawl()) {

@@ -11,6 +11,7 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 #include "base/wire.h"
+#include "runtime/facts/upgrade.h"
 
 namespace parallax::auditor {
 namespace {
@@ -70,6 +71,7 @@ absl::Status StoredSegment::Read(const internal::SegmentEntry& entry, runtime::B
                                                       segment_.format_version(),
                                                       ", which needs a newer version of Parallax"));
   }
+  runtime::Upgrade(segment_);
   size_ = bytes.size();
   return absl::OkStatus();
 }

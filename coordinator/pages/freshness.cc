@@ -4,7 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
 #include "base/ids.h"
@@ -43,7 +42,7 @@ class Transition {
   PageUpdate Run() && {
     if (!page_.has_first_seen()) *page_.mutable_first_seen() = now_;
     *page_.mutable_last_seen() = now_;
-    const bool loops = absl::StartsWith(seen_.fetch_error(), "redirect-loop");
+    const bool loops = seen_.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
     const bool redirects = !seen_.redirect_chain().empty() && (loops || seen_.url() != page_.url());
     const int status = redirects ? seen_.redirect_chain(0).status_code() : seen_.status_code();
     if (status != 0) page_.set_status_code(status);
@@ -238,7 +237,7 @@ bool HasContent(const v1::PageObservation& seen) {
 }
 
 bool IsBlockedByRobots(const v1::PageObservation& seen) {
-  return absl::StartsWith(seen.fetch_error(), "blocked-by-robots");
+  return seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS;
 }
 
 std::string DescribeFailure(const v1::PageObservation& seen) {

@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "runtime/facts/fetch_error.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -26,9 +27,9 @@ v1::PageObservation Status(int status) {
   return seen;
 }
 
-v1::PageObservation Failure(const std::string& error) {
+v1::PageObservation Failure(v1::FetchErrorKind kind) {
   v1::PageObservation seen = Status(0);
-  seen.set_fetch_error(error);
+  runtime::SetFetchError({kind, "no answer"}, seen);
   return seen;
 }
 
@@ -171,7 +172,7 @@ TEST(Freshness, ServerErrorKeepsTheCurrentVersion) {
   history.See(Html("a"));
   const v1::Page before = history.page();
   EXPECT_EQ(history.See(Status(500)), kNone);
-  EXPECT_EQ(history.See(Failure("timeout")), kNone);
+  EXPECT_EQ(history.See(Failure(v1::FETCH_ERROR_KIND_TIMEOUT)), kNone);
   EXPECT_EQ(history.page().status_code(), 500);
   EXPECT_EQ(history.See(Status(403)), v1::CHANGE_TYPE_UNAVAILABLE);
   EXPECT_EQ(history.See(Status(403)), kNone);
@@ -205,11 +206,16 @@ TEST(Freshness, ReplayingTheChangesAloneGivesTheLivePagesAndTheirVersions) {
   for (int round = 0; round < 20'000; ++round) {
     const unsigned id = random() % 20;
     const std::string text = absl::StrCat(random() % 3);
-    const v1::PageObservation outcomes[] = {Html(text),         Html(text, "n"),
-                                            Status(404),        Status(410),
-                                            Redirect(),         Status(500),
-                                            Status(429),        Status(403),
-                                            Failure("timeout"), Failure("blocked-by-robots")};
+    const v1::PageObservation outcomes[] = {Html(text),
+                                            Html(text, "n"),
+                                            Status(404),
+                                            Status(410),
+                                            Redirect(),
+                                            Status(500),
+                                            Status(429),
+                                            Status(403),
+                                            Failure(v1::FETCH_ERROR_KIND_TIMEOUT),
+                                            Failure(v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS)};
     const size_t pick = random() % std::size(outcomes);
     if (pick < 2) true_text[id] = text;
     if (pick >= 2 && pick < 5) true_text.erase(id);

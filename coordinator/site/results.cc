@@ -1,19 +1,19 @@
 #include "coordinator/site/results.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/metrics.h"
 #include "coordinator/frontier/admission.h"
 #include "coordinator/site/publishing.h"
 #include "coordinator/site/site_files.h"
+#include "runtime/facts/facts_version.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/url/site_host.h"
 
 namespace parallax::coordinator {
@@ -36,16 +36,15 @@ void Count(absl::string_view what) {
 // What every kind of result says about its request.
 struct Reply {
   int status = 0;
-  absl::string_view error;
+  v1::FetchErrorKind error = v1::FETCH_ERROR_KIND_UNSPECIFIED;
   bool challenged = false;
 
   bool IsRefusal() const { return status == 429 || challenged; }
 
   bool IsWorthRetrying() const {
-    constexpr std::array kPassing = {
-        "dns", "connect", "tls", "timeout", "protocol", "robots-unreachable", "internal"};
-    return status == 429 || status / 100 == 5 ||
-           std::ranges::any_of(kPassing, [&](auto kind) { return absl::StartsWith(error, kind); });
+    return status == 429 || status / 100 == 5 || runtime::IsNetworkFailure(error) ||
+           error == v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE ||
+           error == v1::FETCH_ERROR_KIND_INTERNAL;
   }
 };
 
@@ -53,18 +52,18 @@ Reply ReplyOf(const Extracted& result) {
   switch (result.result_case()) {
     case Extracted::kPage: {
       const v1::PageObservation& seen = result.page().observation();
-      return {seen.status_code(), seen.fetch_error(), seen.bot_challenge()};
+      return {seen.status_code(), seen.fetch_error_kind(), seen.bot_challenge()};
     }
     case Extracted::kOriginFiles: {
       const internal::SiteFile& file = result.origin_files().robots_txt();
-      return {file.status_code(), file.error()};
+      return {file.status_code(), file.fetch_error_kind()};
     }
     case Extracted::kSitemapChunk: {
       const internal::SitemapOutcome& outcome = result.sitemap_chunk().outcome();
-      return {outcome.status_code(), outcome.fetch_error()};
+      return {outcome.status_code(), outcome.fetch_error_kind()};
     }
     case Extracted::kProbe:
-      return {result.probe().status_code(), result.probe().error()};
+      return {result.probe().status_code(), result.probe().fetch_error_kind()};
     default:
       return {};
   }
@@ -102,13 +101,15 @@ void Conclude(Extracted& result, const Task& task, Site& site, runtime::Step& st
 }
 
 // Concludes a task to which no worker gave a result.
-void GiveUp(const Task& task, const std::string& error, Site& site, runtime::Step& step) {
+void GiveUp(const Task& task, std::string cause, Site& site, runtime::Step& step) {
+  const runtime::FetchError error = {v1::FETCH_ERROR_KIND_INTERNAL, std::move(cause)};
   Extracted result;
   if (task.kind() == internal::TASK_KIND_PAGE) {
     v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
     seen.set_url(task.url());
     *seen.mutable_observed_at() = base::ToProto(step.now());
-    seen.set_fetch_error(error);
+    seen.set_facts_version(runtime::kCurrentFacts);
+    runtime::SetFetchError(error, seen);
     seen.set_retrieval(v1::RETRIEVAL_FETCHED);
     seen.set_render_status(v1::RENDER_STATUS_NOT_NEEDED);
     seen.mutable_security_headers();
@@ -116,10 +117,10 @@ void GiveUp(const Task& task, const std::string& error, Site& site, runtime::Ste
     *result.mutable_origin_files() = UnreadOriginFiles(task.url(), error);
   } else if (task.kind() == internal::TASK_KIND_SITEMAP) {
     result.mutable_sitemap_chunk()->set_url(task.url());
-    result.mutable_sitemap_chunk()->mutable_outcome()->set_fetch_error(error);
+    runtime::SetFetchError(error, *result.mutable_sitemap_chunk()->mutable_outcome());
   } else {
     result.mutable_probe()->set_url(task.url());
-    result.mutable_probe()->set_error(error);
+    runtime::SetFetchError(error, *result.mutable_probe());
   }
   Conclude(result, task, site, step);
 }
@@ -143,7 +144,7 @@ void TakeResult(Extracted& result, Site& site, runtime::Step& step) {
   const absl::Time not_before = base::FromProto(result.pacing().not_before());
   if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kProbePatience) {
     site.frontier.Settle(result.lease().key(), *task, step);
-    return GiveUp(*task, "internal: the host asks for a long wait", site, step);
+    return GiveUp(*task, "the host asks for a long wait", site, step);
   }
   site.frontier.Pace(result.lease(), result.pacing(), reply.IsRefusal() && CameFromOwnSite(result),
                      step);
@@ -182,7 +183,7 @@ void ReclaimLeases(Site& site, runtime::Step& step) {
     if (task.lost_leases() < kMaxLostLeases) {
       site.frontier.Add(task, step);
     } else {
-      GiveUp(task, "internal: three leases were lost", site, step);
+      GiveUp(task, "three leases were lost", site, step);
     }
   }
 }

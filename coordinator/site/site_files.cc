@@ -50,7 +50,7 @@ void WantSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Ste
   const absl::StatusOr<web::Url> base = web::Url::Parse(files.origin());
   // While robots.txt cannot be read, nothing may be fetched.
   const bool unreachable =
-      file.has_error() || file.status_code() == 429 || file.status_code() >= 500;
+      file.has_fetch_error() || file.status_code() == 429 || file.status_code() >= 500;
   if (!base.ok() || (unreachable && !site.options().ignore_robots())) return;
   bool declared = false;
   if (file.status_code() / 100 == 2) {
@@ -79,18 +79,19 @@ void WantOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::S
   const v1::PageObservation& seen = page.observation();
   if (!page.has_unreachable_robots_txt()) return WantOriginFiles(seen.url(), site, step);
   if (!IsNewTask(internal::TASK_KIND_ORIGIN, web::OriginOf(seen.url()) + "/", site, step)) return;
-  internal::OriginFiles files = UnreadOriginFiles(seen.url(), seen.fetch_error());
+  internal::OriginFiles files = UnreadOriginFiles(seen.url(), {});
+  runtime::CopyFetchError(seen, *files.mutable_llms_txt());
   *files.mutable_robots_txt() = page.unreachable_robots_txt();
   TakeOriginFiles(std::move(files), site, step);
 }
 
-internal::OriginFiles UnreadOriginFiles(absl::string_view href, absl::string_view error) {
+internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::FetchError& error) {
   internal::OriginFiles files;
   files.set_origin(web::OriginOf(href));
   files.mutable_robots_txt()->set_url(files.origin() + "/robots.txt");
-  files.mutable_robots_txt()->set_error(std::string(error));
+  runtime::SetFetchError(error, *files.mutable_robots_txt());
   files.mutable_llms_txt()->set_url(files.origin() + "/llms.txt");
-  files.mutable_llms_txt()->set_error(std::string(error));
+  runtime::SetFetchError(error, *files.mutable_llms_txt());
   return files;
 }
 

@@ -3,6 +3,7 @@
 
 #include "absl/strings/string_view.h"
 #include "coordinator/site/site.h"
+#include "runtime/facts/fetch_error.h"
 #include "runtime/stage/stage.h"
 
 namespace parallax::coordinator {
@@ -25,7 +26,7 @@ void WantProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step
 void TakeOriginFiles(internal::OriginFiles files, Site& site, runtime::Step& step);
 
 // The files of an origin that could not be asked for them.
-internal::OriginFiles UnreadOriginFiles(absl::string_view href, absl::string_view error);
+internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::FetchError& error);
 
 // Notes the listed pages for later, queues the listed sitemaps, and tells the auditor.
 void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, runtime::Step& step);

@@ -5,7 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
@@ -39,7 +38,7 @@ void CountInBin(uint32_t value, absl::Span<const BinBound> bounds, Bins& bins) {
 }
 
 std::string FinalStatus(const v1::PageObservation& seen) {
-  if (absl::StartsWith(seen.fetch_error(), "blocked-by-robots")) return "blocked";
+  if (seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS) return "blocked";
   return seen.status_code() == 0 ? "failed" : absl::StrCat(seen.status_code());
 }
 

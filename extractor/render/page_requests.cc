@@ -234,7 +234,7 @@ absl::Status PageRequests::Finish(const Pending& pending,
   const bool cacheable = !note && (pending.kind == v1::RESOURCE_KIND_SCRIPT ||
                                    pending.kind == v1::RESOURCE_KIND_STYLESHEET);
   if (note && pending.awaited) Note(*std::move(note));
-  if (answer.lost_to_us() || response.has_error() || response.status_code() < 200) {
+  if (answer.lost_to_us() || response.has_fetch_error() || response.status_code() < 200) {
     FailRequest(session_, pending.id, "Failed");
     return absl::OkStatus();
   }

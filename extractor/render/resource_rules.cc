@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/text/utf8.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/http/http_token.h"
 #include "web/url/site_host.h"
 
@@ -82,7 +83,7 @@ std::optional<v1::Resource> ResourceOfNote(absl::string_view url, v1::ResourceKi
                                            absl::string_view page_url) {
   if (answer.lost_to_us()) return std::nullopt;
   const internal::HttpResponse& response = answer.response();
-  const bool failed = response.has_error() || response.status_code() >= 400;
+  const bool failed = response.has_fetch_error() || response.status_code() >= 400;
   const bool insecure = absl::StartsWith(page_url, "https:") && absl::StartsWith(url, "http:");
   if (!failed && !insecure && !answer.blocked_for_googlebot() &&
       response.body().size() <= kLargeBodyBytes) {
@@ -92,7 +93,7 @@ std::optional<v1::Resource> ResourceOfNote(absl::string_view url, v1::ResourceKi
   resource.set_url(std::string(base::TruncateUtf8(base::RepairUtf8(url), kMaxUrlBytes)));
   resource.set_kind(kind);
   resource.set_status_code(response.status_code());
-  if (response.has_error()) resource.set_fetch_error(response.error());
+  runtime::CopyFetchError(response, resource);
   resource.set_blocked_for_googlebot(answer.blocked_for_googlebot());
   resource.set_body_bytes(response.body().size());
   return resource;

@@ -14,6 +14,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "fetcher/http/response_reader.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/http/http_token.h"
 
 namespace parallax::fetcher {
@@ -40,29 +41,29 @@ bool IsSendable(const internal::Header& header) {
          header.value().find_first_of("\r\n\0", 0, 3) == std::string::npos;
 }
 
-absl::string_view KindOf(CURLcode code) {
+v1::FetchErrorKind KindOf(CURLcode code) {
   switch (code) {
     case CURLE_COULDNT_RESOLVE_HOST:
-      return "dns";
+      return v1::FETCH_ERROR_KIND_DNS;
     case CURLE_COULDNT_RESOLVE_PROXY:
     case CURLE_COULDNT_CONNECT:
     case CURLE_PROXY:
     case CURLE_SEND_ERROR:
     case CURLE_RECV_ERROR:
-      return "connect";
+      return v1::FETCH_ERROR_KIND_CONNECT;
     case CURLE_SSL_CONNECT_ERROR:
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CERTPROBLEM:
     case CURLE_SSL_CIPHER:
     case CURLE_SSL_CACERT_BADFILE:
     case CURLE_SSL_ISSUER_ERROR:
-      return "tls";
+      return v1::FETCH_ERROR_KIND_TLS;
     case CURLE_OPERATION_TIMEDOUT:
-      return "timeout";
+      return v1::FETCH_ERROR_KIND_TIMEOUT;
     case CURLE_FAILED_INIT:
-      return "internal";
+      return v1::FETCH_ERROR_KIND_INTERNAL;
     default:
-      return "protocol";
+      return v1::FETCH_ERROR_KIND_PROTOCOL;
   }
 }
 
@@ -232,11 +233,11 @@ class HttpClient::Transfer {
     return false;
   }
 
-  std::optional<std::string> ErrorOf(CURLcode code) const {
+  std::optional<runtime::FetchError> ErrorOf(CURLcode code) const {
     if (code == CURLE_OK) return std::nullopt;
     if (refused_) return BlockedAddressError(*refused_);
     const char* detail = error_text_[0] != '\0' ? error_text_.data() : curl_easy_strerror(code);
-    return absl::StrCat(KindOf(code), ": ", absl::StripAsciiWhitespace(detail));
+    return runtime::FetchError{KindOf(code), std::string(absl::StripAsciiWhitespace(detail))};
   }
 
   Session& session_;
@@ -259,7 +260,7 @@ HttpClient::~HttpClient() = default;
 Async<internal::HttpResponse> HttpClient::Send(const web::Url& url, const HttpRequest& request,
                                                const Route& route) {
   if (!web::IsHttpToken(request.method))
-    co_return FailedResponse("protocol: the method is not valid");
+    co_return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the method is not valid"});
   Transfer transfer(*session_, url, request, route);
   co_return co_await transfer.Response();
 }

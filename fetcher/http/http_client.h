@@ -42,7 +42,7 @@ class HttpClient {
   HttpClient(EventLoop& loop, const AddressGuard& guard);
   ~HttpClient();
 
-  // Sets the response's status, headers, version, body and sizes, or else its `error`.
+  // Sets the response's status, headers, version, body and sizes, or else its fetch error.
   Async<internal::HttpResponse> Send(const web::Url& url, const HttpRequest& request,
                                      const Route& route);
 

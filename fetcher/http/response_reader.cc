@@ -73,12 +73,15 @@ bool ResponseReader::ReadBody(absl::string_view bytes) {
   return false;
 }
 
-internal::HttpResponse ResponseReader::Finish(const std::optional<std::string>& error) && {
-  if (header_bytes_ > kMaxHeaderBytes) return FailedResponse("protocol: headers exceed 256 KiB");
-  if (!body_) return FailedResponse(error.value_or("protocol: the headers were cut off"));
+internal::HttpResponse ResponseReader::Finish(const std::optional<runtime::FetchError>& error) && {
+  if (header_bytes_ > kMaxHeaderBytes)
+    return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "headers exceed 256 KiB"});
+  if (!body_ && error) return FailedResponse(*error);
+  if (!body_) return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the headers were cut off"});
   BodyDecoder::Body body = std::move(*body_).Finish();
   if (!satisfied_) {
-    if (body.corrupt) return FailedResponse("protocol: the compressed body is corrupt");
+    if (body.corrupt)
+      return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the compressed body is corrupt"});
     if (error && !stopped_by_us_) return FailedResponse(*error);
   }
   response_.set_body(std::move(body.bytes));
@@ -86,9 +89,9 @@ internal::HttpResponse ResponseReader::Finish(const std::optional<std::string>& 
   return std::move(response_);
 }
 
-internal::HttpResponse FailedResponse(absl::string_view error) {
+internal::HttpResponse FailedResponse(const runtime::FetchError& error) {
   internal::HttpResponse response;
-  response.set_error(base::RepairUtf8(error));
+  runtime::SetFetchError(error, response);
   return response;
 }
 

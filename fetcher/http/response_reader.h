@@ -8,6 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "fetcher/http/body_decoder.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/facts/fetch_error.h"
 
 namespace parallax::fetcher {
 
@@ -22,9 +23,9 @@ class ResponseReader {
   bool ReadHeaderLine(absl::string_view line);
   bool ReadBody(absl::string_view bytes);
 
-  // `error` is the fetch error that ended the transfer, if any. It is overlooked when all that was
+  // `error` is the fetch error that ended the transfer, if any. It is ignored if all that was
   // wanted had arrived.
-  internal::HttpResponse Finish(const std::optional<std::string>& error) &&;
+  internal::HttpResponse Finish(const std::optional<runtime::FetchError>& error) &&;
 
  private:
   void ReadStatusLine(absl::string_view line);
@@ -35,13 +36,13 @@ class ResponseReader {
   size_t header_bytes_ = 0;
   // Set once the final response's headers have ended.
   std::optional<BodyDecoder> body_;
-  // The headers are all that matters.
+  // The body does not matter, so neither does an error while it is read.
   bool satisfied_ = false;
   bool stopped_by_us_ = false;
 };
 
 // A response that is only a fetch error.
-internal::HttpResponse FailedResponse(absl::string_view error);
+internal::HttpResponse FailedResponse(const runtime::FetchError& error);
 
 }  // namespace parallax::fetcher
 

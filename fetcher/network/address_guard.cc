@@ -66,15 +66,16 @@ void AddressGuard::Learn(absl::string_view host, const std::vector<web::IpAddres
   }
 }
 
-std::string BlockedAddressError(const web::IpAddress& address) {
-  return absl::StrCat("blocked-address: ", address.ToString(),
-                      " is not a public address; --allow-network opens it");
+runtime::FetchError BlockedAddressError(const web::IpAddress& address) {
+  return {v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS,
+          absl::StrCat(address.ToString(), " is not a public address; --allow-network opens it")};
 }
 
-std::string BlockedNameError(absl::string_view host) {
-  return absl::StrCat("blocked-address: ", host,
-                      " is not a public name and does not resolve here, so the proxy is not asked "
-                      "for it; --allow-network 0.0.0.0/0 opens it");
+runtime::FetchError BlockedNameError(absl::string_view host) {
+  return {v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS,
+          absl::StrCat(host,
+                       " is not a public name and does not resolve here, so the proxy is not asked "
+                       "for it; --allow-network 0.0.0.0/0 opens it")};
 }
 
 }  // namespace parallax::fetcher

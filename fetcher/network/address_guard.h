@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/url/address.h"
 
 namespace parallax::fetcher {
@@ -38,9 +39,9 @@ class AddressGuard {
 };
 
 // The fetch error for an address that the guard refuses.
-std::string BlockedAddressError(const web::IpAddress& address);
+runtime::FetchError BlockedAddressError(const web::IpAddress& address);
 // The same for a name.
-std::string BlockedNameError(absl::string_view host);
+runtime::FetchError BlockedNameError(absl::string_view host);
 
 }  // namespace parallax::fetcher
 

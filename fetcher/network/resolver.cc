@@ -24,14 +24,17 @@ constexpr absl::Duration kAnswerLifetime = absl::Minutes(1);
 constexpr absl::Duration kFailureLifetime = absl::Milliseconds(200);
 constexpr size_t kMaxSeedLookUps = 32;
 
+runtime::FetchError DnsError(absl::string_view host, absl::string_view cause) {
+  return {v1::FETCH_ERROR_KIND_DNS, absl::StrCat(host, ": ", cause)};
+}
+
 Resolution AskSystem(const std::string& host) {
   // RFC 6761 gives all of these names to the loopback interface.
   const char* name = absl::EndsWith(host, ".localhost") ? "localhost" : host.c_str();
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
   addrinfo* list = nullptr;
   if (const int failure = getaddrinfo(name, nullptr, &hints, &list); failure != 0) {
-    return {.error = absl::StrCat("dns: ", host, ": ", gai_strerror(failure)),
-            .no_such_host = failure == EAI_NONAME};
+    return {.error = DnsError(host, gai_strerror(failure)), .no_such_host = failure == EAI_NONAME};
   }
   Resolution resolution;
   for (const addrinfo* entry = list; entry != nullptr; entry = entry->ai_next) {
@@ -42,7 +45,7 @@ Resolution AskSystem(const std::string& host) {
       resolution.addresses.push_back(*address);
   }
   freeaddrinfo(list);
-  if (resolution.addresses.empty()) resolution.error = absl::StrCat("dns: ", host, ": no address");
+  if (resolution.addresses.empty()) resolution.error = DnsError(host, "no address");
   return resolution;
 }
 
@@ -64,10 +67,7 @@ Async<Resolution> Resolver::Resolve(absl::string_view host, absl::Time deadline)
   }
   const web::IpAddress first = resolution.addresses.front();
   std::erase_if(resolution.addresses, refused);
-  if (resolution.addresses.empty()) {
-    resolution.blocked = true;
-    resolution.error = BlockedAddressError(first);
-  }
+  if (resolution.addresses.empty()) resolution.error = BlockedAddressError(first);
   co_return resolution;
 }
 
@@ -87,11 +87,12 @@ Async<Resolution> Resolver::LookUp(absl::string_view host, absl::Time deadline) 
   std::optional<Resolution> answer = co_await RunElsewhere<Resolution>(
       loop_, OnOwnThread, [name = std::string(host)] { return AskSystem(name); }, deadline);
   Resolution resolution =
-      std::move(answer).value_or(Resolution{.error = absl::StrCat("dns: ", host, ": timed out")});
+      std::move(answer).value_or(Resolution{.error = DnsError(host, "timed out")});
   guard_.Learn(host, resolution.addresses);
-  const absl::Duration lifetime = resolution.error.empty() ? kAnswerLifetime : kFailureLifetime;
-  answers_.Put(host, std::make_shared<Answer>(Answer{resolution, absl::Now() + lifetime}),
-               resolution.addresses.size() * sizeof(web::IpAddress) + resolution.error.size());
+  const absl::Duration lifetime = resolution.addresses.empty() ? kFailureLifetime : kAnswerLifetime;
+  answers_.Put(
+      host, std::make_shared<Answer>(Answer{resolution, absl::Now() + lifetime}),
+      resolution.addresses.size() * sizeof(web::IpAddress) + resolution.error.message.size());
   co_return resolution;
 }
 

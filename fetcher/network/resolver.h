@@ -11,16 +11,15 @@
 #include "fetcher/loop/event_loop.h"
 #include "fetcher/loop/shared_cache.h"
 #include "fetcher/network/address_guard.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/url/address.h"
 
 namespace parallax::fetcher {
 
 struct Resolution {
-  // Those that may be reached. If there is none, `error` says why, as a fetch error.
+  // The addresses that may be reached. If there is none, `error` says why.
   std::vector<web::IpAddress> addresses;
-  std::string error;
-  // It has addresses, and the guard refuses them all.
-  bool blocked = false;
+  runtime::FetchError error;
   bool no_such_host = false;
 };
 

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/clock.h"
@@ -16,6 +15,7 @@
 #include "fetcher/politeness/host_pace.h"
 #include "fetcher/request/policy.h"
 #include "fetcher/request/redirect_chain.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/robots/agents.h"
 
 namespace parallax::fetcher {
@@ -38,33 +38,39 @@ bool IsCurrent(const Robots& robots, const internal::Policy& policy, uint32_t at
 // RFC 9309, section 2.3.1.
 std::optional<web::RobotsTxt> RulesOf(const internal::SiteFile& file) {
   const int status = file.status_code();
-  if (file.has_error() || status == 429 || status >= 500) return std::nullopt;
+  if (file.has_fetch_error() || status == 429 || status >= 500) return std::nullopt;
   return web::RobotsTxt(status / 100 == 2 ? absl::string_view(file.body()) : "");
 }
 
+internal::HttpResponse FailureOf(const internal::SiteFile& file) {
+  internal::HttpResponse response;
+  runtime::CopyFetchError(file, response);
+  return response;
+}
+
 std::string CauseOf(const internal::SiteFile& file) {
-  return file.has_error() ? file.error() : absl::StrCat("HTTP ", file.status_code());
+  return file.has_fetch_error() ? file.fetch_error() : absl::StrCat("HTTP ", file.status_code());
 }
 
 }  // namespace
 
 std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const web::Url& url) const {
-  if (deferred_until) return Reply{FailedResponse(file.error()), deferred_until};
+  if (deferred_until) return Reply{FailureOf(file), deferred_until};
   if (policy.options().ignore_robots()) return std::nullopt;
   if (IsUnreachable(policy)) {
-    return Reply{.response = FailedResponse(
-                     absl::StrCat("robots-unreachable: ", file.url(), ": ", CauseOf(file))),
+    return Reply{.response = FailedResponse({v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE,
+                                             absl::StrCat(file.url(), ": ", CauseOf(file))}),
                  .no_such_host = no_such_host};
   }
-  if (!rules) return Reply{FailedResponse(file.error())};
+  if (!rules) return Reply{FailureOf(file)};
   const web::RobotsTxt::Verdict verdict = rules->Check(url.path_and_query(), web::kRobotsToken);
   if (verdict.allowed) return std::nullopt;
-  return Reply{FailedResponse(absl::StrCat("blocked-by-robots: ", RuleText(verdict)))};
+  return Reply{FailedResponse({v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS, RuleText(verdict)})};
 }
 
 bool Robots::IsUnreachable(const internal::Policy& policy) const {
   return !rules && !deferred_until && !policy.options().ignore_robots() &&
-         !absl::StartsWith(file.error(), "blocked-address");
+         file.fetch_error_kind() != v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS;
 }
 
 absl::Duration Robots::CrawlDelay(const internal::Policy& policy) const {
@@ -153,7 +159,7 @@ internal::SiteFile ToSiteFile(const web::Url& url, absl::string_view path,
   internal::SiteFile file;
   file.set_url(absl::StrCat(url.origin(), path));
   file.set_status_code(response.status_code());
-  if (response.has_error()) file.set_error(response.error());
+  runtime::CopyFetchError(response, file);
   file.set_content_type(base::RepairUtf8(HeaderValue(response.headers(), "content-type")));
   if (response.status_code() / 100 == 2) {
     file.set_body(std::move(*response.mutable_body()));

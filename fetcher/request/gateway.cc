@@ -14,6 +14,7 @@
 #include "fetcher/http/headers.h"
 #include "fetcher/http/response_reader.h"
 #include "fetcher/request/policy.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/http/header_values.h"
 
 namespace parallax::fetcher {
@@ -50,8 +51,8 @@ void CountOutcome(const web::Url& url, const internal::HttpResponse& response) {
       "fetcher_setbacks_total", "Responses that were cut, challenged or told us to slow down.",
       "kind");
   const int status = response.status_code();
-  requests.Add(response.has_error() ? response.error().substr(0, response.error().find(':'))
-                                    : absl::StrCat(status / 100, "xx"));
+  requests.Add(response.has_fetch_error() ? runtime::FetchErrorName(response.fetch_error_kind())
+                                          : absl::StrCat(status / 100, "xx"));
   bytes.Add("", static_cast<double>(response.transfer_bytes()));
 
   absl::string_view setback;
@@ -59,11 +60,11 @@ void CountOutcome(const web::Url& url, const internal::HttpResponse& response) {
   if (IsOverloaded(status)) setback = "overloaded";
   if (response.bot_challenge()) setback = "bot-challenge";
   if (!setback.empty()) setbacks.Add(setback);
-  if (!setback.empty() || response.has_error()) {
+  if (!setback.empty() || response.has_fetch_error()) {
     base::Log(base::LogLevel::kInfo, "a request had a setback",
               {{"origin", url.origin()},
                {"path", url.path()},
-               {"cause", setback.empty() ? absl::string_view(response.error()) : setback}});
+               {"cause", setback.empty() ? absl::string_view(response.fetch_error()) : setback}});
   }
 }
 
@@ -94,7 +95,8 @@ Async<Reply> Gateway::Send(const internal::Policy& policy, RedirectChain& chain,
   if (GetsUserHeaders(policy, chain.url()) && !chain.downgraded() &&
       !AddUserHeaders(policy, secret_, request.headers).ok()) {
     co_return Reply{FailedResponse(
-        "internal: cannot unseal the crawl's headers; all roles need the same --secret-file")};
+        {v1::FETCH_ERROR_KIND_INTERNAL,
+         "cannot unseal the crawl's headers; all roles need the same --secret-file"})};
   }
 
   Reply reply = co_await (folder_ && folder_->Covers(url) ? ReadFolder(*folder_, url, call)
@@ -132,7 +134,8 @@ Async<Reply> Gateway::Transmit(const internal::Policy& policy, const web::Url& u
                  .timeout = base::FromProto(policy.options().timeout())};
   Resolution resolution = co_await resolver_.Resolve(url.host(), absl::Now() + route.timeout);
   // Behind a proxy, it may be the proxy alone that can resolve public names.
-  if (resolution.blocked || (resolution.addresses.empty() && route.proxy.empty())) {
+  if (resolution.addresses.empty() &&
+      (route.proxy.empty() || runtime::IsBlocked(resolution.error.kind))) {
     co_return Reply{.response = FailedResponse(resolution.error),
                     .no_such_host = resolution.no_such_host};
   }
@@ -145,9 +148,10 @@ Async<Reply> Gateway::Transmit(const internal::Policy& policy, const web::Url& u
                            base::FromProto(policy.options().delay()), call.crawl_delay};
   HostLimiter::Ticket ticket(limiter_, HostKey(url), policy.crawl_id(), terms, call.turn);
   if (const auto later = co_await ticket.Wait(absl::Now() + call.patience)) {
-    co_return Reply{.response = FailedResponse(absl::StrCat("internal: ", HostKey(url),
-                                                            " is busy or has asked for a pause")),
-                    .deferred_until = later};
+    co_return Reply{
+        .response = FailedResponse(
+            {v1::FETCH_ERROR_KIND_INTERNAL, HostKey(url) + " is busy or has asked for a pause"}),
+        .deferred_until = later};
   }
 
   if (call.started) call.started();

@@ -27,8 +27,8 @@ Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, Redirec
     ChainEnd arrival = co_await Visit(policy, chain, trip);
     std::optional<web::Url> target = RedirectTarget(chain.url(), arrival.response);
     if (target && chain.length() >= kMaxRedirects) {
-      arrival.response =
-          FailedResponse(absl::StrCat("redirect-loop: no end within ", kMaxRedirects, " hops"));
+      arrival.response = FailedResponse({v1::FETCH_ERROR_KIND_REDIRECT_LOOP,
+                                         absl::StrCat("no end within ", kMaxRedirects, " hops")});
       target.reset();
     }
     if (!target) {

@@ -175,7 +175,7 @@ std::optional<internal::HttpResponse> StaticFolder::Serve(int status_code, absl:
   std::string& body = *response.mutable_body();
   body.resize(std::min<uintmax_t>(size, max_body_bytes));
   if (!file.read(body.data(), static_cast<std::streamsize>(body.size()))) {
-    return FailedResponse(absl::StrCat("internal: cannot read ", path->native()));
+    return FailedResponse({v1::FETCH_ERROR_KIND_INTERNAL, "cannot read " + path->native()});
   }
   response.set_truncated(size > body.size());
   response.set_transfer_bytes(body.size());

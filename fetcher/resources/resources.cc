@@ -76,7 +76,8 @@ Async<internal::ResourceResponse> Resources::Answer(const internal::ResourceRequ
   internal::ResourceResponse answer;
   const absl::StatusOr<web::Url> url = web::Url::Parse(request.url());
   if (!url.ok()) {
-    *answer.mutable_response() = FailedResponse(absl::StrCat("protocol: ", url.status().message()));
+    *answer.mutable_response() =
+        FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, std::string(url.status().message())});
     co_return answer;
   }
   const internal::Policy& policy = request.policy();
@@ -131,7 +132,7 @@ Async<Reply> Resources::Fetch(const internal::Policy& policy, const web::Url& ur
   RedirectChain chain(url);
   Reply reply = co_await gateway_.Send(policy, chain, call);
   if (!reply.deferred_until) CountResource("request");
-  if (!reply.response.has_error()) co_await Hash(reply.response);
+  if (!reply.response.has_fetch_error()) co_await Hash(reply.response);
   co_return reply;
 }
 

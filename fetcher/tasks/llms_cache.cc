@@ -14,6 +14,7 @@
 #include "fetcher/politeness/robots_cache.h"
 #include "fetcher/request/gateway.h"
 #include "fetcher/request/redirect_chain.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/http/media_type.h"
 
 namespace parallax::fetcher {
@@ -37,7 +38,7 @@ std::optional<bool> IsPresent(const internal::SiteFile& file) {
 }
 
 bool MayPass(const internal::SiteFile& file) {
-  if (file.has_error()) return !absl::StartsWith(file.error(), "blocked-");
+  if (file.has_fetch_error()) return !runtime::IsBlocked(file.fetch_error_kind());
   return file.status_code() == 429 || file.status_code() >= 500;
 }
 
@@ -70,7 +71,8 @@ Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy
   ChainEnd arrival = co_await follower_.Follow(policy, chain, std::move(trip));
   const auto llms = std::make_shared<Llms>();
   llms->file = ToSiteFile(url, kPath, std::move(arrival.response));
-  llms->file.set_too_many_redirects(absl::StartsWith(llms->file.error(), "redirect-loop"));
+  llms->file.set_too_many_redirects(llms->file.fetch_error_kind() ==
+                                    v1::FETCH_ERROR_KIND_REDIRECT_LOOP);
   llms->present = IsPresent(llms->file);
   llms->attempt = attempt;
   // A wait for some other host, after a redirect, counts as a failure of the file.

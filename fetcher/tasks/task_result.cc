@@ -18,7 +18,7 @@ constexpr size_t kMaxInlineBodyBytes = size_t{512} << 10;
 
 absl::Status PackBody(const internal::Policy& policy, internal::HttpResponse& response,
                       runtime::BodyStore& bodies) {
-  if (response.has_error() || response.body_is_stored()) return absl::OkStatus();
+  if (response.has_fetch_error() || response.body_is_stored()) return absl::OkStatus();
   response.set_content_hash(base::Sha256Hex(response.body()));
   if (response.body().size() <= kMaxInlineBodyBytes) return absl::OkStatus();
   RETURN_IF_ERROR(

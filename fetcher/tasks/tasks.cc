@@ -16,6 +16,7 @@
 #include "base/text/utf8.h"
 #include "fetcher/http/headers.h"
 #include "fetcher/politeness/host_pace.h"
+#include "runtime/facts/fetch_error.h"
 #include "runtime/stage/policy_upgrade.h"
 #include "web/robots/agents.h"
 #include "web/robots/robots_txt.h"
@@ -58,7 +59,7 @@ void AnswerFromStore(const internal::StoredResponse& stored, internal::HttpRespo
 }
 
 v1::Retrieval RetrievalOf(const Task& task, const internal::HttpResponse& response) {
-  if (task.request.has_stored() && task.chain.length() == 0 && !response.has_error()) {
+  if (task.request.has_stored() && task.chain.length() == 0 && !response.has_fetch_error()) {
     if (task.request.reuse()) return v1::RETRIEVAL_REUSED;
     if (response.status_code() == 304) return v1::RETRIEVAL_NOT_MODIFIED;
   }
@@ -187,9 +188,9 @@ Async<TaskResult> Tasks::Probe(Task& task) {
   probe.set_content_type(base::RepairUtf8(HeaderValue(response.headers(), "content-type")));
   probe.set_no_such_host(arrival.no_such_host);
   if (arrival.no_such_host && arrival.robots->no_such_host) {
-    probe.set_error(arrival.robots->file.error());
-  } else if (response.has_error()) {
-    probe.set_error(response.error());
+    runtime::CopyFetchError(arrival.robots->file, probe);
+  } else {
+    runtime::CopyFetchError(response, probe);
   }
   co_return result;
 }

@@ -9,8 +9,10 @@ namespace parallax::runtime {
 // The versions of what an observation holds. Add one whenever the extractor records a new fact or
 // reads an old one differently, and make it `kCurrentFacts`.
 inline constexpr uint32_t kFirstFacts = 1;
+// Adds `response_headers`, and each pass's `meta_tags`, `link_tags` and `headings`.
+inline constexpr uint32_t kFactLists = 2;
 
-inline constexpr uint32_t kCurrentFacts = kFirstFacts;
+inline constexpr uint32_t kCurrentFacts = kFactLists;
 
 // The version that a record's `facts_version` field stands for. Format 1 did not write the field.
 constexpr uint32_t FactsVersion(uint32_t stored) { return std::max(stored, kFirstFacts); }

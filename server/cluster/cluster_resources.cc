@@ -14,6 +14,7 @@
 #include "base/metrics.h"
 #include "grpcpp/channel.h"
 #include "parallax/internal/peer.grpc.pb.h"
+#include "runtime/facts/fetch_error.h"
 #include "runtime/rpc/rpc.h"
 
 namespace parallax::server {
@@ -115,7 +116,8 @@ class RemoteLoad {
     internal::ResourceResponse answer;
     answer.set_lost_to_us(true);
     answer.mutable_response()->set_url(request_.url());
-    answer.mutable_response()->set_error("internal: no fetcher answered");
+    runtime::SetFetchError({v1::FETCH_ERROR_KIND_INTERNAL, "no fetcher answered"},
+                           *answer.mutable_response());
     callbacks_.finished(std::move(answer));
   }
 

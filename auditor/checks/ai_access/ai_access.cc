@@ -68,7 +68,7 @@ void SkipsWildcardRules(const internal::OriginFiles& files, Reporter& report) {
   // Each costs a pass over all rules for each agent.
   constexpr size_t kMaxPatterns = 100;
   const internal::SiteFile& file = files.robots_txt();
-  if (file.has_error() || file.status_code() == 429 || file.status_code() >= 500) {
+  if (file.has_fetch_error() || file.status_code() == 429 || file.status_code() >= 500) {
     return report.NotEvaluated("robots.txt could not be read");
   }
   const web::RobotsTxt robots(file.body());

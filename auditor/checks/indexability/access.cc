@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/robots/robots_txt.h"
 
 namespace parallax::auditor {
@@ -29,13 +29,14 @@ void ClientError(const AuditedPage& page, Reporter& report) {
 void ServerError(const AuditedPage& page, Reporter& report) {
   const v1::PageObservation& seen = page.seen;
   const std::string& error = seen.fetch_error();
-  if (IsNetworkFailure(error)) {
+  if (runtime::IsNetworkFailure(seen.fetch_error_kind())) {
     if (!EndsOnSite(seen)) return;
     report.Fail({.message = absl::StrCat("The request fails (", error, ")"),
                  .url = page.url(),
                  .evidence = {{"error", error}}});
   } else if (seen.has_fetch_error()) {
-    if (!absl::StartsWith(error, "redirect-loop")) report.NotEvaluated(WhyNotFetched(error));
+    if (seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP) return;
+    report.NotEvaluated(WhyNotFetched(seen.fetch_error_kind()));
   } else if (seen.status_code() / 100 == 5 && seen.redirect_chain().empty()) {
     report.Fail({.message = absl::StrCat("The server answers ", seen.status_code()),
                  .evidence = {{"status", absl::StrCat(seen.status_code())}}});
@@ -44,12 +45,13 @@ void ServerError(const AuditedPage& page, Reporter& report) {
 
 void RobotsTxtUnreachable(const internal::OriginFiles& files, Reporter& report) {
   const internal::SiteFile& file = files.robots_txt();
-  if (IsNetworkFailure(file.error())) {
-    report.Fail({.message = absl::StrCat("The request for robots.txt fails (", file.error(), ")"),
-                 .url = file.url(),
-                 .evidence = {{"error", file.error()}}});
-  } else if (file.has_error()) {
-    report.NotEvaluated(WhyNotFetched(file.error()));
+  if (runtime::IsNetworkFailure(file.fetch_error_kind())) {
+    report.Fail(
+        {.message = absl::StrCat("The request for robots.txt fails (", file.fetch_error(), ")"),
+         .url = file.url(),
+         .evidence = {{"error", file.fetch_error()}}});
+  } else if (file.has_fetch_error()) {
+    report.NotEvaluated(WhyNotFetched(file.fetch_error_kind()));
   } else if (file.status_code() == 429 || file.status_code() >= 500) {
     report.Fail({.message = absl::StrCat("robots.txt answers ", file.status_code()),
                  .url = file.url(),
@@ -68,7 +70,7 @@ void RobotsTxtInvalid(const internal::OriginFiles& files, Reporter& report) {
   if (file.too_many_redirects()) {
     return fail("redirects", "robots.txt redirects more than 5 times, so it counts as absent");
   }
-  if (file.has_error() || file.status_code() == 429 || file.status_code() >= 500) {
+  if (file.has_fetch_error() || file.status_code() == 429 || file.status_code() >= 500) {
     return report.NotEvaluated("robots.txt could not be read");
   }
   if (file.status_code() / 100 != 2) return;

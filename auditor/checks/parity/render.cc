@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "auditor/engine/audited_page.h"
@@ -43,12 +42,13 @@ std::string WhyUnavailable(const AuditedPage& page, const v1::Resource& resource
   }
   const absl::StatusOr<web::Url> url = web::Url::Parse(resource.url());
   if (!url.ok() || IsAnalyticsOrAdvert(url->href())) return "";
-  const std::string& error = resource.fetch_error();
+  const v1::FetchErrorKind error = resource.fetch_error_kind();
   // These are Parallax's own refusals and faults.
-  if (absl::StartsWith(error, "blocked-address") || absl::StartsWith(error, "internal")) return "";
+  if (error == v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS || error == v1::FETCH_ERROR_KIND_INTERNAL)
+    return "";
   if (resource.blocked_for_googlebot()) return "disallowed for Googlebot";
-  if (!IsFirstParty(page, *url) || absl::StartsWith(error, "blocked-by-robots")) return "";
-  if (!error.empty()) return error;
+  if (!IsFirstParty(page, *url) || error == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS) return "";
+  if (resource.has_fetch_error()) return resource.fetch_error();
   const int status = resource.status_code();
   // A page may ask who is logged in, and expects a 401 for a visitor who is not.
   if (status < 400 || status == 429 || (status == 401 && kind == v1::RESOURCE_KIND_DATA)) return "";

@@ -15,7 +15,7 @@ namespace parallax::auditor {
 namespace {
 
 bool Loops(const v1::PageObservation& seen) {
-  return absl::StartsWith(seen.fetch_error(), "redirect-loop");
+  return seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
 }
 
 // A fault with the whole chain as its evidence.

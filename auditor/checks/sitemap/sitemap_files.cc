@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/facts/fetch_error.h"
 
 namespace parallax::auditor {
 namespace {
@@ -23,11 +23,12 @@ void Unreadable(const internal::SitemapChunk& chunk, Reporter& report) {
   const internal::SitemapOutcome& outcome = chunk.outcome();
   const std::string& error = outcome.fetch_error();
   if (IsWrongGuess(outcome)) return;
-  if (IsNetworkFailure(error) || absl::StartsWith(error, "redirect-loop")) {
+  const v1::FetchErrorKind kind = outcome.fetch_error_kind();
+  if (runtime::IsNetworkFailure(kind) || kind == v1::FETCH_ERROR_KIND_REDIRECT_LOOP) {
     report.Fail({.message = absl::StrCat("The request for the sitemap fails (", error, ")"),
                  .evidence = {{"error", error}}});
   } else if (outcome.has_fetch_error()) {
-    report.NotEvaluated(WhyNotFetched(error));
+    report.NotEvaluated(WhyNotFetched(kind));
   } else if (outcome.status_code() == 429) {
     report.NotEvaluated("the server answered 429");
   } else if (outcome.status_code() / 100 != 2) {
