@@ -1,6 +1,6 @@
 #include "coordinator/pages/signature.h"
 
-#include <lzma.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -18,8 +18,8 @@ constexpr std::array kFieldNames = {"title",    "description", "canonical",     
 class Checksum {
  public:
   Checksum& Add(const std::string& text) {
-    // zlib's CRC-32 is the same, but takes short texts a byte at a time.
-    value_ = lzma_crc32(reinterpret_cast<const uint8_t*>(text.c_str()), text.size() + 1, value_);
+    value_ = static_cast<uint32_t>(
+        crc32_z(value_, reinterpret_cast<const Bytef*>(text.c_str()), text.size() + 1));
     return *this;
   }
   uint32_t value() const { return value_; }
