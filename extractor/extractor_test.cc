@@ -25,6 +25,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "runtime/blobs/disk_body_store.h"
+#include "runtime/facts/facts_version.h"
 
 namespace parallax::extractor {
 namespace {
@@ -189,6 +190,7 @@ class ExtractorTest : public testing::Test {
 TEST_F(ExtractorTest, ObservesHeadersAndStoresTheBodyButNoCookie) {
   internal::RawResponse raw = Response("<title>Hi</title>");
   AddHeader(raw, "set-cookie", "k=1");
+  AddHeader(raw, "x-api-key", "k=1");
   AddHeader(raw, "x-robots-tag", "a");
   AddHeader(raw, "x-robots-tag", "\xff");
   AddHeader(raw, "link", "</de>; rel=alternate; hreflang=de");
@@ -198,9 +200,19 @@ TEST_F(ExtractorTest, ObservesHeadersAndStoresTheBodyButNoCookie) {
   EXPECT_EQ(page.observation().raw_x_robots_tag(), "a, \ufffd");
   EXPECT_EQ(page.observation().hreflang_attributes(0).href(), kUrl + "de");
   EXPECT_EQ(page.observation().client_redirect(), kUrl + "next");
-  EXPECT_EQ(page.stored().headers_size(), raw.response().headers_size() - 1);
+  EXPECT_EQ(page.stored().headers_size(), raw.response().headers_size() - 2);
+  EXPECT_EQ(page.observation().response_headers_size(), page.stored().headers_size());
+  EXPECT_THAT(page.DebugString(), testing::Not(HasSubstr("k=1")));
   EXPECT_EQ(bodies_->Get(runtime::BodyKey("project", "site", page.stored().content_hash())).value(),
             raw.response().body());
+}
+
+TEST_F(ExtractorTest, StampsTheFactsVersionAndNamesAListThatWasCut) {
+  std::string html;
+  for (int i = 0; i < 20'000; ++i) html += "<h2>Heading</h2>";
+  const v1::PageObservation seen = Extract(Response(html)).page().observation();
+  EXPECT_EQ(seen.facts_version(), runtime::kCurrentFacts);
+  EXPECT_THAT(seen.omitted(), testing::ElementsAre("headings"));
 }
 
 TEST_F(ExtractorTest, AFetchErrorEndsAPageOrASitemap) {

@@ -93,6 +93,11 @@ void SummariseRenderedPass(v1::PageObservation& seen) {
   seen.set_rendered_link_count(pass.link_count());
 }
 
+void NoteCutLists(const internal::ParsedDocument& document, v1::PageObservation& seen) {
+  if (document.links_cut()) NoteLinksOmitted(seen);
+  for (const std::string& name : document.cut_lists()) NoteOmitted(name, seen);
+}
+
 // Takes `ParsedDocument.links`.
 LinkList LinksIn(const std::string& serialised) {
   v1::PageObservation links;
@@ -168,7 +173,7 @@ void PageObserver::AddRaw(internal::ParsedDocument document) {
   }
   seen().mutable_raw_pass()->Swap(document.mutable_pass());
   unread_links_ = std::move(*document.mutable_links());
-  if (document.links_cut()) NoteLinksOmitted(seen());
+  NoteCutLists(document, seen());
   SummariseRawPass(seen());
   NoteClientRedirect(seen().raw_pass().refresh_url());
   if (NeedsRendering()) raw_words_.Swap(document.mutable_words());
@@ -198,7 +203,7 @@ void PageObserver::AddRendering(Rendering rendering) {
     SummariseRenderedPass(seen());
     ReadLinks();
     MergeLinks(LinksIn(document.links()), *seen().mutable_external_links());
-    if (document.links_cut()) NoteLinksOmitted(seen());
+    NoteCutLists(document, seen());
     NoteClientRedirect(seen().rendered_pass().refresh_url());
     StoreRendering(rendering);
   }

@@ -28,11 +28,7 @@ bool HoldsMessages(const FieldDescriptor* field) {
   return field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE;
 }
 
-void NoteOmitted(const std::string& name, v1::PageObservation& observation) {
-  if (!absl::c_linear_search(observation.omitted(), name)) observation.add_omitted(name);
-}
-
-void NoteOmitted(const FieldDescriptor* field, v1::PageObservation& observation) {
+void NoteFieldOmitted(const FieldDescriptor* field, v1::PageObservation& observation) {
   if (field->number() == v1::PageObservation::kExternalLinksFieldNumber) {
     NoteLinksOmitted(observation);
   } else {
@@ -114,13 +110,13 @@ void FindLargestList(Message& message, const FieldDescriptor* top, List& largest
 void FitWithin(size_t max_bytes, v1::PageObservation& observation) {
   if (observation.ByteSizeLong() <= max_bytes) return;
   for (const FieldDescriptor* field : FieldsOf(observation)) {
-    if (CutStrings(observation, field)) NoteOmitted(field, observation);
+    if (CutStrings(observation, field)) NoteFieldOmitted(field, observation);
   }
   while (observation.ByteSizeLong() > max_bytes) {
     List list;
     FindLargestList(observation, nullptr, list);
     if (list.owner == nullptr) return;
-    NoteOmitted(list.top, observation);
+    NoteFieldOmitted(list.top, observation);
     // Half at most, since another list may be the largest by then.
     const size_t excess = observation.ByteSizeLong() - max_bytes;
     for (size_t removed = 0; removed < excess && 2 * removed < list.bytes;) {
@@ -128,6 +124,10 @@ void FitWithin(size_t max_bytes, v1::PageObservation& observation) {
       list.owner->GetReflection()->RemoveLast(list.owner, list.field);
     }
   }
+}
+
+void NoteOmitted(const std::string& name, v1::PageObservation& observation) {
+  if (!absl::c_linear_search(observation.omitted(), name)) observation.add_omitted(name);
 }
 
 void NoteLinksOmitted(v1::PageObservation& observation) {

@@ -79,7 +79,11 @@ bool IsOnlyLayout(const Element& element) {
 }  // namespace
 
 Extraction::Extraction()
-    : pass_(*document_.mutable_pass()), head_(pass_), uncrawlable_(pass_), open_(1) {}
+    : pass_(*document_.mutable_pass()),
+      head_(pass_),
+      lists_(document_),
+      uncrawlable_(pass_),
+      open_(1) {}
 
 void Extraction::Open(const Element& element) {
   if (inert_depth_ > 0 || body_is_empty_ || !IsOnlyLayout(element)) return OpenAny(element);
@@ -120,6 +124,7 @@ void Extraction::OpenAny(const Element& element) {
 
 Extraction::Capture Extraction::ReadHtmlElement(const Element& element, const Context& context) {
   if (!element.attributes.empty()) uncrawlable_.Open(element, context);
+  lists_.Open(element, context);
   if (h1_.is_open()) h1_.Open(element);
   switch (element.kind.tag) {
     case Tag::kTitle:
@@ -156,6 +161,7 @@ void Extraction::Text(absl::string_view text) {
   }
   text_.Text(text, parent.context);
   links_.Text(text, parent.context);
+  lists_.Text(text, parent.context);
   if (h1_.is_open()) h1_.Text(text, parent.context);
 }
 
@@ -167,6 +173,7 @@ void Extraction::Close() {
   const OpenElement& closing = open_.back();
   if (closing.separates_words) SeparateWords();
   links_.Close(closing.context);
+  lists_.Close(closing.context);
   uncrawlable_.Close(closing.context);
   if (h1_.EndsAt(closing.context) || closing.capture != Capture::kNothing) KeepText(closing);
   captured_.clear();
@@ -183,6 +190,7 @@ void Extraction::SeparateWords() {
   // A block in <noscript> does not come between the words around that.
   if (open_.back().context.mutes == 0) text_.BreakLine();
   links_.BreakWord();
+  lists_.BreakWord();
   h1_.BreakWord();
 }
 
@@ -193,6 +201,7 @@ internal::ParsedDocument Extraction::Finish(const web::Url& url,
     base.url = base.Resolve(*href).value_or(url);
   }
   head_.Finish(base);
+  lists_.Finish(base);
   Fingerprint fingerprint(pass_, text_.Finish(request, document_));
   links_.Finish(base, document_, [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
   pass_.set_fingerprint(fingerprint.Finish());

@@ -9,6 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/content/body_text.h"
 #include "extractor/facts/context.h"
+#include "extractor/facts/fact_lists.h"
 #include "extractor/facts/head_signals.h"
 #include "extractor/facts/label.h"
 #include "extractor/facts/links.h"
@@ -20,7 +21,8 @@
 namespace parallax::extractor {
 
 // Turns the events of one document, from any parser, into what it says. It tracks where each event
-// stands and hands it to the readers of head signals, links, text, JSON-LD and resources.
+// stands and hands it to the readers of head signals, fact lists, links, text, JSON-LD and
+// resources.
 class Extraction final : public DocumentEvents {
  public:
   Extraction();
@@ -53,6 +55,7 @@ class Extraction final : public DocumentEvents {
   internal::ParsedDocument document_;
   v1::Pass& pass_;
   HeadSignals head_;
+  FactLists lists_;
   Links links_;
   UncrawlableLinks uncrawlable_;
   BodyText text_;

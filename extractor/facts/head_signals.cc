@@ -12,6 +12,15 @@
 namespace parallax::extractor {
 namespace {
 
+bool IsFeed(const Element& link) {
+  const absl::string_view type = link.Trimmed("type");
+  return absl::StartsWithIgnoreCase(type, "application/") &&
+         !absl::StartsWithIgnoreCase(type, "application/xhtml") &&
+         (absl::EndsWithIgnoreCase(type, "xml") || absl::EndsWithIgnoreCase(type, "json"));
+}
+
+}  // namespace
+
 v1::Place PlaceOf(const Context& context) {
   return context.in_head ? v1::PLACE_HEAD : v1::PLACE_BODY;
 }
@@ -25,15 +34,6 @@ bool NamesCrawlers(absl::string_view meta_name) {
   return absl::c_any_of(kNames, is_named) || absl::StartsWithIgnoreCase(meta_name, "googlebot") ||
          (absl::c_any_of(kEndings, ends_in) && !is_named("mobile-agent"));
 }
-
-bool IsFeed(const Element& link) {
-  const absl::string_view type = link.Trimmed("type");
-  return absl::StartsWithIgnoreCase(type, "application/") &&
-         !absl::StartsWithIgnoreCase(type, "application/xhtml") &&
-         (absl::EndsWithIgnoreCase(type, "xml") || absl::EndsWithIgnoreCase(type, "json"));
-}
-
-}  // namespace
 
 void HeadSignals::OpenTitle(const Element& element, const Context& context) {
   if (pass_.titles().empty()) NoteOffset(element);

@@ -13,6 +13,11 @@
 
 namespace parallax::extractor {
 
+v1::Place PlaceOf(const Context& context);
+
+// Whether a <meta> of this name holds rules for crawlers, as "robots" and "googlebot" do.
+bool NamesCrawlers(absl::string_view meta_name);
+
 // Reads what belongs in the head, wherever it stands: <title>, <meta>, <link> and <base>.
 class HeadSignals {
  public:

@@ -8,14 +8,17 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "base/text/utf8.h"
+#include "runtime/facts/response_header.h"
 #include "web/http/header_values.h"
 #include "web/url/url.h"
 
 namespace parallax::extractor {
 namespace {
 
-// Those that are read here, the validators, and those that change what a page's scripts see or do.
-constexpr absl::string_view kStoredHeaders[] = {
+// The headers that checks read, the validators, and those that change what a page's scripts see or
+// do. Observations and stored responses share this list, so that a 304 is observed like its 200.
+// Any other header could hold a credential.
+constexpr absl::string_view kRecordedHeaders[] = {
     "cache-control",
     "content-language",
     "content-security-policy",
@@ -36,43 +39,33 @@ constexpr absl::string_view kStoredHeaders[] = {
     "x-robots-tag",
 };
 
-template <typename Message>
-struct JoinedHeader {
-  absl::string_view name;
-  bool (Message::*is_set)() const;
-  std::string* (Message::*field)();
-};
+// Fills in the fields that each hold one header.
+void SetHeaderFields(v1::PageObservation& seen) {
+  const auto header = [&](absl::string_view name) { return runtime::ResponseHeader(seen, name); };
+  if (const auto value = header("cache-control")) seen.set_cache_control(*value);
+  if (const auto value = header("content-type")) seen.set_content_type(*value);
+  if (const auto value = header("link")) seen.set_link_header(*value);
+  if (const auto value = header("vary")) seen.set_vary_header(*value);
+  if (const auto value = header("x-robots-tag")) seen.set_raw_x_robots_tag(*value);
 
-using Page = v1::PageObservation;
-constexpr JoinedHeader<Page> kPageHeaders[] = {
-    {"cache-control", &Page::has_cache_control, &Page::mutable_cache_control},
-    {"content-type", &Page::has_content_type, &Page::mutable_content_type},
-    {"link", &Page::has_link_header, &Page::mutable_link_header},
-    {"vary", &Page::has_vary_header, &Page::mutable_vary_header},
-    {"x-robots-tag", &Page::has_raw_x_robots_tag, &Page::mutable_raw_x_robots_tag},
-};
-
-using Security = v1::SecurityHeaders;
-constexpr JoinedHeader<Security> kSecurityHeaders[] = {
-    {"content-security-policy", &Security::has_content_security_policy,
-     &Security::mutable_content_security_policy},
-    {"content-security-policy-report-only", &Security::has_content_security_policy_report_only,
-     &Security::mutable_content_security_policy_report_only},
-    {"permissions-policy", &Security::has_permissions_policy,
-     &Security::mutable_permissions_policy},
-    {"strict-transport-security", &Security::has_strict_transport_security,
-     &Security::mutable_strict_transport_security},
-    {"x-content-type-options", &Security::has_x_content_type_options,
-     &Security::mutable_x_content_type_options},
-    {"x-frame-options", &Security::has_x_frame_options, &Security::mutable_x_frame_options},
-};
-
-template <typename Table, typename Message>
-void Join(const Table& table, const internal::Header& header, Message& message) {
-  for (const auto& [name, is_set, field] : table) {
-    if (name != header.name()) continue;
-    if ((message.*is_set)()) *(message.*field)() += ", ";
-    *(message.*field)() += base::RepairUtf8(header.value());
+  v1::SecurityHeaders& security = *seen.mutable_security_headers();
+  if (const auto value = header("content-security-policy")) {
+    security.set_content_security_policy(*value);
+  }
+  if (const auto value = header("content-security-policy-report-only")) {
+    security.set_content_security_policy_report_only(*value);
+  }
+  if (const auto value = header("permissions-policy")) {
+    security.set_permissions_policy(*value);
+  }
+  if (const auto value = header("strict-transport-security")) {
+    security.set_strict_transport_security(*value);
+  }
+  if (const auto value = header("x-content-type-options")) {
+    security.set_x_content_type_options(*value);
+  }
+  if (const auto value = header("x-frame-options")) {
+    security.set_x_frame_options(*value);
   }
 }
 
@@ -84,7 +77,7 @@ std::optional<std::string> Resolve(absl::string_view base, absl::string_view wri
 }
 
 void ObserveAlternates(absl::string_view link_header, v1::PageObservation& observation) {
-  for (const web::HeaderLink& link : web::ParseLinkHeader(base::RepairUtf8(link_header))) {
+  for (const web::HeaderLink& link : web::ParseLinkHeader(link_header)) {
     if (!absl::c_linear_search(link.rel, "alternate")) continue;
     for (const std::string& lang : link.hreflang) {
       v1::HreflangAttribute& alternate = *observation.add_hreflang_attributes();
@@ -97,7 +90,7 @@ void ObserveAlternates(absl::string_view link_header, v1::PageObservation& obser
 }
 
 void ObserveRefresh(absl::string_view refresh_header, v1::PageObservation& observation) {
-  const std::optional<std::string> written = web::ParseRefresh(base::RepairUtf8(refresh_header));
+  const std::optional<std::string> written = web::ParseRefresh(refresh_header);
   if (!written || observation.has_client_redirect()) return;
   std::optional<std::string> target = Resolve(observation.url(), *written);
   if (target && *target != observation.url()) observation.set_client_redirect(*std::move(target));
@@ -106,23 +99,24 @@ void ObserveRefresh(absl::string_view refresh_header, v1::PageObservation& obser
 }  // namespace
 
 void ObserveHeaders(const internal::HttpResponse& response, v1::PageObservation& observation) {
-  v1::SecurityHeaders& security = *observation.mutable_security_headers();
   for (const internal::Header& header : response.headers()) {
-    Join(kPageHeaders, header, observation);
-    Join(kSecurityHeaders, header, security);
-    if (header.name() == "link") ObserveAlternates(header.value(), observation);
-    if (header.name() == "refresh") ObserveRefresh(header.value(), observation);
-    if (header.name() == "x-robots-tag") {
-      observation.add_x_robots_tag_lines(base::RepairUtf8(header.value()));
-    }
+    if (!absl::c_linear_search(kRecordedHeaders, header.name())) continue;
+    const std::string value = base::RepairUtf8(header.value());
+    v1::ResponseHeader& recorded = *observation.add_response_headers();
+    recorded.set_name(header.name());
+    recorded.set_value(value);
+    if (header.name() == "link") ObserveAlternates(value, observation);
+    if (header.name() == "refresh") ObserveRefresh(value, observation);
+    if (header.name() == "x-robots-tag") observation.add_x_robots_tag_lines(value);
   }
+  SetHeaderFields(observation);
 }
 
 internal::StoredResponse ToStored(const internal::HttpResponse& response) {
   internal::StoredResponse stored;
   stored.set_status_code(response.status_code());
   for (const internal::Header& header : response.headers()) {
-    if (absl::c_linear_search(kStoredHeaders, header.name())) *stored.add_headers() = header;
+    if (absl::c_linear_search(kRecordedHeaders, header.name())) *stored.add_headers() = header;
   }
   stored.set_http_version(response.http_version());
   stored.set_content_hash(response.content_hash());

@@ -28,6 +28,7 @@ enum class Tag : uint8_t {
   kForm,
   kFrame,
   kH1,
+  kH2ToH6,
   kHead,
   kHeader,
   kIframe,
