@@ -18,13 +18,13 @@
 #include "fetcher/loop/event_loop.h"
 #include "fetcher/network/address_guard.h"
 #include "fetcher/politeness/robots_cache.h"
-#include "fetcher/request/gateway.h"
 #include "fetcher/request/redirect_follower.h"
+#include "fetcher/request/request_sender.h"
 #include "fetcher/request/static_folder.h"
-#include "fetcher/resources/resources.h"
+#include "fetcher/resources/resource_fetcher.h"
 #include "fetcher/tasks/llms_cache.h"
 #include "fetcher/tasks/task_result.h"
-#include "fetcher/tasks/tasks.h"
+#include "fetcher/tasks/task_runner.h"
 
 namespace parallax::fetcher {
 namespace {

@@ -13,7 +13,7 @@
 #include "base/clock.h"
 #include "base/ids.h"
 #include "fetcher/http/headers.h"
-#include "fetcher/testing/test_rig.h"
+#include "fetcher/testing/fetcher_rig.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/http_fixture.h"

@@ -2,7 +2,7 @@
 #define PARALLAX_EXTRACTOR_CONTENT_BODY_TEXT_H_
 
 #include "absl/strings/string_view.h"
-#include "extractor/facts/context.h"
+#include "extractor/facts/element_context.h"
 #include "extractor/html/collapsed_text.h"
 #include "parallax/internal/parser.pb.h"
 

@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "base/status_macros.h"
 #include "base/text/utf8.h"
-#include "extractor/facts/extraction.h"
+#include "extractor/facts/fact_extractor.h"
 #include "extractor/html/gumbo/gumbo_source.h"
 #include "extractor/html/stream/stream_source.h"
 #include "web/encoding/charset.h"

@@ -4,8 +4,8 @@
 #include <cstddef>
 
 #include "absl/strings/string_view.h"
-#include "extractor/facts/context.h"
-#include "extractor/facts/label.h"
+#include "extractor/facts/element_context.h"
+#include "extractor/facts/element_text.h"
 #include "extractor/facts/link_base.h"
 #include "extractor/html/element.h"
 #include "parallax/internal/parser.pb.h"

@@ -3,7 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "extractor/facts/document.h"
-#include "extractor/testing/both_routes.h"
+#include "extractor/testing/parser_comparison.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

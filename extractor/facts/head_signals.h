@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
-#include "extractor/facts/context.h"
+#include "extractor/facts/element_context.h"
 #include "extractor/facts/link_base.h"
 #include "extractor/html/element.h"
 #include "parallax/v1/observation.pb.h"

@@ -8,8 +8,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
-#include "extractor/facts/context.h"
-#include "extractor/facts/label.h"
+#include "extractor/facts/element_context.h"
+#include "extractor/facts/element_text.h"
 #include "extractor/facts/link_base.h"
 #include "extractor/facts/resolved_link.h"
 #include "extractor/html/element.h"

@@ -1,7 +1,7 @@
 #ifndef PARALLAX_EXTRACTOR_FACTS_RESOURCES_H_
 #define PARALLAX_EXTRACTOR_FACTS_RESOURCES_H_
 
-#include "extractor/facts/context.h"
+#include "extractor/facts/element_context.h"
 #include "extractor/html/element.h"
 #include "parallax/v1/observation.pb.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "extractor/facts/context.h"
+#include "extractor/facts/element_context.h"
 #include "extractor/html/element.h"
 #include "parallax/v1/observation.pb.h"
 

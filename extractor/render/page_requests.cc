@@ -15,7 +15,7 @@
 #include "base/log.h"
 #include "base/metrics.h"
 #include "base/text/utf8.h"
-#include "extractor/render/failure.h"
+#include "extractor/render/render_failure.h"
 #include "extractor/render/resource_rules.h"
 #include "web/url/site_host.h"
 

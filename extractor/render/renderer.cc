@@ -15,11 +15,11 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 #include "base/text/utf8.h"
-#include "extractor/render/browser/browser.h"
+#include "extractor/render/browser/browser_provider.h"
 #include "extractor/render/browser/render_capacity.h"
 #include "extractor/render/browser/tab.h"
-#include "extractor/render/failure.h"
 #include "extractor/render/page_render.h"
+#include "extractor/render/render_failure.h"
 #include "web/url/site_host.h"
 
 namespace parallax::extractor {

@@ -11,7 +11,7 @@
 #include "fetcher/loop/async.h"
 #include "fetcher/loop/event_loop.h"
 #include "fetcher/loop/shared_cache.h"
-#include "fetcher/request/gateway.h"
+#include "fetcher/request/request_sender.h"
 #include "parallax/internal/fetch.pb.h"
 #include "web/robots/robots_txt.h"
 #include "web/url/url.h"

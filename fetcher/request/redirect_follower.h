@@ -7,8 +7,8 @@
 #include "fetcher/http/headers.h"
 #include "fetcher/loop/async.h"
 #include "fetcher/politeness/robots_cache.h"
-#include "fetcher/request/gateway.h"
 #include "fetcher/request/redirect_chain.h"
+#include "fetcher/request/request_sender.h"
 #include "parallax/internal/fetch.pb.h"
 
 namespace parallax::fetcher {

@@ -12,8 +12,8 @@
 #include "base/clock.h"
 #include "fetcher/politeness/host_pace.h"
 #include "fetcher/politeness/robots_cache.h"
-#include "fetcher/request/gateway.h"
 #include "fetcher/request/redirect_chain.h"
+#include "fetcher/request/request_sender.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/http/media_type.h"
 

@@ -30,7 +30,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "extractor/sitemap/sitemap.h"
-#include "extractor/testing/both_routes.h"
+#include "extractor/testing/parser_comparison.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "parallax/internal/fetch.pb.h"

@@ -9,7 +9,7 @@
 #include "base/text/utf8.h"
 #include "extractor/facts/document.h"
 #include "extractor/facts/json_ld.h"
-#include "extractor/testing/both_routes.h"
+#include "extractor/testing/parser_comparison.h"
 #include "nlohmann/json.hpp"
 #include "parallax/internal/parser.pb.h"
 #include "tests/fuzz/fuzz_target.h"

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "extractor/html/byte_search.h"
-#include "extractor/testing/both_routes.h"
+#include "extractor/testing/parser_comparison.h"
 #include "gtest/gtest.h"
 
 namespace parallax::extractor {

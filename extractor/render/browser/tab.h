@@ -7,7 +7,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "extractor/render/browser/browser.h"
+#include "extractor/render/browser/browser_provider.h"
 #include "extractor/render/browser/devtools.h"
 #include "parallax/internal/fetch.pb.h"
 

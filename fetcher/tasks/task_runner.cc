@@ -1,4 +1,4 @@
-#include "fetcher/tasks/tasks.h"
+#include "fetcher/tasks/task_runner.h"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,4 +1,4 @@
-#include "fetcher/request/gateway.h"
+#include "fetcher/request/request_sender.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -13,7 +13,7 @@
 #include "fetcher/http/bot_challenge.h"
 #include "fetcher/http/headers.h"
 #include "fetcher/http/response_reader.h"
-#include "fetcher/request/policy.h"
+#include "fetcher/request/request_policy.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/http/header_values.h"
 

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_FETCHER_REQUEST_POLICY_H_
-#define PARALLAX_FETCHER_REQUEST_POLICY_H_
+#ifndef PARALLAX_FETCHER_REQUEST_REQUEST_POLICY_H_
+#define PARALLAX_FETCHER_REQUEST_REQUEST_POLICY_H_
 
 #include <optional>
 
@@ -30,4 +30,4 @@ void AddCookies(Headers& headers, absl::string_view cookies);
 
 }  // namespace parallax::fetcher
 
-#endif  // PARALLAX_FETCHER_REQUEST_POLICY_H_
+#endif  // PARALLAX_FETCHER_REQUEST_REQUEST_POLICY_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXTRACTOR_FACTS_EXTRACTION_H_
-#define PARALLAX_EXTRACTOR_FACTS_EXTRACTION_H_
+#ifndef PARALLAX_EXTRACTOR_FACTS_FACT_EXTRACTOR_H_
+#define PARALLAX_EXTRACTOR_FACTS_FACT_EXTRACTOR_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -8,10 +8,10 @@
 
 #include "absl/strings/string_view.h"
 #include "extractor/content/body_text.h"
-#include "extractor/facts/context.h"
+#include "extractor/facts/element_context.h"
+#include "extractor/facts/element_text.h"
 #include "extractor/facts/fact_lists.h"
 #include "extractor/facts/head_signals.h"
-#include "extractor/facts/label.h"
 #include "extractor/facts/links.h"
 #include "extractor/facts/uncrawlable_links.h"
 #include "extractor/html/element.h"
@@ -71,4 +71,4 @@ class Extraction final : public DocumentEvents {
 
 }  // namespace parallax::extractor
 
-#endif  // PARALLAX_EXTRACTOR_FACTS_EXTRACTION_H_
+#endif  // PARALLAX_EXTRACTOR_FACTS_FACT_EXTRACTOR_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_FETCHER_TASKS_TASKS_H_
-#define PARALLAX_FETCHER_TASKS_TASKS_H_
+#ifndef PARALLAX_FETCHER_TASKS_TASK_RUNNER_H_
+#define PARALLAX_FETCHER_TASKS_TASK_RUNNER_H_
 
 #include <optional>
 #include <string>
@@ -9,9 +9,9 @@
 #include "absl/time/time.h"
 #include "fetcher/loop/async.h"
 #include "fetcher/politeness/robots_cache.h"
-#include "fetcher/request/gateway.h"
 #include "fetcher/request/redirect_chain.h"
 #include "fetcher/request/redirect_follower.h"
+#include "fetcher/request/request_sender.h"
 #include "fetcher/tasks/llms_cache.h"
 #include "fetcher/tasks/task_result.h"
 #include "parallax/internal/fetch.pb.h"
@@ -72,4 +72,4 @@ class Tasks {
 
 }  // namespace parallax::fetcher
 
-#endif  // PARALLAX_FETCHER_TASKS_TASKS_H_
+#endif  // PARALLAX_FETCHER_TASKS_TASK_RUNNER_H_

@@ -1,4 +1,4 @@
-#include "extractor/render/failure.h"
+#include "extractor/render/render_failure.h"
 
 #include <string>
 

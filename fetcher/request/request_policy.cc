@@ -1,4 +1,4 @@
-#include "fetcher/request/policy.h"
+#include "fetcher/request/request_policy.h"
 
 #include <algorithm>
 #include <string>

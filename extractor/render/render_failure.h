@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXTRACTOR_RENDER_FAILURE_H_
-#define PARALLAX_EXTRACTOR_RENDER_FAILURE_H_
+#ifndef PARALLAX_EXTRACTOR_RENDER_RENDER_FAILURE_H_
+#define PARALLAX_EXTRACTOR_RENDER_RENDER_FAILURE_H_
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
@@ -15,4 +15,4 @@ v1::RenderFailure KindOfFailure(const absl::Status& error);
 
 }  // namespace parallax::extractor
 
-#endif  // PARALLAX_EXTRACTOR_RENDER_FAILURE_H_
+#endif  // PARALLAX_EXTRACTOR_RENDER_RENDER_FAILURE_H_

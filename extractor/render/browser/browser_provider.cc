@@ -1,4 +1,4 @@
-#include "extractor/render/browser/browser.h"
+#include "extractor/render/browser/browser_provider.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"

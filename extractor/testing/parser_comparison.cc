@@ -1,4 +1,4 @@
-#include "extractor/testing/both_routes.h"
+#include "extractor/testing/parser_comparison.h"
 
 #include <algorithm>
 #include <cstddef>

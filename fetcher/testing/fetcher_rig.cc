@@ -1,4 +1,4 @@
-#include "fetcher/testing/test_rig.h"
+#include "fetcher/testing/fetcher_rig.h"
 
 #include <cstdint>
 #include <cstdlib>

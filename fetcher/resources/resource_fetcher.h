@@ -1,5 +1,5 @@
-#ifndef PARALLAX_FETCHER_RESOURCES_RESOURCES_H_
-#define PARALLAX_FETCHER_RESOURCES_RESOURCES_H_
+#ifndef PARALLAX_FETCHER_RESOURCES_RESOURCE_FETCHER_H_
+#define PARALLAX_FETCHER_RESOURCES_RESOURCE_FETCHER_H_
 
 #include <functional>
 
@@ -8,7 +8,7 @@
 #include "fetcher/loop/event_loop.h"
 #include "fetcher/loop/shared_cache.h"
 #include "fetcher/politeness/robots_cache.h"
-#include "fetcher/request/gateway.h"
+#include "fetcher/request/request_sender.h"
 #include "fetcher/resources/cached_resource.h"
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/rpc/resource_loader.h"
@@ -42,4 +42,4 @@ class Resources {
 
 }  // namespace parallax::fetcher
 
-#endif  // PARALLAX_FETCHER_RESOURCES_RESOURCES_H_
+#endif  // PARALLAX_FETCHER_RESOURCES_RESOURCE_FETCHER_H_

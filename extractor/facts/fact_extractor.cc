@@ -1,4 +1,4 @@
-#include "extractor/facts/extraction.h"
+#include "extractor/facts/fact_extractor.h"
 
 #include <optional>
 #include <utility>

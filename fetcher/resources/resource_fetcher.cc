@@ -1,4 +1,4 @@
-#include "fetcher/resources/resources.h"
+#include "fetcher/resources/resource_fetcher.h"
 
 #include <cstddef>
 #include <memory>

@@ -1,10 +1,10 @@
-#ifndef PARALLAX_EXTRACTOR_FACTS_LABEL_H_
-#define PARALLAX_EXTRACTOR_FACTS_LABEL_H_
+#ifndef PARALLAX_EXTRACTOR_FACTS_ELEMENT_TEXT_H_
+#define PARALLAX_EXTRACTOR_FACTS_ELEMENT_TEXT_H_
 
 #include <cstdint>
 
 #include "absl/strings/string_view.h"
-#include "extractor/facts/context.h"
+#include "extractor/facts/element_context.h"
 #include "extractor/html/collapsed_text.h"
 #include "extractor/html/element.h"
 
@@ -54,4 +54,4 @@ class Label {
 
 }  // namespace parallax::extractor
 
-#endif  // PARALLAX_EXTRACTOR_FACTS_LABEL_H_
+#endif  // PARALLAX_EXTRACTOR_FACTS_ELEMENT_TEXT_H_

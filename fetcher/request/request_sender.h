@@ -1,5 +1,5 @@
-#ifndef PARALLAX_FETCHER_REQUEST_GATEWAY_H_
-#define PARALLAX_FETCHER_REQUEST_GATEWAY_H_
+#ifndef PARALLAX_FETCHER_REQUEST_REQUEST_SENDER_H_
+#define PARALLAX_FETCHER_REQUEST_REQUEST_SENDER_H_
 
 #include <cstddef>
 #include <functional>
@@ -84,4 +84,4 @@ class Gateway {
 
 }  // namespace parallax::fetcher
 
-#endif  // PARALLAX_FETCHER_REQUEST_GATEWAY_H_
+#endif  // PARALLAX_FETCHER_REQUEST_REQUEST_SENDER_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_FETCHER_TESTING_TEST_RIG_H_
-#define PARALLAX_FETCHER_TESTING_TEST_RIG_H_
+#ifndef PARALLAX_FETCHER_TESTING_FETCHER_RIG_H_
+#define PARALLAX_FETCHER_TESTING_FETCHER_RIG_H_
 
 #include <filesystem>
 #include <future>
@@ -51,4 +51,4 @@ class FetcherRig {
 
 }  // namespace parallax::fetcher
 
-#endif  // PARALLAX_FETCHER_TESTING_TEST_RIG_H_
+#endif  // PARALLAX_FETCHER_TESTING_FETCHER_RIG_H_
