@@ -171,37 +171,37 @@ TEST(HostPace, TheStrictestActiveCrawlSetsTheTerms) {
   HostPace pace;
   pace.Join("gentle", {.concurrency = 1, .delay = absl::Seconds(1)}, kNow);
   pace.Join("eager", {.concurrency = 8, .crawl_delay = absl::Seconds(3)}, kNow);
-  pace.Started(Turn::kDocument, kNow);
+  pace.Started(RequestPriority::kDocument, kNow);
   EXPECT_EQ(pace.concurrency(), 1);
-  EXPECT_EQ(pace.ReadyAt(Turn::kResource), kNow + absl::Seconds(1));
-  EXPECT_EQ(pace.ReadyAt(Turn::kDocument), kNow + absl::Seconds(3));
+  EXPECT_EQ(pace.ReadyAt(RequestPriority::kResource), kNow + absl::Seconds(1));
+  EXPECT_EQ(pace.ReadyAt(RequestPriority::kDocument), kNow + absl::Seconds(3));
   pace.Leave("gentle", kNow);
   pace.Join("eager", {.concurrency = 8}, kNow + absl::Minutes(1));
   EXPECT_EQ(pace.concurrency(), 8);
-  EXPECT_EQ(pace.Spacing(Turn::kDocument), absl::Seconds(3));
+  EXPECT_EQ(pace.Spacing(RequestPriority::kDocument), absl::Seconds(3));
 }
 
 TEST(HostPace, OverloadSlowsAHostOncePerRoundAndItRecovers) {
   HostPace pace;
   absl::Time now = kNow + absl::Seconds(1);
   pace.Answered(429, std::nullopt, kNow, now);
-  const absl::Duration first = pace.Spacing(Turn::kResource);
+  const absl::Duration first = pace.Spacing(RequestPriority::kResource);
   EXPECT_GT(first, absl::ZeroDuration());
   pace.Answered(429, std::nullopt, kNow, now);
-  EXPECT_EQ(pace.Spacing(Turn::kResource), first);
+  EXPECT_EQ(pace.Spacing(RequestPriority::kResource), first);
   pace.Answered(503, std::nullopt, now, now);
-  EXPECT_EQ(pace.Spacing(Turn::kResource), 2 * first);
+  EXPECT_EQ(pace.Spacing(RequestPriority::kResource), 2 * first);
   for (int i = 0; i < 30; ++i) pace.Answered(200, absl::Hours(1), now, now);
-  EXPECT_EQ(pace.Spacing(Turn::kResource), absl::ZeroDuration());
-  EXPECT_LE(pace.ForgettableAt(), now);
+  EXPECT_EQ(pace.Spacing(RequestPriority::kResource), absl::ZeroDuration());
+  EXPECT_LE(pace.ExpiresAt(), now);
 }
 
 TEST(AddressGuard, OpensNetworksAndOnlyTheFirstAnswerForASeed) {
   const auto address = [](absl::string_view text) { return web::IpAddress::Parse(text).value(); };
   AddressGuard guard({web::Network::Parse("10.1.0.0/16").value()}, {"[::1]", "staging"});
-  guard.Learn("stranger", {address("192.168.0.1")});
-  guard.Learn("staging", {address("192.168.0.2")});
-  guard.Learn("staging", {address("192.168.0.3")});
+  guard.NoteDnsAnswer("stranger", {address("192.168.0.1")});
+  guard.NoteDnsAnswer("staging", {address("192.168.0.2")});
+  guard.NoteDnsAnswer("staging", {address("192.168.0.3")});
   for (const char* open : {"1.2.3.4", "10.1.2.3", "::1", "192.168.0.2"}) {
     EXPECT_TRUE(guard.Allows(address(open))) << open;
   }

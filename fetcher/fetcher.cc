@@ -30,7 +30,7 @@ namespace parallax::fetcher {
 namespace {
 
 constexpr int kDeliveryThreads = 4;
-constexpr int kErrandThreads = 2;
+constexpr int kBlockingWorkThreads = 2;
 
 bool HasExpired(const internal::Lease& lease) {
   return lease.has_expires_at() && base::FromProto(lease.expires_at()) < absl::Now();
@@ -42,13 +42,13 @@ class LoopFetcher final : public Fetcher {
               runtime::BodyStore& bodies)
       : secret_(std::move(secret)),
         bodies_(bodies),
-        gateway_(loop_, errands_,
-                 AddressGuard(std::move(options.allowed_networks), options.seed_hosts), secret_,
-                 std::move(folder)),
-        tasks_(gateway_, robots_, follower_, llms_, secret_, std::move(options.address)),
+        sender_(loop_, blocking_work_,
+                AddressGuard(std::move(options.allowed_networks), options.seed_hosts), secret_,
+                std::move(folder)),
+        tasks_(sender_, robots_, follower_, llms_, secret_, std::move(options.address)),
         thread_([this] {
           loop_.Run(
-              [this](int wake_fd, absl::Duration timeout) { gateway_.Poll(wake_fd, timeout); });
+              [this](int wake_fd, absl::Duration timeout) { sender_.Poll(wake_fd, timeout); });
         }) {}
 
   ~LoopFetcher() override {
@@ -100,15 +100,15 @@ class LoopFetcher final : public Fetcher {
   runtime::BodyStore& bodies_;
   std::atomic<uint64_t> last_job_ = 0;
   EventLoop loop_;
-  // Two pools, because a delivery may wait for an extractor whose render waits for an errand.
+  // Two pools, because a delivery may wait for an extractor whose render needs the other pool.
   base::ThreadPool deliveries_{kDeliveryThreads};
-  base::ThreadPool errands_{kErrandThreads};
-  Gateway gateway_;
-  RobotsCache robots_{loop_, gateway_};
-  RedirectFollower follower_{gateway_, robots_};
+  base::ThreadPool blocking_work_{kBlockingWorkThreads};
+  RequestSender sender_;
+  RobotsCache robots_{loop_, sender_};
+  RedirectFollower follower_{sender_, robots_};
   LlmsCache llms_{loop_, follower_};
-  Resources resources_{loop_, errands_, gateway_, robots_};
-  Tasks tasks_;
+  ResourceFetcher resources_{loop_, blocking_work_, sender_, robots_};
+  TaskRunner tasks_;
   std::thread thread_;
 };
 

@@ -11,8 +11,8 @@ namespace parallax::extractor {
 // Gathers the words of the body, with the main text apart from the boilerplate around it.
 class BodyText {
  public:
-  void Text(absl::string_view text, const Context& context) {
-    if (!context.in_body || context.mutes != 0) return;
+  void Text(absl::string_view text, const ElementContext& context) {
+    if (!context.in_body || context.wordless_depth != 0) return;
     (context.in_boilerplate ? boilerplate_ : main_).Append(text);
   }
 

@@ -26,15 +26,15 @@ absl::StatusOr<internal::ParsedDocument> Extract(const internal::ParseRequest& r
   const std::string decoded = is_ready ? "" : web::DecodeToUtf8(bytes, encoding);
   const absl::string_view html = is_ready ? bytes : decoded;
   if (!request.force_gumbo() && !request.is_xhtml()) {
-    if (Extraction extraction; ReadAsStream(html, extraction)) {
-      internal::ParsedDocument document = std::move(extraction).Finish(url, request);
+    if (FactExtractor extractor; ReadAsStream(html, extractor)) {
+      internal::ParsedDocument document = std::move(extractor).Finish(url, request);
       document.set_was_streamed(true);
       return document;
     }
   }
-  Extraction extraction;
-  RETURN_IF_ERROR(ReadWithGumbo(html, request.is_xhtml(), extraction));
-  return std::move(extraction).Finish(url, request);
+  FactExtractor extractor;
+  RETURN_IF_ERROR(ReadWithGumbo(html, request.is_xhtml(), extractor));
+  return std::move(extractor).Finish(url, request);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace parallax::extractor {
 
-// Decodes and parses an HTML document, and extracts what it says. Raw bodies and rendered DOMs both
+// Decodes and parses an HTML document, and extracts its facts. Raw bodies and rendered DOMs both
 // come through here. It shares the hazards of `ReadWithGumbo`: outside tests, use a `ParserPool`.
 internal::ParsedDocument ParseDocument(const internal::ParseRequest& request,
                                        absl::string_view bytes);

@@ -6,10 +6,10 @@
 namespace parallax::extractor {
 
 // Where in the document an element stands. An element counts as being in itself.
-struct Context {
+struct ElementContext {
   uint32_t depth = 0;
   // How many elements around it hold no words: scripts, <noscript>, <svg> and the like.
-  uint32_t mutes = 0;
+  uint32_t wordless_depth = 0;
   bool in_head : 1 = false;
   bool in_body : 1 = false;
   bool in_noscript : 1 = false;

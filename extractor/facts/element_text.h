@@ -10,17 +10,17 @@
 
 namespace parallax::extractor {
 
-// Gathers what a link or a heading says: its text, or else the alt text of an image in it.
-class Label {
+// Gathers the text of a link or a heading, or else the alt text of an image in it.
+class ElementText {
  public:
-  void Start(const Context& context) {
+  void Start(const ElementContext& context) {
     text_.Clear();
     alt_.Clear();
     has_alt_ = false;
     depth_ = context.depth;
-    mutes_ = context.mutes;
+    wordless_depth_ = context.wordless_depth;
   }
-  // Returns what it says, which lasts until the next `Start`.
+  // Returns the text, which lasts until the next `Start`.
   absl::string_view Stop() {
     depth_ = 0;
     const absl::string_view text = text_.Finish();
@@ -28,7 +28,7 @@ class Label {
   }
 
   bool is_open() const { return depth_ != 0; }
-  bool EndsAt(const Context& closing) const { return closing.depth == depth_; }
+  bool EndsAt(const ElementContext& closing) const { return closing.depth == depth_; }
 
   // These take the events within the element.
   void Open(const Element& element) {
@@ -37,8 +37,8 @@ class Label {
     alt_.Append(alt);
     has_alt_ = !alt.empty();
   }
-  void Text(absl::string_view text, const Context& context) {
-    if (context.mutes == mutes_) text_.Append(text);
+  void Text(absl::string_view text, const ElementContext& context) {
+    if (context.wordless_depth == wordless_depth_) text_.Append(text);
   }
   void BreakWord() {
     if (is_open()) text_.BreakWord();
@@ -49,7 +49,7 @@ class Label {
   CollapsedText alt_;
   bool has_alt_ = false;
   uint32_t depth_ = 0;
-  uint32_t mutes_ = 0;
+  uint32_t wordless_depth_ = 0;
 };
 
 }  // namespace parallax::extractor

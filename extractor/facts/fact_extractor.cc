@@ -12,7 +12,7 @@
 namespace parallax::extractor {
 namespace {
 
-void ApplyTag(Tag tag, Context& context) {
+void ApplyTag(Tag tag, ElementContext& context) {
   // The children of <html>.
   constexpr uint32_t kTopLevel = 2;
   switch (tag) {
@@ -50,15 +50,15 @@ void ApplyTag(Tag tag, Context& context) {
   }
 }
 
-void ApplyRole(absl::string_view role, Context& context) {
+void ApplyRole(absl::string_view role, ElementContext& context) {
   context.in_dialog |= HasToken("dialog alertdialog", role);
   context.in_section |= HasToken("main article region", role);
   context.in_boilerplate |= HasToken("navigation banner complementary contentinfo search", role);
 }
 
-Context Enter(const Element& element, Context context) {
+ElementContext Enter(const Element& element, ElementContext context) {
   ++context.depth;
-  if (element.kind.is_muted) ++context.mutes;
+  if (element.kind.is_wordless) ++context.wordless_depth;
   if (element.space != Namespace::kHtml) return context;
   ApplyTag(element.kind.tag, context);
   if (const std::optional<absl::string_view> role = element.Find("role")) {
@@ -69,7 +69,7 @@ Context Enter(const Element& element, Context context) {
 
 // Whether no reader has a use for it, as with most elements. They read "id" only beside "hidden".
 bool IsOnlyLayout(const Element& element) {
-  if (element.kind.tag != Tag::kOther || element.kind.is_muted) return false;
+  if (element.kind.tag != Tag::kOther || element.kind.is_wordless) return false;
   for (const auto& [name, value] : element.attributes) {
     if (name != "class" && name != "id" && name != "style") return false;
   }
@@ -78,14 +78,14 @@ bool IsOnlyLayout(const Element& element) {
 
 }  // namespace
 
-Extraction::Extraction()
+FactExtractor::FactExtractor()
     : pass_(*document_.mutable_pass()),
       head_(pass_),
       lists_(document_),
       uncrawlable_(pass_),
       open_(1) {}
 
-void Extraction::Open(const Element& element) {
+void FactExtractor::Open(const Element& element) {
   if (inert_depth_ > 0 || body_is_empty_ || !IsOnlyLayout(element)) return OpenAny(element);
   OpenElement& opened = open_.emplace_back();
   opened.context = open_.end()[-2].context;
@@ -94,14 +94,14 @@ void Extraction::Open(const Element& element) {
   if (opened.separates_words) SeparateWords();
 }
 
-void Extraction::OpenAny(const Element& element) {
+void FactExtractor::OpenAny(const Element& element) {
   const bool is_html = element.space == Namespace::kHtml;
   const bool is_template = is_html && element.kind.tag == Tag::kTemplate;
   if (inert_depth_ > 0) {
     ++inert_depth_;
     return;
   }
-  const Context parent = open_.back().context;
+  const ElementContext parent = open_.back().context;
   if (body_is_empty_ && parent.in_body) {
     body_is_empty_ = false;
     head_.BodyStartsWith(element.name);
@@ -113,7 +113,7 @@ void Extraction::OpenAny(const Element& element) {
 
   OpenElement& opened = open_.emplace_back();
   opened.context = Enter(element, parent);
-  const Context& context = opened.context;
+  const ElementContext& context = opened.context;
   opened.separates_words = (is_html && (element.kind.is_block || is_template)) ||
                            context.in_boilerplate != parent.in_boilerplate;
   if (opened.separates_words) SeparateWords();
@@ -122,7 +122,8 @@ void Extraction::OpenAny(const Element& element) {
   if (is_html) opened.capture = ReadHtmlElement(element, context);
 }
 
-Extraction::Capture Extraction::ReadHtmlElement(const Element& element, const Context& context) {
+FactExtractor::Capture FactExtractor::ReadHtmlElement(const Element& element,
+                                                      const ElementContext& context) {
   if (!element.attributes.empty()) uncrawlable_.Open(element, context);
   lists_.Open(element, context);
   if (h1_.is_open()) h1_.Open(element);
@@ -143,7 +144,7 @@ Extraction::Capture Extraction::ReadHtmlElement(const Element& element, const Co
       if (!context.in_shadow_tree && !context.in_noscript) head_.Base(element);
       break;
     case Tag::kH1:
-      if (!h1_.is_open() && !context.in_dialog && context.mutes == 0) h1_.Start(context);
+      if (!h1_.is_open() && !context.in_dialog && context.wordless_depth == 0) h1_.Start(context);
       break;
     default:
       break;
@@ -151,7 +152,7 @@ Extraction::Capture Extraction::ReadHtmlElement(const Element& element, const Co
   return Capture::kNothing;
 }
 
-void Extraction::Text(absl::string_view text) {
+void FactExtractor::Text(absl::string_view text) {
   if (inert_depth_ > 0) return;
   const OpenElement& parent = open_.back();
   if (parent.capture != Capture::kNothing) captured_.append(text.data(), text.size());
@@ -165,7 +166,7 @@ void Extraction::Text(absl::string_view text) {
   if (h1_.is_open()) h1_.Text(text, parent.context);
 }
 
-void Extraction::Close() {
+void FactExtractor::Close() {
   if (inert_depth_ > 0) {
     --inert_depth_;
     return;
@@ -180,22 +181,22 @@ void Extraction::Close() {
   open_.pop_back();
 }
 
-void Extraction::KeepText(const OpenElement& closing) {
+void FactExtractor::KeepText(const OpenElement& closing) {
   if (h1_.EndsAt(closing.context)) pass_.add_h1s(std::string(h1_.Stop()));
   if (closing.capture == Capture::kTitle) head_.CloseTitle(captured_);
   if (closing.capture == Capture::kJsonLd) *pass_.add_structured_data() = ReadJsonLd(captured_);
 }
 
-void Extraction::SeparateWords() {
+void FactExtractor::SeparateWords() {
   // A block in <noscript> does not come between the words around that.
-  if (open_.back().context.mutes == 0) text_.BreakLine();
+  if (open_.back().context.wordless_depth == 0) text_.BreakLine();
   links_.BreakWord();
   lists_.BreakWord();
   h1_.BreakWord();
 }
 
-internal::ParsedDocument Extraction::Finish(const web::Url& url,
-                                            const internal::ParseRequest& request) && {
+internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
+                                               const internal::ParseRequest& request) && {
   LinkBase base = {.url = url, .encoding = request.encoding()};
   if (const std::optional<std::string>& href = head_.base_href()) {
     base.url = base.Resolve(*href).value_or(url);

@@ -20,14 +20,14 @@
 
 namespace parallax::extractor {
 
-// Turns the events of one document, from any parser, into what it says. It tracks where each event
+// Turns the events of one document, from any parser, into its facts. It tracks where each event
 // stands and hands it to the readers of head signals, fact lists, links, text, JSON-LD and
 // resources.
-class Extraction final : public DocumentEvents {
+class FactExtractor final : public DocumentEvents {
  public:
-  Extraction();
-  Extraction(const Extraction&) = delete;
-  Extraction& operator=(const Extraction&) = delete;
+  FactExtractor();
+  FactExtractor(const FactExtractor&) = delete;
+  FactExtractor& operator=(const FactExtractor&) = delete;
 
   void HeadWrittenUpTo(size_t offset) override { head_.HeadWrittenUpTo(offset); }
   void Open(const Element& element) override;
@@ -42,13 +42,13 @@ class Extraction final : public DocumentEvents {
   enum class Capture : uint8_t { kNothing, kTitle, kJsonLd };
 
   struct OpenElement {
-    Context context;
+    ElementContext context;
     bool separates_words = false;
     Capture capture = Capture::kNothing;
   };
 
   void OpenAny(const Element& element);
-  Capture ReadHtmlElement(const Element& element, const Context& context);
+  Capture ReadHtmlElement(const Element& element, const ElementContext& context);
   void KeepText(const OpenElement& closing);
   void SeparateWords();
 
@@ -59,7 +59,7 @@ class Extraction final : public DocumentEvents {
   Links links_;
   UncrawlableLinks uncrawlable_;
   BodyText text_;
-  Label h1_;
+  ElementText h1_;
 
   // The first entry stands for the document.
   std::vector<OpenElement> open_;

@@ -42,7 +42,7 @@ std::string Lowered(const Element& element, absl::string_view attribute) {
   return absl::AsciiStrToLower(Bounded(element.Trimmed(attribute)));
 }
 
-v1::MetaTag ReadMetaTag(const Element& element, const Context& context) {
+v1::MetaTag ReadMetaTag(const Element& element, const ElementContext& context) {
   v1::MetaTag tag;
   tag.set_name(Lowered(element, "name"));
   tag.set_property(Lowered(element, "property"));
@@ -59,7 +59,7 @@ v1::MetaTag ReadMetaTag(const Element& element, const Context& context) {
 }
 
 // Leaves `url` as it is written, for `Finish` to resolve.
-v1::LinkTag ReadLinkTag(const Element& element, const Context& context) {
+v1::LinkTag ReadLinkTag(const Element& element, const ElementContext& context) {
   v1::LinkTag tag;
   const std::string rel = Lowered(element, "rel");
   for (const absl::string_view word :
@@ -79,7 +79,7 @@ v1::LinkTag ReadLinkTag(const Element& element, const Context& context) {
 
 }  // namespace
 
-void FactLists::Open(const Element& element, const Context& context) {
+void FactLists::Open(const Element& element, const ElementContext& context) {
   if (heading_.is_open()) heading_.Open(element);
   switch (element.kind.tag) {
     case Tag::kMeta:
@@ -94,7 +94,7 @@ void FactLists::Open(const Element& element, const Context& context) {
       break;
     case Tag::kH1:
     case Tag::kH2ToH6:
-      if (heading_.is_open() || context.in_dialog || context.mutes != 0) break;
+      if (heading_.is_open() || context.in_dialog || context.wordless_depth != 0) break;
       heading_.Start(context);
       heading_level_ = element.name.back() - '0';
       break;

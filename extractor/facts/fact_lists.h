@@ -20,12 +20,12 @@ class FactLists {
   explicit FactLists(internal::ParsedDocument& document) : document_(document) {}
 
   // Takes HTML elements only.
-  void Open(const Element& element, const Context& context);
-  void Text(absl::string_view text, const Context& context) {
+  void Open(const Element& element, const ElementContext& context);
+  void Text(absl::string_view text, const ElementContext& context) {
     if (heading_.is_open()) heading_.Text(text, context);
   }
   void BreakWord() { heading_.BreakWord(); }
-  void Close(const Context& context) {
+  void Close(const ElementContext& context) {
     if (heading_.EndsAt(context)) AddHeading();
   }
 
@@ -47,7 +47,7 @@ class FactLists {
   Budget meta_tags_ = {"metaTags"};
   Budget link_tags_ = {"linkTags"};
   Budget headings_ = {"headings"};
-  Label heading_;
+  ElementText heading_;
   int heading_level_ = 0;
 };
 

@@ -16,7 +16,7 @@ using testing::IsEmpty;
 using testing::Not;
 
 internal::ParsedDocument Parse(absl::string_view html) {
-  EXPECT_THAT(CompareRoutes(html).difference, IsEmpty());
+  EXPECT_THAT(CompareParsers(html).difference, IsEmpty());
   internal::ParseRequest request;
   request.set_url("https://shop.example/a/page");
   request.set_encoding("UTF-8");

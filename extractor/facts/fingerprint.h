@@ -10,7 +10,7 @@
 
 namespace parallax::extractor {
 
-// Works out `Pass.fingerprint`. Those are stored: a change here makes every page look modified.
+// Works out `Pass.fingerprint`. Fingerprints are stored, so a change needs a new facts version.
 class Fingerprint {
  public:
   // `pass` has its head signals and text. `boilerplate` is the body's text outside the main text.

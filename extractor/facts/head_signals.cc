@@ -21,7 +21,7 @@ bool IsFeed(const Element& link) {
 
 }  // namespace
 
-v1::Place PlaceOf(const Context& context) {
+v1::Place PlaceOf(const ElementContext& context) {
   return context.in_head ? v1::PLACE_HEAD : v1::PLACE_BODY;
 }
 
@@ -35,7 +35,7 @@ bool NamesCrawlers(absl::string_view meta_name) {
          (absl::c_any_of(kEndings, ends_in) && !is_named("mobile-agent"));
 }
 
-void HeadSignals::OpenTitle(const Element& element, const Context& context) {
+void HeadSignals::OpenTitle(const Element& element, const ElementContext& context) {
   if (pass_.titles().empty()) NoteOffset(element);
   NoteIfDisplaced("title", element, context);
   pass_.add_titles()->set_place(PlaceOf(context));
@@ -45,7 +45,7 @@ void HeadSignals::CloseTitle(absl::string_view text) {
   pass_.mutable_titles()->rbegin()->set_text(base::CollapseWhitespace(text));
 }
 
-void HeadSignals::Meta(const Element& element, const Context& context) {
+void HeadSignals::Meta(const Element& element, const ElementContext& context) {
   const absl::string_view name = element.Trimmed("name");
   const absl::string_view content = element.Trimmed("content");
   if (absl::EqualsIgnoreCase(name, "description")) {
@@ -77,7 +77,7 @@ void HeadSignals::OpenGraph(absl::string_view property, absl::string_view conten
 }
 
 void HeadSignals::HttpEquiv(absl::string_view header, absl::string_view content,
-                            const Context& context) {
+                            const ElementContext& context) {
   if (context.in_noscript) return;
   if (absl::EqualsIgnoreCase(header, "refresh")) {
     if (!written_refresh_) written_refresh_ = web::ParseRefresh(content);
@@ -88,7 +88,7 @@ void HeadSignals::HttpEquiv(absl::string_view header, absl::string_view content,
   }
 }
 
-void HeadSignals::Link(const Element& element, const Context& context) {
+void HeadSignals::Link(const Element& element, const ElementContext& context) {
   if (!element.Find("href")) return;
   const absl::string_view href = element.Trimmed("href");
   const absl::string_view rel = element.Trimmed("rel");
@@ -125,7 +125,7 @@ void HeadSignals::NoteOffset(const Element& element) {
 }
 
 void HeadSignals::NoteIfDisplaced(absl::string_view signal, const Element& element,
-                                  const Context& context) {
+                                  const ElementContext& context) {
   if (context.in_head || element.offset >= written_head_end_) return;
   v1::HeadBreak& head_break = *pass_.mutable_head_break();
   head_break.set_element(first_in_body_);

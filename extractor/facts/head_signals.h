@@ -13,7 +13,7 @@
 
 namespace parallax::extractor {
 
-v1::Place PlaceOf(const Context& context);
+v1::Place PlaceOf(const ElementContext& context);
 
 // Whether a <meta> of this name holds rules for crawlers, as "robots" and "googlebot" do.
 bool NamesCrawlers(absl::string_view meta_name);
@@ -28,10 +28,10 @@ class HeadSignals {
   // Names the first thing in the body, which may be what ended the head.
   void BodyStartsWith(absl::string_view name) { first_in_body_ = std::string(name); }
 
-  void OpenTitle(const Element& element, const Context& context);
+  void OpenTitle(const Element& element, const ElementContext& context);
   void CloseTitle(absl::string_view text);
-  void Meta(const Element& element, const Context& context);
-  void Link(const Element& element, const Context& context);
+  void Meta(const Element& element, const ElementContext& context);
+  void Link(const Element& element, const ElementContext& context);
   void Base(const Element& element);
 
   // The href of the first <base> that has one. It holds for the URLs before it too.
@@ -42,9 +42,11 @@ class HeadSignals {
 
  private:
   void OpenGraph(absl::string_view property, absl::string_view content);
-  void HttpEquiv(absl::string_view header, absl::string_view content, const Context& context);
+  void HttpEquiv(absl::string_view header, absl::string_view content,
+                 const ElementContext& context);
   void NoteOffset(const Element& element);
-  void NoteIfDisplaced(absl::string_view signal, const Element& element, const Context& context);
+  void NoteIfDisplaced(absl::string_view signal, const Element& element,
+                       const ElementContext& context);
 
   v1::Pass& pass_;
   size_t written_head_end_ = 0;

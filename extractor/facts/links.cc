@@ -62,8 +62,8 @@ void AppendLink(const ResolvedLink& resolved, std::string& link, std::string& ob
 
 }  // namespace
 
-void Links::Open(const Element& element, const Context& context) {
-  if (label_.is_open()) label_.Open(element);
+void Links::Open(const Element& element, const ElementContext& context) {
+  if (anchor_text_.is_open()) anchor_text_.Open(element);
   const Tag tag = element.kind.tag;
   if (tag != Tag::kA && tag != Tag::kArea) return;
   const std::optional<absl::string_view> href = element.Find("href");
@@ -73,20 +73,20 @@ void Links::Open(const Element& element, const Context& context) {
     links_.back().text = Keep(base::CollapseWhitespace(element.Trimmed("alt")));
     return;
   }
-  if (label_.is_open()) EndAnchor();
+  if (anchor_text_.is_open()) EndAnchor();
   ++anchor_count_;
-  labelled_ = links_.size();
+  open_link_ = links_.size();
   Add(element, *href, context);
-  label_.Start(context);
+  anchor_text_.Start(context);
 }
 
-void Links::Add(const Element& element, absl::string_view href, const Context& context) {
+void Links::Add(const Element& element, absl::string_view href, const ElementContext& context) {
   links_.push_back({.href = Keep(href),
                     .rel = KeepRel(element.Trimmed("rel")),
                     .in_noscript = context.in_noscript});
 }
 
-void Links::EndAnchor() { links_[labelled_].text = Keep(label_.Stop()); }
+void Links::EndAnchor() { links_[open_link_].text = Keep(anchor_text_.Stop()); }
 
 Links::Slice Links::Keep(absl::string_view text) {
   const Slice slice = {strings_.size(), text.size()};

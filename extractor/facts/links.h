@@ -20,13 +20,13 @@ namespace parallax::extractor {
 // Gathers <a> and <area> links. They are resolved at the end, when the base is known.
 class Links {
  public:
-  void Open(const Element& element, const Context& context);
-  void Text(absl::string_view text, const Context& context) {
-    if (label_.is_open()) label_.Text(text, context);
+  void Open(const Element& element, const ElementContext& context);
+  void Text(absl::string_view text, const ElementContext& context) {
+    if (anchor_text_.is_open()) anchor_text_.Text(text, context);
   }
-  void BreakWord() { label_.BreakWord(); }
-  void Close(const Context& context) {
-    if (label_.EndsAt(context)) EndAnchor();
+  void BreakWord() { anchor_text_.BreakWord(); }
+  void Close(const ElementContext& context) {
+    if (anchor_text_.EndsAt(context)) EndAnchor();
   }
 
   // Sets the links and their count, and shows each to `visit`. A distinct href is resolved once.
@@ -46,7 +46,7 @@ class Links {
     bool in_noscript = false;
   };
 
-  void Add(const Element& element, absl::string_view href, const Context& context);
+  void Add(const Element& element, absl::string_view href, const ElementContext& context);
   void EndAnchor();
   Slice Keep(absl::string_view text);
   Slice KeepRel(absl::string_view rel);
@@ -56,8 +56,8 @@ class Links {
   std::vector<WrittenLink> links_;
   uint32_t anchor_count_ = 0;
   // The open <a>, and its place in `links_`.
-  Label label_;
-  size_t labelled_ = 0;
+  ElementText anchor_text_;
+  size_t open_link_ = 0;
 };
 
 }  // namespace parallax::extractor

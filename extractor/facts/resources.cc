@@ -98,7 +98,7 @@ ScriptType TypeOfScript(const Element& script) {
              : ScriptType::kData;
 }
 
-void NoteResources(const Element& element, const Context& context, v1::Pass& pass) {
+void NoteResources(const Element& element, const ElementContext& context, v1::Pass& pass) {
   // A browser that runs scripts loads nothing from there.
   if (context.in_noscript) return;
   if (!pass.can_run_script() && HasEventHandler(element)) pass.set_can_run_script(true);

@@ -13,7 +13,7 @@ ScriptType TypeOfScript(const Element& script);
 
 // Notes in `pass` what an element loads, runs or embeds: `insecure_resources`, `can_run_script`,
 // `has_media_or_form` and `streams_metadata`.
-void NoteResources(const Element& element, const Context& context, v1::Pass& pass);
+void NoteResources(const Element& element, const ElementContext& context, v1::Pass& pass);
 
 }  // namespace parallax::extractor
 

@@ -77,19 +77,19 @@ std::string StartTag(const Element& element, const Attribute& attribute) {
 
 }  // namespace
 
-void UncrawlableLinks::Open(const Element& element, const Context& context) {
+void UncrawlableLinks::Open(const Element& element, const ElementContext& context) {
   if (real_link_depth_ != 0) return;
   if (IsAnchor(element) && LeadsToAnotherDocument(element.Trimmed("href"))) {
     real_link_depth_ = context.depth;
-    if (suspect_depth_ != 0) pass_.mutable_uncrawlable_links()->RemoveLast();
-    suspect_depth_ = 0;
+    if (sample_depth_ != 0) pass_.mutable_uncrawlable_links()->RemoveLast();
+    sample_depth_ = 0;
     return;
   }
-  if (suspect_depth_ != 0 || pass_.uncrawlable_links_size() == kMaxSamples) return;
+  if (sample_depth_ != 0 || pass_.uncrawlable_links_size() == kMaxSamples) return;
   for (const Attribute& attribute : element.attributes) {
     if (!Navigates(element, attribute)) continue;
     pass_.add_uncrawlable_links(StartTag(element, attribute));
-    suspect_depth_ = context.depth;
+    sample_depth_ = context.depth;
     return;
   }
 }

@@ -16,17 +16,17 @@ class UncrawlableLinks {
   // Writes to `pass`, which must outlive it.
   explicit UncrawlableLinks(v1::Pass& pass) : pass_(pass) {}
 
-  void Open(const Element& element, const Context& context);
-  void Close(const Context& context) {
+  void Open(const Element& element, const ElementContext& context);
+  void Close(const ElementContext& context) {
     if (context.depth == real_link_depth_) real_link_depth_ = 0;
-    if (context.depth == suspect_depth_) suspect_depth_ = 0;
+    if (context.depth == sample_depth_) sample_depth_ = 0;
   }
 
  private:
   v1::Pass& pass_;
-  // Of the real link that is open, and of the last sample while it is open; else 0.
+  // The depths of the open real link and of the last sampled element; 0 once it has closed.
   uint32_t real_link_depth_ = 0;
-  uint32_t suspect_depth_ = 0;
+  uint32_t sample_depth_ = 0;
 };
 
 }  // namespace parallax::extractor

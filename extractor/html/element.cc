@@ -66,7 +66,7 @@ constexpr absl::string_view kRawTexts =
     "iframe noembed noframes plaintext script style textarea title xmp";
 constexpr absl::string_view kOptionalEnds =
     "colgroup dd dt li optgroup option p rp rt tbody td tfoot th thead tr";
-constexpr absl::string_view kMuted = "iframe noembed noframes noscript script style svg";
+constexpr absl::string_view kWordless = "iframe noembed noframes noscript script style svg";
 
 KindTable MakeKindTable() {
   KindTable table;
@@ -74,7 +74,7 @@ KindTable MakeKindTable() {
   for (absl::string_view name : absl::StrSplit(kBlocks, ' ')) table[name].is_block = true;
   for (absl::string_view name : absl::StrSplit(kVoids, ' ')) table[name].is_void = true;
   for (absl::string_view name : absl::StrSplit(kRawTexts, ' ')) table[name].is_raw_text = true;
-  for (absl::string_view name : absl::StrSplit(kMuted, ' ')) table[name].is_muted = true;
+  for (absl::string_view name : absl::StrSplit(kWordless, ' ')) table[name].is_wordless = true;
   for (absl::string_view name : absl::StrSplit(kOptionalEnds, ' ')) {
     table[name].has_optional_end = true;
   }

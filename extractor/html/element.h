@@ -63,8 +63,8 @@ struct ElementKind {
   bool is_raw_text : 1 = false;
   // The next of its kind ends it, as with <li>.
   bool has_optional_end : 1 = false;
-  // The text in it is not made of the page's words.
-  bool is_muted : 1 = false;
+  // Its text does not count as the page's words.
+  bool is_wordless : 1 = false;
 };
 
 // `name` is lower-case.
@@ -99,7 +99,7 @@ struct Element {
   ElementKind kind;
   Namespace space = Namespace::kHtml;
   absl::Span<const Attribute> attributes;
-  // Of its start tag in the document.
+  // The byte offset of its start tag in the document.
   size_t offset = 0;
 };
 

@@ -37,7 +37,7 @@ class ParserPool {
   // Starts processes ahead of need, as each takes a while to load. A failure is left for `Parse`.
   void WarmUp(int processes);
 
-  // Blocks until a process is free and has answered. A document that defeats the parser comes back
+  // Blocks until a process is free and has answered. A document that the parser fails on comes back
   // with its `error`. A status means that the document is not to blame: no process could be
   // started, or the pool was stopped.
   absl::StatusOr<internal::ParsedDocument> Parse(const internal::ParseRequest& request,

@@ -67,7 +67,7 @@ class PageRender {
     if (PathRoute(current_url_) != PathRoute(first_url_)) result_.facts.set_navigated_away(true);
     result_.elapsed = absl::Now() - start;
     exceptions_.AddTo(result_.facts);
-    result_.facts.mutable_resources()->Add(requests_.of_note().begin(), requests_.of_note().end());
+    result_.facts.mutable_resources()->Add(requests_.notable().begin(), requests_.notable().end());
     const bool contained = !escaped_ && !requests_.framed_other_origin() &&
                            !requests_.left_open() && !requests_.awaited();
     return RenderedPage{.result = std::move(result_), .tab_can_be_cleared = contained};
@@ -84,18 +84,18 @@ class PageRender {
 
   absl::Status Settle() {
     SettleSchedule schedule;
-    TurnOutcome turn;
-    while (const std::optional<absl::Duration> budget = schedule.Next(turn)) {
+    RoundOutcome last_round;
+    while (const std::optional<absl::Duration> budget = schedule.Next(last_round)) {
       const int requests_before = requests_.count();
       RETURN_IF_ERROR(Spend(*budget));
       if (result_.facts.navigated_away()) break;
       ASSIGN_OR_RETURN(const int flags, Probe());
       RETURN_IF_ERROR(RunUntil([this] { return !requests_.awaited(); }));
       if ((flags & kPageHasWorkers) != 0) escaped_ = true;
-      turn = {.stirred = (flags & kPageStirred) != 0,
-              .requested = requests_.count() > requests_before,
-              .awaits_worker = (flags & kPageAwaitsWorker) != 0,
-              .free_running = requests_.left_open()};
+      last_round = {.was_active = (flags & kPageWasActive) != 0,
+                    .requested = requests_.count() > requests_before,
+                    .awaits_worker = (flags & kPageAwaitsWorker) != 0,
+                    .free_running = requests_.left_open()};
     }
     return absl::OkStatus();
   }
@@ -182,7 +182,7 @@ class PageRender {
       }
       const absl::Time before = std::exchange(now, absl::Now());
       if (charging) charged_ += now - before;
-      if (charged_ >= hurry_at) requests_.LosePatience();
+      if (charged_ >= hurry_at) requests_.WaitOnlyForEssentials();
       RETURN_IF_ERROR(requests_.Advance(now));
     }
     return absl::OkStatus();
@@ -246,7 +246,7 @@ class PageRender {
   }
 
   void OnCommit(const std::string& url) {
-    // Word of the blank page that cleared the tab can come after the request for this one.
+    // An event of the blank page that cleared the tab can come after the request for this one.
     if (!committed_ && url == "about:blank") return;
     // A second document came with no request that could be refused, as about:blank does.
     if (std::exchange(committed_, true)) {

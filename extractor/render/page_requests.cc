@@ -24,7 +24,7 @@ namespace {
 
 // Requests beyond this many are left open, which ends a loop of them.
 constexpr int kMaxRequests = 1000;
-constexpr size_t kMaxResourcesOfNote = 100;
+constexpr size_t kMaxNotableResources = 100;
 
 constexpr char kEventStreamHeaders[] =
     "content-type: text/event-stream\0access-control-allow-origin: *";
@@ -85,9 +85,9 @@ void AbortRequest(DevToolsSession& session, const std::string& id) {
   FailRequest(session, id, "Aborted");
 }
 
-// Where the loader's threads leave news. It outlives the page if a callback does.
+// Where the loader's threads leave updates. It outlives the page if a callback does.
 struct PageRequests::Mailbox {
-  struct News {
+  struct Update {
     int number = 0;
     absl::Time at;
     // Empty when the request has only started.
@@ -97,27 +97,27 @@ struct PageRequests::Mailbox {
   void Post(int number, std::optional<internal::ResourceResponse> answer) {
     {
       absl::MutexLock lock(&mutex);
-      news.push_back({.number = number, .at = absl::Now(), .answer = std::move(answer)});
+      updates.push_back({.number = number, .at = absl::Now(), .answer = std::move(answer)});
     }
     wake();
   }
 
-  std::vector<News> Take() {
+  std::vector<Update> Take() {
     absl::MutexLock lock(&mutex);
-    return std::exchange(news, {});
+    return std::exchange(updates, {});
   }
 
   std::function<void()> wake;
   absl::Mutex mutex;
-  std::vector<News> news;
+  std::vector<Update> updates;
 };
 
 PageRequests::PageRequests(DevToolsSession& session, runtime::ResourceLoader& loader,
-                           const RenderRequest& page, absl::Duration patience)
+                           const RenderRequest& page, absl::Duration max_wait)
     : session_(session),
       loader_(loader),
       page_(page),
-      patience_(patience),
+      max_wait_(max_wait),
       mailbox_(std::make_shared<Mailbox>()) {
   mailbox_->wake = session.Waker();
 }
@@ -177,24 +177,24 @@ void PageRequests::OnMixedContent(const Json& details) {
   } else if (type != "Resource" && type != "XMLHttpRequest" && type != "JSON") {
     return;
   }
-  if (auto resource = ResourceOfNote(TextOf(details, "insecureURL"), kind, {}, page_.url)) {
+  if (auto resource = NotableResource(TextOf(details, "insecureURL"), kind, {}, page_.url)) {
     Note(*std::move(resource));
   }
 }
 
 absl::Status PageRequests::Advance(absl::Time now) {
-  for (const Mailbox::News& news : mailbox_->Take()) {
-    const auto found = pending_.find(news.number);
+  for (const Mailbox::Update& update : mailbox_->Take()) {
+    const auto found = pending_.find(update.number);
     if (found == pending_.end()) continue;
-    if (!news.answer) {
-      found->second.started = news.at;
+    if (!update.answer) {
+      found->second.started = update.at;
       continue;
     }
     const Pending pending = std::move(found->second);
     pending_.erase(found);
-    if (pending.started < news.at)
-      waited_by_endpoint_[pending.endpoint] += news.at - pending.started;
-    if (absl::Status status = Finish(pending, *news.answer); !status.ok()) return status;
+    if (pending.started < update.at)
+      waited_by_endpoint_[pending.endpoint] += update.at - pending.started;
+    if (absl::Status status = Finish(pending, *update.answer); !status.ok()) return status;
   }
   for (auto entry = pending_.begin(); entry != pending_.end();) {
     Pending& pending = entry->second;
@@ -224,13 +224,13 @@ absl::Status PageRequests::Finish(const Pending& pending,
   if (needed && pending.awaited && (answer.lost_to_us() || response.status_code() == 429)) {
     const absl::string_view url = base::TruncateUtf8(pending.url, 500);
     return answer.lost_to_us()
-               ? BlamelessFailure(v1::RENDER_FAILURE_OWN_LIMITS,
-                                  absl::StrCat(url, " was lost to Parallax's own limits"))
-               : BlamelessFailure(v1::RENDER_FAILURE_RATE_LIMITED,
-                                  absl::StrCat(url, " answered 429"));
+               ? RenderFailureError(v1::RENDER_FAILURE_OWN_LIMITS,
+                                    absl::StrCat(url, " was lost to Parallax's own limits"))
+               : RenderFailureError(v1::RENDER_FAILURE_RATE_LIMITED,
+                                    absl::StrCat(url, " answered 429"));
   }
-  std::optional<v1::Resource> note = ResourceOfNote(pending.url, pending.kind, answer, page_.url);
-  // A resource of note must come through here for every page, to be noted for each.
+  std::optional<v1::Resource> note = NotableResource(pending.url, pending.kind, answer, page_.url);
+  // A notable resource must come through here for every page, to be recorded for each.
   const bool cacheable = !note && (pending.kind == v1::RESOURCE_KIND_SCRIPT ||
                                    pending.kind == v1::RESOURCE_KIND_STYLESHEET);
   if (note && pending.awaited) Note(*std::move(note));
@@ -252,7 +252,7 @@ absl::Time PageRequests::DueTime(const Pending& pending) const {
                                                  pending.kind == v1::RESOURCE_KIND_STYLESHEET);
   if (essential || !pending.awaited) return absl::InfiniteFuture();
   const auto waited = waited_by_endpoint_.find(pending.endpoint);
-  return pending.started + patience_ -
+  return pending.started + max_wait_ -
          (waited == waited_by_endpoint_.end() ? absl::ZeroDuration() : waited->second);
 }
 
@@ -273,8 +273,8 @@ bool PageRequests::awaited() const {
 
 void PageRequests::Note(v1::Resource resource) {
   const auto same = [&](const v1::Resource& noted) { return noted.url() == resource.url(); };
-  if (of_note_.size() < kMaxResourcesOfNote && std::ranges::none_of(of_note_, same)) {
-    of_note_.push_back(std::move(resource));
+  if (notable_.size() < kMaxNotableResources && std::ranges::none_of(notable_, same)) {
+    notable_.push_back(std::move(resource));
   }
 }
 

@@ -26,9 +26,9 @@ void AbortRequest(DevToolsSession& session, const std::string& id);
 // is waited for. Used on the session's thread.
 class PageRequests {
  public:
-  // The arguments must outlive it. `patience` is the time that a long poll is waited for.
+  // The arguments must outlive it. `max_wait` is the time that a long poll is waited for.
   PageRequests(DevToolsSession& session, runtime::ResourceLoader& loader, const RenderRequest& page,
-               absl::Duration patience);
+               absl::Duration max_wait);
   // Cancels what is still loading.
   ~PageRequests();
 
@@ -44,7 +44,7 @@ class PageRequests {
   // When `Advance` next has something to do, unless the session is woken first.
   absl::Time next_due() const;
   // From now on, waits only for first-party scripts and stylesheets.
-  void LosePatience() { patience_ = absl::ZeroDuration(); }
+  void WaitOnlyForEssentials() { max_wait_ = absl::ZeroDuration(); }
 
   // A request is waiting for Parallax's own limits.
   bool queued() const;
@@ -55,7 +55,7 @@ class PageRequests {
   // A frame of another origin has loaded, and may have stored something.
   bool framed_other_origin() const { return framed_other_origin_; }
   int count() const { return count_; }
-  const std::vector<v1::Resource>& of_note() const { return of_note_; }
+  const std::vector<v1::Resource>& notable() const { return notable_; }
 
  private:
   struct Pending {
@@ -80,11 +80,11 @@ class PageRequests {
   DevToolsSession& session_;
   runtime::ResourceLoader& loader_;
   const RenderRequest& page_;
-  absl::Duration patience_;
+  absl::Duration max_wait_;
   std::shared_ptr<Mailbox> mailbox_;
   std::map<int, Pending> pending_;
   absl::flat_hash_map<size_t, absl::Duration> waited_by_endpoint_;
-  std::vector<v1::Resource> of_note_;
+  std::vector<v1::Resource> notable_;
   int count_ = 0;
   bool left_open_ = false;
   bool framed_other_origin_ = false;

@@ -9,9 +9,9 @@ namespace parallax::extractor {
 extern const char kPageScript[];
 
 // Since the last call, an observer began to watch or was notified, an animation ended, or a
-// worker spoke.
-inline constexpr int kPageStirred = 1;
-// Another thread owes the page an answer: a worker, storage or cryptography.
+// worker sent a message.
+inline constexpr int kPageWasActive = 1;
+// The page is waiting for another thread: a worker, storage or cryptography.
 inline constexpr int kPageAwaitsWorker = 2;
 inline constexpr int kPageHasWorkers = 4;
 

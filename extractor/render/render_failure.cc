@@ -11,7 +11,7 @@ constexpr absl::string_view kPayload = "parallax.v1.RenderFailure";
 
 }  // namespace
 
-absl::Status BlamelessFailure(v1::RenderFailure kind, absl::string_view message) {
+absl::Status RenderFailureError(v1::RenderFailure kind, absl::string_view message) {
   absl::Status error = absl::AbortedError(message);
   error.SetPayload(kPayload, absl::Cord(v1::RenderFailure_Name(kind)));
   return error;

@@ -7,10 +7,10 @@
 
 namespace parallax::extractor {
 
-// The error that ends an attempt for a reason that is not the page's fault.
-absl::Status BlamelessFailure(v1::RenderFailure kind, absl::string_view message);
+// An error that carries `kind`, for a render that failed through no fault of the page.
+absl::Status RenderFailureError(v1::RenderFailure kind, absl::string_view message);
 
-// The kind that `BlamelessFailure` was given, and UNFINISHED for any other error.
+// The kind that `RenderFailureError` was given, and UNFINISHED for any other error.
 v1::RenderFailure KindOfFailure(const absl::Status& error);
 
 }  // namespace parallax::extractor

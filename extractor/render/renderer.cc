@@ -59,10 +59,10 @@ class TabPool final : public Renderer {
                                       .script_heap_mib = capacity.script_heap_mib};
     const int tabs = options.tabs > 0 ? options.tabs : capacity.tabs;
     for (int served = 0; served < tabs; served += kTabsPerBrowser) {
-      supplies_.emplace_back(FindChromium(options), settings, options.pages_per_browser, machine_);
+      providers_.emplace_back(FindChromium(options), settings, options.pages_per_browser, machine_);
     }
     for (int tab = 0; tab < tabs; ++tab) {
-      threads_.emplace_back(&TabPool::Work, this, std::ref(supplies_[tab % supplies_.size()]));
+      threads_.emplace_back(&TabPool::Work, this, std::ref(providers_[tab % providers_.size()]));
     }
   }
 
@@ -71,7 +71,7 @@ class TabPool final : public Renderer {
       absl::MutexLock lock(&mutex_);
       stopping_ = true;
     }
-    for (BrowserSupply& supply : supplies_) supply.Close();
+    for (BrowserProvider& provider : providers_) provider.Close();
     for (std::thread& thread : threads_) thread.join();
   }
 
@@ -89,11 +89,11 @@ class TabPool final : public Renderer {
 
   // Where one thread renders.
   struct Seat {
-    BrowserSupply& browsers;
+    BrowserProvider& browsers;
     std::unique_ptr<Tab> tab;
   };
 
-  void Work(BrowserSupply& browsers) {
+  void Work(BrowserProvider& browsers) {
     BecomeBatchThread();
     Seat seat = {.browsers = browsers};
     while (!stopping()) {
@@ -161,7 +161,7 @@ class TabPool final : public Renderer {
 
   absl::StatusOr<RenderedPage> AttemptIn(const std::shared_ptr<Browser>& browser,
                                          const RenderRequest& page, std::unique_ptr<Tab>& tab) {
-    if (!tab || !tab->Suits(*browser, page.policy)) {
+    if (!tab || !tab->CanRender(*browser, page.policy)) {
       tab.reset();
       ASSIGN_OR_RETURN(tab, Tab::Open(browser, page.policy));
     }
@@ -187,7 +187,7 @@ class TabPool final : public Renderer {
 
   runtime::ResourceLoader& loader_;
   const base::Machine& machine_;
-  std::deque<BrowserSupply> supplies_;
+  std::deque<BrowserProvider> providers_;
   // Held for each attempt: shared, or exclusively by one that must run alone.
   absl::Mutex stage_;
   absl::Mutex mutex_;

@@ -27,7 +27,7 @@ constexpr absl::string_view kDroppedHeaders[] = {
     "accept-ch", "alt-svc", "strict-transport-security", "nel", "report-to", "reporting-endpoints",
     "speculation-rules", "clear-site-data"};
 
-bool MayPass(const internal::Header& header) {
+bool MayReachBrowser(const internal::Header& header) {
   return web::IsHttpToken(header.name()) &&
          header.value().find_first_of("\r\n\0", 0, 3) == std::string::npos &&
          std::ranges::find(kDroppedHeaders, absl::string_view(header.name())) ==
@@ -78,9 +78,9 @@ bool IsFirstParty(absl::string_view url, absl::string_view page_url) {
   return web::RegistrableDomain(url) == web::RegistrableDomain(page_url);
 }
 
-std::optional<v1::Resource> ResourceOfNote(absl::string_view url, v1::ResourceKind kind,
-                                           const internal::ResourceResponse& answer,
-                                           absl::string_view page_url) {
+std::optional<v1::Resource> NotableResource(absl::string_view url, v1::ResourceKind kind,
+                                            const internal::ResourceResponse& answer,
+                                            absl::string_view page_url) {
   if (answer.lost_to_us()) return std::nullopt;
   const internal::HttpResponse& response = answer.response();
   const bool failed = response.has_fetch_error() || response.status_code() >= 400;
@@ -106,7 +106,7 @@ std::string DocumentHeaders(const std::vector<internal::Header>& headers,
   Append("content-type", absl::StrCat("text/html; charset=", encoding.empty() ? "UTF-8" : encoding),
          block);
   for (const internal::Header& header : headers) {
-    if (MayPass(header) && header.name() != "content-type") {
+    if (MayReachBrowser(header) && header.name() != "content-type") {
       Append(header.name(), header.value(), block);
     }
   }
@@ -125,7 +125,7 @@ std::string ResourceHeaders(const internal::HttpResponse& response, bool cacheab
   std::string block;
   for (const internal::Header& header : response.headers()) {
     if (lasting && (header.name() == "cache-control" || header.name() == "pragma")) continue;
-    if (MayPass(header)) Append(header.name(), header.value(), block);
+    if (MayReachBrowser(header)) Append(header.name(), header.value(), block);
   }
   if (lasting) Append("cache-control", "max-age=31536000", block);
   if (!cacheable) Append("cache-control", "no-store", block);

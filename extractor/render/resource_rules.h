@@ -21,10 +21,10 @@ absl::string_view RequestHeader(const internal::ResourceRequest& request, absl::
 // Whether the two URLs have one registrable domain.
 bool IsFirstParty(absl::string_view url, absl::string_view page_url);
 
-// What `RenderFacts.resources` says about a response, or none if it is of no note.
-std::optional<v1::Resource> ResourceOfNote(absl::string_view url, v1::ResourceKind kind,
-                                           const internal::ResourceResponse& answer,
-                                           absl::string_view page_url);
+// What `RenderFacts.resources` says about a response, or none if it is not listed there.
+std::optional<v1::Resource> NotableResource(absl::string_view url, v1::ResourceKind kind,
+                                            const internal::ResourceResponse& answer,
+                                            absl::string_view page_url);
 
 // These give response headers as the browser takes them: "name: value", each ended by NUL. Those
 // that are malformed, describe the transfer, or would leave something in the browser are dropped.

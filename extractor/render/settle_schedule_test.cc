@@ -8,7 +8,7 @@
 namespace parallax::extractor {
 namespace {
 
-std::vector<absl::Duration> Budgets(const TurnOutcome& always) {
+std::vector<absl::Duration> Budgets(const RoundOutcome& always) {
   SettleSchedule schedule;
   std::vector<absl::Duration> budgets;
   while (const auto budget = schedule.Next(always)) budgets.push_back(*budget);
@@ -19,7 +19,7 @@ TEST(SettleSchedule, AQuietPageTakesFourTurns) { EXPECT_EQ(Budgets({}).size(), 4
 
 TEST(SettleSchedule, EveryPageGetsItsFiveSecondsAndEnds) {
   for (int bits = 0; bits < 16; ++bits) {
-    const std::vector<absl::Duration> budgets = Budgets({.stirred = (bits & 1) != 0,
+    const std::vector<absl::Duration> budgets = Budgets({.was_active = (bits & 1) != 0,
                                                          .requested = (bits & 2) != 0,
                                                          .awaits_worker = (bits & 4) != 0,
                                                          .free_running = (bits & 8) != 0});

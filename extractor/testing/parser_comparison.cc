@@ -21,7 +21,7 @@ std::string FirstDifference(const std::string& streamed, const std::string& refe
 
 }  // namespace
 
-RouteComparison CompareRoutes(absl::string_view html) {
+ParserComparison CompareParsers(absl::string_view html) {
   internal::ParseRequest request;
   request.set_url("https://shop.example/a/b");
   request.set_encoding("UTF-8");

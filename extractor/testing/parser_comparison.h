@@ -7,14 +7,14 @@
 
 namespace parallax::extractor {
 
-struct RouteComparison {
+struct ParserComparison {
   bool was_streamed = false;
-  // Empty if the routes agree. Otherwise the first field that differs, as each has it.
+  // Empty if the two parsers agree. Otherwise the first field that differs, as each has it.
   std::string difference;
 };
 
 // For tests: extracts everything from UTF-8 `html` as usual and, if that streamed, with Gumbo too.
-RouteComparison CompareRoutes(absl::string_view html);
+ParserComparison CompareParsers(absl::string_view html);
 
 }  // namespace parallax::extractor
 

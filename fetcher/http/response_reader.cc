@@ -57,7 +57,7 @@ void ResponseReader::StartBody() {
   const Headers& headers = response_.headers();
   const bool redirects =
       IsRedirect(response_.status_code()) && !HeaderValue(headers, "location").empty();
-  satisfied_ = redirects || max_body_bytes_ == 0;
+  ignores_body_ = redirects || max_body_bytes_ == 0;
   body_.emplace(HeaderList(headers, "content-encoding"),
                 redirects ? std::min(max_body_bytes_, kMaxRedirectBodyBytes) : max_body_bytes_);
   if (size_t length = 0; absl::SimpleAtoi(HeaderValue(headers, "content-length"), &length)) {
@@ -79,7 +79,7 @@ internal::HttpResponse ResponseReader::Finish(const std::optional<runtime::Fetch
   if (!body_ && error) return FailedResponse(*error);
   if (!body_) return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the headers were cut off"});
   BodyDecoder::Body body = std::move(*body_).Finish();
-  if (!satisfied_) {
+  if (!ignores_body_) {
     if (body.corrupt)
       return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the compressed body is corrupt"});
     if (error && !stopped_by_us_) return FailedResponse(*error);

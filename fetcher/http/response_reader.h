@@ -37,7 +37,7 @@ class ResponseReader {
   // Set once the final response's headers have ended.
   std::optional<BodyDecoder> body_;
   // The body does not matter, so neither does an error while it is read.
-  bool satisfied_ = false;
+  bool ignores_body_ = false;
   bool stopped_by_us_ = false;
 };
 

@@ -129,22 +129,22 @@ class Signal {
 // Has `execute` run the blocking `work` on another thread. Empty if `deadline` comes first. `work`
 // may outlast the wait, so it must own what it uses.
 template <typename T, typename Executor>
-Async<std::optional<T>> RunElsewhere(EventLoop& loop, Executor execute, std::function<T()> work,
-                                     absl::Time deadline = absl::InfiniteFuture()) {
-  struct Errand {
-    explicit Errand(EventLoop& loop) : done(loop) {}
+Async<std::optional<T>> RunOffLoop(EventLoop& loop, Executor execute, std::function<T()> work,
+                                   absl::Time deadline = absl::InfiniteFuture()) {
+  struct PendingWork {
+    explicit PendingWork(EventLoop& loop) : done(loop) {}
     Signal done;
     std::optional<T> result;
   };
-  const auto errand = std::make_shared<Errand>(loop);
-  execute([errand, work = std::move(work), mailbox = loop.mailbox()] {
-    mailbox->Post([errand, result = work()]() mutable {
-      errand->result = std::move(result);
-      errand->done.Notify();
+  const auto pending = std::make_shared<PendingWork>(loop);
+  execute([pending, work = std::move(work), mailbox = loop.mailbox()] {
+    mailbox->Post([pending, result = work()]() mutable {
+      pending->result = std::move(result);
+      pending->done.Notify();
     });
   });
-  co_await errand->done.Wait(deadline);
-  co_return std::move(errand->result);
+  co_await pending->done.Wait(deadline);
+  co_return std::move(pending->result);
 }
 
 }  // namespace parallax::fetcher

@@ -16,8 +16,8 @@
 
 namespace parallax::fetcher {
 
-// Values that jobs load for each other. It keeps the most recently used within a budget of bytes,
-// forgets those that have lain idle, and lets a job wait for a load that another has under way.
+// A cache that the loop's jobs share. It keeps the most recently used within a budget of bytes,
+// drops those that go unused, and lets a job wait for a load that another has under way.
 template <typename T>
 class SharedCache {
  public:

@@ -59,7 +59,8 @@ bool AddressGuard::AllowsUnresolved(absl::string_view host) const {
          std::ranges::any_of(allowed_networks_, CoversAllIpv4);
 }
 
-void AddressGuard::Learn(absl::string_view host, const std::vector<web::IpAddress>& addresses) {
+void AddressGuard::NoteDnsAnswer(absl::string_view host,
+                                 const std::vector<web::IpAddress>& addresses) {
   if (addresses.empty() || unresolved_seeds_.erase(host) == 0) return;
   for (const web::IpAddress& address : addresses) {
     if (!address.IsPublic()) seed_addresses_.insert(address);

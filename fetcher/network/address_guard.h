@@ -24,11 +24,11 @@ class AddressGuard {
   // network can know is refused, unless it is a seed's or every address is allowed.
   bool AllowsUnresolved(absl::string_view host) const;
 
-  // Takes note of a DNS answer. Only the first for a seed's name opens addresses, so that the name
-  // cannot later be pointed at others.
-  void Learn(absl::string_view host, const std::vector<web::IpAddress>& addresses);
+  // Allows the addresses in the first DNS answer for a seed's name. Later answers allow nothing,
+  // so that the name cannot be pointed at other addresses.
+  void NoteDnsAnswer(absl::string_view host, const std::vector<web::IpAddress>& addresses);
 
-  // The seeds' names that `Learn` has not had yet.
+  // The seeds' names that `NoteDnsAnswer` has had no answer for.
   const absl::flat_hash_set<std::string>& unresolved_seeds() const { return unresolved_seeds_; }
 
  private:
@@ -40,7 +40,7 @@ class AddressGuard {
 
 // The fetch error for an address that the guard refuses.
 runtime::FetchError BlockedAddressError(const web::IpAddress& address);
-// The same for a name.
+// The fetch error for a name that `AllowsUnresolved` refuses.
 runtime::FetchError BlockedNameError(absl::string_view host);
 
 }  // namespace parallax::fetcher

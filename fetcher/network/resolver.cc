@@ -28,7 +28,7 @@ runtime::FetchError DnsError(absl::string_view host, absl::string_view cause) {
   return {v1::FETCH_ERROR_KIND_DNS, absl::StrCat(host, ": ", cause)};
 }
 
-Resolution AskSystem(const std::string& host) {
+Resolution SystemLookUp(const std::string& host) {
   // RFC 6761 gives all of these names to the loopback interface.
   const char* name = absl::EndsWith(host, ".localhost") ? "localhost" : host.c_str();
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
@@ -84,11 +84,11 @@ Async<Resolution> Resolver::LookUp(absl::string_view host, absl::Time deadline) 
   }
 
   const SharedCache<Answer>::Loading loading(answers_, std::string(host));
-  std::optional<Resolution> answer = co_await RunElsewhere<Resolution>(
-      loop_, OnOwnThread, [name = std::string(host)] { return AskSystem(name); }, deadline);
+  std::optional<Resolution> answer = co_await RunOffLoop<Resolution>(
+      loop_, OnOwnThread, [name = std::string(host)] { return SystemLookUp(name); }, deadline);
   Resolution resolution =
       std::move(answer).value_or(Resolution{.error = DnsError(host, "timed out")});
-  guard_.Learn(host, resolution.addresses);
+  guard_.NoteDnsAnswer(host, resolution.addresses);
   const absl::Duration lifetime = resolution.addresses.empty() ? kFailureLifetime : kAnswerLifetime;
   answers_.Put(
       host, std::make_shared<Answer>(Answer{resolution, absl::Now() + lifetime}),

@@ -14,7 +14,9 @@ struct HostLimiter::Host {
   Host(HostLimiter& limiter, absl::string_view name)
       : name(name), timer(limiter.loop_, [this, &limiter] { limiter.OnTimer(*this); }) {}
 
-  std::list<Ticket*>& queue(Turn turn) { return queues[static_cast<size_t>(turn)]; }
+  std::list<Ticket*>& queue(RequestPriority priority) {
+    return queues[static_cast<size_t>(priority)];
+  }
   bool idle() const {
     return running == 0 && std::ranges::all_of(queues, &std::list<Ticket*>::empty);
   }
@@ -22,20 +24,21 @@ struct HostLimiter::Host {
   const std::string name;
   HostPace pace;
   uint32_t running = 0;
-  // By `Turn`.
+  // By `RequestPriority`.
   std::array<std::list<Ticket*>, 3> queues;
   Timer timer;
 };
 
 HostLimiter::Ticket::Ticket(HostLimiter& limiter, absl::string_view host,
-                            absl::string_view crawl_id, const HostTerms& terms, Turn turn)
+                            absl::string_view crawl_id, const HostLimits& limits,
+                            RequestPriority priority)
     : limiter_(limiter),
       host_(limiter.HostNamed(host)),
       crawl_id_(crawl_id),
-      turn_(turn),
-      place_(host_.queue(turn).insert(host_.queue(turn).end(), this)),
+      priority_(priority),
+      place_(host_.queue(priority).insert(host_.queue(priority).end(), this)),
       changed_(limiter.loop_) {
-  host_.pace.Join(crawl_id, terms, absl::Now());
+  host_.pace.Join(crawl_id, limits, absl::Now());
   limiter_.Dispatch(host_);
 }
 
@@ -43,7 +46,7 @@ HostLimiter::Ticket::~Ticket() {
   if (started_at_) {
     --host_.running;
   } else {
-    host_.queue(turn_).erase(place_);
+    host_.queue(priority_).erase(place_);
   }
   host_.pace.Leave(crawl_id_, absl::Now());
   limiter_.Dispatch(host_);
@@ -51,9 +54,10 @@ HostLimiter::Ticket::~Ticket() {
 
 Async<std::optional<absl::Time>> HostLimiter::Ticket::Wait(absl::Time deadline) {
   while (!started_at_) {
-    absl::Time earliest = std::max(absl::Now(), host_.pace.ReadyAt(turn_));
-    if (const absl::Duration spacing = host_.pace.Spacing(turn_); spacing > absl::ZeroDuration()) {
-      earliest += spacing * std::distance(host_.queue(turn_).begin(), place_);
+    absl::Time earliest = std::max(absl::Now(), host_.pace.ReadyAt(priority_));
+    if (const absl::Duration spacing = host_.pace.Spacing(priority_);
+        spacing > absl::ZeroDuration()) {
+      earliest += spacing * std::distance(host_.queue(priority_).begin(), place_);
     }
     if (earliest >= deadline) co_return earliest;
     co_await changed_.Wait(deadline);
@@ -88,17 +92,17 @@ HostLimiter::Host& HostLimiter::HostNamed(absl::string_view name) {
 
 void HostLimiter::Dispatch(Host& host) {
   const absl::Time now = absl::Now();
-  absl::Time next = host.idle() ? host.pace.ForgettableAt() : absl::InfiniteFuture();
+  absl::Time next = host.idle() ? host.pace.ExpiresAt() : absl::InfiniteFuture();
   for (std::list<Ticket*>& queue : host.queues) {
     while (!queue.empty() && host.running < host.pace.concurrency()) {
       Ticket& ticket = *queue.front();
-      if (const absl::Time ready_at = host.pace.ReadyAt(ticket.turn_); ready_at > now) {
+      if (const absl::Time ready_at = host.pace.ReadyAt(ticket.priority_); ready_at > now) {
         next = std::min(next, ready_at);
         break;
       }
       queue.pop_front();
       ++host.running;
-      host.pace.Started(ticket.turn_, now);
+      host.pace.Started(ticket.priority_, now);
       ticket.started_at_ = now;
       ticket.changed_.Notify();
     }

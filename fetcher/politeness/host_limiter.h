@@ -25,7 +25,7 @@ class HostLimiter {
   class Ticket {
    public:
     Ticket(HostLimiter& limiter, absl::string_view host, absl::string_view crawl_id,
-           const HostTerms& terms, Turn turn);
+           const HostLimits& limits, RequestPriority priority);
     Ticket(const Ticket&) = delete;
     ~Ticket();
 
@@ -42,7 +42,7 @@ class HostLimiter {
     HostLimiter& limiter_;
     Host& host_;
     const std::string crawl_id_;
-    const Turn turn_;
+    const RequestPriority priority_;
     std::list<Ticket*>::iterator place_;
     std::optional<absl::Time> started_at_;
     Signal changed_;

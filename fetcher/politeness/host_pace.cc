@@ -7,7 +7,7 @@ namespace parallax::fetcher {
 namespace {
 
 // Bridges the gap between one request of a crawl and its next lease.
-constexpr absl::Duration kTermsLinger = absl::Seconds(2);
+constexpr absl::Duration kLimitsLifetime = absl::Seconds(2);
 // A task cannot outwait its lease, and starting over would meet the same redirect again.
 constexpr absl::Duration kMaxFollowUpCrawlDelay = absl::Seconds(30);
 
@@ -19,39 +19,40 @@ constexpr absl::Duration kSlowdownMemory = absl::Seconds(30);
 
 }  // namespace
 
-void HostPace::Join(absl::string_view crawl_id, const HostTerms& terms, absl::Time now) {
+void HostPace::Join(absl::string_view crawl_id, const HostLimits& limits, absl::Time now) {
   Crawl& crawl = crawls_[crawl_id];
-  crawl.terms.concurrency = std::max(terms.concurrency, 1U);
-  crawl.terms.delay = terms.delay;
-  if (terms.crawl_delay) crawl.terms.crawl_delay = std::min(*terms.crawl_delay, kMaxHold);
+  crawl.limits.concurrency = std::max(limits.concurrency, 1U);
+  crawl.limits.delay = limits.delay;
+  if (limits.crawl_delay) crawl.limits.crawl_delay = std::min(*limits.crawl_delay, kMaxHold);
   ++crawl.requests;
-  MergeTerms(now);
+  MergeLimits(now);
 }
 
 void HostPace::Leave(absl::string_view crawl_id, absl::Time now) {
   Crawl& crawl = crawls_[crawl_id];
   --crawl.requests;
-  crawl.lapses_at = now + kTermsLinger +
-                    std::max(crawl.terms.delay, crawl.terms.crawl_delay.value_or(absl::Duration()));
-  MergeTerms(now);
+  crawl.lapses_at =
+      now + kLimitsLifetime +
+      std::max(crawl.limits.delay, crawl.limits.crawl_delay.value_or(absl::Duration()));
+  MergeLimits(now);
 }
 
-void HostPace::MergeTerms(absl::Time now) {
+void HostPace::MergeLimits(absl::Time now) {
   absl::erase_if(crawls_, [now](const auto& entry) {
     return entry.second.requests == 0 && entry.second.lapses_at <= now;
   });
   concurrency_ = std::numeric_limits<uint32_t>::max();
   delay_ = crawl_delay_ = absl::ZeroDuration();
   for (const auto& [id, crawl] : crawls_) {
-    concurrency_ = std::min(concurrency_, crawl.terms.concurrency);
-    delay_ = std::max(delay_, crawl.terms.delay);
-    crawl_delay_ = std::max(crawl_delay_, crawl.terms.crawl_delay.value_or(absl::Duration()));
+    concurrency_ = std::min(concurrency_, crawl.limits.concurrency);
+    delay_ = std::max(delay_, crawl.limits.delay);
+    crawl_delay_ = std::max(crawl_delay_, crawl.limits.crawl_delay.value_or(absl::Duration()));
   }
 }
 
-void HostPace::Started(Turn turn, absl::Time now) {
+void HostPace::Started(RequestPriority priority, absl::Time now) {
   last_request_ = now;
-  if (turn != Turn::kResource) last_document_ = now;
+  if (priority != RequestPriority::kResource) last_document_ = now;
 }
 
 void HostPace::Answered(int status_code, std::optional<absl::Duration> retry_after,
@@ -70,20 +71,21 @@ void HostPace::Answered(int status_code, std::optional<absl::Duration> retry_aft
   }
 }
 
-absl::Duration HostPace::Spacing(Turn turn) const {
+absl::Duration HostPace::Spacing(RequestPriority priority) const {
   const absl::Duration any = std::max(delay_, slowdown_);
-  if (turn == Turn::kResource) return any;
-  if (turn == Turn::kFollowUp) return std::max(any, std::min(crawl_delay_, kMaxFollowUpCrawlDelay));
+  if (priority == RequestPriority::kResource) return any;
+  if (priority == RequestPriority::kFollowUp)
+    return std::max(any, std::min(crawl_delay_, kMaxFollowUpCrawlDelay));
   return std::max(any, crawl_delay_);
 }
 
-absl::Time HostPace::ReadyAt(Turn turn) const {
-  return std::max(
-      {held_until_, last_request_ + Spacing(Turn::kResource), last_document_ + Spacing(turn)});
+absl::Time HostPace::ReadyAt(RequestPriority priority) const {
+  return std::max({held_until_, last_request_ + Spacing(RequestPriority::kResource),
+                   last_document_ + Spacing(priority)});
 }
 
-absl::Time HostPace::ForgettableAt() const {
-  absl::Time time = ReadyAt(Turn::kDocument);
+absl::Time HostPace::ExpiresAt() const {
+  absl::Time time = ReadyAt(RequestPriority::kDocument);
   for (const auto& [id, crawl] : crawls_) time = std::max(time, crawl.lapses_at);
   return slowdown_ > absl::ZeroDuration() ? time + kSlowdownMemory : time;
 }

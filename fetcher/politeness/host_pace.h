@@ -12,7 +12,7 @@
 namespace parallax::fetcher {
 
 // The kinds of request, in the order in which they get a host's slots.
-enum class Turn : uint8_t {
+enum class RequestPriority : uint8_t {
   // What a render or a waiting task needs. Crawl-delay does not space these.
   kResource,
   // A later request of a task that has begun, such as a redirect's next hop.
@@ -23,47 +23,48 @@ enum class Turn : uint8_t {
 // Whether the status asks a client to slow down.
 inline bool IsOverloaded(int status_code) { return status_code == 429 || status_code == 503; }
 
-// What one crawl allows itself on a host.
-struct HostTerms {
+// One crawl's limits for a host.
+struct HostLimits {
   uint32_t concurrency = 1;
   // Between any two requests.
   absl::Duration delay;
-  // Between two documents. Unset leaves what the crawl said before.
+  // Between two documents. If unset, the crawl's earlier value stays.
   std::optional<absl::Duration> crawl_delay;
 };
 
-// When a host may get its next request, by the strictest terms of the crawls that are using it and
+// When a host may get its next request, by the strictest limits of the crawls that are using it and
 // by how it has been answering. It does no I/O and reads no clock.
 class HostPace {
  public:
   // The longest that a host can make Parallax wait, by Retry-After or Crawl-delay.
   static constexpr absl::Duration kMaxHold = absl::Hours(1);
 
-  // A request of the crawl arrives, and later leaves. Its terms last a little longer than that.
-  void Join(absl::string_view crawl_id, const HostTerms& terms, absl::Time now);
+  // Called when a request of the crawl is queued, and when it ends. The crawl's limits apply from
+  // the first call until shortly after the second.
+  void Join(absl::string_view crawl_id, const HostLimits& limits, absl::Time now);
   void Leave(absl::string_view crawl_id, absl::Time now);
 
-  void Started(Turn turn, absl::Time now);
+  void Started(RequestPriority priority, absl::Time now);
   // A 429 or 503 slows the host, and holds it for `retry_after`. Other answers let it recover.
   void Answered(int status_code, std::optional<absl::Duration> retry_after, absl::Time started_at,
                 absl::Time now);
 
   uint32_t concurrency() const { return concurrency_; }
   // The time between two requests of this kind.
-  absl::Duration Spacing(Turn turn) const;
-  absl::Time ReadyAt(Turn turn) const;
+  absl::Duration Spacing(RequestPriority priority) const;
+  absl::Time ReadyAt(RequestPriority priority) const;
   absl::Time held_until() const { return held_until_; }
-  // From this time on, a host that gets no request has nothing worth remembering.
-  absl::Time ForgettableAt() const;
+  // From this time on, the pace of a host that gets no request can be dropped.
+  absl::Time ExpiresAt() const;
 
  private:
   struct Crawl {
-    HostTerms terms;
+    HostLimits limits;
     int requests = 0;
     absl::Time lapses_at;
   };
 
-  void MergeTerms(absl::Time now);
+  void MergeLimits(absl::Time now);
 
   absl::flat_hash_map<std::string, Crawl> crawls_;
   uint32_t concurrency_ = 1;

@@ -26,7 +26,7 @@ constexpr absl::Duration kMaxIdle = absl::Minutes(10);
 constexpr int kMaxRedirects = 5;
 constexpr size_t kMaxRuleBytes = 512;
 
-bool IsCurrent(const Robots& robots, const internal::Policy& policy, uint32_t attempt) {
+bool IsCurrent(const CachedRobotsTxt& robots, const internal::Policy& policy, uint32_t attempt) {
   const absl::Duration age = absl::Now() - robots.fetched_at;
   // RFC 9309, section 2.4.
   if (robots.rules) return age < absl::Hours(24);
@@ -54,49 +54,52 @@ std::string CauseOf(const internal::SiteFile& file) {
 
 }  // namespace
 
-std::optional<Reply> Robots::Refusal(const internal::Policy& policy, const web::Url& url) const {
-  if (deferred_until) return Reply{FailureOf(file), deferred_until};
+std::optional<FetchOutcome> CachedRobotsTxt::Refusal(const internal::Policy& policy,
+                                                     const web::Url& url) const {
+  if (deferred_until) return FetchOutcome{FailureOf(file), deferred_until};
   if (policy.options().ignore_robots()) return std::nullopt;
   if (IsUnreachable(policy)) {
-    return Reply{.response = FailedResponse({v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE,
-                                             absl::StrCat(file.url(), ": ", CauseOf(file))}),
-                 .no_such_host = no_such_host};
+    return FetchOutcome{.response = FailedResponse({v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE,
+                                                    absl::StrCat(file.url(), ": ", CauseOf(file))}),
+                        .no_such_host = no_such_host};
   }
-  if (!rules) return Reply{FailureOf(file)};
+  if (!rules) return FetchOutcome{FailureOf(file)};
   const web::RobotsTxt::Verdict verdict = rules->Check(url.path_and_query(), web::kRobotsToken);
   if (verdict.allowed) return std::nullopt;
-  return Reply{FailedResponse({v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS, RuleText(verdict)})};
+  return FetchOutcome{FailedResponse({v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS, RuleText(verdict)})};
 }
 
-bool Robots::IsUnreachable(const internal::Policy& policy) const {
+bool CachedRobotsTxt::IsUnreachable(const internal::Policy& policy) const {
   return !rules && !deferred_until && !policy.options().ignore_robots() &&
          file.fetch_error_kind() != v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS;
 }
 
-absl::Duration Robots::CrawlDelay(const internal::Policy& policy) const {
+absl::Duration CachedRobotsTxt::CrawlDelay(const internal::Policy& policy) const {
   if (policy.options().ignore_robots() || !rules) return absl::ZeroDuration();
   return std::min(rules->CrawlDelay(web::kRobotsToken).value_or(absl::ZeroDuration()),
                   HostPace::kMaxHold);
 }
 
-RobotsCache::RobotsCache(EventLoop& loop, Gateway& gateway)
-    : gateway_(gateway), cache_(loop, kCacheBytes, kMaxIdle) {}
+RobotsCache::RobotsCache(EventLoop& loop, RequestSender& sender)
+    : sender_(sender), cache_(loop, kCacheBytes, kMaxIdle) {}
 
-Async<std::shared_ptr<const Robots>> RobotsCache::Get(const internal::Policy& policy,
-                                                      const web::Url& url, uint32_t attempt,
-                                                      absl::Duration patience) {
+Async<std::shared_ptr<const CachedRobotsTxt>> RobotsCache::Get(const internal::Policy& policy,
+                                                               const web::Url& url,
+                                                               uint32_t attempt,
+                                                               absl::Duration max_wait) {
   const std::string key = OriginKey(policy, url);
-  const absl::Time start_by = absl::Now() + patience;
+  const absl::Time start_by = absl::Now() + max_wait;
   while (true) {
-    std::shared_ptr<const Robots> known = cache_.Find(key);
+    std::shared_ptr<const CachedRobotsTxt> known = cache_.Find(key);
     if (known != nullptr && IsCurrent(*known, policy, attempt)) co_return known;
     Signal* load = cache_.LoadOf(key);
     if (load == nullptr) break;
     co_await load->Wait();
   }
 
-  const SharedCache<Robots>::Loading loading(cache_, key);
-  const auto robots = std::make_shared<Robots>(co_await Fetch(policy, url, start_by - absl::Now()));
+  const SharedCache<CachedRobotsTxt>::Loading loading(cache_, key);
+  const auto robots =
+      std::make_shared<CachedRobotsTxt>(co_await Fetch(policy, url, start_by - absl::Now()));
   if (robots->deferred_until) co_return robots;
   robots->attempt = attempt;
   // The parsed rules take about twice the room of their text.
@@ -111,25 +114,26 @@ Async<std::shared_ptr<const Robots>> RobotsCache::Get(const internal::Policy& po
   co_return robots;
 }
 
-Async<Robots> RobotsCache::Fetch(const internal::Policy& policy, const web::Url& url,
-                                 absl::Duration patience) {
+Async<CachedRobotsTxt> RobotsCache::Fetch(const internal::Policy& policy, const web::Url& url,
+                                          absl::Duration max_wait) {
   RedirectChain chain(SiteFileUrl(url, "/robots.txt"));
   // One byte more lets the parser see that the limit cut its last line.
-  Call call = {.request = {.max_body_bytes = web::RobotsTxt::kMaxBytes + 1},
-               .turn = Turn::kResource,
-               .patience = patience};
+  QueuedRequest queued = {.http = {.max_body_bytes = web::RobotsTxt::kMaxBytes + 1},
+                          .priority = RequestPriority::kResource,
+                          .max_wait = max_wait};
   while (true) {
-    Reply reply = co_await gateway_.Send(policy, chain, call);
-    std::optional<web::Url> target = RedirectTarget(chain.url(), reply.response);
+    FetchOutcome outcome = co_await sender_.Send(policy, chain, queued);
+    std::optional<web::Url> target = RedirectTarget(chain.url(), outcome.response);
     if (target && chain.length() < kMaxRedirects) {
-      chain.Advance(reply.response, *std::move(target));
-      call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.options().delay());
+      chain.Advance(outcome.response, *std::move(target));
+      queued.max_wait =
+          MaxQueueWait(RequestPriority::kFollowUp) + base::FromProto(policy.options().delay());
       continue;
     }
-    Robots robots = {.file = ToSiteFile(url, "/robots.txt", std::move(reply.response)),
-                     .deferred_until = reply.deferred_until,
-                     .no_such_host = reply.no_such_host && chain.length() == 0,
-                     .fetched_at = absl::Now()};
+    CachedRobotsTxt robots = {.file = ToSiteFile(url, "/robots.txt", std::move(outcome.response)),
+                              .deferred_until = outcome.deferred_until,
+                              .no_such_host = outcome.no_such_host && chain.length() == 0,
+                              .fetched_at = absl::Now()};
     robots.file.set_too_many_redirects(target.has_value());
     robots.rules = RulesOf(robots.file);
     if (robots.file.body().size() > web::RobotsTxt::kMaxBytes) {

@@ -18,10 +18,10 @@
 
 namespace parallax::fetcher {
 
-// What an origin's robots.txt came to.
-struct Robots {
-  // What stands in for the answer, if Parallax may not request `url` or not yet.
-  std::optional<Reply> Refusal(const internal::Policy& policy, const web::Url& url) const;
+// The outcome of requesting an origin's robots.txt.
+struct CachedRobotsTxt {
+  // The error or deferral to report for `url`. Empty if it may be requested now.
+  std::optional<FetchOutcome> Refusal(const internal::Policy& policy, const web::Url& url) const;
   // Whether that refusal is `robots-unreachable`.
   bool IsUnreachable(const internal::Policy& policy) const;
   absl::Duration CrawlDelay(const internal::Policy& policy) const;
@@ -29,10 +29,10 @@ struct Robots {
   internal::SiteFile file;
   // Empty if the file could not be read.
   std::optional<web::RobotsTxt> rules;
-  // As in `Reply`. A deferral is not cached.
+  // As in `FetchOutcome`. A deferral is not cached.
   std::optional<absl::Time> deferred_until;
   bool no_such_host = false;
-  // Of the task that asked for it.
+  // The attempt of the task that requested the file.
   uint32_t attempt = 0;
   absl::Time fetched_at;
 };
@@ -40,18 +40,20 @@ struct Robots {
 // The robots.txt of each crawl and origin, requested once however many wait for it.
 class RobotsCache {
  public:
-  RobotsCache(EventLoop& loop, Gateway& gateway);
+  RobotsCache(EventLoop& loop, RequestSender& sender);
 
-  // One that could not be read is requested again for a higher `attempt`, or after some seconds.
-  // `patience` is how long the request may wait for its host.
-  Async<std::shared_ptr<const Robots>> Get(const internal::Policy& policy, const web::Url& url,
-                                           uint32_t attempt, absl::Duration patience);
+  // A file that could not be read is requested again for a higher `attempt`, or after some seconds.
+  // `max_wait` is how long the request may wait for its host.
+  Async<std::shared_ptr<const CachedRobotsTxt>> Get(const internal::Policy& policy,
+                                                    const web::Url& url, uint32_t attempt,
+                                                    absl::Duration max_wait);
 
  private:
-  Async<Robots> Fetch(const internal::Policy& policy, const web::Url& url, absl::Duration patience);
+  Async<CachedRobotsTxt> Fetch(const internal::Policy& policy, const web::Url& url,
+                               absl::Duration max_wait);
 
-  Gateway& gateway_;
-  SharedCache<Robots> cache_;
+  RequestSender& sender_;
+  SharedCache<CachedRobotsTxt> cache_;
 };
 
 // The rule that decided, fit for a message.
@@ -63,7 +65,7 @@ std::string OriginKey(const internal::Policy& policy, const web::Url& url);
 // The URL of `path` on the origin of `url`.
 web::Url SiteFileUrl(const web::Url& url, absl::string_view path);
 
-// That file, given the outcome of asking for it. Only a 2xx keeps its body.
+// The record of the file at `path`, given the response for it. Only a 2xx keeps its body.
 internal::SiteFile ToSiteFile(const web::Url& url, absl::string_view path,
                               internal::HttpResponse response);
 

@@ -56,7 +56,7 @@ void RedirectChain::Advance(const internal::HttpResponse& response, web::Url tar
   url_ = std::move(target);
 }
 
-void RedirectChain::Conclude(internal::HttpResponse& response) const {
+void RedirectChain::FillFinalResponse(internal::HttpResponse& response) const {
   response.set_url(url_.href());
   *response.mutable_redirect_chain() = hops_;
   response.set_response_time_ms(elapsed_ms_ + response.response_time_ms());

@@ -31,7 +31,7 @@ class RedirectChain {
   // Moves on to `target`, to which `response` redirected.
   void Advance(const internal::HttpResponse& response, web::Url target);
   // Makes `response` the outcome of the whole chain.
-  void Conclude(internal::HttpResponse& response) const;
+  void FillFinalResponse(internal::HttpResponse& response) const;
 
   // The URL to request next.
   const web::Url& url() const { return url_; }

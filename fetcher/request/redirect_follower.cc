@@ -18,44 +18,45 @@ constexpr int kMaxRedirects = 10;
 }  // namespace
 
 Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, RedirectChain& chain,
-                                         ChainRequest trip) {
+                                         ChainRequest request) {
   while (true) {
-    if (chain.length() > 0 && trip.call.turn == Turn::kDocument) {
-      trip.call.turn = Turn::kFollowUp;
-      trip.call.patience = PatienceOf(Turn::kFollowUp) + base::FromProto(policy.options().delay());
+    if (chain.length() > 0 && request.queued.priority == RequestPriority::kDocument) {
+      request.queued.priority = RequestPriority::kFollowUp;
+      request.queued.max_wait =
+          MaxQueueWait(RequestPriority::kFollowUp) + base::FromProto(policy.options().delay());
     }
-    ChainEnd arrival = co_await Visit(policy, chain, trip);
-    std::optional<web::Url> target = RedirectTarget(chain.url(), arrival.response);
+    ChainEnd end = co_await FetchHop(policy, chain, request);
+    std::optional<web::Url> target = RedirectTarget(chain.url(), end.response);
     if (target && chain.length() >= kMaxRedirects) {
-      arrival.response = FailedResponse({v1::FETCH_ERROR_KIND_REDIRECT_LOOP,
-                                         absl::StrCat("no end within ", kMaxRedirects, " hops")});
+      end.response = FailedResponse({v1::FETCH_ERROR_KIND_REDIRECT_LOOP,
+                                     absl::StrCat("no end within ", kMaxRedirects, " hops")});
       target.reset();
     }
     if (!target) {
-      chain.Conclude(arrival.response);
-      co_return arrival;
+      chain.FillFinalResponse(end.response);
+      co_return end;
     }
-    const bool leaves = trip.stay_in_domain && web::RegistrableDomain(target->href()) !=
-                                                   web::RegistrableDomain(chain.url().href());
-    chain.Advance(arrival.response, *std::move(target));
+    const bool leaves = request.stay_in_domain && web::RegistrableDomain(target->href()) !=
+                                                      web::RegistrableDomain(chain.url().href());
+    chain.Advance(end.response, *std::move(target));
     if (leaves) co_return ChainEnd{.left_domain = true};
   }
 }
 
-Async<ChainEnd> RedirectFollower::Visit(const internal::Policy& policy, RedirectChain& chain,
-                                        const ChainRequest& trip) {
-  std::shared_ptr<const Robots> robots =
-      co_await robots_.Get(policy, chain.url(), trip.attempt, trip.call.patience);
-  Reply reply;
-  if (std::optional<Reply> refusal = robots->Refusal(policy, chain.url())) {
-    reply = *std::move(refusal);
-  } else if (!trip.dry_run) {
-    Call call = trip.call;
-    call.crawl_delay = robots->CrawlDelay(policy);
-    if (chain.length() == 0) call.request.headers.MergeFrom(trip.validators);
-    reply = co_await gateway_.Send(policy, chain, call);
+Async<ChainEnd> RedirectFollower::FetchHop(const internal::Policy& policy, RedirectChain& chain,
+                                           const ChainRequest& request) {
+  std::shared_ptr<const CachedRobotsTxt> robots =
+      co_await robots_.Get(policy, chain.url(), request.attempt, request.queued.max_wait);
+  FetchOutcome outcome;
+  if (std::optional<FetchOutcome> refusal = robots->Refusal(policy, chain.url())) {
+    outcome = *std::move(refusal);
+  } else if (!request.dry_run) {
+    QueuedRequest queued = request.queued;
+    queued.crawl_delay = robots->CrawlDelay(policy);
+    if (chain.length() == 0) queued.http.headers.MergeFrom(request.validators);
+    outcome = co_await sender_.Send(policy, chain, queued);
   }
-  co_return ChainEnd{std::move(reply), std::move(robots)};
+  co_return ChainEnd{std::move(outcome), std::move(robots)};
 }
 
 }  // namespace parallax::fetcher

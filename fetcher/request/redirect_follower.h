@@ -16,10 +16,10 @@ namespace parallax::fetcher {
 // What to ask of each URL in a chain.
 struct ChainRequest {
   // For the first request. Later ones queue as follow-ups.
-  Call call;
+  QueuedRequest queued;
   // Sent to the requested URL alone.
   Headers validators;
-  // Of the task.
+  // The task's attempt.
   uint32_t attempt = 0;
   // Only see whether robots.txt allows the URL.
   bool dry_run = false;
@@ -27,25 +27,26 @@ struct ChainRequest {
   bool stay_in_domain = false;
 };
 
-// Where a trip ended: at the chain's `url()`.
-struct ChainEnd : Reply {
-  // Of that URL's origin. Null if `left_domain`.
-  std::shared_ptr<const Robots> robots;
+// The outcome at the chain's last URL, which is its `url()`.
+struct ChainEnd : FetchOutcome {
+  // The robots.txt of that URL's origin. Null if `left_domain`.
+  std::shared_ptr<const CachedRobotsTxt> robots;
   bool left_domain = false;
 };
 
-// Follows redirects, with robots.txt as the gate before each request.
+// Follows redirects, and checks robots.txt before each request.
 class RedirectFollower {
  public:
-  RedirectFollower(Gateway& gateway, RobotsCache& robots) : gateway_(gateway), robots_(robots) {}
+  RedirectFollower(RequestSender& sender, RobotsCache& robots) : sender_(sender), robots_(robots) {}
 
-  Async<ChainEnd> Follow(const internal::Policy& policy, RedirectChain& chain, ChainRequest trip);
+  Async<ChainEnd> Follow(const internal::Policy& policy, RedirectChain& chain,
+                         ChainRequest request);
 
  private:
-  Async<ChainEnd> Visit(const internal::Policy& policy, RedirectChain& chain,
-                        const ChainRequest& trip);
+  Async<ChainEnd> FetchHop(const internal::Policy& policy, RedirectChain& chain,
+                           const ChainRequest& request);
 
-  Gateway& gateway_;
+  RequestSender& sender_;
   RobotsCache& robots_;
 };
 

@@ -21,7 +21,7 @@ std::optional<web::Url> ToProduction(const internal::Policy& policy, const web::
 // Whether the user's own headers may go to `url`, as it is reported.
 bool GetsUserHeaders(const internal::Policy& policy, const web::Url& url);
 
-// Adds them in place of any with the same name; cookies are joined.
+// Adds the user's headers in place of any with the same name; cookies are joined.
 absl::Status AddUserHeaders(const internal::Policy& policy, const runtime::Secret& secret,
                             Headers& headers);
 

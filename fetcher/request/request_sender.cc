@@ -36,7 +36,7 @@ void MapLocationBack(const internal::Policy& policy, const web::Url& real_url,
   }
 }
 
-void Stamp(internal::HttpResponse& response, absl::Time started_at) {
+void SetTiming(internal::HttpResponse& response, absl::Time started_at) {
   const absl::Time now = absl::Now();
   const int64_t elapsed_ms = std::max<int64_t>(0, absl::ToInt64Milliseconds(now - started_at));
   response.set_response_time_ms(static_cast<uint32_t>(elapsed_ms));
@@ -70,12 +70,12 @@ void CountOutcome(const web::Url& url, const internal::HttpResponse& response) {
 
 }  // namespace
 
-absl::Duration PatienceOf(Turn turn) {
-  return turn == Turn::kDocument ? absl::Seconds(5) : absl::Minutes(1);
+absl::Duration MaxQueueWait(RequestPriority priority) {
+  return priority == RequestPriority::kDocument ? absl::Seconds(5) : absl::Minutes(1);
 }
 
-Gateway::Gateway(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard,
-                 runtime::Secret secret, std::optional<StaticFolder> folder)
+RequestSender::RequestSender(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard,
+                             runtime::Secret secret, std::optional<StaticFolder> folder)
     : loop_(loop),
       pool_(pool),
       guard_(std::move(guard)),
@@ -85,24 +85,26 @@ Gateway::Gateway(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard,
       limiter_(loop),
       client_(loop, guard_) {}
 
-Async<Reply> Gateway::Send(const internal::Policy& policy, RedirectChain& chain, const Call& call) {
+Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, RedirectChain& chain,
+                                        const QueuedRequest& queued) {
   const std::optional<web::Url> preview = ToPreview(policy, chain.url());
   const web::Url& url = preview ? *preview : chain.url();
 
-  HttpRequest request = call.request;
+  HttpRequest request = queued.http;
   AddStandardHeaders(policy, request.headers);
   AddCookies(request.headers, chain.cookies().HeaderFor(url));
   if (GetsUserHeaders(policy, chain.url()) && !chain.downgraded() &&
       !AddUserHeaders(policy, secret_, request.headers).ok()) {
-    co_return Reply{FailedResponse(
+    co_return FetchOutcome{FailedResponse(
         {v1::FETCH_ERROR_KIND_INTERNAL,
          "cannot unseal the crawl's headers; all roles need the same --secret-file"})};
   }
 
-  Reply reply = co_await (folder_ && folder_->Covers(url) ? ReadFolder(*folder_, url, call)
-                                                          : Transmit(policy, url, request, call));
-  if (reply.deferred_until) co_return reply;
-  internal::HttpResponse& response = reply.response;
+  FetchOutcome outcome =
+      co_await (folder_ && folder_->Covers(url) ? ReadFolder(*folder_, url, queued)
+                                                : Transmit(policy, url, request, queued));
+  if (outcome.deferred_until) co_return outcome;
+  internal::HttpResponse& response = outcome.response;
   response.set_bot_challenge(IsBotChallenge(response));
   CountOutcome(url, response);
   if (IsRedirect(response.status_code())) {
@@ -111,69 +113,70 @@ Async<Reply> Gateway::Send(const internal::Policy& policy, RedirectChain& chain,
     }
     if (preview) MapLocationBack(policy, url, response);
   }
-  co_return reply;
+  co_return outcome;
 }
 
-Async<Reply> Gateway::ReadFolder(const StaticFolder& folder, const web::Url& url,
-                                 const Call& call) {
+Async<FetchOutcome> RequestSender::ReadFolder(const StaticFolder& folder, const web::Url& url,
+                                              const QueuedRequest& queued) {
   const absl::Time started_at = absl::Now();
-  const auto read = [folder, url, method = call.request.method,
-                     max_bytes = call.request.max_body_bytes] {
+  const auto read = [folder, url, method = queued.http.method,
+                     max_bytes = queued.http.max_body_bytes] {
     return folder.Answer(url, method, max_bytes);
   };
   std::optional<internal::HttpResponse> response =
-      co_await RunElsewhere<internal::HttpResponse>(loop_, pool_.executor(), read);
-  Reply reply = {std::move(response).value_or(internal::HttpResponse())};
-  Stamp(reply.response, started_at);
-  co_return reply;
+      co_await RunOffLoop<internal::HttpResponse>(loop_, pool_.executor(), read);
+  FetchOutcome outcome = {std::move(response).value_or(internal::HttpResponse())};
+  SetTiming(outcome.response, started_at);
+  co_return outcome;
 }
 
-Async<Reply> Gateway::Transmit(const internal::Policy& policy, const web::Url& url,
-                               const HttpRequest& request, const Call& call) {
+Async<FetchOutcome> RequestSender::Transmit(const internal::Policy& policy, const web::Url& url,
+                                            const HttpRequest& request,
+                                            const QueuedRequest& queued) {
   Route route = {.proxy = std::string(proxies_.For(url)),
                  .timeout = base::FromProto(policy.options().timeout())};
   Resolution resolution = co_await resolver_.Resolve(url.host(), absl::Now() + route.timeout);
   // Behind a proxy, it may be the proxy alone that can resolve public names.
   if (resolution.addresses.empty() &&
       (route.proxy.empty() || runtime::IsBlocked(resolution.error.kind))) {
-    co_return Reply{.response = FailedResponse(resolution.error),
-                    .no_such_host = resolution.no_such_host};
+    co_return FetchOutcome{.response = FailedResponse(resolution.error),
+                           .no_such_host = resolution.no_such_host};
   }
   if (resolution.addresses.empty() && !guard_.AllowsUnresolved(url.host())) {
-    co_return Reply{FailedResponse(BlockedNameError(url.host()))};
+    co_return FetchOutcome{FailedResponse(BlockedNameError(url.host()))};
   }
   route.addresses = std::move(resolution.addresses);
 
-  const HostTerms terms = {policy.options().concurrency(),
-                           base::FromProto(policy.options().delay()), call.crawl_delay};
-  HostLimiter::Ticket ticket(limiter_, HostKey(url), policy.crawl_id(), terms, call.turn);
-  if (const auto later = co_await ticket.Wait(absl::Now() + call.patience)) {
-    co_return Reply{
+  const HostLimits limits = {policy.options().concurrency(),
+                             base::FromProto(policy.options().delay()), queued.crawl_delay};
+  HostLimiter::Ticket ticket(limiter_, HostKey(url), policy.crawl_id(), limits, queued.priority);
+  if (const auto later = co_await ticket.Wait(absl::Now() + queued.max_wait)) {
+    co_return FetchOutcome{
         .response = FailedResponse(
             {v1::FETCH_ERROR_KIND_INTERNAL, HostKey(url) + " is busy or has asked for a pause"}),
         .deferred_until = later};
   }
 
-  if (call.started) call.started();
+  if (queued.started) queued.started();
   const absl::Time started_at = absl::Now();
-  Reply reply = {co_await client_.Send(url, request, route)};
-  Stamp(reply.response, started_at);
+  FetchOutcome outcome = {co_await client_.Send(url, request, route)};
+  SetTiming(outcome.response, started_at);
   static const base::Latency latency("fetcher_request_seconds", "The time that a request took.");
   latency.Observe("", absl::Now() - started_at);
-  const absl::string_view retry_after = HeaderValue(reply.response.headers(), "retry-after");
+  const absl::string_view retry_after = HeaderValue(outcome.response.headers(), "retry-after");
   ticket.Answered(
-      reply.response.status_code(),
+      outcome.response.status_code(),
       retry_after.empty() ? std::nullopt : web::ParseRetryAfter(retry_after, absl::Now()));
-  co_return reply;
+  co_return outcome;
 }
 
-void Gateway::AddPacing(const internal::Policy& policy, const web::Url& url,
-                        internal::Pacing& pacing) const {
+void RequestSender::AddPacing(const internal::Policy& policy, const web::Url& url,
+                              internal::Pacing& pacing) const {
   const std::optional<web::Url> preview = ToPreview(policy, url);
   const HostPace* pace = limiter_.PaceOf(HostKey(preview ? *preview : url));
   if (pace == nullptr) return;
-  *pacing.mutable_delay() =
-      base::ToProto(std::max(base::FromProto(pacing.delay()), pace->Spacing(Turn::kDocument)));
+  *pacing.mutable_delay() = base::ToProto(
+      std::max(base::FromProto(pacing.delay()), pace->Spacing(RequestPriority::kDocument)));
   if (pace->held_until() > std::max(absl::Now(), base::FromProto(pacing.not_before()))) {
     *pacing.mutable_not_before() = base::ToProto(pace->held_until());
   }

@@ -28,35 +28,37 @@ namespace parallax::fetcher {
 inline constexpr size_t kMaxBodyBytes = size_t{16} << 20;
 
 // How long a request of this kind waits for its host.
-absl::Duration PatienceOf(Turn turn);
+absl::Duration MaxQueueWait(RequestPriority priority);
 
 // A request, and how it queues for its host.
-struct Call {
-  HttpRequest request;
-  Turn turn = Turn::kDocument;
-  absl::Duration patience = PatienceOf(turn);
+struct QueuedRequest {
+  HttpRequest http;
+  RequestPriority priority = RequestPriority::kDocument;
+  absl::Duration max_wait = MaxQueueWait(priority);
   std::optional<absl::Duration> crawl_delay;
   // Called when the request stops waiting for its host.
   std::function<void()> started;
 };
 
-struct Reply {
+// A response, a fetch error or a deferral.
+struct FetchOutcome {
   internal::HttpResponse response;
   // The host had no room in time: nothing was sent, and it is worth trying again at this time.
   std::optional<absl::Time> deferred_until;
   bool no_such_host = false;
 };
 
-// The one way out to the web. It makes single requests under a crawl's policy: origin mapping,
-// headers, cookies, the address guard and host limits. It knows nothing of robots.txt.
-class Gateway {
+// Sends every request that the fetcher makes, under its crawl's policy: origin mapping, headers,
+// cookies, the address guard and host limits. It neither follows redirects nor reads robots.txt.
+class RequestSender {
  public:
   // `folder` is read on `pool`.
-  Gateway(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard, runtime::Secret secret,
-          std::optional<StaticFolder> folder);
+  RequestSender(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard, runtime::Secret secret,
+                std::optional<StaticFolder> folder);
 
   // Requests the chain's next URL, and keeps its cookies. It does not advance the chain.
-  Async<Reply> Send(const internal::Policy& policy, RedirectChain& chain, const Call& call);
+  Async<FetchOutcome> Send(const internal::Policy& policy, RedirectChain& chain,
+                           const QueuedRequest& queued);
 
   // Raises the delay and the hold in `pacing` to those of the host that serves `url`.
   void AddPacing(const internal::Policy& policy, const web::Url& url,
@@ -66,10 +68,11 @@ class Gateway {
   void Poll(int wake_fd, absl::Duration timeout) { client_.Poll(wake_fd, timeout); }
 
  private:
-  Async<Reply> ReadFolder(const StaticFolder& folder, const web::Url& url, const Call& call);
-  // `url` is the real one, and `request` has all its headers.
-  Async<Reply> Transmit(const internal::Policy& policy, const web::Url& url,
-                        const HttpRequest& request, const Call& call);
+  Async<FetchOutcome> ReadFolder(const StaticFolder& folder, const web::Url& url,
+                                 const QueuedRequest& queued);
+  // `url` is the one after origin mapping, and `request` has all its headers.
+  Async<FetchOutcome> Transmit(const internal::Policy& policy, const web::Url& url,
+                               const HttpRequest& request, const QueuedRequest& queued);
 
   EventLoop& loop_;
   base::ThreadPool& pool_;

@@ -45,14 +45,14 @@ CacheControl ReadCacheControl(const Headers& headers, absl::Time now) {
   return control;
 }
 
-bool IsCode(const internal::HttpResponse& response) {
+bool IsScriptOrStyle(const internal::HttpResponse& response) {
   const std::string type = web::MediaTypeOf(HeaderValue(response.headers(), "content-type"));
   return response.status_code() == 200 &&
          (absl::EndsWith(type, "javascript") || absl::EndsWith(type, "ecmascript") ||
           type == "text/css" || type == "application/wasm");
 }
 
-bool IsLasting(int status) {
+bool IsCacheableStatus(int status) {
   return status == 200 || status == 203 || status == 204 || IsRedirect(status) || status == 404 ||
          status == 410;
 }
@@ -62,16 +62,17 @@ bool IsLasting(int status) {
 std::optional<CachedResource> CachedResource::From(const Headers& request,
                                                    const internal::HttpResponse& response,
                                                    absl::Time now) {
-  if (!IsLasting(response.status_code()) || response.truncated() || response.bot_challenge()) {
+  if (!IsCacheableStatus(response.status_code()) || response.truncated() ||
+      response.bot_challenge()) {
     return std::nullopt;
   }
   const CacheControl control = ReadCacheControl(response.headers(), now);
   const bool is_fresh = control.lifetime > absl::ZeroDuration();
-  const bool is_code = IsCode(response);
+  const bool is_code = IsScriptOrStyle(response);
   if (control.no_store || (!is_code && !is_fresh)) return std::nullopt;
 
   CachedResource cached;
-  // Servers often answer by these without saying so. Only shared code is trusted not to.
+  // Responses often vary on these with no Vary header. Public scripts and styles ignore cookies.
   std::string names = "authorization,range,";
   if (!is_code || !is_fresh || control.is_private) names += "cookie,";
   names += HeaderList(response.headers(), "vary");

@@ -9,10 +9,10 @@
 
 namespace parallax::fetcher {
 
-// The answer to a GET, as other pages of the crawl may be given it.
+// The response to a GET, cached for other pages of the crawl.
 struct CachedResource {
   // Scripts and stylesheets are kept for the whole crawl, anything else for as long as its headers
-  // say. Empty for no-store, an error, or what is not known to last.
+  // say. Empty for no-store, an error, or a response with no lifetime.
   static std::optional<CachedResource> From(const Headers& request,
                                             const internal::HttpResponse& response, absl::Time now);
 

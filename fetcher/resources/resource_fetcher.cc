@@ -39,28 +39,30 @@ void CountResource(absl::string_view source) {
   resources.Add(source);
 }
 
-Call CallFor(const internal::ResourceRequest& request, const std::function<void()>& started) {
-  Call call = {.request = {.method = request.method().empty() ? "GET" : request.method(),
-                           .headers = request.headers(),
-                           .body = request.body(),
-                           .max_body_bytes = kMaxBodyBytes},
-               .turn = Turn::kResource,
-               .started = started};
-  for (const absl::string_view name : kConnectionHeaders) RemoveHeader(call.request.headers, name);
-  return call;
+QueuedRequest QueuedRequestFor(const internal::ResourceRequest& request,
+                               const std::function<void()>& started) {
+  QueuedRequest queued = {.http = {.method = request.method().empty() ? "GET" : request.method(),
+                                   .headers = request.headers(),
+                                   .body = request.body(),
+                                   .max_body_bytes = kMaxBodyBytes},
+                          .priority = RequestPriority::kResource,
+                          .started = started};
+  for (const absl::string_view name : kConnectionHeaders) RemoveHeader(queued.http.headers, name);
+  return queued;
 }
 
 }  // namespace
 
-Resources::Resources(EventLoop& loop, base::ThreadPool& pool, Gateway& gateway, RobotsCache& robots)
+ResourceFetcher::ResourceFetcher(EventLoop& loop, base::ThreadPool& pool, RequestSender& sender,
+                                 RobotsCache& robots)
     : loop_(loop),
       pool_(pool),
-      gateway_(gateway),
+      sender_(sender),
       robots_(robots),
       cache_(loop, kCacheBytes, kMaxIdle) {}
 
-Async<> Resources::Load(internal::ResourceRequest request,
-                        runtime::ResourceLoader::Callbacks callbacks) {
+Async<> ResourceFetcher::Load(internal::ResourceRequest request,
+                              runtime::ResourceLoader::Callbacks callbacks) {
   internal::ResourceResponse answer = co_await Answer(request, callbacks.started);
   answer.mutable_response()->set_url(request.url());
   if (answer.lost_to_us()) {
@@ -71,8 +73,8 @@ Async<> Resources::Load(internal::ResourceRequest request,
   callbacks.finished(std::move(answer));
 }
 
-Async<internal::ResourceResponse> Resources::Answer(const internal::ResourceRequest& request,
-                                                    const std::function<void()>& started) {
+Async<internal::ResourceResponse> ResourceFetcher::Answer(const internal::ResourceRequest& request,
+                                                          const std::function<void()>& started) {
   internal::ResourceResponse answer;
   const absl::StatusOr<web::Url> url = web::Url::Parse(request.url());
   if (!url.ok()) {
@@ -81,29 +83,30 @@ Async<internal::ResourceResponse> Resources::Answer(const internal::ResourceRequ
     co_return answer;
   }
   const internal::Policy& policy = request.policy();
-  const Call call = CallFor(request, started);
-  const std::shared_ptr<const Robots> robots =
-      co_await robots_.Get(policy, *url, /*attempt=*/0, call.patience);
+  const QueuedRequest queued = QueuedRequestFor(request, started);
+  const std::shared_ptr<const CachedRobotsTxt> robots =
+      co_await robots_.Get(policy, *url, /*attempt=*/0, queued.max_wait);
   answer.set_blocked_for_googlebot(
       robots->rules && !robots->rules->Check(url->path_and_query(), "Googlebot").allowed);
 
-  Reply reply;
-  if (std::optional<Reply> refusal = robots->Refusal(policy, *url)) {
-    reply = *std::move(refusal);
-  } else if (call.request.method == "GET" &&
+  FetchOutcome outcome;
+  if (std::optional<FetchOutcome> refusal = robots->Refusal(policy, *url)) {
+    outcome = *std::move(refusal);
+  } else if (queued.http.method == "GET" &&
              !absl::StrContains(HeaderValue(request.headers(), "accept"), "text/event-stream")) {
-    reply = co_await FetchThroughCache(policy, *url, call);
+    outcome = co_await FetchThroughCache(policy, *url, queued);
   } else {
-    reply = co_await Fetch(policy, *url, call);
+    outcome = co_await Fetch(policy, *url, queued);
   }
-  answer.set_lost_to_us(reply.deferred_until.has_value());
-  *answer.mutable_response() = std::move(reply.response);
+  answer.set_lost_to_us(outcome.deferred_until.has_value());
+  *answer.mutable_response() = std::move(outcome.response);
   co_return answer;
 }
 
-Async<Reply> Resources::FetchThroughCache(const internal::Policy& policy, const web::Url& url,
-                                          const Call& call) {
-  const Headers& headers = call.request.headers;
+Async<FetchOutcome> ResourceFetcher::FetchThroughCache(const internal::Policy& policy,
+                                                       const web::Url& url,
+                                                       const QueuedRequest& queued) {
+  const Headers& headers = queued.http.headers;
   // CORS headers often echo the Origin without a Vary.
   const std::string key = absl::StrCat(OriginKey(policy, url), url.path_and_query(), " ",
                                        HeaderValue(headers, "origin"));
@@ -114,35 +117,35 @@ Async<Reply> Resources::FetchThroughCache(const internal::Policy& policy, const 
   }
   if (known != nullptr && known->Answers(headers, absl::Now())) {
     CountResource("cache");
-    co_return Reply{known->response};
+    co_return FetchOutcome{known->response};
   }
 
   std::optional<SharedCache<CachedResource>::Loading> loading;
   if (cache_.LoadOf(key) == nullptr) loading.emplace(cache_, key);
-  Reply reply = co_await Fetch(policy, url, call);
+  FetchOutcome outcome = co_await Fetch(policy, url, queued);
   const auto entry = std::make_shared<CachedResource>(
-      CachedResource::From(headers, reply.response, absl::Now()).value_or(CachedResource()));
+      CachedResource::From(headers, outcome.response, absl::Now()).value_or(CachedResource()));
   cache_.Put(key, entry,
              entry->response.SpaceUsedLong() + entry->varies_on.SpaceUsedExcludingSelfLong());
-  co_return reply;
+  co_return outcome;
 }
 
-Async<Reply> Resources::Fetch(const internal::Policy& policy, const web::Url& url,
-                              const Call& call) {
+Async<FetchOutcome> ResourceFetcher::Fetch(const internal::Policy& policy, const web::Url& url,
+                                           const QueuedRequest& queued) {
   RedirectChain chain(url);
-  Reply reply = co_await gateway_.Send(policy, chain, call);
-  if (!reply.deferred_until) CountResource("request");
-  if (!reply.response.has_fetch_error()) co_await Hash(reply.response);
-  co_return reply;
+  FetchOutcome outcome = co_await sender_.Send(policy, chain, queued);
+  if (!outcome.deferred_until) CountResource("request");
+  if (!outcome.response.has_fetch_error()) co_await Hash(outcome.response);
+  co_return outcome;
 }
 
-Async<> Resources::Hash(internal::HttpResponse& response) {
+Async<> ResourceFetcher::Hash(internal::HttpResponse& response) {
   if (response.body().size() <= kMaxBytesHashedInPlace) {
     response.set_content_hash(base::Sha256Hex(response.body()));
     co_return;
   }
   const auto body = std::make_shared<std::string>(std::move(*response.mutable_body()));
-  const std::optional<std::string> hash = co_await RunElsewhere<std::string>(
+  const std::optional<std::string> hash = co_await RunOffLoop<std::string>(
       loop_, pool_.executor(), [body] { return base::Sha256Hex(*body); });
   response.set_content_hash(hash.value_or(""));
   response.set_body(std::move(*body));

@@ -17,24 +17,26 @@
 namespace parallax::fetcher {
 
 // Loads what rendering pages ask for, behind robots.txt and a cache for each crawl.
-class Resources {
+class ResourceFetcher {
  public:
   // Large bodies are hashed on `pool`.
-  Resources(EventLoop& loop, base::ThreadPool& pool, Gateway& gateway, RobotsCache& robots);
+  ResourceFetcher(EventLoop& loop, base::ThreadPool& pool, RequestSender& sender,
+                  RobotsCache& robots);
 
   Async<> Load(internal::ResourceRequest request, runtime::ResourceLoader::Callbacks callbacks);
 
  private:
   Async<internal::ResourceResponse> Answer(const internal::ResourceRequest& request,
                                            const std::function<void()>& started);
-  Async<Reply> FetchThroughCache(const internal::Policy& policy, const web::Url& url,
-                                 const Call& call);
-  Async<Reply> Fetch(const internal::Policy& policy, const web::Url& url, const Call& call);
+  Async<FetchOutcome> FetchThroughCache(const internal::Policy& policy, const web::Url& url,
+                                        const QueuedRequest& queued);
+  Async<FetchOutcome> Fetch(const internal::Policy& policy, const web::Url& url,
+                            const QueuedRequest& queued);
   Async<> Hash(internal::HttpResponse& response);
 
   EventLoop& loop_;
   base::ThreadPool& pool_;
-  Gateway& gateway_;
+  RequestSender& sender_;
   RobotsCache& robots_;
   // An entry that answers nothing marks a URL whose load is not worth waiting for.
   SharedCache<CachedResource> cache_;

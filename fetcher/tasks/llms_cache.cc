@@ -37,7 +37,7 @@ std::optional<bool> IsPresent(const internal::SiteFile& file) {
   return !is_page;
 }
 
-bool MayPass(const internal::SiteFile& file) {
+bool IsTransientFailure(const internal::SiteFile& file) {
   if (file.has_fetch_error()) return !runtime::IsBlocked(file.fetch_error_kind());
   return file.status_code() == 429 || file.status_code() >= 500;
 }
@@ -47,36 +47,37 @@ bool MayPass(const internal::SiteFile& file) {
 LlmsCache::LlmsCache(EventLoop& loop, RedirectFollower& follower)
     : follower_(follower), cache_(loop, kCacheBytes, kMaxIdle) {}
 
-Async<std::shared_ptr<const Llms>> LlmsCache::Get(const internal::Policy& policy,
-                                                  const web::Url& url, uint32_t attempt) {
+Async<std::shared_ptr<const CachedLlmsTxt>> LlmsCache::Get(const internal::Policy& policy,
+                                                           const web::Url& url, uint32_t attempt) {
   const std::string key = OriginKey(policy, url);
-  const absl::Time start_by = absl::Now() + PatienceOf(Turn::kDocument);
+  const absl::Time start_by = absl::Now() + MaxQueueWait(RequestPriority::kDocument);
   while (true) {
-    std::shared_ptr<const Llms> known = cache_.Find(key);
-    if (known != nullptr && (attempt <= known->attempt || !MayPass(known->file))) co_return known;
+    std::shared_ptr<const CachedLlmsTxt> known = cache_.Find(key);
+    if (known != nullptr && (attempt <= known->attempt || !IsTransientFailure(known->file)))
+      co_return known;
     Signal* load = cache_.LoadOf(key);
     if (load == nullptr) break;
     co_await load->Wait();
   }
 
-  const SharedCache<Llms>::Loading loading(cache_, key);
+  const SharedCache<CachedLlmsTxt>::Loading loading(cache_, key);
   RedirectChain chain(SiteFileUrl(url, kPath));
   // A page that has just used the host has to outwait the crawl's own delay.
-  const absl::Duration patience =
+  const absl::Duration max_wait =
       start_by - absl::Now() + base::FromProto(policy.options().delay());
-  ChainRequest trip = {.call = {.request = {.max_body_bytes = kMaxFileBytes},
-                                .turn = Turn::kResource,
-                                .patience = patience},
-                       .attempt = attempt};
-  ChainEnd arrival = co_await follower_.Follow(policy, chain, std::move(trip));
-  const auto llms = std::make_shared<Llms>();
-  llms->file = ToSiteFile(url, kPath, std::move(arrival.response));
+  ChainRequest request = {.queued = {.http = {.max_body_bytes = kMaxFileBytes},
+                                     .priority = RequestPriority::kResource,
+                                     .max_wait = max_wait},
+                          .attempt = attempt};
+  ChainEnd end = co_await follower_.Follow(policy, chain, std::move(request));
+  const auto llms = std::make_shared<CachedLlmsTxt>();
+  llms->file = ToSiteFile(url, kPath, std::move(end.response));
   llms->file.set_too_many_redirects(llms->file.fetch_error_kind() ==
                                     v1::FETCH_ERROR_KIND_REDIRECT_LOOP);
   llms->present = IsPresent(llms->file);
   llms->attempt = attempt;
   // A wait for some other host, after a redirect, counts as a failure of the file.
-  if (chain.length() == 0) llms->deferred_until = arrival.deferred_until;
+  if (chain.length() == 0) llms->deferred_until = end.deferred_until;
   if (!llms->deferred_until) cache_.Put(key, llms, llms->file.ByteSizeLong());
   co_return llms;
 }

@@ -15,14 +15,14 @@
 
 namespace parallax::fetcher {
 
-// What an origin's llms.txt came to.
-struct Llms {
+// The outcome of requesting an origin's llms.txt.
+struct CachedLlmsTxt {
   internal::SiteFile file;
   // Empty if the answer does not tell.
   std::optional<bool> present;
-  // As in `Reply`. A deferral is not cached.
+  // As in `FetchOutcome`. A deferral is not cached.
   std::optional<absl::Time> deferred_until;
-  // Of the task that asked for it.
+  // The attempt of the task that requested the file.
   uint32_t attempt = 0;
 };
 
@@ -31,13 +31,13 @@ class LlmsCache {
  public:
   LlmsCache(EventLoop& loop, RedirectFollower& follower);
 
-  // A failure that may pass is tried again for a higher `attempt`.
-  Async<std::shared_ptr<const Llms>> Get(const internal::Policy& policy, const web::Url& url,
-                                         uint32_t attempt);
+  // A transient failure is tried again for a higher `attempt`.
+  Async<std::shared_ptr<const CachedLlmsTxt>> Get(const internal::Policy& policy,
+                                                  const web::Url& url, uint32_t attempt);
 
  private:
   RedirectFollower& follower_;
-  SharedCache<Llms> cache_;
+  SharedCache<CachedLlmsTxt> cache_;
 };
 
 }  // namespace parallax::fetcher

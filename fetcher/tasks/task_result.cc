@@ -29,7 +29,7 @@ absl::Status PackBody(const internal::Policy& policy, internal::HttpResponse& re
   return absl::OkStatus();
 }
 
-struct Addresser {
+struct RecordBuilder {
   runtime::Record operator()(const internal::Extracted& extracted) const {
     return {.topic = runtime::Topic::kExtracted,
             .route = base::RouteOf(extracted.lease().site_id()),
@@ -68,7 +68,7 @@ struct Addresser {
 }  // namespace
 
 runtime::Record ToRecord(TaskResult result, runtime::BodyStore& bodies) {
-  return std::visit(Addresser{bodies}, result);
+  return std::visit(RecordBuilder{bodies}, result);
 }
 
 }  // namespace parallax::fetcher

@@ -9,11 +9,11 @@
 
 namespace parallax::fetcher {
 
-// What a task leaves the fetcher as: for an extractor, for the coordinator, or for another fetcher.
+// A task's output: for an extractor, for the coordinator, or for another fetcher.
 using TaskResult = std::variant<internal::RawResponse, internal::Extracted, internal::FetchRequest>;
 
-// Addresses a result to its topic. A fetched body is hashed, and put in `bodies` if it is too large
-// to travel; if that fails, the record is a storage error for the coordinator. Blocks.
+// The result as a record for its topic. A fetched body is hashed, and put in `bodies` if it is too
+// large for a record; if that fails, the record is a storage error for the coordinator. Blocks.
 runtime::Record ToRecord(TaskResult result, runtime::BodyStore& bodies);
 
 }  // namespace parallax::fetcher

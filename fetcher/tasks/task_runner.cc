@@ -104,7 +104,7 @@ absl::StatusOr<Task> Task::Parse(const std::string& value, const runtime::Secret
   return Task{std::move(request), std::move(url), std::move(chain)};
 }
 
-Async<TaskResult> Tasks::Run(Task& task) {
+Async<TaskResult> TaskRunner::Run(Task& task) {
   switch (task.lease().kind()) {
     case internal::TASK_KIND_ORIGIN:
       return FetchOriginFiles(task);
@@ -115,27 +115,27 @@ Async<TaskResult> Tasks::Run(Task& task) {
   }
 }
 
-Async<TaskResult> Tasks::FetchDocument(Task& task) {
+Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   const bool is_page = task.lease().kind() == internal::TASK_KIND_PAGE;
-  ChainRequest trip = TripOf(task);
-  trip.call.request.max_body_bytes = is_page ? kMaxBodyBytes : kMaxSitemapBytes;
-  trip.validators = ValidatorsOf(task.request.stored());
-  trip.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
-  ChainEnd arrival = co_await follower_.Follow(task.policy(), task.chain, std::move(trip));
-  if (auto interruption = Interruption(task, arrival)) co_return *std::move(interruption);
+  ChainRequest request = ChainRequestOf(task);
+  request.queued.http.max_body_bytes = is_page ? kMaxBodyBytes : kMaxSitemapBytes;
+  request.validators = ValidatorsOf(task.request.stored());
+  request.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
+  ChainEnd end = co_await follower_.Follow(task.policy(), task.chain, std::move(request));
+  if (auto unfinished = HandoverOrDeferral(task, end)) co_return *std::move(unfinished);
 
   internal::RawResponse raw;
-  raw.set_retrieval(RetrievalOf(task, arrival.response));
+  raw.set_retrieval(RetrievalOf(task, end.response));
   if (raw.retrieval() != v1::RETRIEVAL_FETCHED) {
-    AnswerFromStore(task.request.stored(), arrival.response);
+    AnswerFromStore(task.request.stored(), end.response);
   }
-  *raw.mutable_response() = std::move(arrival.response);
-  const Robots& robots = *arrival.robots;
+  *raw.mutable_response() = std::move(end.response);
+  const CachedRobotsTxt& robots = *end.robots;
   if (robots.IsUnreachable(task.policy())) *raw.mutable_unreachable_robots_txt() = robots.file;
   if (is_page && robots.rules) AddVerdicts(task, *robots.rules, raw);
   if (is_page && (task.lease().is_seed() || IsOnOwnHost(task)) &&
       (robots.rules || task.policy().options().ignore_robots())) {
-    const std::shared_ptr<const Llms> llms =
+    const std::shared_ptr<const CachedLlmsTxt> llms =
         co_await llms_.Get(task.policy(), task.chain.url(), task.lease().attempt());
     if (llms->present) raw.set_llms_txt_present(*llms->present);
   }
@@ -145,12 +145,13 @@ Async<TaskResult> Tasks::FetchDocument(Task& task) {
   co_return raw;
 }
 
-Async<TaskResult> Tasks::FetchOriginFiles(Task& task) {
+Async<TaskResult> TaskRunner::FetchOriginFiles(Task& task) {
   const uint32_t attempt = task.lease().attempt();
-  const std::shared_ptr<const Robots> robots =
-      co_await robots_.Get(task.policy(), task.url, attempt, PatienceOf(Turn::kDocument));
+  const std::shared_ptr<const CachedRobotsTxt> robots = co_await robots_.Get(
+      task.policy(), task.url, attempt, MaxQueueWait(RequestPriority::kDocument));
   if (robots->deferred_until) co_return Deferral(task, *robots, *robots->deferred_until);
-  const std::shared_ptr<const Llms> llms = co_await llms_.Get(task.policy(), task.url, attempt);
+  const std::shared_ptr<const CachedLlmsTxt> llms =
+      co_await llms_.Get(task.policy(), task.url, attempt);
   if (llms->deferred_until) co_return Deferral(task, *robots, *llms->deferred_until);
 
   internal::Extracted result = EmptyResult(task, *robots);
@@ -161,60 +162,60 @@ Async<TaskResult> Tasks::FetchOriginFiles(Task& task) {
   co_return result;
 }
 
-Async<TaskResult> Tasks::Probe(Task& task) {
+Async<TaskResult> TaskRunner::Probe(Task& task) {
   const RedirectChain start = task.chain;
-  ChainRequest trip = TripOf(task);
-  trip.call.request.method = "HEAD";
-  SetHeader(trip.call.request.headers, "Accept", "*/*");
-  ChainEnd arrival = co_await follower_.Follow(task.policy(), task.chain, trip);
-  if (NeedsConfirming(arrival)) {
+  ChainRequest request = ChainRequestOf(task);
+  request.queued.http.method = "HEAD";
+  SetHeader(request.queued.http.headers, "Accept", "*/*");
+  ChainEnd end = co_await follower_.Follow(task.policy(), task.chain, request);
+  if (NeedsConfirming(end)) {
     task.chain = start;
-    trip.call.request.method = "GET";
-    trip.call.turn = Turn::kFollowUp;
-    trip.call.patience = PatienceOf(Turn::kFollowUp);
-    ChainEnd confirmed = co_await follower_.Follow(task.policy(), task.chain, trip);
+    request.queued.http.method = "GET";
+    request.queued.priority = RequestPriority::kFollowUp;
+    request.queued.max_wait = MaxQueueWait(RequestPriority::kFollowUp);
+    ChainEnd confirmed = co_await follower_.Follow(task.policy(), task.chain, request);
     // A host that answers HEAD with a long Retry-After would otherwise defer the task for ever.
-    if (!confirmed.deferred_until || !IsOverloaded(arrival.response.status_code())) {
-      arrival = std::move(confirmed);
+    if (!confirmed.deferred_until || !IsOverloaded(end.response.status_code())) {
+      end = std::move(confirmed);
     }
   }
-  if (auto interruption = Interruption(task, arrival)) co_return *std::move(interruption);
+  if (auto unfinished = HandoverOrDeferral(task, end)) co_return *std::move(unfinished);
 
-  internal::Extracted result = EmptyResult(task, *arrival.robots);
+  internal::Extracted result = EmptyResult(task, *end.robots);
   internal::Probe& probe = *result.mutable_probe();
-  const internal::HttpResponse& response = arrival.response;
+  const internal::HttpResponse& response = end.response;
   probe.set_url(task.lease().url());
   probe.set_status_code(response.status_code());
   probe.set_content_type(base::RepairUtf8(HeaderValue(response.headers(), "content-type")));
-  probe.set_no_such_host(arrival.no_such_host);
-  if (arrival.no_such_host && arrival.robots->no_such_host) {
-    runtime::CopyFetchError(arrival.robots->file, probe);
+  probe.set_no_such_host(end.no_such_host);
+  if (end.no_such_host && end.robots->no_such_host) {
+    runtime::CopyFetchError(end.robots->file, probe);
   } else {
     runtime::CopyFetchError(response, probe);
   }
   co_return result;
 }
 
-ChainRequest Tasks::TripOf(const Task& task) const {
-  ChainRequest trip = {.attempt = task.lease().attempt(), .stay_in_domain = !address_.empty()};
-  AddHeader(trip.call.request.headers, "Accept", kAcceptDocument);
-  return trip;
+ChainRequest TaskRunner::ChainRequestOf(const Task& task) const {
+  ChainRequest request = {.attempt = task.lease().attempt(), .stay_in_domain = !address_.empty()};
+  AddHeader(request.queued.http.headers, "Accept", kAcceptDocument);
+  return request;
 }
 
-std::optional<TaskResult> Tasks::Interruption(Task& task, const ChainEnd& arrival) const {
-  if (arrival.left_domain) {
+std::optional<TaskResult> TaskRunner::HandoverOrDeferral(Task& task, const ChainEnd& end) const {
+  if (end.left_domain) {
     *task.request.mutable_handover() = task.chain.ToHandover(secret_);
     return std::move(task.request);
   }
   // A deferral holds the lease's host, which must not suffer for another that it redirects to.
-  if (arrival.deferred_until && IsOnOwnHost(task)) {
-    return Deferral(task, *arrival.robots, *arrival.deferred_until);
+  if (end.deferred_until && IsOnOwnHost(task)) {
+    return Deferral(task, *end.robots, *end.deferred_until);
   }
   return std::nullopt;
 }
 
-internal::Extracted Tasks::Deferral(const Task& task, const Robots& robots,
-                                    absl::Time until) const {
+internal::Extracted TaskRunner::Deferral(const Task& task, const CachedRobotsTxt& robots,
+                                         absl::Time until) const {
   static const base::Counter deferrals("fetcher_deferrals_total",
                                        "Tasks handed back because their host had no room.");
   deferrals.Add();
@@ -227,20 +228,20 @@ internal::Extracted Tasks::Deferral(const Task& task, const Robots& robots,
   return result;
 }
 
-internal::Pacing Tasks::PacingOf(const Task& task, const Robots& robots) const {
+internal::Pacing TaskRunner::PacingOf(const Task& task, const CachedRobotsTxt& robots) const {
   const bool on_own_host = IsOnOwnHost(task);
   absl::Duration delay = base::FromProto(task.policy().options().delay());
   if (on_own_host) delay = std::max(delay, robots.CrawlDelay(task.policy()));
   internal::Pacing pacing;
   *pacing.mutable_delay() = base::ToProto(delay);
-  gateway_.AddPacing(task.policy(), task.url, pacing);
+  sender_.AddPacing(task.policy(), task.url, pacing);
   if (on_own_host && task.chain.length() > 0) {
-    gateway_.AddPacing(task.policy(), task.chain.url(), pacing);
+    sender_.AddPacing(task.policy(), task.chain.url(), pacing);
   }
   return pacing;
 }
 
-internal::Extracted Tasks::EmptyResult(const Task& task, const Robots& robots) const {
+internal::Extracted TaskRunner::EmptyResult(const Task& task, const CachedRobotsTxt& robots) const {
   internal::Extracted result;
   *result.mutable_lease() = task.lease();
   *result.mutable_pacing() = PacingOf(task, robots);

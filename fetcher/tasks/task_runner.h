@@ -27,20 +27,20 @@ struct Task {
   const internal::Lease& lease() const { return request.lease(); }
   const internal::Policy& policy() const { return request.policy(); }
 
-  // Its handover has become `chain`.
+  // Without its handover, which is in `chain`.
   internal::FetchRequest request;
-  // The lease's.
+  // The lease's URL.
   web::Url url;
   RedirectChain chain;
 };
 
 // Carries out each kind of task. It never retries: the coordinator does.
-class Tasks {
+class TaskRunner {
  public:
   // `address` is as in `FetcherOptions`.
-  Tasks(Gateway& gateway, RobotsCache& robots, RedirectFollower& follower, LlmsCache& llms,
-        runtime::Secret secret, std::string address)
-      : gateway_(gateway),
+  TaskRunner(RequestSender& sender, RobotsCache& robots, RedirectFollower& follower,
+             LlmsCache& llms, runtime::Secret secret, std::string address)
+      : sender_(sender),
         robots_(robots),
         follower_(follower),
         llms_(llms),
@@ -54,15 +54,16 @@ class Tasks {
   Async<TaskResult> FetchOriginFiles(Task& task);
   Async<TaskResult> Probe(Task& task);
 
-  ChainRequest TripOf(const Task& task) const;
+  ChainRequest ChainRequestOf(const Task& task) const;
   // The handover or deferral that a task ends in, if it did not get to an answer.
-  std::optional<TaskResult> Interruption(Task& task, const ChainEnd& arrival) const;
-  internal::Extracted Deferral(const Task& task, const Robots& robots, absl::Time until) const;
+  std::optional<TaskResult> HandoverOrDeferral(Task& task, const ChainEnd& end) const;
+  internal::Extracted Deferral(const Task& task, const CachedRobotsTxt& robots,
+                               absl::Time until) const;
   // `robots` is for the URL that the task has got to.
-  internal::Pacing PacingOf(const Task& task, const Robots& robots) const;
-  internal::Extracted EmptyResult(const Task& task, const Robots& robots) const;
+  internal::Pacing PacingOf(const Task& task, const CachedRobotsTxt& robots) const;
+  internal::Extracted EmptyResult(const Task& task, const CachedRobotsTxt& robots) const;
 
-  Gateway& gateway_;
+  RequestSender& sender_;
   RobotsCache& robots_;
   RedirectFollower& follower_;
   LlmsCache& llms_;

@@ -213,7 +213,7 @@ bool RunPages(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const fs::path& file = entry.path();
     if (file.extension() != ".html") continue;
-    const extractor::RouteComparison comparison = extractor::CompareRoutes(ReadFile(file));
+    const extractor::ParserComparison comparison = extractor::CompareParsers(ReadFile(file));
     streamed += comparison.was_streamed ? 1 : 0;
     tally.Check(file.filename().string(), comparison.difference, "");
   }

@@ -73,7 +73,7 @@ void Fuzz(absl::string_view input) {
   request.set_want_main_text(true);
   try {
     CheckDocument(extractor::ParseDocument(request, input));
-    REQUIRE(extractor::CompareRoutes(input).difference.empty());
+    REQUIRE(extractor::CompareParsers(input).difference.empty());
   } catch (const GumboGaveUp&) {
     return;
   }

@@ -26,7 +26,7 @@ struct Encoding {
   Form form;
   // ICU's nearest converter; null if it has none.
   const char* converter;
-  // Those other than the name, separated by spaces.
+  // The labels other than the name, separated by spaces.
   absl::string_view labels;
 };
 

@@ -16,7 +16,7 @@ namespace parallax::web {
 // A robots.txt file, read by RFC 9309 as Google reads it. Any input parses. Immutable.
 class RobotsTxt {
  public:
-  // What follows is ignored.
+  // Bytes beyond this many are ignored.
   static constexpr size_t kMaxBytes = size_t{500} * 1024;
 
   struct Verdict {
@@ -76,7 +76,7 @@ class RobotsTxt {
   const Agent* Obeyed(const Crawler& crawler) const;
   Verdict Decide(absl::string_view path_and_query, const Agent* agent) const;
 
-  // Each in falling priority.
+  // Each group's rules, highest priority first.
   std::vector<std::vector<Rule>> groups_;
   // By lower-case token.
   absl::flat_hash_map<std::string, Agent> agents_;

@@ -10,10 +10,10 @@ namespace parallax::web {
 
 // Which canonical a search engine takes from a page. The lists hold distinct targets, in order.
 
-// Those of the tags that count: usable, unqualified and in the head.
+// The targets of the tags that count: usable, unqualified and in the head.
 std::vector<std::string> TagCanonicals(const v1::Pass& pass);
 
-// Those of the Link header.
+// The targets of the Link header.
 std::vector<std::string> HeaderCanonicals(const v1::PageObservation& seen);
 
 // The first of the rendered DOM, unless it navigated away; else of the raw HTML; else of the

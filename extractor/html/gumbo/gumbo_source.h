@@ -7,7 +7,7 @@
 
 namespace parallax::extractor {
 
-// Parses UTF-8 `html` with Gumbo and plays its tree to `events`, with the children of shadow hosts
+// Parses UTF-8 `html` with Gumbo and sends its tree to `events`, with the children of shadow hosts
 // in their slots. After an error the events are incomplete.
 //
 // On rare input Gumbo aborts, or takes minutes or gigabytes: call this only in a process that may

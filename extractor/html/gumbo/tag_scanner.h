@@ -19,7 +19,7 @@ struct WrittenTag {
   bool is_self_closing = false;
 };
 
-// Of the comment that `markup` starts with, from its "<!--".
+// The length of the comment that `markup` starts with, from its "<!--".
 size_t CommentLength(absl::string_view markup);
 
 // Finds the tags of a document as the HTML tokenizer does, and decodes nothing. Accepts any input.

@@ -16,7 +16,7 @@
 namespace parallax::extractor {
 
 // The standard's stack of open elements and its list of active formatting elements. Each push and
-// pop is an event. What is past cannot be changed: where that is called for, this gives up.
+// pop is an event. Events cannot be taken back, so it gives up where the standard moves nodes.
 class OpenElements {
  public:
   struct Entry {

@@ -6,7 +6,7 @@
 
 namespace parallax::extractor {
 
-// Plays valid UTF-8 `html`, which is not XHTML, to `events` in one pass that builds no tree. What
+// Sends valid UTF-8 `html`, which is not XHTML, to `events` in one pass that builds no tree. What
 // is extracted from them is exactly what `ReadWithGumbo` would give. Returns false as soon as that
 // is in doubt, and then the events so far are to be thrown away.
 [[nodiscard]] bool ReadAsStream(absl::string_view html, DocumentEvents& events);

@@ -105,7 +105,7 @@ std::string Shrunk(Choices pieces) {
   for (size_t i = 0; i < 3 * pieces.size(); ++i) {
     std::string dropped;
     dropped.swap(pieces[i % pieces.size()]);
-    if (CompareRoutes(Joined(pieces)).difference.empty()) dropped.swap(pieces[i % pieces.size()]);
+    if (CompareParsers(Joined(pieces)).difference.empty()) dropped.swap(pieces[i % pieces.size()]);
   }
   return Joined(pieces);
 }
@@ -121,11 +121,11 @@ TEST(StreamSource, AgreesWithGumboOnTagSoup) {
   int streamed = 0;
   for (int i = 0, failures = 0; i < kPages && failures < 12; ++i) {
     const Choices pieces = soup.NextPage();
-    const RouteComparison comparison = CompareRoutes(Joined(pieces));
+    const ParserComparison comparison = CompareParsers(Joined(pieces));
     streamed += comparison.was_streamed ? 1 : 0;
     if (comparison.difference.empty()) continue;
     const std::string html = Shrunk(pieces);
-    ADD_FAILURE() << "on " << absl::CEscape(html) << "\n" << CompareRoutes(html).difference;
+    ADD_FAILURE() << "on " << absl::CEscape(html) << "\n" << CompareParsers(html).difference;
     ++failures;
   }
   EXPECT_GT(streamed, kPages / 3);
@@ -143,7 +143,7 @@ TEST(StreamSource, ReadsEverydayMarkupItself) {
            "<form><div><select><option>a<optgroup><option>b</select></form>c</div>d",
            "<template><a href=/t>t</a></template><pre>\r\na\x01\u0085</pre>",
        }) {
-    const RouteComparison comparison = CompareRoutes(html);
+    const ParserComparison comparison = CompareParsers(html);
     EXPECT_TRUE(comparison.was_streamed) << html;
     EXPECT_EQ(comparison.difference, "") << html;
   }
@@ -162,7 +162,7 @@ TEST(StreamSource, LeavesRepairsToGumbo) {
            Repeated("<div>", 600),
            Repeated("<h1>a</h2>", 600),
        }) {
-    EXPECT_FALSE(CompareRoutes(html).was_streamed) << html;
+    EXPECT_FALSE(CompareParsers(html).was_streamed) << html;
   }
 }
 

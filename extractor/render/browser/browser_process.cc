@@ -162,7 +162,7 @@ absl::StatusOr<std::unique_ptr<BrowserProcess>> BrowserProcess::Launch(
 }
 
 absl::Status BrowserProcess::StartWatchdog() {
-  ASSIGN_OR_RETURN(const int theirs, OpenChannel(lifeline_));
+  ASSIGN_OR_RETURN(const int theirs, OpenChannel(watchdog_pipe_));
   const absl::StatusOr<pid_t> pid =
       Spawn({"/bin/sh", "-c", absl::StrCat("exec <&3", kWatchdog), "watchdog", folder_},
             {"PATH=/usr/bin:/bin"}, theirs, "/dev/null");
@@ -180,7 +180,7 @@ absl::Status BrowserProcess::StartBrowser(const std::string& program,
   RETURN_IF_ERROR(pid.status());
   browser_ = *pid;
   const std::string line = absl::StrCat(browser_, "\n");
-  if (send(lifeline_, line.data(), line.size(), MSG_NOSIGNAL) < 0) {
+  if (send(watchdog_pipe_, line.data(), line.size(), MSG_NOSIGNAL) < 0) {
     return Failure("cannot reach the browser's watchdog", errno);
   }
   return absl::OkStatus();
@@ -189,14 +189,14 @@ absl::Status BrowserProcess::StartBrowser(const std::string& program,
 BrowserProcess::~BrowserProcess() {
   if (browser_ > 0) kill(-browser_, SIGKILL);
   if (socket_ >= 0) close(socket_);
-  if (lifeline_ >= 0) close(lifeline_);
+  if (watchdog_pipe_ >= 0) close(watchdog_pipe_);
   // The browser is reaped last, so that its id cannot be reused before the watchdog signals it.
   if (watchdog_ > 0) ReapGroup(watchdog_);
   if (browser_ > 0) ReapGroup(browser_);
   rmdir(folder_.c_str());
 }
 
-std::string BrowserProcess::LastWords() const {
+std::string BrowserProcess::StderrSummary() const {
   constexpr size_t kLines = 3;
   constexpr size_t kLineBytes = 400;
   std::ifstream log(folder_ + "/stderr");

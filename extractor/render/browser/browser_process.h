@@ -34,7 +34,7 @@ class BrowserProcess {
   int socket() const { return socket_; }
 
   // The lines of its stderr that best explain why it ended; "" if it wrote none.
-  std::string LastWords() const;
+  std::string StderrSummary() const;
 
  private:
   BrowserProcess() = default;
@@ -46,7 +46,7 @@ class BrowserProcess {
   pid_t watchdog_ = -1;
   pid_t browser_ = -1;
   // The watchdog acts when this closes.
-  int lifeline_ = -1;
+  int watchdog_pipe_ = -1;
   int socket_ = -1;
 };
 

@@ -28,18 +28,18 @@ absl::Status StartFailure(const std::string& program, const std::string& last_wo
 
 }  // namespace
 
-BrowserSupply::BrowserSupply(absl::StatusOr<std::string> program, BrowserSettings settings,
-                             int pages_per_browser, const base::Machine& machine)
+BrowserProvider::BrowserProvider(absl::StatusOr<std::string> program, BrowserSettings settings,
+                                 int pages_per_browser, const base::Machine& machine)
     : program_(std::move(program)),
       settings_(settings),
       pages_per_browser_(pages_per_browser),
       machine_(machine) {}
 
-absl::StatusOr<std::shared_ptr<Browser>> BrowserSupply::ForPage() {
+absl::StatusOr<std::shared_ptr<Browser>> BrowserProvider::ForPage() {
   RETURN_IF_ERROR(program_.status());
   absl::MutexLock lock(&mutex_);
   if (refuse_until_ == absl::InfiniteFuture()) return refusal_;
-  if (current_ && (current_->connection.closed() || CurrentIsWorn())) RetireCurrent();
+  if (current_ && (current_->connection.closed() || ShouldReplaceCurrent())) RetireCurrent();
   if (absl::Now() < refuse_until_) return refusal_;
   if (!current_) {
     ASSIGN_OR_RETURN(std::unique_ptr<BrowserProcess> process,
@@ -53,16 +53,16 @@ absl::StatusOr<std::shared_ptr<Browser>> BrowserSupply::ForPage() {
   return current_;
 }
 
-bool BrowserSupply::CurrentIsWorn() const {
-  // A young browser has little to give back, and two of them overlap for a moment.
+bool BrowserProvider::ShouldReplaceCurrent() const {
+  // Replacing a new browser frees little memory, and for a moment both of them run.
   return pages_ >= pages_per_browser_ ||
          (pages_ >= pages_per_browser_ / 10 && machine_.MemoryIsShort());
 }
 
-void BrowserSupply::RetireCurrent() {
+void BrowserProvider::RetireCurrent() {
   const std::shared_ptr<Browser> old = std::exchange(current_, nullptr);
   if (!old->connection.closed()) return CountEnd("recycled");
-  const std::string last_words = old->process->LastWords();
+  const std::string last_words = old->process->StderrSummary();
   if (old->connection.answered()) {
     base::Log(base::LogLevel::kWarning, "replacing a browser that crashed or hung",
               {{"stderr", last_words}});
@@ -76,12 +76,12 @@ void BrowserSupply::RetireCurrent() {
   refuse_until_ = absl::Now() + kStartBackoff;
 }
 
-bool BrowserSupply::IsCurrent(const Browser& browser) const {
+bool BrowserProvider::IsCurrent(const Browser& browser) const {
   absl::MutexLock lock(&mutex_);
   return current_.get() == &browser && !browser.connection.closed();
 }
 
-void BrowserSupply::Close() {
+void BrowserProvider::Close() {
   absl::MutexLock lock(&mutex_);
   refusal_ = absl::CancelledError("the renderer is stopping");
   refuse_until_ = absl::InfiniteFuture();

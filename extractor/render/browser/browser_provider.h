@@ -27,11 +27,11 @@ struct Browser {
 
 // Keeps one browser current: starts it when it is first needed, and another when it is lost or has
 // rendered so many pages that its memory should be given back. Thread-safe.
-class BrowserSupply {
+class BrowserProvider {
  public:
-  // `program` is the browser's path, or why there is none. `machine` must outlive the supply.
-  BrowserSupply(absl::StatusOr<std::string> program, BrowserSettings settings,
-                int pages_per_browser, const base::Machine& machine);
+  // `program` is the browser's path, or why there is none. `machine` must outlive this object.
+  BrowserProvider(absl::StatusOr<std::string> program, BrowserSettings settings,
+                  int pages_per_browser, const base::Machine& machine);
 
   // The browser for one more page. FailedPrecondition says why none can start.
   absl::StatusOr<std::shared_ptr<Browser>> ForPage();
@@ -43,7 +43,7 @@ class BrowserSupply {
   void Close();
 
  private:
-  bool CurrentIsWorn() const;
+  bool ShouldReplaceCurrent() const;
   void RetireCurrent();
 
   const absl::StatusOr<std::string> program_;

@@ -59,7 +59,7 @@ class DevToolsConnection {
   std::thread reader_;
 };
 
-// One thread's conversation with the browser and with one target: replies and events, in order.
+// One thread's commands to the browser and to one target, with their replies and events in order.
 class DevToolsSession {
  public:
   // `connection` must outlive the session.

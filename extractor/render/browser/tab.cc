@@ -118,7 +118,7 @@ absl::Status Tab::Configure(const std::string& user_agent) {
   return Await(session_, std::move(commands), kStartTimeout).status();
 }
 
-bool Tab::Suits(const Browser& browser, const internal::Policy& policy) const {
+bool Tab::CanRender(const Browser& browser, const internal::Policy& policy) const {
   return &browser == browser_.get() && pages_ < kPagesPerTab && owner_ == OwnerOf(policy);
 }
 

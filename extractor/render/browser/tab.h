@@ -26,7 +26,7 @@ class Tab {
   ~Tab();
 
   // Whether the next page of `policy`, which is to run in `browser`, may use this tab.
-  bool Suits(const Browser& browser, const internal::Policy& policy) const;
+  bool CanRender(const Browser& browser, const internal::Policy& policy) const;
 
   // Leaves the page, and erases all cookies and what `origin` stored. After an error the tab must
   // not be used again.
