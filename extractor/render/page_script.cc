@@ -12,7 +12,7 @@ const char kPageScript[] = R"js((() => {
   const animations = document.getAnimations.bind(document);
 
   // Frames report to the top document, where they may reach it.
-  let page = {stirred: false, observes: false, hasWorkers: false, working: new Set()};
+  let page = {active: false, observes: false, hasWorkers: false, working: new Set()};
   try {
     if (window !== top) page = top.__parallax.page;
   } catch {}
@@ -91,11 +91,11 @@ const char kPageScript[] = R"js((() => {
 
   for (const name of ['IntersectionObserver', 'ResizeObserver']) {
     afterCall(window[name].prototype, 'observe', () => {
-      page.observes = page.stirred = true;
+      page.observes = page.active = true;
     });
     wrapConstructor(name, (real, [callback, ...rest], target) => {
       const noting = function(...args) {
-        page.stirred = true;
+        page.active = true;
         return Reflect.apply(callback, this, args);
       };
       return Reflect.construct(
@@ -112,7 +112,7 @@ const char kPageScript[] = R"js((() => {
     for (const type of ['message', 'error']) {
       worker.addEventListener(type, () => {
         page.working.delete(worker);
-        page.stirred = true;
+        page.active = true;
       });
     }
     return worker;
@@ -153,9 +153,9 @@ const char kPageScript[] = R"js((() => {
   }
 
   const report = () => {
-    const flags = (page.stirred ? 1 : 0) + (page.working.size ? 2 : 0) +
+    const flags = (page.active ? 1 : 0) + (page.working.size ? 2 : 0) +
         (page.hasWorkers ? 4 : 0);
-    page.stirred = false;
+    page.active = false;
     return flags;
   };
   // Animations follow the clock of real frames, so a page that waits for one would wait in vain.
@@ -163,7 +163,7 @@ const char kPageScript[] = R"js((() => {
     const short = animations().filter(animation => animation.playState === 'running' &&
         animation.playbackRate !== 0 && animation.effect?.getComputedTiming().endTime <= 5000);
     for (const animation of short) animation.finish();
-    page.stirred ||= short.length > 0;
+    page.active ||= short.length > 0;
     return short.length > 0;
   };
   // Every page gets one late frame, which delivers whatever events have been waiting for one.
