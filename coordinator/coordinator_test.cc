@@ -9,6 +9,7 @@
 #include "coordinator/testing/test_shard.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "runtime/facts/facts_version.h"
 #include "runtime/rpc/secret.h"
 
 namespace parallax::coordinator {
@@ -155,6 +156,31 @@ TEST(Crawl, RedirectedContentBelongsToTheFinalPage) {
   shard.CrawlAll({Home()});
   EXPECT_THAT(shard.Observed(), ElementsAre(Home(), At("old")));
   EXPECT_THAT(shard.changes, IsEmpty());
+}
+
+TEST(Crawl, AsksForABaselineOnlyWhereAnotherFactsVersionReadThePage) {
+  TestShard shard;
+  shard.web = {{Home(), {.links = {At("old")}}},
+               {At("old"), {.status = 301, .location = At("new")}},
+               {At("new"), {}}};
+  const auto crawl_with = [&](uint32_t facts_version) {
+    std::vector<std::string> baselines;
+    shard.interfere = [&](const FetchRequest& request, Extracted& result) {
+      for (const auto& baseline : request.baselines()) baselines.push_back(baseline.url());
+      if (!result.has_page()) return 1;
+      v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
+      seen.set_facts_version(facts_version);
+      seen.mutable_raw_pass()->set_fingerprint(absl::StrCat(facts_version));
+      return 1;
+    };
+    shard.CrawlAll({Home()});
+    shard.interfere = nullptr;
+    return baselines;
+  };
+  crawl_with(runtime::kCurrentFacts + 1);
+  EXPECT_THAT(crawl_with(runtime::kCurrentFacts), ElementsAre(Home(), At("new")));
+  EXPECT_THAT(shard.changes, IsEmpty());
+  EXPECT_THAT(crawl_with(runtime::kCurrentFacts), IsEmpty());
 }
 
 TEST(Crawl, APageThatARedirectJustBroughtIsStillDownloaded) {

@@ -15,6 +15,7 @@
 #include "base/text/utf8.h"
 #include "base/thread_pool.h"
 #include "base/wire.h"
+#include "extractor/baseline.h"
 #include "extractor/page_observer.h"
 #include "extractor/process/parser_pool.h"
 #include "extractor/process/parser_process.h"
@@ -55,10 +56,6 @@ struct Job {
   internal::RawResponse raw;
   runtime::Worker::Outputs outputs;
 };
-
-bool IsLost(const absl::Status& status) {
-  return absl::IsNotFound(status) || absl::IsDataLoss(status);
-}
 
 void ReportSetback(const Job& job, absl::string_view kind, const absl::Status& status) {
   static const base::Counter setbacks("extractor_setbacks_total",
@@ -154,7 +151,7 @@ class Extractor final : public runtime::Worker {
     internal::HttpResponse& response = *job->raw.mutable_response();
     if (response.body_is_stored()) {
       absl::StatusOr<std::string> body = bodies_.Get(job->KeyOf(response.content_hash()));
-      if (IsLost(body.status())) {
+      if (runtime::IsBlobLost(body.status())) {
         FinishLostBody(*job, body.status());
         return absl::OkStatus();
       }
@@ -172,6 +169,11 @@ class Extractor final : public runtime::Worker {
     if (observer.is_success() && !response.body_is_stored()) {
       RETURN_IF_ERROR(bodies_.Put(job->KeyOf(response.content_hash()), job->body()));
     }
+    for (const internal::Baseline& baseline : job->raw.request().baselines()) {
+      if (!observer.is_success() || baseline.url() != response.url()) continue;
+      ASSIGN_OR_RETURN(auto reading, ReadBaseline(baseline, job->KeyOf(""), bodies_, parsers_));
+      observer.AddBaseline(std::move(reading));
+    }
     if (observer.is_html()) {
       ASSIGN_OR_RETURN(auto document, parsers_.Parse(observer.RawRequest(), job->body()));
       observer.AddRaw(std::move(document));
@@ -183,7 +185,7 @@ class Extractor final : public runtime::Worker {
     if (job->raw.retrieval() == v1::RETRIEVAL_REUSED &&
         !job->raw.request().stored().dom_hash().empty()) {
       const absl::Status reused = ReuseDom(*job, observer);
-      if (!IsLost(reused)) return reused;
+      if (!runtime::IsBlobLost(reused)) return reused;
       ReportSetback(*job, "dom-lost", reused);
     }
     Render(job, std::make_shared<PageObserver>(std::move(observer)));

@@ -259,6 +259,42 @@ TEST_F(ExtractorTest, ComparesBothPassesAndReusesAStoredDom) {
   EXPECT_EQ(Extract(raw).page().stored().dom_hash(), page.stored().dom_hash());
 }
 
+TEST_F(ExtractorTest, ReadsTheBaselinesBodyAndDomAnewAsFarAsTheyAreStillStored) {
+  const internal::ExtractedPage old =
+      Extract(Response("<title>Old</title><a href=/a>a</a>")).page();
+  EXPECT_EQ(old.observation().facts_version(), runtime::kCurrentFacts);
+  EXPECT_FALSE(old.has_baseline());
+  const auto key = [](const std::string& hash) {
+    return runtime::BodyKey("project", "site", hash);
+  };
+  const std::string dom_hash = base::Sha256Hex("dom");
+  ASSERT_TRUE(bodies_->Put(key(dom_hash), "<title>Scripted</title><a href=/b>b</a>").ok());
+
+  internal::RawResponse raw = Response("<title>New</title>");
+  internal::Baseline& baseline = *raw.mutable_request()->add_baselines();
+  baseline.set_url(kUrl);
+  *baseline.mutable_response() = old.stored();
+  baseline.mutable_response()->set_dom_hash(dom_hash);
+  const internal::ExtractedPage page = Extract(raw).page();
+  EXPECT_EQ(page.observation().raw_title(), "New");
+  EXPECT_EQ(page.baseline().facts_version(), runtime::kCurrentFacts);
+  EXPECT_EQ(page.baseline().raw_pass().fingerprint(), old.observation().raw_pass().fingerprint());
+  EXPECT_EQ(page.baseline().rendered_title(), "Scripted");
+  ASSERT_EQ(page.baseline().external_links_size(), 2);
+  EXPECT_TRUE(page.baseline().external_links(1).is_js_only());
+
+  ASSERT_TRUE(bodies_->Delete(key(dom_hash)).ok());
+  const v1::PageObservation without_dom = Extract(raw).page().baseline();
+  EXPECT_TRUE(without_dom.has_raw_pass() && !without_dom.has_rendered_pass());
+  ASSERT_TRUE(bodies_->Delete(key(old.stored().content_hash())).ok());
+  const v1::PageObservation without_body = Extract(raw).page().baseline();
+  EXPECT_EQ(without_body.content_hash(), old.stored().content_hash());
+  EXPECT_FALSE(without_body.has_raw_pass());
+
+  baseline.set_url(kUrl + "elsewhere");
+  EXPECT_FALSE(Extract(raw).page().has_baseline());
+}
+
 TEST_F(ExtractorTest, CutsOnlyWhatExceedsTheSizeLimit) {
   const auto observe = [&](int links, const std::string& title) {
     std::string html = "<title>" + title + "</title>";

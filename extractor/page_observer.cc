@@ -212,6 +212,10 @@ void PageObserver::AddRendering(Rendering rendering) {
     NoteClientRedirect(url->href());
 }
 
+void PageObserver::AddBaseline(v1::PageObservation baseline) {
+  *page_.mutable_baseline() = std::move(baseline);
+}
+
 void PageObserver::StoreRendering(const Rendering& rendering) {
   internal::StoredResponse& stored = *page_.mutable_stored();
   stored.set_dom_hash(rendering.dom_hash);

@@ -40,6 +40,7 @@ class PageObserver {
   // Known after `AddRaw`.
   bool NeedsRendering() const;
   void AddRendering(Rendering rendering);
+  void AddBaseline(v1::PageObservation baseline);
 
   internal::ExtractedPage Finish() &&;
   // The same, serialised, which is cheaper than the two steps.

@@ -9,7 +9,9 @@
 #include "base/ids.h"
 #include "coordinator/frontier/admission.h"
 #include "coordinator/pages/freshness.h"
+#include "coordinator/pages/signature.h"
 #include "coordinator/project/crawl_options.h"
+#include "runtime/facts/facts_version.h"
 #include "web/url/site_host.h"
 
 namespace parallax::coordinator {
@@ -51,10 +53,22 @@ std::optional<absl::Time> SitemapDate(const v1::Page& page, const Site& site, ru
   return std::nullopt;
 }
 
+// Has the extractor read the stored response anew, if another facts version read it last.
+void RequestBaseline(const internal::PageRecord& record, internal::FetchRequest& request) {
+  if (!record.has_stored() || !HasSignatureOfOtherVersion(record, runtime::kCurrentFacts)) return;
+  internal::Baseline& baseline = *request.add_baselines();
+  baseline.set_url(record.page().url());
+  *baseline.mutable_response() = record.stored();
+}
+
 void OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime::Step& step) {
   internal::PageRecord record = ReadPage(request.lease().url(), site, step);
   // A redirect has brought this copy only just now, and timing must not show in an observation.
   if (record.updated_in() == site.crawl_id()) return;
+  if (record.page().has_redirects_to()) {
+    RequestBaseline(ReadPage(record.page().redirects_to(), site, step), request);
+  }
+  RequestBaseline(record, request);
   const Revisit revisit =
       ChooseRevisit(record, site.options(), SitemapDate(record.page(), site, step), step.now());
   if (revisit == Revisit::kDownload) return;
@@ -93,6 +107,7 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
     *request.mutable_lease() = std::move(lease);
     request.clear_stored();
     request.clear_reuse();
+    request.clear_baselines();
     if (is_page) OfferStoredCopy(request, site, step);
     step.Emit({.topic = runtime::Topic::kFetchRequests,
                .route = base::RouteOf(web::RegistrableDomain(task.url())),

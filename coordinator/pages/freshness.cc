@@ -30,6 +30,34 @@ const v1::Pass& PassThatReadersSee(const v1::PageObservation& seen) {
   return HasComparableDom(seen) ? seen.rendered_pass() : seen.raw_pass();
 }
 
+bool HasBaselineOf(const PageRecord& record, const Outcome& outcome) {
+  return outcome.baseline.url() == record.page().url() &&
+         outcome.baseline.content_hash() == record.stored().content_hash();
+}
+
+bool RepeatsStoredBytes(const PageRecord& record, const Outcome& outcome) {
+  return outcome.seen.content_hash() == record.stored().content_hash() &&
+         (!record.has_rendered() || outcome.stored.dom_hash() == record.stored().dom_hash());
+}
+
+// Brings the signatures and the text hash to the outcome's facts version. Where the stored body or
+// DOM is lost nothing shows an edit, so the new response stands in for it.
+void UpgradeSignatures(const Outcome& outcome, PageRecord& record) {
+  const bool reread = HasBaselineOf(record, outcome) && outcome.baseline.has_raw_pass();
+  const v1::PageObservation& reading = reread ? outcome.baseline : outcome.seen;
+  if (!reading.has_raw_pass()) return;
+  *record.mutable_raw() = RawSignature(reading);
+  if (!record.has_rendered()) {
+    record.set_text_hash(reading.raw_pass().text_hash());
+    return;
+  }
+  record.clear_rendered();
+  const v1::PageObservation& with_dom = HasComparableDom(reading) ? reading : outcome.seen;
+  if (!HasComparableDom(with_dom)) return;
+  *record.mutable_rendered() = RenderedSignature(with_dom);
+  record.set_text_hash(with_dom.rendered_pass().text_hash());
+}
+
 // One application of an outcome.
 class Transition {
  public:
@@ -62,8 +90,12 @@ class Transition {
 
  private:
   void OnContent() {
-    const std::vector<std::string> changed = Compare();
-    Keep();
+    ClearState();
+    std::vector<std::string> changed;
+    if (!AwaitsBaseline(record_, outcome_)) {
+      changed = Compare();
+      Keep();
+    }
     if (!had_version_ || !changed.empty()) AddVersion();
     if (!had_version_) {
       Announce(PageRecord::STANDING_LIVE, v1::CHANGE_TYPE_ADDED);
@@ -105,6 +137,9 @@ class Transition {
     const std::string user_agent = UserAgentId(outcome_.user_agent);
     const bool comparable = had_version_ && record_.user_agent_id() == user_agent;
     record_.set_user_agent_id(user_agent);
+    if (comparable && HasSignatureOfOtherVersion(record_, seen_.facts_version())) {
+      UpgradeSignatures(outcome_, record_);
+    }
     std::vector<std::string> changed;
     const auto compare = [&](const internal::Signature& before, const internal::Signature& after) {
       if (before.fingerprint() != after.fingerprint()) AddChangedFields(before, after, changed);
@@ -132,7 +167,6 @@ class Transition {
   }
 
   void Keep() {
-    ClearState();
     if (seen_.retrieval() != v1::RETRIEVAL_REUSED) *page_.mutable_last_crawled() = now_;
     page_.set_content_hash(seen_.content_hash());
     *record_.mutable_stored() = outcome_.stored;
@@ -226,6 +260,13 @@ Revisit ChooseRevisit(const PageRecord& record, const v1::CrawlOptions& options,
                    (lastmod && *lastmod > base::FromProto(page.last_crawled()));
   if (!due) return Revisit::kReuse;
   return page.has_etag() || page.has_last_modified() ? Revisit::kConditional : Revisit::kDownload;
+}
+
+bool AwaitsBaseline(const PageRecord& record, const Outcome& outcome) {
+  return HasSignatureOfOtherVersion(record, outcome.seen.facts_version()) &&
+         HasContent(outcome.seen) && record.has_stored() &&
+         record.user_agent_id() == UserAgentId(outcome.user_agent) &&
+         !HasBaselineOf(record, outcome) && !RepeatsStoredBytes(record, outcome);
 }
 
 PageUpdate ApplyOutcome(PageRecord before, const Outcome& outcome, absl::Time now) {

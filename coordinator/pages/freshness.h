@@ -26,7 +26,14 @@ struct Outcome {
   const internal::StoredResponse& stored;
   // `CrawlOptions.user_agent`.
   const std::string& user_agent;
+  // `ExtractedPage.baseline`.
+  const v1::PageObservation& baseline = v1::PageObservation::default_instance();
 };
+
+// Whether the outcome has content that cannot be compared with the page's yet: the signatures are
+// of another facts version, and the stored response was not read anew. `ApplyOutcome` then keeps
+// the stored response, so that a later crawl still finds an edit.
+bool AwaitsBaseline(const internal::PageRecord& record, const Outcome& outcome);
 
 struct PageUpdate {
   internal::PageRecord record;

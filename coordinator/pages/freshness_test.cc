@@ -55,19 +55,34 @@ v1::PageObservation Redirect() {
   return seen;
 }
 
+// The same bytes, as facts version 2 reads them.
+v1::PageObservation Upgraded(v1::PageObservation seen) {
+  const auto upgrade = [](v1::Pass& pass) {
+    pass.set_fingerprint("2:" + pass.fingerprint());
+    pass.set_text_hash("2:" + pass.text_hash());
+  };
+  seen.set_facts_version(2);
+  if (seen.has_raw_pass()) upgrade(*seen.mutable_raw_pass());
+  if (seen.has_rendered_pass()) upgrade(*seen.mutable_rendered_pass());
+  return seen;
+}
+
 // One page, crawled once an hour.
 struct History {
   History() { last.record.mutable_page()->set_url(kUrl); }
 
   v1::ChangeType See(const v1::PageObservation& seen, const std::string& user_agent = "") {
     now += absl::Hours(1);
-    last = ApplyOutcome(last.record, {seen, stored, user_agent}, now);
+    stored.set_content_hash(seen.content_hash());
+    stored.set_dom_hash(seen.rendered_pass().fingerprint());
+    last = ApplyOutcome(last.record, {seen, stored, user_agent, baseline}, now);
     return last.change ? last.change->type() : kNone;
   }
   const v1::Page& page() const { return last.record.page(); }
 
   absl::Time now = kStart;
   internal::StoredResponse stored;
+  v1::PageObservation baseline;
   PageUpdate last;
 };
 
@@ -165,6 +180,64 @@ TEST(Freshness, ComparesLikeWithLike) {
   EXPECT_EQ(history.last.version->text_hash(), "b");
   EXPECT_EQ(history.See(Html("for bots"), "googlebot"), kNone);
   EXPECT_EQ(history.See(Html("new for bots"), "googlebot"), v1::CHANGE_TYPE_MODIFIED);
+}
+
+TEST(Upgrade, AnUnchangedPageGetsNewSignaturesAndNoVersion) {
+  for (const char* nonce : {"1", "2"}) {
+    History history;
+    history.See(Html("a", "1"));
+    history.baseline = Upgraded(Html("a", "1"));
+    EXPECT_EQ(history.See(Upgraded(Html("a", nonce))), kNone);
+    EXPECT_EQ(history.page().version_count(), 1);
+    EXPECT_EQ(history.last.record.text_hash(), "2:a");
+    history.baseline.Clear();
+    EXPECT_EQ(history.See(Upgraded(Html("b"))), v1::CHANGE_TYPE_MODIFIED);
+  }
+}
+
+TEST(Upgrade, AnEditNamesOnlyTheFieldsThatTheSiteChanged) {
+  History history;
+  history.See(Html("a"));
+  history.baseline = Upgraded(Html("a"));
+  v1::PageObservation edited = Upgraded(Html("a", "edited"));
+  edited.mutable_raw_pass()->set_fingerprint("edited");
+  edited.mutable_raw_pass()->add_titles()->set_text("New");
+  ASSERT_EQ(history.See(edited), v1::CHANGE_TYPE_MODIFIED);
+  EXPECT_THAT(history.last.change->changed_fields(), ElementsAre("title"));
+}
+
+TEST(Upgrade, ARenderIsComparedWithTheStoredDomEvenAfterAFailedOne) {
+  History history;
+  history.See(Rendered("a"));
+  history.baseline = Upgraded(Rendered("a"));
+  History edited = history;
+  EXPECT_EQ(edited.See(Upgraded(Rendered("b"))), v1::CHANGE_TYPE_MODIFIED);
+  EXPECT_EQ(history.See(Upgraded(Html("shell"))), kNone);
+  EXPECT_EQ(history.last.record.text_hash(), "2:a");
+  EXPECT_EQ(history.See(Upgraded(Rendered("a"))), kNone);
+  EXPECT_EQ(history.See(Upgraded(Rendered("b"))), v1::CHANGE_TYPE_MODIFIED);
+}
+
+TEST(Upgrade, ALostBodyOrDomIsNoChange) {
+  History history;
+  history.See(Rendered("a"));
+  history.baseline = Upgraded(Html("shell"));
+  History body_lost = history;
+  EXPECT_EQ(history.See(Upgraded(Rendered("b"))), kNone);
+  EXPECT_EQ(history.last.record.text_hash(), "2:b");
+  body_lost.baseline.clear_raw_pass();
+  EXPECT_EQ(body_lost.See(Upgraded(Html("b"))), kNone);
+  EXPECT_EQ(body_lost.See(Upgraded(Html("c"))), v1::CHANGE_TYPE_MODIFIED);
+}
+
+TEST(Upgrade, AnEditThatAnOlderExtractorSawIsReportedByTheNextCrawl) {
+  History history;
+  history.See(Upgraded(Html("a")));
+  EXPECT_EQ(history.See(Html("b")), kNone);
+  EXPECT_EQ(history.last.record.stored().content_hash(), "a");
+  EXPECT_EQ(history.See(Upgraded(Html("b"))), v1::CHANGE_TYPE_MODIFIED);
+  EXPECT_EQ(history.See(Html("b")), kNone) << "the same bytes need no second reading";
+  EXPECT_EQ(history.last.record.text_hash(), "b");
 }
 
 TEST(Freshness, ServerErrorKeepsTheCurrentVersion) {

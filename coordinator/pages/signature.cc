@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "runtime/facts/facts_version.h"
+
 namespace parallax::coordinator {
 namespace {
 
@@ -47,7 +49,7 @@ uint32_t SumOfLinks(const v1::PageObservation& seen, bool (v1::Link::*is_left_ou
   return sum;
 }
 
-internal::Signature Sign(const v1::Pass& pass, uint32_t links) {
+internal::Signature Sign(const v1::Pass& pass, uint32_t links, uint32_t facts_version) {
   const std::array<uint32_t, kFieldNames.size()> fields = {
       SumOf(pass.titles(), &v1::PlacedText::text),
       SumOf(pass.descriptions(), &v1::PlacedText::text),
@@ -62,17 +64,27 @@ internal::Signature Sign(const v1::Pass& pass, uint32_t links) {
   internal::Signature signature;
   signature.set_fingerprint(pass.fingerprint());
   signature.mutable_fields()->Add(fields.begin(), fields.end());
+  signature.set_facts_version(facts_version);
   return signature;
 }
 
 }  // namespace
 
 internal::Signature RawSignature(const v1::PageObservation& seen) {
-  return Sign(seen.raw_pass(), SumOfLinks(seen, &v1::Link::is_js_only));
+  return Sign(seen.raw_pass(), SumOfLinks(seen, &v1::Link::is_js_only), seen.facts_version());
 }
 
 internal::Signature RenderedSignature(const v1::PageObservation& seen) {
-  return Sign(seen.rendered_pass(), SumOfLinks(seen, &v1::Link::is_raw_only));
+  return Sign(seen.rendered_pass(), SumOfLinks(seen, &v1::Link::is_raw_only), seen.facts_version());
+}
+
+bool IsOfVersion(const internal::Signature& signature, uint32_t facts_version) {
+  return runtime::FactsVersion(signature.facts_version()) == runtime::FactsVersion(facts_version);
+}
+
+bool HasSignatureOfOtherVersion(const internal::PageRecord& record, uint32_t facts_version) {
+  return (record.has_raw() && !IsOfVersion(record.raw(), facts_version)) ||
+         (record.has_rendered() && !IsOfVersion(record.rendered(), facts_version));
 }
 
 void AddChangedFields(const internal::Signature& before, const internal::Signature& after,

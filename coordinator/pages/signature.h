@@ -1,6 +1,7 @@
 #ifndef PARALLAX_COORDINATOR_PAGES_SIGNATURE_H_
 #define PARALLAX_COORDINATOR_PAGES_SIGNATURE_H_
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,10 @@ namespace parallax::coordinator {
 // The observation must have that pass.
 internal::Signature RawSignature(const v1::PageObservation& seen);
 internal::Signature RenderedSignature(const v1::PageObservation& seen);
+
+// Whether the signature was made from facts of this version, so that it may be compared with them.
+bool IsOfVersion(const internal::Signature& signature, uint32_t facts_version);
+bool HasSignatureOfOtherVersion(const internal::PageRecord& record, uint32_t facts_version);
 
 // Adds the names of the fields that differ to `names`, unless they are there.
 void AddChangedFields(const internal::Signature& before, const internal::Signature& after,

@@ -91,14 +91,16 @@ void PublishChange(const v1::PageChange& change, Site& site, runtime::Step& step
   ++(*site.counts().mutable_changes())[type];
 }
 
+Outcome OutcomeOf(const internal::ExtractedPage& page, const Site& site) {
+  return {page.observation(), page.stored(), site.options().user_agent(), page.baseline()};
+}
+
 // Writes `record`, having applied the outcome unless this crawl has brought it one already.
 void UpdatePage(PageRecord record, const internal::ExtractedPage& page, Site& site,
                 runtime::Step& step) {
   if (record.updated_in() != site.crawl_id()) {
     record.set_updated_in(site.crawl_id());
-    PageUpdate update =
-        ApplyOutcome(std::move(record),
-                     {page.observation(), page.stored(), site.options().user_agent()}, step.now());
+    PageUpdate update = ApplyOutcome(std::move(record), OutcomeOf(page, site), step.now());
     if (update.version) step.Write(keys::Version(update.version->version_id()), *update.version);
     if (update.change) PublishChange(*update.change, site, step);
     record = std::move(update.record);
@@ -114,6 +116,8 @@ void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, runtime::S
   PageRecord record = ReadPage(seen.url(), site, step);
   if (record.updated_in() == site.crawl_id()) return;
   if (!record.page().has_first_seen() && !HasContent(seen)) return;
+  // The Page's own request will carry its baseline.
+  if (AwaitsBaseline(record, OutcomeOf(page, site))) return;
   if (record.admitted_in() != site.crawl_id()) {
     v1::Page& target = *record.mutable_page();
     target.clear_depth();

@@ -29,6 +29,11 @@ class BodyStore {
                                                         absl::string_view after, size_t limit) = 0;
 };
 
+// Whether a failed `Get` means that the blob is missing or corrupt, not that the store has failed.
+inline bool IsBlobLost(const absl::Status& status) {
+  return absl::IsNotFound(status) || absl::IsDataLoss(status);
+}
+
 // "PROJECT/SITE/", which holds all of a site's blobs.
 std::string SiteFolder(absl::string_view project, absl::string_view site_id);
 
