@@ -9,7 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
-#include "coordinator/frontier/lease_pace.h"
+#include "coordinator/frontier/host_throttle.h"
 #include "coordinator/keys.h"
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/stage/stage.h"

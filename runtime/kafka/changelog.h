@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "runtime/kafka/cluster.h"
+#include "runtime/kafka/kafka_connection.h"
 #include "runtime/kafka/producer.h"
 #include "runtime/stage/stage.h"
 #include "runtime/store/database.h"

@@ -13,8 +13,8 @@
 #include "absl/strings/string_view.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/synchronization/notification.h"
-#include "runtime/kafka/client.h"
-#include "runtime/kafka/cluster.h"
+#include "runtime/kafka/kafka_client.h"
+#include "runtime/kafka/kafka_connection.h"
 #include "runtime/stage/record.h"
 
 namespace parallax::runtime {

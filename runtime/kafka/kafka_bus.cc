@@ -8,7 +8,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "base/status_macros.h"
-#include "runtime/kafka/cluster.h"
+#include "runtime/kafka/kafka_connection.h"
 #include "runtime/kafka/producer.h"
 #include "runtime/kafka/stage_host.h"
 #include "runtime/kafka/worker_host.h"

@@ -24,12 +24,12 @@
 #include "base/testing/test_folder.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "runtime/kafka/cluster.h"
+#include "runtime/kafka/kafka_connection.h"
 #include "runtime/kafka/offset_tracker.h"
 #include "runtime/kafka/partition_reader.h"
 #include "runtime/kafka/producer.h"
 #include "runtime/kafka/topics.h"
-#include "runtime/testing/toy_roles.h"
+#include "runtime/testing/fake_roles.h"
 
 namespace parallax::runtime {
 namespace {
@@ -76,7 +76,7 @@ struct Node {
 class ChildNode {
  public:
   ChildNode(const KafkaOptions& options, std::string folder) {
-    std::string program = "runtime/kafka/toy_node";
+    std::string program = "runtime/testing/numbering_node";
     std::string prefix = options.topic_prefix;
     std::string shards = absl::StrCat(options.shards);
     char* const arguments[] = {program.data(), prefix.data(), shards.data(), folder.data(),

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "runtime/kafka/client.h"
+#include "runtime/kafka/kafka_client.h"
 #include "runtime/stage/record.h"
 
 namespace parallax::runtime {

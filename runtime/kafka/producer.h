@@ -12,8 +12,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
-#include "runtime/kafka/client.h"
-#include "runtime/kafka/fault_reporter.h"
+#include "runtime/kafka/error_reporter.h"
+#include "runtime/kafka/kafka_client.h"
 #include "runtime/kafka/kafka_options.h"
 #include "runtime/stage/record.h"
 

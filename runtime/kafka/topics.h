@@ -6,7 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
-#include "runtime/kafka/client.h"
+#include "runtime/kafka/kafka_client.h"
 #include "runtime/kafka/kafka_options.h"
 #include "runtime/stage/record.h"
 #include "runtime/stage/stage.h"

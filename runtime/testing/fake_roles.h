@@ -1,5 +1,5 @@
-#ifndef PARALLAX_RUNTIME_TESTING_TOY_ROLES_H_
-#define PARALLAX_RUNTIME_TESTING_TOY_ROLES_H_
+#ifndef PARALLAX_RUNTIME_TESTING_FAKE_ROLES_H_
+#define PARALLAX_RUNTIME_TESTING_FAKE_ROLES_H_
 
 #include <atomic>
 #include <cstdint>
@@ -95,4 +95,4 @@ class RelayWorker final : public Worker {
 
 }  // namespace parallax::runtime
 
-#endif  // PARALLAX_RUNTIME_TESTING_TOY_ROLES_H_
+#endif  // PARALLAX_RUNTIME_TESTING_FAKE_ROLES_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_RUNTIME_KAFKA_CLIENT_H_
-#define PARALLAX_RUNTIME_KAFKA_CLIENT_H_
+#ifndef PARALLAX_RUNTIME_KAFKA_KAFKA_CLIENT_H_
+#define PARALLAX_RUNTIME_KAFKA_KAFKA_CLIENT_H_
 
 #include <functional>
 #include <map>
@@ -13,7 +13,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "librdkafka/rdkafka.h"
-#include "runtime/kafka/fault_reporter.h"
+#include "runtime/kafka/error_reporter.h"
 #include "runtime/kafka/kafka_options.h"
 
 namespace parallax::runtime {
@@ -78,4 +78,4 @@ class KafkaClient {
 
 }  // namespace parallax::runtime
 
-#endif  // PARALLAX_RUNTIME_KAFKA_CLIENT_H_
+#endif  // PARALLAX_RUNTIME_KAFKA_KAFKA_CLIENT_H_

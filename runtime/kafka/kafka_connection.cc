@@ -1,4 +1,4 @@
-#include "runtime/kafka/cluster.h"
+#include "runtime/kafka/kafka_connection.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runtime/kafka/client.h"
+#include "runtime/kafka/kafka_client.h"
 
 #include <algorithm>
 #include <array>

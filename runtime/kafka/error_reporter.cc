@@ -1,4 +1,4 @@
-#include "runtime/kafka/fault_reporter.h"
+#include "runtime/kafka/error_reporter.h"
 
 #include "absl/time/clock.h"
 #include "base/log.h"

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_RUNTIME_KAFKA_CLUSTER_H_
-#define PARALLAX_RUNTIME_KAFKA_CLUSTER_H_
+#ifndef PARALLAX_RUNTIME_KAFKA_KAFKA_CONNECTION_H_
+#define PARALLAX_RUNTIME_KAFKA_KAFKA_CONNECTION_H_
 
 #include <cstdint>
 #include <map>
@@ -12,8 +12,8 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/synchronization/notification.h"
-#include "runtime/kafka/client.h"
-#include "runtime/kafka/fault_reporter.h"
+#include "runtime/kafka/error_reporter.h"
+#include "runtime/kafka/kafka_client.h"
 #include "runtime/kafka/kafka_options.h"
 #include "runtime/kafka/partition_reader.h"
 #include "runtime/stage/stage.h"
@@ -68,4 +68,4 @@ class Cluster {
 
 }  // namespace parallax::runtime
 
-#endif  // PARALLAX_RUNTIME_KAFKA_CLUSTER_H_
+#endif  // PARALLAX_RUNTIME_KAFKA_KAFKA_CONNECTION_H_

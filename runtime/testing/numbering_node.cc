@@ -1,5 +1,5 @@
 // Runs the numbering stage on PARALLAX_BROKERS until it is killed, or its parent ends.
-//   toy_node TOPIC_PREFIX SHARDS FOLDER
+//   numbering_node TOPIC_PREFIX SHARDS FOLDER
 
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "runtime/kafka/kafka_bus.h"
 #include "runtime/store/database.h"
-#include "runtime/testing/toy_roles.h"
+#include "runtime/testing/fake_roles.h"
 
 int main(int argc, char** argv) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);

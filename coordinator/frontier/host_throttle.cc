@@ -1,4 +1,4 @@
-#include "coordinator/frontier/lease_pace.h"
+#include "coordinator/frontier/host_throttle.h"
 
 #include <algorithm>
 
