@@ -54,20 +54,20 @@ class Coordinator final : public runtime::Stage {
       RETURN_IF_ERROR(ParseInto(record.value, result));
       if (!result.has_lease()) return absl::InvalidArgumentError("a result without a lease");
       runtime::Upgrade(result);
-      sites_.Take(result, step);
+      sites_.Handle(result, step);
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(auto message, Parse<internal::FrontierMessage>(record.value));
-    if (message.has_plan()) {
-      sites_.Take(std::move(*message.mutable_plan()), step);
+    if (message.has_spec()) {
+      sites_.Handle(std::move(*message.mutable_spec()), step);
     } else if (message.has_seeds()) {
-      sites_.Take(message.seeds(), step);
+      sites_.Handle(message.seeds(), step);
     } else if (message.has_report()) {
-      crawls_.Take(message.report(), step);
+      crawls_.Handle(message.report(), step);
     } else if (message.audit_progress().forgotten()) {
-      retention_.Forgotten(message.audit_progress());
+      retention_.OnAuditRemoved(message.audit_progress());
     } else if (message.has_audit_progress()) {
-      sites_.Take(message.audit_progress());
+      sites_.Handle(message.audit_progress());
     } else {
       return absl::InvalidArgumentError("a frontier message of no known kind");
     }
@@ -80,16 +80,17 @@ class Coordinator final : public runtime::Stage {
     if (call.has_submit()) {
       return Serialize(crawls_.Submit(project, std::move(*call.mutable_submit()), step));
     }
-    if (call.has_steer()) return Serialize(crawls_.Steer(project, call.steer(), step));
-    internal::Pruned progress;
+    if (call.has_change_state())
+      return Serialize(crawls_.ChangeState(project, call.change_state(), step));
+    internal::PruneProgress progress;
     if (call.has_prune() && sites_.IsCrawling(call.prune().site_id())) {
       progress.set_busy(true);
     } else if (call.has_prune()) {
       progress = retention_.Poll(project, call.prune(), step);
-    } else if (call.wind_up_project()) {
-      progress.set_done(crawls_.WindUp(project, step));
-    } else if (call.forget_project()) {
-      ASSIGN_OR_RETURN(const bool done, ProjectCrawls::Forget(project, step));
+    } else if (call.cancel_crawls()) {
+      progress.set_done(crawls_.CancelAll(project, step));
+    } else if (call.delete_project()) {
+      ASSIGN_OR_RETURN(const bool done, ProjectCrawls::DeleteRecords(project, step));
       progress.set_done(done);
     } else {
       return absl::UnimplementedError("a coordinator call of no known kind");

@@ -288,7 +288,7 @@ TEST(Pacing, TwentyRefusalsPauseAHostUntilResumed) {
 
   refusing = false;
   const absl::Time resumed_at = shard.now;
-  ASSERT_TRUE(shard.Steer(v1::CRAWL_STATE_RUNNING).ok());
+  ASSERT_TRUE(shard.ChangeState(v1::CRAWL_STATE_RUNNING).ok());
   shard.Run([&] { return shard.observations.size() == 61; });
   EXPECT_LT(shard.now - resumed_at, absl::Minutes(1));
 }
@@ -357,7 +357,7 @@ TEST(Storage, ALostBodyIsFetchedAgainUnconditionally) {
   EXPECT_EQ(shard.ObservationOf(Home()).retrieval(), v1::RETRIEVAL_FETCHED);
 }
 
-TEST(Steering, ARepeatedRequestGetsTheSameCrawl) {
+TEST(CrawlControl, ARepeatedRequestGetsTheSameCrawl) {
   TestShard shard;
   const auto submit = [&](const std::string& id) {
     return *shard.Submit({Home()}, {}, v1::IF_UNFINISHED_UNSPECIFIED, id);
@@ -367,7 +367,7 @@ TEST(Steering, ARepeatedRequestGetsTheSameCrawl) {
   EXPECT_GT(submit("two"), first);
 }
 
-TEST(Steering, ARepeatedResumeStartsNoSecondCrawl) {
+TEST(CrawlControl, ARepeatedResumeStartsNoSecondCrawl) {
   TestShard shard;
   const std::string id = *shard.Submit({Home()});
   EXPECT_EQ(*shard.Submit({Home()}, {}, v1::IF_UNFINISHED_RESUME, "again"), id);
@@ -375,7 +375,7 @@ TEST(Steering, ARepeatedResumeStartsNoSecondCrawl) {
   EXPECT_EQ(*shard.Submit({Home()}, {}, v1::IF_UNFINISHED_RESUME, "again"), id);
 }
 
-TEST(Steering, CrawlsOfOneSiteTakeTurns) {
+TEST(CrawlControl, CrawlsOfOneSiteTakeTurns) {
   TestShard shard;
   AddStar(shard, 20);
   const std::string first = *shard.Submit({Home()}, {}, v1::IF_UNFINISHED_UNSPECIFIED);
@@ -388,14 +388,14 @@ TEST(Steering, CrawlsOfOneSiteTakeTurns) {
   EXPECT_NE(shard.observations[21].crawl_id(), first);
 }
 
-TEST(Steering, ResumeTakesNewLimitsAndExcludesButNoNewScope) {
+TEST(CrawlControl, ResumeTakesNewLimitsAndExcludesButNoNewScope) {
   TestShard shard;
   AddStar(shard, 100);
   v1::CrawlOptions options;
   options.set_max_pages(80);
   const std::string id = *shard.Submit({Home()}, options);
   shard.Run([&] { return !shard.observations.empty(); });
-  ASSERT_TRUE(shard.Steer(v1::CRAWL_STATE_PAUSED).ok());
+  ASSERT_TRUE(shard.ChangeState(v1::CRAWL_STATE_PAUSED).ok());
   shard.Run();
   EXPECT_LT(shard.observations.size(), 40);
 
@@ -411,7 +411,7 @@ TEST(Steering, ResumeTakesNewLimitsAndExcludesButNoNewScope) {
   EXPECT_THAT(shard.Latest().counts().skipped(), ElementsAre(Pair("excluded", 10)));
 }
 
-TEST(Steering, ResumeWithASmallerBudgetKeepsTheFirstPages) {
+TEST(CrawlControl, ResumeWithASmallerBudgetKeepsTheFirstPages) {
   TestShard shard;
   AddStar(shard, 100);
   ASSERT_TRUE(shard.Submit({Home()}).ok());
@@ -423,7 +423,7 @@ TEST(Steering, ResumeWithASmallerBudgetKeepsTheFirstPages) {
   EXPECT_THAT(shard.Observed(), testing::AllOf(SizeIs(40), Contains(At(38))));
 }
 
-TEST(Steering, RestartCancelsTheUnfinishedCrawl) {
+TEST(CrawlControl, RestartCancelsTheUnfinishedCrawl) {
   TestShard shard;
   AddStar(shard, 100);
   const std::string first = *shard.Submit({Home()});
@@ -432,11 +432,12 @@ TEST(Steering, RestartCancelsTheUnfinishedCrawl) {
   shard.Run();
   EXPECT_EQ(shard.view.Crawl(first)->state(), v1::CRAWL_STATE_CANCELLED);
   EXPECT_EQ(shard.Latest().counts().done(), 101);
-  EXPECT_EQ(shard.Steer(v1::CRAWL_STATE_PAUSED).code(), absl::StatusCode::kFailedPrecondition);
+  EXPECT_EQ(shard.ChangeState(v1::CRAWL_STATE_PAUSED).code(),
+            absl::StatusCode::kFailedPrecondition);
   EXPECT_THAT(shard.store.Scan({.prefix = "x"}), IsEmpty());
 }
 
-TEST(Steering, MaxDurationPausesTheCrawl) {
+TEST(CrawlControl, MaxDurationPausesTheCrawl) {
   TestShard shard;
   shard.web[Home()].status = 503;
   v1::CrawlOptions options;
@@ -447,7 +448,7 @@ TEST(Steering, MaxDurationPausesTheCrawl) {
   EXPECT_EQ(shard.CrawlAll({Home()}, options).state(), v1::CRAWL_STATE_FINISHED);
 }
 
-TEST(Steering, ACommandRunsOnlyItsOwnCrawl) {
+TEST(CrawlControl, ACommandRunsOnlyItsOwnCrawl) {
   TestShard shard({.start_paused = true});
   AddStar(shard, 100);
   ASSERT_TRUE(shard.Submit({Home()}).ok());

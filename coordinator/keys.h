@@ -39,15 +39,15 @@ inline std::string Site(absl::string_view project, absl::string_view site = "") 
 
 // On the shard of a site.
 
-// CrawlPlan.
-inline std::string Plan(absl::string_view crawl = "") { return absl::StrCat("l", crawl); }
+// CrawlSpec.
+inline std::string Spec(absl::string_view crawl = "") { return absl::StrCat("l", crawl); }
 // The name of a site that has all its seeds and waits for its turn.
 inline std::string Waiting(absl::string_view crawl, absl::string_view site = "") {
   return absl::StrCat("w", crawl, site);
 }
 // SiteRun.
 inline std::string Run(absl::string_view site = "") { return absl::StrCat("r", site); }
-// SiteHistory.
+// EndedCrawl.
 inline std::string History(absl::string_view site, absl::string_view crawl = "") {
   return absl::StrCat("h", site, crawl);
 }
@@ -67,9 +67,10 @@ inline std::string Skip(absl::string_view site, absl::string_view crawl = "",
 }
 
 // What a site needs only while it runs one crawl.
-class Scratch {
+class PerCrawl {
  public:
-  Scratch(absl::string_view site, absl::string_view crawl) : all_(absl::StrCat("x", site, crawl)) {}
+  PerCrawl(absl::string_view site, absl::string_view crawl)
+      : all_(absl::StrCat("x", site, crawl)) {}
 
   const std::string& all() const { return all_; }
   // SeedChunk, by index.
@@ -82,10 +83,12 @@ class Scratch {
   std::string Delayed() const { return absl::StrCat(all_, "t"); }
   // HostRecord.
   std::string Host(absl::string_view host = "") const { return absl::StrCat(all_, "h", host); }
-  // ListedUrl.
-  std::string Listed(absl::string_view page = "") const { return absl::StrCat(all_, "m", page); }
+  // SitemapEntry.
+  std::string SitemapEntry(absl::string_view page = "") const {
+    return absl::StrCat(all_, "m", page);
+  }
   // Empty: this origin, sitemap or probe has been queued.
-  std::string Once(absl::string_view id) const { return absl::StrCat(all_, "o", id); }
+  std::string Queued(absl::string_view id) const { return absl::StrCat(all_, "o", id); }
   // In decimal, how many URLs with a query this path has had admitted.
   std::string Variants(absl::string_view id) const { return absl::StrCat(all_, "v", id); }
 

@@ -38,6 +38,9 @@ struct Job {
   const internal::Lease& lease() const { return raw.request().lease(); }
   const std::string& body() const { return raw.response().body(); }
 
+  std::string BodyFolder() const {
+    return runtime::BodyFolder(raw.request().policy().project_id(), lease().site_id());
+  }
   std::string KeyOf(absl::string_view hash) const {
     return runtime::BodyKey(raw.request().policy().project_id(), lease().site_id(), hash);
   }
@@ -171,7 +174,7 @@ class Extractor final : public runtime::Worker {
     }
     for (const internal::Baseline& baseline : job->raw.request().baselines()) {
       if (!observer.is_success() || baseline.url() != response.url()) continue;
-      ASSIGN_OR_RETURN(auto reading, ReadBaseline(baseline, job->KeyOf(""), bodies_, parsers_));
+      ASSIGN_OR_RETURN(auto reading, ReadBaseline(baseline, job->BodyFolder(), bodies_, parsers_));
       observer.AddBaseline(std::move(reading));
     }
     if (observer.is_html()) {

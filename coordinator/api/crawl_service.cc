@@ -40,13 +40,13 @@ ProjectView::Visit StreamTo(Writer& writer) {
   return StreamTo<Stored>(writer, [](Stored& stored) { return &stored; });
 }
 
-absl::Status Steer(const ProjectView& view, const std::string& crawl_id, v1::CrawlState state,
-                   const std::string& reason, v1::Crawl& crawl) {
+absl::Status ChangeState(const ProjectView& view, const std::string& crawl_id, v1::CrawlState state,
+                         const std::string& reason, v1::Crawl& crawl) {
   internal::CoordinatorCall call;
-  call.mutable_steer()->set_crawl_id(crawl_id);
-  call.mutable_steer()->set_state(state);
-  call.mutable_steer()->set_reason(reason);
-  internal::Submitted reply;
+  call.mutable_change_state()->set_crawl_id(crawl_id);
+  call.mutable_change_state()->set_state(state);
+  call.mutable_change_state()->set_reason(reason);
+  internal::CrawlReply reply;
   RETURN_IF_ERROR(view.Call(view.project(), std::move(call), reply));
   ASSIGN_OR_RETURN(crawl, view.Crawl(reply.crawl_id()));
   return absl::OkStatus();
@@ -96,7 +96,7 @@ class CrawlService final : public v1::CrawlService::Service {
       internal::CoordinatorCall call;
       ASSIGN_OR_RETURN(*call.mutable_submit(),
                        PrepareSubmission(view.project(), *request, secret_, *response));
-      internal::Submitted reply;
+      internal::CrawlReply reply;
       RETURN_IF_ERROR(view.Call(view.project(), std::move(call), reply));
       response->set_resumed(reply.resumed());
       ASSIGN_OR_RETURN(*response->mutable_crawl(), view.Crawl(reply.crawl_id()));
@@ -140,24 +140,24 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status PauseCrawl(ServerContext* context, const v1::PauseCrawlRequest* request,
                           v1::PauseCrawlResponse* response) override {
     return Serve(context, request, [&](const ProjectView& view) {
-      return Steer(view, request->crawl_id(), v1::CRAWL_STATE_PAUSED, request->reason(),
-                   *response->mutable_crawl());
+      return ChangeState(view, request->crawl_id(), v1::CRAWL_STATE_PAUSED, request->reason(),
+                         *response->mutable_crawl());
     });
   }
 
   grpc::Status ResumeCrawl(ServerContext* context, const v1::ResumeCrawlRequest* request,
                            v1::ResumeCrawlResponse* response) override {
     return Serve(context, request, [&](const ProjectView& view) {
-      return Steer(view, request->crawl_id(), v1::CRAWL_STATE_RUNNING, "",
-                   *response->mutable_crawl());
+      return ChangeState(view, request->crawl_id(), v1::CRAWL_STATE_RUNNING, "",
+                         *response->mutable_crawl());
     });
   }
 
   grpc::Status CancelCrawl(ServerContext* context, const v1::CancelCrawlRequest* request,
                            v1::CancelCrawlResponse* response) override {
     return Serve(context, request, [&](const ProjectView& view) {
-      return Steer(view, request->crawl_id(), v1::CRAWL_STATE_CANCELLED, "",
-                   *response->mutable_crawl());
+      return ChangeState(view, request->crawl_id(), v1::CRAWL_STATE_CANCELLED, "",
+                         *response->mutable_crawl());
     });
   }
 

@@ -12,17 +12,17 @@ namespace {
 
 constexpr uint32_t kDefaultKeptCrawls = 10;
 
-// Repeats `call` until it is done, or unless `patient` finds the site busy.
-absl::StatusOr<internal::Pruned> Await(const ProjectView& view, absl::string_view owner,
-                                       const internal::CoordinatorCall& call, bool patient,
-                                       const PollPause& pause) {
+// Repeats `call` until it is done, or unless `wait_if_busy` finds the site busy.
+absl::StatusOr<internal::PruneProgress> Await(const ProjectView& view, absl::string_view owner,
+                                              const internal::CoordinatorCall& call,
+                                              bool wait_if_busy, const PollPause& pause) {
   while (true) {
-    internal::Pruned progress;
+    internal::PruneProgress progress;
     RETURN_IF_ERROR(view.Call(owner, call, progress));
     if (!progress.error().empty()) {
       return absl::InternalError(absl::StrCat("the body store failed: ", progress.error()));
     }
-    if (progress.done() || (progress.busy() && !patient)) return progress;
+    if (progress.done() || (progress.busy() && !wait_if_busy)) return progress;
     RETURN_IF_ERROR(pause());
   }
 }
@@ -45,16 +45,16 @@ absl::StatusOr<v1::PruneProjectResponse> PruneProject(const ProjectView& view,
   const uint32_t default_keep = request.has_older_than() ? 1 : kDefaultKeptCrawls;
   internal::CoordinatorCall call =
       NewPruning(request.has_keep() ? request.keep() : default_keep, now);
-  internal::Pruning& terms = *call.mutable_prune();
-  terms.set_dry_run(request.dry_run());
+  internal::PruneJob& job = *call.mutable_prune();
+  job.set_dry_run(request.dry_run());
   if (request.has_older_than()) {
-    *terms.mutable_ended_before() = base::ToProto(now - base::FromProto(request.older_than()));
+    *job.mutable_ended_before() = base::ToProto(now - base::FromProto(request.older_than()));
   }
   v1::PruneProjectResponse total;
   RETURN_IF_ERROR(view.ForEachSite([&](const std::string& site_id) -> absl::Status {
-    terms.set_site_id(site_id);
-    ASSIGN_OR_RETURN(const internal::Pruned site,
-                     Await(view, site_id, call, /*patient=*/false, pause));
+    job.set_site_id(site_id);
+    ASSIGN_OR_RETURN(const internal::PruneProgress site,
+                     Await(view, site_id, call, /*wait_if_busy=*/false, pause));
     total.set_crawls(total.crawls() + site.crawls());
     total.set_versions(total.versions() + site.versions());
     total.set_bodies(total.bodies() + site.bodies());
@@ -67,19 +67,19 @@ absl::StatusOr<v1::PruneProjectResponse> PruneProject(const ProjectView& view,
 absl::StatusOr<v1::DeleteProjectResponse> DeleteProject(const ProjectView& view, absl::Time now,
                                                         const PollPause& pause) {
   internal::CoordinatorCall call;
-  call.set_wind_up_project(true);
-  RETURN_IF_ERROR(Await(view, view.project(), call, /*patient=*/true, pause).status());
+  call.set_cancel_crawls(true);
+  RETURN_IF_ERROR(Await(view, view.project(), call, /*wait_if_busy=*/true, pause).status());
 
   v1::DeleteProjectResponse total;
   call = NewPruning(/*keep=*/0, now);
   RETURN_IF_ERROR(view.ForEachSite([&](const std::string& site_id) {
     call.mutable_prune()->set_site_id(site_id);
     total.set_sites(total.sites() + 1);
-    return Await(view, site_id, call, /*patient=*/true, pause).status();
+    return Await(view, site_id, call, /*wait_if_busy=*/true, pause).status();
   }));
 
-  call.set_forget_project(true);
-  RETURN_IF_ERROR(Await(view, view.project(), call, /*patient=*/true, pause).status());
+  call.set_delete_project(true);
+  RETURN_IF_ERROR(Await(view, view.project(), call, /*wait_if_busy=*/true, pause).status());
   return total;
 }
 

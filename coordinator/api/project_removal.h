@@ -9,8 +9,8 @@
 
 namespace parallax::coordinator {
 
-// Each of these runs a job on every site of a project, and waits for it. `pause` is called between
-// two looks at a job; its error ends the waiting.
+// These run a job on every site of a project, and wait for it. `pause` is called between two polls
+// of a job; its error ends the waiting.
 using PollPause = std::function<absl::Status()>;
 
 absl::StatusOr<v1::PruneProjectResponse> PruneProject(const ProjectView& view,

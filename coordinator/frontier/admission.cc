@@ -33,13 +33,13 @@ bool IsBudgetSpent(uint64_t pages, const v1::CrawlOptions& options) {
 }
 
 // Why the URL is not for this crawl, whatever else has been admitted; "" if it is.
-absl::string_view Objection(const DiscoveredUrl& found, const Site& site) {
+absl::string_view SkipReason(const DiscoveredUrl& found, const Site& site) {
   const v1::CrawlOptions& options = site.options();
   if (found.discovery == v1::DISCOVERY_SEED) {
-    return options.list() && !site.plan->filter.Allows(found.href) ? kExcluded : "";
+    return options.list() && !site.crawl->filter.Allows(found.href) ? kExcluded : "";
   }
   if (!site.scope.Contains(found.href)) return kOutOfScope;
-  if (!site.plan->filter.Allows(found.href)) return kExcluded;
+  if (!site.crawl->filter.Allows(found.href)) return kExcluded;
   if (found.nofollow) return kNofollow;
   if (IsTrap(found.href)) return kTrap;
   if (options.has_max_depth() && found.depth > options.max_depth()) return kMaxDepth;
@@ -85,7 +85,7 @@ void Skip(const DiscoveredUrl& found, const std::string& page_id, absl::string_v
   step.Write(key, record);
 }
 
-void NoteWayHere(const DiscoveredUrl& found, v1::Page& page) {
+void SetDepthAndReferrer(const DiscoveredUrl& found, v1::Page& page) {
   page.clear_depth();
   page.clear_referrer_url();
   if (found.depth) page.set_depth(*found.depth);
@@ -98,8 +98,8 @@ void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, runtime::
     const std::string key = keys::Skip(site.id(), site.crawl_id(), page.page_id());
     if (internal::SkipRecord skip; step.Read(key, skip)) Unskip(key, skip, site, step);
   }
-  // A redirect may have led here from a link, which is a better account than a sitemap's.
-  if (found.depth || record.updated_in() != site.crawl_id()) NoteWayHere(found, page);
+  // A redirect may have led here from a link, whose depth and referrer say more than a sitemap's.
+  if (found.depth || record.updated_in() != site.crawl_id()) SetDepthAndReferrer(found, page);
   *page.mutable_last_seen() = base::ToProto(step.now());
   if (!page.has_first_seen()) *page.mutable_first_seen() = page.last_seen();
   record.set_admitted_in(site.crawl_id());
@@ -115,8 +115,8 @@ void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, runtime::
     // A seed that would be reused cannot change the scope, but a sitemap may yet say that it is
     // due.
     if (ReadsSitemaps(site.options()) &&
-        ChooseRevisit(record, site.options(), std::nullopt, step.now()) == Revisit::kReuse) {
-      WantOriginFiles(found.href, site, step);
+        ChooseFetchMode(record, site.options(), std::nullopt, step.now()) == FetchMode::kReuse) {
+      QueueOriginFiles(found.href, site, step);
     } else {
       task.set_rank(rank::kSeeds);
     }
@@ -138,10 +138,10 @@ PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step
   return record;
 }
 
-void Meet(const DiscoveredUrl& found, Site& site, runtime::Step& step) {
+void AdmitOrSkip(const DiscoveredUrl& found, Site& site, runtime::Step& step) {
   if (found.discovery == v1::DISCOVERY_LINK &&
-      site.recent.Repeats(site.epoch, found.href, found.nofollow,
-                          found.depth.value_or(UINT32_MAX))) {
+      site.recent.SeenBefore(site.epoch, found.href, found.nofollow,
+                             found.depth.value_or(UINT32_MAX))) {
     return;
   }
   if (!site.scope.HasHost(found.href)) return;
@@ -149,15 +149,15 @@ void Meet(const DiscoveredUrl& found, Site& site, runtime::Step& step) {
   v1::Page& page = *record.mutable_page();
 
   if (record.admitted_in() == site.crawl_id()) {
-    // Pages finish out of order, so a shorter way can turn up while this one still waits.
+    // Pages finish out of order, so a shorter path can turn up while this one still waits.
     if (!record.observed() && !found.nofollow && found.depth && found.depth < DepthOf(page)) {
-      NoteWayHere(found, page);
+      SetDepthAndReferrer(found, page);
       step.Write(keys::Page(page.page_id()), record);
     }
     return;
   }
 
-  absl::string_view reason = Objection(found, site);
+  absl::string_view reason = SkipReason(found, site);
   if (reason.empty()) {
     if (IsBudgetSpent(site.counts().done() + site.counts().queued(), site.options())) {
       reason = kMaxPages;
@@ -174,7 +174,7 @@ void Meet(const DiscoveredUrl& found, Site& site, runtime::Step& step) {
   }
 }
 
-bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, runtime::Step& step) {
+bool WithdrawIfExcluded(const std::string& url, int in_flight, Site& site, runtime::Step& step) {
   PageRecord record = ReadPage(url, site, step);
   const v1::Page& page = record.page();
   const DiscoveredUrl found = {.href = url,
@@ -182,9 +182,9 @@ bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, runti
                                .depth = DepthOf(page),
                                .referrer = page.referrer_url()};
   v1::CrawlCounts& counts = site.counts();
-  absl::string_view reason = Objection(found, site);
+  absl::string_view reason = SkipReason(found, site);
   if (reason.empty() &&
-      IsBudgetSpent(counts.done() + std::min<uint64_t>(under_way, counts.queued() - 1),
+      IsBudgetSpent(counts.done() + std::min<uint64_t>(in_flight, counts.queued() - 1),
                     site.options())) {
     reason = kMaxPages;
   }
@@ -203,7 +203,7 @@ bool AdmitSeeds(Site& site, runtime::Step& step) {
   if (entries.empty() || !step.Parse(entries[0], chunk)) return true;
   for (const std::string& url : chunk.urls()) {
     site.scope.AddSeed(url);
-    Meet({.href = url, .discovery = v1::DISCOVERY_SEED, .depth = 0}, site, step);
+    AdmitOrSkip({.href = url, .discovery = v1::DISCOVERY_SEED, .depth = 0}, site, step);
   }
   site.scope_changed = true;
   step.Delete(entries[0].key);
@@ -212,24 +212,24 @@ bool AdmitSeeds(Site& site, runtime::Step& step) {
 }
 
 bool AdmitSitemapUrls(Site& site, runtime::Step& step) {
-  return VisitBatch<internal::ListedUrl>(site.keys.Listed(), *site.run.mutable_cursor(), step,
-                                         [&](const internal::ListedUrl& listed) {
-                                           Meet({.href = listed.url(),
-                                                 .discovery = v1::DISCOVERY_SITEMAP,
-                                                 .referrer = listed.sitemap_url()},
-                                                site, step);
-                                         });
+  return VisitBatch<internal::SitemapEntry>(site.keys.SitemapEntry(), *site.run.mutable_cursor(),
+                                            step, [&](const internal::SitemapEntry& listed) {
+                                              AdmitOrSkip({.href = listed.url(),
+                                                           .discovery = v1::DISCOVERY_SITEMAP,
+                                                           .referrer = listed.sitemap_url()},
+                                                          site, step);
+                                            });
 }
 
 bool AdmitKnownPages(Site& site, runtime::Step& step) {
   return VisitBatch<PageRecord>(
       keys::Page(site.id()), *site.run.mutable_cursor(), step, [&](const PageRecord& record) {
-        const bool live = record.standing() == PageRecord::STANDING_LIVE ||
-                          record.standing() == PageRecord::STANDING_UNAVAILABLE;
+        const bool live = record.feed_state() == PageRecord::FEED_STATE_LIVE ||
+                          record.feed_state() == PageRecord::FEED_STATE_UNAVAILABLE;
         const DiscoveredUrl found = {.href = record.page().url(),
                                      .discovery = v1::DISCOVERY_KNOWN_PAGE};
-        if (live && record.updated_in() != site.crawl_id() && Objection(found, site).empty()) {
-          Meet(found, site, step);
+        if (live && record.updated_in() != site.crawl_id() && SkipReason(found, site).empty()) {
+          AdmitOrSkip(found, site, step);
         }
       });
 }
@@ -240,11 +240,11 @@ bool AdmitSkippedUrls(Site& site, runtime::Step& step) {
       [&](const internal::SkipRecord& record) {
         const v1::SkippedUrl& skipped = record.skipped();
         if (skipped.reason() == kNofollow || skipped.reason() == kTrap) return;
-        Meet({.href = skipped.url(),
-              .discovery = record.discovery(),
-              .depth = record.has_depth() ? std::optional(record.depth()) : std::nullopt,
-              .referrer = skipped.referrer_url()},
-             site, step);
+        AdmitOrSkip({.href = skipped.url(),
+                     .discovery = record.discovery(),
+                     .depth = record.has_depth() ? std::optional(record.depth()) : std::nullopt,
+                     .referrer = skipped.referrer_url()},
+                    site, step);
       });
 }
 

@@ -21,13 +21,13 @@ struct DiscoveredUrl {
 };
 
 // Admits a URL to the frontier, once for each crawl, or records why not.
-void Meet(const DiscoveredUrl& found, Site& site, runtime::Step& step);
+void AdmitOrSkip(const DiscoveredUrl& found, Site& site, runtime::Step& step);
 
 // Takes an admitted page back if options that came with a resume rule it out. True if it did.
-// `under_way` tasks were leased before it.
-bool WithdrawIfUnwanted(const std::string& url, int under_way, Site& site, runtime::Step& step);
+// `in_flight` tasks were leased before it.
+bool WithdrawIfExcluded(const std::string& url, int in_flight, Site& site, runtime::Step& step);
 
-// Each of these handles a batch, and returns true after the last.
+// Each `Admit` function handles one batch of URLs, and returns true after the last.
 bool AdmitSeeds(Site& site, runtime::Step& step);
 bool AdmitSitemapUrls(Site& site, runtime::Step& step);
 bool AdmitKnownPages(Site& site, runtime::Step& step);

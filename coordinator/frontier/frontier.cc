@@ -37,7 +37,7 @@ std::string TimeOfDay(absl::Time time) {
 
 }  // namespace
 
-Frontier::Frontier(keys::Scratch keys, runtime::Step& step) : keys_(std::move(keys)) {
+Frontier::Frontier(keys::PerCrawl keys, runtime::Step& step) : keys_(std::move(keys)) {
   internal::Task task;
   const auto count = [&](const runtime::Entry& entry) {
     if (!step.Parse(entry, task)) return false;
@@ -47,7 +47,7 @@ Frontier::Frontier(keys::Scratch keys, runtime::Step& step) : keys_(std::move(ke
   };
   step.ForEach(keys_.Queue(), [&](const runtime::Entry& entry) {
     if (!count(entry)) return false;
-    ++hosts_[HostOf(task.url())].lanes[task.rank()].unleased;
+    ++hosts_[HostOf(task.url())].queues[task.rank()].unleased;
     return true;
   });
   step.ForEach(keys_.Delayed(), [&](const runtime::Entry& entry) {
@@ -57,12 +57,12 @@ Frontier::Frontier(keys::Scratch keys, runtime::Step& step) : keys_(std::move(ke
   step.ForEach(keys_.Host(), [&](const runtime::Entry& entry) {
     internal::HostRecord record;
     if (!step.Parse(entry, record)) return false;
-    hosts_[entry.key.substr(keys_.Host().size())].pace = LeasePace(std::move(record));
+    hosts_[entry.key.substr(keys_.Host().size())].throttle = HostThrottle(std::move(record));
     return true;
   });
 }
 
-std::string Frontier::LanePrefix(absl::string_view host, uint32_t rank) const {
+std::string Frontier::QueuePrefix(absl::string_view host, uint32_t rank) const {
   return absl::StrCat(keys_.Queue(), host, "/", absl::Hex(rank, absl::kZeroPad8));
 }
 
@@ -81,11 +81,11 @@ void Frontier::AddAt(absl::Time due, const internal::Task& task, runtime::Step& 
 
 void Frontier::Enqueue(const internal::Task& task, runtime::Step& step) {
   const std::string host = HostOf(task.url());
-  const std::string prefix = LanePrefix(host, task.rank());
-  auto [lane, is_new] = hosts_[host].lanes.try_emplace(task.rank());
+  const std::string prefix = QueuePrefix(host, task.rank());
+  auto [queue, is_new] = hosts_[host].queues.try_emplace(task.rank());
   // Starting behind the settled tasks spares the store a walk over their tombstones.
-  if (is_new) lane->second.cursor = prefix + Hex(next_number_ - 1);
-  ++lane->second.unleased;
+  if (is_new) queue->second.cursor = prefix + Hex(next_number_ - 1);
+  ++queue->second.unleased;
   step.Write(prefix + Hex(next_number_++), task);
 }
 
@@ -111,14 +111,15 @@ std::vector<Frontier::Leased> Frontier::Lease(const Limits& limits, runtime::Ste
   std::vector<Leased> result;
   for (auto entry = hosts_.begin(); entry != hosts_.end();) {
     auto& [name, host] = *entry;
-    if (step.now() >= host.pace.not_before()) {
-      int room =
-          std::min(host.pace.Window(limits.concurrency) - host.leased, limits.leases - leased());
+    if (step.now() >= host.throttle.not_before()) {
+      int room = std::min(host.throttle.Window(limits.concurrency) - host.leased,
+                          limits.leases - leased());
       if (host.leased == 0 && leased() < limits.leases + kSpareLeases) room = std::max(room, 1);
       LeaseFrom(name, host, room, limits, step, result);
     }
     // The only host is kept, as it is about to get the links of the pages just settled.
-    const bool idle = host.leased == 0 && host.lanes.empty() && !host.pace.MattersAt(step.now());
+    const bool idle =
+        host.leased == 0 && host.queues.empty() && !host.throttle.HasStateAt(step.now());
     entry = idle && hosts_.size() > 1 ? hosts_.erase(entry) : std::next(entry);
   }
   return result;
@@ -126,12 +127,12 @@ std::vector<Frontier::Leased> Frontier::Lease(const Limits& limits, runtime::Ste
 
 void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Limits& limits,
                          runtime::Step& step, std::vector<Leased>& leased) {
-  for (auto& [rank, lane] : host.lanes) {
+  for (auto& [rank, queue] : host.queues) {
     if (room <= 0 || rank > limits.max_rank) return;
-    if (lane.unleased == 0) continue;
-    const auto wanted = static_cast<size_t>(std::min<int64_t>(room, lane.unleased));
+    if (queue.unleased == 0) continue;
+    const auto wanted = static_cast<size_t>(std::min<int64_t>(room, queue.unleased));
     for (const runtime::Entry& entry :
-         step.Scan({.prefix = LanePrefix(name, rank), .after = lane.cursor, .limit = wanted})) {
+         step.Scan({.prefix = QueuePrefix(name, rank), .after = queue.cursor, .limit = wanted})) {
       auto& [lease, task] = leased.emplace_back();
       if (!step.Parse(entry, task)) return leased.pop_back();
       const absl::Time expires_at = step.now() + limits.lifetime * (1 << task.lost_leases());
@@ -142,8 +143,8 @@ void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Li
       *lease.mutable_expires_at() = base::ToProto(expires_at);
       leases_[entry.key] = {.since = step.now(), .expires_at = expires_at, .task = task};
       next_expiry_ = std::min(next_expiry_, expires_at);
-      lane.cursor = entry.key;
-      --lane.unleased;
+      queue.cursor = entry.key;
+      --queue.unleased;
       ++host.leased;
       --room;
     }
@@ -166,15 +167,15 @@ std::optional<internal::Task> Frontier::Find(const internal::Lease& lease,
   return std::nullopt;
 }
 
-void Frontier::Pace(const internal::Lease& lease, const internal::Pacing& pacing, bool refused,
-                    runtime::Step& step) {
+void Frontier::UpdateThrottle(const internal::Lease& lease, const internal::Pacing& pacing,
+                              bool refused, runtime::Step& step) {
   const auto out = leases_.find(lease.key());
   const absl::Duration round_trip =
       out == leases_.end() ? absl::ZeroDuration() : step.now() - out->second.since;
   const std::string name = HostOf(lease.url());
-  LeasePace& pace = hosts_[name].pace;
-  if (pace.Observe(pacing, refused, round_trip, step.now())) {
-    step.Write(keys_.Host(name), pace.record());
+  HostThrottle& throttle = hosts_[name].throttle;
+  if (throttle.Observe(pacing, refused, round_trip, step.now())) {
+    step.Write(keys_.Host(name), throttle.record());
   }
 }
 
@@ -183,11 +184,11 @@ void Frontier::Settle(const std::string& key, const internal::Task& task, runtim
   if (leases_.erase(key) > 0) {
     --host.leased;
   } else {
-    --host.lanes[task.rank()].unleased;
+    --host.queues[task.rank()].unleased;
   }
-  // A lane's cursor matters for as long as one of its tasks may be leased.
+  // A queue's cursor matters for as long as one of its tasks may be leased.
   if (host.leased == 0) {
-    std::erase_if(host.lanes, [](const auto& lane) { return lane.second.unleased == 0; });
+    std::erase_if(host.queues, [](const auto& queue) { return queue.second.unleased == 0; });
   }
   if (--unsettled_by_rank_[task.rank()] == 0) unsettled_by_rank_.erase(task.rank());
   step.Delete(key);
@@ -215,10 +216,10 @@ std::vector<internal::Task> Frontier::TakeExpired(runtime::Step& step) {
   return tasks;
 }
 
-void Frontier::ForgiveHosts(runtime::Step& step) {
+void Frontier::UnpauseHosts(runtime::Step& step) {
   for (auto& [name, host] : hosts_) {
-    if (!host.pace.IsPaused(step.now())) continue;
-    host.pace.Forgive();
+    if (!host.throttle.IsPaused(step.now())) continue;
+    host.throttle.Unpause();
     step.Delete(keys_.Host(name));
   }
 }
@@ -231,7 +232,7 @@ std::optional<uint32_t> Frontier::lowest_rank() const {
 absl::Time Frontier::NextWake(absl::Time now) const {
   absl::Time wake = std::min(next_due_, next_expiry_);
   for (const auto& [name, host] : hosts_) {
-    if (host.pace.not_before() > now) wake = std::min(wake, host.pace.not_before());
+    if (host.throttle.not_before() > now) wake = std::min(wake, host.throttle.not_before());
   }
   return wake;
 }
@@ -241,17 +242,18 @@ Frontier::Waiting Frontier::Describe(absl::Time now) const {
     return {v1::WAIT_PAGES, absl::StrCat(leases_.size(), " being fetched or extracted")};
   }
   for (const auto& [name, host] : hosts_) {
-    const LeasePace& pace = host.pace;
-    if (pace.not_before() <= now) continue;
-    const std::string until = TimeOfDay(pace.not_before());
-    if (pace.IsPaused(now)) {
+    const HostThrottle& throttle = host.throttle;
+    if (throttle.not_before() <= now) continue;
+    const std::string until = TimeOfDay(throttle.not_before());
+    if (throttle.IsPaused(now)) {
       return {v1::WAIT_HOST_PAUSED,
-              absl::StrCat(name, " is paused until ", until, " after ", pace.record().refusals(),
-                           " 429s or bot challenges in a row")};
+              absl::StrCat(name, " is paused until ", until, " after ",
+                           throttle.record().refusals(), " 429s or bot challenges in a row")};
     }
-    if (pace.delay() > absl::ZeroDuration()) {
-      return {v1::WAIT_HOST_DELAY, absl::StrCat(name, " gets ", absl::FormatDuration(pace.delay()),
-                                                " between pages; the next is due at ", until)};
+    if (throttle.delay() > absl::ZeroDuration()) {
+      return {v1::WAIT_HOST_DELAY,
+              absl::StrCat(name, " gets ", absl::FormatDuration(throttle.delay()),
+                           " between pages; the next is due at ", until)};
     }
     return {v1::WAIT_HOST_DELAY, absl::StrCat(name, " is left alone until ", until)};
   }

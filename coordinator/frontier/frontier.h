@@ -42,7 +42,7 @@ class Frontier {
     std::string text;
   };
 
-  Frontier(keys::Scratch keys, runtime::Step& step);
+  Frontier(keys::PerCrawl keys, runtime::Step& step);
 
   void Add(const internal::Task& task, runtime::Step& step);
   void AddAt(absl::Time due, const internal::Task& task, runtime::Step& step);
@@ -52,16 +52,16 @@ class Frontier {
 
   // The task that `lease` is for; nothing if it has been settled.
   std::optional<internal::Task> Find(const internal::Lease& lease, runtime::Step& step) const;
-  // Lets the host's pace learn from the answer to `lease`. Call it before `Settle`.
-  void Pace(const internal::Lease& lease, const internal::Pacing& pacing, bool refused,
-            runtime::Step& step);
+  // Lets the host's throttle learn from the answer to `lease`. Call it before `Settle`.
+  void UpdateThrottle(const internal::Lease& lease, const internal::Pacing& pacing, bool refused,
+                      runtime::Step& step);
   // Removes a task that `Find` or `Lease` gave. To try it again, add it again.
   void Settle(const std::string& key, const internal::Task& task, runtime::Step& step);
   // Settles and returns the tasks whose leases have run out.
   std::vector<internal::Task> TakeExpired(runtime::Step& step);
 
   // Lets paused hosts go on.
-  void ForgiveHosts(runtime::Step& step);
+  void UnpauseHosts(runtime::Step& step);
 
   // Among the tasks that are queued, leased or delayed; nothing if there is none.
   std::optional<uint32_t> lowest_rank() const;
@@ -72,30 +72,30 @@ class Frontier {
 
  private:
   // A host's tasks of one rank. Those up to `cursor` are leased.
-  struct Lane {
+  struct RankQueue {
     int64_t unleased = 0;
     std::string cursor;
   };
   struct Host {
-    LeasePace pace;
-    std::map<uint32_t, Lane> lanes;
+    HostThrottle throttle;
+    std::map<uint32_t, RankQueue> queues;
     int leased = 0;
   };
-  struct Out {
+  struct ActiveLease {
     absl::Time since;
     absl::Time expires_at;
     internal::Task task;
   };
 
-  std::string LanePrefix(absl::string_view host, uint32_t rank) const;
+  std::string QueuePrefix(absl::string_view host, uint32_t rank) const;
   void Enqueue(const internal::Task& task, runtime::Step& step);
   void EnqueueDue(runtime::Step& step);
   void LeaseFrom(const std::string& name, Host& host, int room, const Limits& limits,
                  runtime::Step& step, std::vector<Leased>& leased);
 
-  keys::Scratch keys_;
+  keys::PerCrawl keys_;
   std::map<std::string, Host> hosts_;
-  absl::flat_hash_map<std::string, Out> leases_;
+  absl::flat_hash_map<std::string, ActiveLease> leases_;
   std::map<uint32_t, int64_t> unsettled_by_rank_;
   uint64_t next_number_ = 1;
   absl::Time next_due_ = absl::InfiniteFuture();

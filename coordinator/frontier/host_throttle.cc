@@ -13,8 +13,8 @@ constexpr absl::Duration kQueueTime = absl::Seconds(4);
 
 }  // namespace
 
-bool LeasePace::Observe(const internal::Pacing& pacing, bool refused, absl::Duration round_trip,
-                        absl::Time now) {
+bool HostThrottle::Observe(const internal::Pacing& pacing, bool refused, absl::Duration round_trip,
+                           absl::Time now) {
   if (pacing.has_delay()) delay_ = base::FromProto(pacing.delay());
   if (pacing.deferred() || refused) {
     slack_ /= 2;
@@ -32,23 +32,23 @@ bool LeasePace::Observe(const internal::Pacing& pacing, bool refused, absl::Dura
   return true;
 }
 
-void LeasePace::Forgive() {
+void HostThrottle::Unpause() {
   if (record_.refusals() >= kRefusalsUntilPause) record_.Clear();
 }
 
-int LeasePace::Window(int concurrency) const {
+int HostThrottle::Window(int concurrency) const {
   const int window = concurrency + slack_;
   if (delay_ == absl::ZeroDuration()) return window;
   return static_cast<int>(std::clamp<int64_t>(kQueueTime / delay_, 1, window));
 }
 
-absl::Time LeasePace::not_before() const { return base::FromProto(record_.not_before()); }
+absl::Time HostThrottle::not_before() const { return base::FromProto(record_.not_before()); }
 
-bool LeasePace::IsPaused(absl::Time now) const {
+bool HostThrottle::IsPaused(absl::Time now) const {
   return record_.refusals() >= kRefusalsUntilPause && now < not_before();
 }
 
-bool LeasePace::MattersAt(absl::Time now) const {
+bool HostThrottle::HasStateAt(absl::Time now) const {
   return record_.refusals() > 0 || now < not_before();
 }
 

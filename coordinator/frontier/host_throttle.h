@@ -11,26 +11,26 @@ namespace parallax::coordinator {
 
 // How many leases one host may have, and from when. The fetcher enforces politeness; this only
 // keeps the queues in front of it short, so that a slow host's work waits in the frontier.
-class LeasePace {
+class HostThrottle {
  public:
   static constexpr uint32_t kRefusalsUntilPause = 20;
   static constexpr absl::Duration kPause = absl::Minutes(10);
 
-  explicit LeasePace(internal::HostRecord record = {}) : record_(std::move(record)) {}
+  explicit HostThrottle(internal::HostRecord record = {}) : record_(std::move(record)) {}
 
   // Learns from a lease that came back after `round_trip`. `refused` is a 429 or a bot challenge.
   // True if `record()` changed.
   bool Observe(const internal::Pacing& pacing, bool refused, absl::Duration round_trip,
                absl::Time now);
   // Ends a pause.
-  void Forgive();
+  void Unpause();
 
   int Window(int concurrency) const;
   absl::Time not_before() const;
   bool IsPaused(absl::Time now) const;
   absl::Duration delay() const { return delay_; }
   // Whether forgetting the host would lose anything that must be kept.
-  bool MattersAt(absl::Time now) const;
+  bool HasStateAt(absl::Time now) const;
 
   const internal::HostRecord& record() const { return record_; }
 

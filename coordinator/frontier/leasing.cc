@@ -24,7 +24,7 @@ internal::Policy PolicyOf(const Site& site) {
   policy.set_crawl_id(site.crawl_id());
   policy.set_site_id(site.id());
   policy.set_user_agent(UserAgentHeader(options.user_agent()));
-  policy.set_sealed_headers(site.plan->message.sealed_headers());
+  policy.set_sealed_headers(site.crawl->spec.sealed_headers());
   if (!policy.sealed_headers().empty()) {
     for (const auto& [host, https_only] : site.scope.record().seed_hosts()) {
       internal::HeaderHost& entry = *policy.add_header_hosts();
@@ -45,8 +45,8 @@ absl::Duration LeaseLifetime(const v1::CrawlOptions& options) {
 }
 
 std::optional<absl::Time> SitemapDate(const v1::Page& page, const Site& site, runtime::Step& step) {
-  internal::ListedUrl listed;
-  if (site.options().has_max_age() && step.Read(site.keys.Listed(page.page_id()), listed) &&
+  internal::SitemapEntry listed;
+  if (site.options().has_max_age() && step.Read(site.keys.SitemapEntry(page.page_id()), listed) &&
       listed.has_lastmod()) {
     return base::FromProto(listed.lastmod());
   }
@@ -69,11 +69,11 @@ void OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime:
     RequestBaseline(ReadPage(record.page().redirects_to(), site, step), request);
   }
   RequestBaseline(record, request);
-  const Revisit revisit =
-      ChooseRevisit(record, site.options(), SitemapDate(record.page(), site, step), step.now());
-  if (revisit == Revisit::kDownload) return;
+  const FetchMode mode =
+      ChooseFetchMode(record, site.options(), SitemapDate(record.page(), site, step), step.now());
+  if (mode == FetchMode::kDownload) return;
   *request.mutable_stored() = std::move(*record.mutable_stored());
-  request.set_reuse(revisit == Revisit::kReuse);
+  request.set_reuse(mode == FetchMode::kReuse);
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ void OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime:
 bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step) {
   const int concurrency = static_cast<int>(site.options().concurrency());
   const int window = site.storage_error.empty() ? std::max(share, concurrency) : 1;
-  int under_way = site.frontier.leased();
+  int in_flight = site.frontier.leased();
   std::vector<Frontier::Leased> leases =
       site.frontier.Lease({.max_rank = max_rank,
                            .leases = window,
@@ -90,18 +90,18 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
                           step);
   if (leases.empty()) return false;
 
-  const bool resumed = site.plan->message.revision() > 1;
+  const bool resumed = site.crawl->spec.revision() > 1;
   bool withdrew = false;
   internal::FetchRequest request;
   *request.mutable_policy() = PolicyOf(site);
   for (auto& [lease, task] : leases) {
     const bool is_page = task.kind() == internal::TASK_KIND_PAGE;
-    if (is_page && resumed && WithdrawIfUnwanted(task.url(), under_way, site, step)) {
+    if (is_page && resumed && WithdrawIfExcluded(task.url(), in_flight, site, step)) {
       site.frontier.Settle(lease.key(), task, step);
       withdrew = true;
       continue;
     }
-    ++under_way;
+    ++in_flight;
     lease.set_site_id(site.id());
     lease.set_is_seed(task.rank() == rank::kSeeds);
     *request.mutable_lease() = std::move(lease);

@@ -18,7 +18,7 @@ class RecentUrls {
   uint64_t NewEpoch() { return ++epochs_; }
 
   // Remembers the link. True if it was already there at this depth or less.
-  bool Repeats(uint64_t epoch, absl::string_view href, bool nofollow, uint32_t depth) {
+  bool SeenBefore(uint64_t epoch, absl::string_view href, bool nofollow, uint32_t depth) {
     if (slots_.empty()) slots_.resize(kSlots);
     const size_t hash = absl::HashOf(epoch, href, nofollow);
     Slot& slot = slots_[hash % kSlots];

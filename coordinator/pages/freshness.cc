@@ -94,31 +94,31 @@ class Transition {
     std::vector<std::string> changed;
     if (!AwaitsBaseline(record_, outcome_)) {
       changed = Compare();
-      Keep();
+      StoreResponse();
     }
     if (!had_version_ || !changed.empty()) AddVersion();
     if (!had_version_) {
-      Announce(PageRecord::STANDING_LIVE, v1::CHANGE_TYPE_ADDED);
-    } else if (record_.standing() != PageRecord::STANDING_LIVE) {
-      Announce(PageRecord::STANDING_LIVE, v1::CHANGE_TYPE_RESTORED, changed);
+      AddChange(PageRecord::FEED_STATE_LIVE, v1::CHANGE_TYPE_ADDED);
+    } else if (record_.feed_state() != PageRecord::FEED_STATE_LIVE) {
+      AddChange(PageRecord::FEED_STATE_LIVE, v1::CHANGE_TYPE_RESTORED, changed);
     } else if (!changed.empty()) {
-      Announce(PageRecord::STANDING_LIVE, v1::CHANGE_TYPE_MODIFIED, changed);
+      AddChange(PageRecord::FEED_STATE_LIVE, v1::CHANGE_TYPE_MODIFIED, changed);
     }
   }
 
   void OnRedirect() {
     ClearState();
     page_.set_redirects_to(seen_.url());
-    if (had_version_ && record_.standing() != PageRecord::STANDING_MOVED) {
-      Announce(PageRecord::STANDING_MOVED, v1::CHANGE_TYPE_MOVED);
+    if (had_version_ && record_.feed_state() != PageRecord::FEED_STATE_MOVED) {
+      AddChange(PageRecord::FEED_STATE_MOVED, v1::CHANGE_TYPE_MOVED);
     }
   }
 
   void OnGone() {
     ClearState();
     page_.set_is_tombstone(true);
-    if (record_.standing() != PageRecord::STANDING_DELETED) {
-      Announce(PageRecord::STANDING_DELETED, v1::CHANGE_TYPE_DELETED);
+    if (record_.feed_state() != PageRecord::FEED_STATE_DELETED) {
+      AddChange(PageRecord::FEED_STATE_DELETED, v1::CHANGE_TYPE_DELETED);
     }
   }
 
@@ -126,9 +126,9 @@ class Transition {
     const bool blocked = IsBlockedByRobots(seen_);
     if (!blocked) page_.set_error_count(page_.error_count() + 1);
     page_.set_last_error(DescribeFailure(seen_));
-    if (record_.standing() == PageRecord::STANDING_LIVE &&
+    if (record_.feed_state() == PageRecord::FEED_STATE_LIVE &&
         (blocked || page_.error_count() >= kErrorsUntilUnavailable)) {
-      Announce(PageRecord::STANDING_UNAVAILABLE, v1::CHANGE_TYPE_UNAVAILABLE);
+      AddChange(PageRecord::FEED_STATE_UNAVAILABLE, v1::CHANGE_TYPE_UNAVAILABLE);
     }
   }
 
@@ -166,7 +166,7 @@ class Transition {
     return changed;
   }
 
-  void Keep() {
+  void StoreResponse() {
     if (seen_.retrieval() != v1::RETRIEVAL_REUSED) *page_.mutable_last_crawled() = now_;
     page_.set_content_hash(seen_.content_hash());
     *record_.mutable_stored() = outcome_.stored;
@@ -209,9 +209,9 @@ class Transition {
     if (seen_.has_charset()) version.set_charset(seen_.charset());
   }
 
-  void Announce(PageRecord::Standing standing, v1::ChangeType type,
-                const std::vector<std::string>& changed_fields = {}) {
-    record_.set_standing(standing);
+  void AddChange(PageRecord::FeedState feed_state, v1::ChangeType type,
+                 const std::vector<std::string>& changed_fields = {}) {
+    record_.set_feed_state(feed_state);
     v1::PageChange& change = update_.change.emplace();
     change.set_change_id(base::MakeId({seen_.crawl_id(), page_.page_id(), "change"}));
     change.set_type(type);
@@ -246,20 +246,21 @@ bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, b
   return now - base::FromProto(page.last_crawled()) > *max_age;
 }
 
-Revisit ChooseRevisit(const PageRecord& record, const v1::CrawlOptions& options,
-                      std::optional<absl::Time> lastmod, absl::Time now) {
+FetchMode ChooseFetchMode(const PageRecord& record, const v1::CrawlOptions& options,
+                          std::optional<absl::Time> lastmod, absl::Time now) {
   const v1::Page& page = record.page();
   if (options.force() || !record.has_stored() || page.has_redirects_to() ||
       record.user_agent_id() != UserAgentId(options.user_agent())) {
-    return Revisit::kDownload;
+    return FetchMode::kDownload;
   }
   std::optional<absl::Duration> max_age;
   if (options.has_max_age()) max_age = base::FromProto(options.max_age());
   // An admitted tombstone was linked or listed, and its last outcome was not OK.
   const bool due = NeedsRecrawl(page, max_age, /*force=*/false, now) || !record.last_outcome_ok() ||
                    (lastmod && *lastmod > base::FromProto(page.last_crawled()));
-  if (!due) return Revisit::kReuse;
-  return page.has_etag() || page.has_last_modified() ? Revisit::kConditional : Revisit::kDownload;
+  if (!due) return FetchMode::kReuse;
+  return page.has_etag() || page.has_last_modified() ? FetchMode::kConditional
+                                                     : FetchMode::kDownload;
 }
 
 bool AwaitsBaseline(const PageRecord& record, const Outcome& outcome) {

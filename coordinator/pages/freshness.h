@@ -14,11 +14,11 @@ bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, b
                   absl::Time now);
 
 // How to get a page that a crawl has admitted.
-enum class Revisit { kDownload, kConditional, kReuse };
+enum class FetchMode { kDownload, kConditional, kReuse };
 
 // `lastmod` is the sitemap's date for the page.
-Revisit ChooseRevisit(const internal::PageRecord& record, const v1::CrawlOptions& options,
-                      std::optional<absl::Time> lastmod, absl::Time now);
+FetchMode ChooseFetchMode(const internal::PageRecord& record, const v1::CrawlOptions& options,
+                          std::optional<absl::Time> lastmod, absl::Time now);
 
 // What one request showed of a page. If `seen` ends at another URL than the page's, it redirects.
 struct Outcome {

@@ -119,27 +119,27 @@ TEST(Freshness, TheCanonicalIsTheOneThatChecksGoBy) {
   EXPECT_EQ(history.page().canonical_url(), "https://shop.example/raw");
 }
 
-TEST(Revisit, ReusesAFreshPageUnlessSomethingForcesARequest) {
+TEST(FetchMode, ReusesAFreshPageUnlessSomethingForcesARequest) {
   History history;
   history.stored.add_headers()->set_name("etag");
   history.See(Html("a"));
   v1::CrawlOptions options;
   const auto choose = [&](std::optional<absl::Time> lastmod = std::nullopt) {
-    return ChooseRevisit(history.last.record, options, lastmod, history.now + absl::Hours(1));
+    return ChooseFetchMode(history.last.record, options, lastmod, history.now + absl::Hours(1));
   };
-  EXPECT_EQ(choose(), Revisit::kConditional);
+  EXPECT_EQ(choose(), FetchMode::kConditional);
   *options.mutable_max_age() = base::ToProto(absl::Hours(24));
-  EXPECT_EQ(choose(kStart), Revisit::kReuse);
-  EXPECT_EQ(choose(history.now + absl::Minutes(1)), Revisit::kConditional);
+  EXPECT_EQ(choose(kStart), FetchMode::kReuse);
+  EXPECT_EQ(choose(history.now + absl::Minutes(1)), FetchMode::kConditional);
   history.See(Status(500));
-  EXPECT_EQ(choose(), Revisit::kConditional);
+  EXPECT_EQ(choose(), FetchMode::kConditional);
   history.See(Status(404));
-  EXPECT_EQ(choose(), Revisit::kConditional);
+  EXPECT_EQ(choose(), FetchMode::kConditional);
   options.set_user_agent("googlebot");
-  EXPECT_EQ(choose(), Revisit::kDownload);
+  EXPECT_EQ(choose(), FetchMode::kDownload);
   options.clear_user_agent();
   options.set_force(true);
-  EXPECT_EQ(choose(), Revisit::kDownload);
+  EXPECT_EQ(choose(), FetchMode::kDownload);
 }
 
 TEST(Freshness, ANonceMovesOnlyTheCrawlTimeAndTheBodyHash) {

@@ -41,27 +41,27 @@ bool Pruner::HashFilter::MayContain(absl::string_view hash) const {
   return true;
 }
 
-Pruner::Pruner(std::string project, internal::Pruning terms, runtime::BodyStore& bodies,
+Pruner::Pruner(std::string project, internal::PruneJob job, runtime::BodyStore& bodies,
                runtime::Step& step)
-    : project_(std::move(project)), terms_(std::move(terms)), bodies_(bodies) {
-  std::vector<internal::SiteHistory> crawls;
-  step.ForEach(keys::History(terms_.site_id()), [&](const runtime::Entry& entry) {
+    : project_(std::move(project)), job_(std::move(job)), bodies_(bodies) {
+  std::vector<internal::EndedCrawl> crawls;
+  step.ForEach(keys::History(job_.site_id()), [&](const runtime::Entry& entry) {
     return step.Parse(entry, crawls.emplace_back());
   });
-  for (const internal::SiteHistory& crawl : crawls) {
-    const bool recent = terms_.has_ended_before() &&
-                        base::FromProto(crawl.ended_at()) > base::FromProto(terms_.ended_before());
-    if (recent || crawls.size() - doomed_.size() <= terms_.keep()) {
+  for (const internal::EndedCrawl& crawl : crawls) {
+    const bool recent = job_.has_ended_before() &&
+                        base::FromProto(crawl.ended_at()) > base::FromProto(job_.ended_before());
+    if (recent || crawls.size() - old_crawls_.size() <= job_.keep()) {
       oldest_kept_ = crawl.crawl_id();
       break;
     }
-    doomed_.push_back(crawl.crawl_id());
+    old_crawls_.push_back(crawl.crawl_id());
   }
-  counts_.set_crawls(doomed_.size());
+  counts_.set_crawls(old_crawls_.size());
 }
 
-internal::Pruned Pruner::progress() const {
-  internal::Pruned progress = counts_;
+internal::PruneProgress Pruner::progress() const {
+  internal::PruneProgress progress = counts_;
   progress.set_done(!has_work() && awaited_.empty());
   return progress;
 }
@@ -76,9 +76,9 @@ void Pruner::Work(runtime::Step& step) {
     case Phase::kCrawls:
       return next_if(RemoveCrawl(step), Phase::kVersions);
     case Phase::kVersions:
-      return next_if(SiftVersions(step), Phase::kPages);
+      return next_if(PruneVersions(step), Phase::kPages);
     case Phase::kPages:
-      return next_if(SiftPages(step), Phase::kBodies);
+      return next_if(PrunePages(step), Phase::kBodies);
     case Phase::kBodies:
       return next_if(SweepBodies(step), Phase::kDone);
     case Phase::kDone:
@@ -87,9 +87,9 @@ void Pruner::Work(runtime::Step& step) {
 }
 
 bool Pruner::RemoveCrawl(runtime::Step& step) {
-  if (doomed_.empty() || terms_.dry_run()) return true;
-  const std::string& site = terms_.site_id();
-  const std::string& crawl = doomed_.front();
+  if (old_crawls_.empty() || job_.dry_run()) return true;
+  const std::string& site = job_.site_id();
+  const std::string& crawl = old_crawls_.front();
   if (!step.DeleteSome(keys::Change(site, crawl)) || !step.DeleteSome(keys::Skip(site, crawl))) {
     return false;
   }
@@ -110,40 +110,40 @@ bool Pruner::RemoveCrawl(runtime::Step& step) {
   event.set_forget_crawl(true);
   SendToAuditor(event, step);
   awaited_.insert(crawl);
-  doomed_.pop_front();
-  return doomed_.empty();
+  old_crawls_.pop_front();
+  return old_crawls_.empty();
 }
 
-bool Pruner::SiftVersions(runtime::Step& step) {
+bool Pruner::PruneVersions(runtime::Step& step) {
   const bool through = VisitBatch<v1::PageVersion>(
-      keys::Version(terms_.site_id()), cursor_, step, [&](const v1::PageVersion& version) {
+      keys::Version(job_.site_id()), cursor_, step, [&](const v1::PageVersion& version) {
         if (undecided_) {
           const bool replaced = version.page_id() == undecided_->page_id();
-          Decide(*undecided_, !replaced || version.crawl_id() > oldest_kept_, step);
+          KeepOrDelete(*undecided_, !replaced || version.crawl_id() > oldest_kept_, step);
         }
         undecided_ = version;
       });
-  if (through && undecided_) Decide(*undecided_, /*needed=*/true, step);
+  if (through && undecided_) KeepOrDelete(*undecided_, /*needed=*/true, step);
   return through;
 }
 
-void Pruner::Decide(const v1::PageVersion& version, bool needed, runtime::Step& step) {
+void Pruner::KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::Step& step) {
   if (needed && !removes_site()) {
     in_use_.Add(version.content_hash());
     in_use_.Add(version.dom_hash());
     return;
   }
   counts_.set_versions(counts_.versions() + 1);
-  if (!terms_.dry_run()) step.Delete(keys::Version(version.version_id()));
+  if (!job_.dry_run()) step.Delete(keys::Version(version.version_id()));
 }
 
-bool Pruner::SiftPages(runtime::Step& step) {
-  return VisitBatch<internal::PageRecord>(keys::Page(terms_.site_id()), cursor_, step,
+bool Pruner::PrunePages(runtime::Step& step) {
+  return VisitBatch<internal::PageRecord>(keys::Page(job_.site_id()), cursor_, step,
                                           [&](const internal::PageRecord& record) {
                                             if (!removes_site()) {
                                               in_use_.Add(record.stored().content_hash());
                                               in_use_.Add(record.stored().dom_hash());
-                                            } else if (!terms_.dry_run()) {
+                                            } else if (!job_.dry_run()) {
                                               step.Delete(keys::Page(record.page().page_id()));
                                             }
                                           });
@@ -151,15 +151,15 @@ bool Pruner::SiftPages(runtime::Step& step) {
 
 bool Pruner::SweepBodies(runtime::Step& step) {
   // A write makes the step a transaction, which fails if the shard has a new owner by now.
-  step.Delete(keys::Run(terms_.site_id()));
+  step.Delete(keys::Run(job_.site_id()));
   const auto give_up = [&](const absl::Status& status) {
     base::Log(base::LogLevel::kWarning, "pruning stopped",
               {{"project", project_}, {"cause", status.message()}});
     counts_.set_error(std::string(status.message()));
     return true;
   };
-  const std::string folder = removes_site() ? runtime::SiteFolder(project_, terms_.site_id())
-                                            : runtime::BodyFolder(project_, terms_.site_id());
+  const std::string folder = removes_site() ? runtime::SiteFolder(project_, job_.site_id())
+                                            : runtime::BodyFolder(project_, job_.site_id());
   const auto listed = bodies_.List(folder, cursor_, kBodiesListed);
   if (!listed.ok()) return give_up(listed.status());
   int deleted = 0;
@@ -167,7 +167,7 @@ bool Pruner::SweepBodies(runtime::Step& step) {
     cursor_ = key;
     if (in_use_.MayContain(absl::string_view(key).substr(folder.size()))) continue;
     counts_.set_bodies(counts_.bodies() + 1);
-    if (terms_.dry_run()) continue;
+    if (job_.dry_run()) continue;
     if (const absl::Status status = bodies_.Delete(key); !status.ok()) return give_up(status);
     if (++deleted == kBodiesDeleted) return false;
   }

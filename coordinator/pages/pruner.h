@@ -21,20 +21,20 @@ namespace parallax::coordinator {
 class Pruner {
  public:
   // `bodies` must outlive it.
-  Pruner(std::string project, internal::Pruning terms, runtime::BodyStore& bodies,
+  Pruner(std::string project, internal::PruneJob job, runtime::BodyStore& bodies,
          runtime::Step& step);
 
-  bool has_old_crawls() const { return !doomed_.empty(); }
+  bool has_old_crawls() const { return !old_crawls_.empty(); }
   bool has_work() const { return phase_ != Phase::kDone; }
 
-  // Does a bounded piece. Each needs a step of its own, so that a body is deleted only after the
-  // deletion of what named it was committed.
+  // Does a bounded piece of work. Each call needs a step of its own, so that a body is deleted only
+  // after the deletion of what named it was committed.
   void Work(runtime::Step& step);
   // The auditor has removed its part of this crawl.
-  void Forgotten(const std::string& crawl_id) { awaited_.erase(crawl_id); }
+  void OnAuditRemoved(const std::string& crawl_id) { awaited_.erase(crawl_id); }
 
-  const std::string& job_id() const { return terms_.job_id(); }
-  internal::Pruned progress() const;
+  const std::string& job_id() const { return job_.job_id(); }
+  internal::PruneProgress progress() const;
 
  private:
   enum class Phase { kCrawls, kVersions, kPages, kBodies, kDone };
@@ -52,26 +52,26 @@ class Pruner {
     int64_t salt_ = 0;
   };
 
-  bool removes_site() const { return terms_.keep() == 0; }
-  // Each returns true when its phase is through.
+  bool removes_site() const { return job_.keep() == 0; }
+  // These four do one batch of their phase, and return true after the last.
   bool RemoveCrawl(runtime::Step& step);
-  bool SiftVersions(runtime::Step& step);
-  bool SiftPages(runtime::Step& step);
+  bool PruneVersions(runtime::Step& step);
+  bool PrunePages(runtime::Step& step);
   bool SweepBodies(runtime::Step& step);
-  void Decide(const v1::PageVersion& version, bool needed, runtime::Step& step);
+  void KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::Step& step);
 
   const std::string project_;
-  const internal::Pruning terms_;
+  const internal::PruneJob job_;
   runtime::BodyStore& bodies_;
   Phase phase_ = Phase::kCrawls;
   std::string cursor_;
-  std::deque<std::string> doomed_;
+  std::deque<std::string> old_crawls_;
   std::set<std::string> awaited_;
   std::string oldest_kept_;
-  // Its fate depends on the version that follows.
+  // The last version scanned. Whether it is kept depends on the one that follows.
   std::optional<v1::PageVersion> undecided_;
   HashFilter in_use_;
-  internal::Pruned counts_;
+  internal::PruneProgress counts_;
 };
 
 }  // namespace parallax::coordinator

@@ -10,55 +10,55 @@ constexpr absl::Duration kCollectionTime = absl::Minutes(1);
 
 }  // namespace
 
-internal::Pruned Retention::Poll(const std::string& project, const internal::Pruning& terms,
-                                 runtime::Step& step) {
-  auto job = jobs_.find(terms.site_id());
-  if (job != jobs_.end() && job->second.pruner.job_id() != terms.job_id()) {
-    if (job->second.pruner.has_work()) return {};
-    jobs_.erase(job);
-    job = jobs_.end();
+internal::PruneProgress Retention::Poll(const std::string& project, const internal::PruneJob& job,
+                                        runtime::Step& step) {
+  auto entry = jobs_.find(job.site_id());
+  if (entry != jobs_.end() && entry->second.pruner.job_id() != job.job_id()) {
+    if (entry->second.pruner.has_work()) return {};
+    jobs_.erase(entry);
+    entry = jobs_.end();
   }
-  if (job == jobs_.end()) {
-    job = jobs_.emplace(terms.site_id(), Job{Pruner(project, terms, bodies_, step)}).first;
+  if (entry == jobs_.end()) {
+    entry = jobs_.emplace(job.site_id(), Job{Pruner(project, job, bodies_, step)}).first;
   }
-  job->second.polled_at = step.now();
-  internal::Pruned progress = job->second.pruner.progress();
-  if (progress.done()) jobs_.erase(job);
+  entry->second.polled_at = step.now();
+  internal::PruneProgress progress = entry->second.pruner.progress();
+  if (progress.done()) jobs_.erase(entry);
   return progress;
 }
 
 void Retention::AfterCrawl(const std::string& project, const std::string& site_id,
                            runtime::Step& step) {
   if (!keep_crawls_) return;
-  internal::Pruning terms;
-  terms.set_site_id(site_id);
-  terms.set_keep(*keep_crawls_);
-  Pruner pruner(project, std::move(terms), bodies_, step);
+  internal::PruneJob job;
+  job.set_site_id(site_id);
+  job.set_keep(*keep_crawls_);
+  Pruner pruner(project, std::move(job), bodies_, step);
   if (!pruner.has_old_crawls()) return;
   jobs_.erase(site_id);
   jobs_.emplace(site_id, Job{std::move(pruner), absl::InfinitePast()});
 }
 
-void Retention::Forgotten(const internal::AuditProgress& progress) {
-  const auto job = jobs_.find(progress.site_id());
-  if (job != jobs_.end()) job->second.pruner.Forgotten(progress.crawl_id());
+void Retention::OnAuditRemoved(const internal::AuditProgress& progress) {
+  const auto entry = jobs_.find(progress.site_id());
+  if (entry != jobs_.end()) entry->second.pruner.OnAuditRemoved(progress.crawl_id());
 }
 
 bool Retention::Advance(runtime::Step& step) {
-  std::erase_if(jobs_, [&](const auto& job) {
-    return !job.second.pruner.has_work() && job.second.polled_at + kCollectionTime < step.now();
+  std::erase_if(jobs_, [&](const auto& entry) {
+    return !entry.second.pruner.has_work() && entry.second.polled_at + kCollectionTime < step.now();
   });
-  for (auto& [site_id, job] : jobs_) {
-    if (!job.pruner.has_work()) continue;
-    job.pruner.Work(step);
+  for (auto& [site_id, entry] : jobs_) {
+    if (!entry.pruner.has_work()) continue;
+    entry.pruner.Work(step);
     return true;
   }
   return false;
 }
 
-bool Retention::Occupies(const std::string& site_id) const {
-  const auto job = jobs_.find(site_id);
-  return job != jobs_.end() && job->second.pruner.has_work();
+bool Retention::IsPruning(const std::string& site_id) const {
+  const auto entry = jobs_.find(site_id);
+  return entry != jobs_.end() && entry->second.pruner.has_work();
 }
 
 }  // namespace parallax::coordinator

@@ -20,16 +20,16 @@ class Retention {
       : keep_crawls_(keep_crawls), bodies_(bodies) {}
 
   // Starts the job unless it is under way, and says how far it is. The site must not be crawling.
-  internal::Pruned Poll(const std::string& project, const internal::Pruning& terms,
-                        runtime::Step& step);
+  internal::PruneProgress Poll(const std::string& project, const internal::PruneJob& job,
+                               runtime::Step& step);
   void AfterCrawl(const std::string& project, const std::string& site_id, runtime::Step& step);
-  void Forgotten(const internal::AuditProgress& progress);
+  void OnAuditRemoved(const internal::AuditProgress& progress);
 
   // Works on one job. True if there was one with work.
   bool Advance(runtime::Step& step);
 
-  // A crawl of the site must wait.
-  bool Occupies(const std::string& site_id) const;
+  // While this is true, a crawl of the site must wait.
+  bool IsPruning(const std::string& site_id) const;
 
  private:
   struct Job {

@@ -75,7 +75,7 @@ TEST(Prune, LeavesASiteAloneWhileItIsCrawled) {
   TestShard shard;
   CrawlDaily(shard, 2);
   ASSERT_TRUE(shard.Submit({kHome}).ok());
-  ASSERT_TRUE(shard.Steer(v1::CRAWL_STATE_PAUSED).ok());
+  ASSERT_TRUE(shard.ChangeState(v1::CRAWL_STATE_PAUSED).ok());
   v1::PruneProjectRequest request;
   request.set_keep(1);
   EXPECT_EQ(Prune(shard, request).busy_sites(), 1);

@@ -63,16 +63,16 @@ void AddCounts(const v1::CrawlCounts& part, int sign, v1::CrawlCounts& total) {
   add(part.changes(), *total.mutable_changes());
 }
 
-void SendPlan(CrawlRecord& record, v1::CrawlState state, runtime::Step& step) {
+void SendSpec(CrawlRecord& record, v1::CrawlState state, runtime::Step& step) {
   record.set_revision(record.revision() + 1);
   internal::FrontierMessage message;
-  internal::CrawlPlan& plan = *message.mutable_plan();
-  plan.set_project_id(record.crawl().project_id());
-  plan.set_crawl_id(record.crawl().crawl_id());
-  plan.set_state(state);
-  *plan.mutable_options() = record.crawl().options();
-  plan.set_sealed_headers(record.sealed_headers());
-  plan.set_revision(record.revision());
+  internal::CrawlSpec& spec = *message.mutable_spec();
+  spec.set_project_id(record.crawl().project_id());
+  spec.set_crawl_id(record.crawl().crawl_id());
+  spec.set_state(state);
+  *spec.mutable_options() = record.crawl().options();
+  spec.set_sealed_headers(record.sealed_headers());
+  spec.set_revision(record.revision());
   for (const uint32_t shard : record.shards()) SendToShard(shard, message, step);
 }
 
@@ -144,8 +144,8 @@ void NoteRequest(const std::string& request_id, const v1::Crawl& crawl, runtime:
     step.Put(keys::Request(crawl.project_id(), request_id), crawl.crawl_id());
 }
 
-internal::Submitted Reply(const std::string& crawl_id, bool resumed = false) {
-  internal::Submitted reply;
+internal::CrawlReply Reply(const std::string& crawl_id, bool resumed = false) {
+  internal::CrawlReply reply;
   reply.set_crawl_id(crawl_id);
   reply.set_resumed(resumed);
   return reply;
@@ -180,13 +180,13 @@ ProjectCrawls::ProjectCrawls(runtime::ShardId shard, runtime::Step& step) : shar
 void ProjectCrawls::PauseAll(runtime::Step& step) {
   for (CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
     if (record.crawl().state() == v1::CRAWL_STATE_PAUSED) continue;
-    Command(record, v1::CRAWL_STATE_PAUSED, "interrupted", step);
+    SetDesiredState(record, v1::CRAWL_STATE_PAUSED, "interrupted", step);
   }
 }
 
-absl::StatusOr<internal::Submitted> ProjectCrawls::Submit(const std::string& project,
-                                                          internal::Submission submission,
-                                                          runtime::Step& step) {
+absl::StatusOr<internal::CrawlReply> ProjectCrawls::Submit(const std::string& project,
+                                                           internal::Submission submission,
+                                                           runtime::Step& step) {
   if (!submission.request_id().empty()) {
     if (const auto known = step.Get(keys::Request(project, submission.request_id()))) {
       return Reply(*known);
@@ -203,7 +203,7 @@ absl::StatusOr<internal::Submitted> ProjectCrawls::Submit(const std::string& pro
     --earlier;
   }
   if (earlier != unfinished.end() && mode == v1::IF_UNFINISHED_RESTART) {
-    Command(*earlier, v1::CRAWL_STATE_CANCELLED, "", step);
+    SetDesiredState(*earlier, v1::CRAWL_STATE_CANCELLED, "", step);
   } else if (earlier != unfinished.end()) {
     const std::string request_id = submission.request_id();
     RETURN_IF_ERROR(Resume(*earlier, std::move(submission), step));
@@ -227,7 +227,7 @@ absl::Status ProjectCrawls::Resume(CrawlRecord& record, internal::Submission sub
   }
   *crawl.mutable_options() = std::move(*submission.mutable_options());
   record.set_sealed_headers(submission.sealed_headers());
-  Command(record, v1::CRAWL_STATE_RUNNING, "", step);
+  SetDesiredState(record, v1::CRAWL_STATE_RUNNING, "", step);
   return absl::OkStatus();
 }
 
@@ -259,7 +259,7 @@ std::string ProjectCrawls::Create(const std::string& project, internal::Submissi
   record.mutable_shards()->Add(shards.begin(), shards.end());
   step.Put(keys::Unfinished(project, crawl.crawl_id()), KeyOf(record));
   NoteRequest(record.request_id(), crawl, step);
-  Command(record, v1::CRAWL_STATE_RUNNING, "", step);
+  SetDesiredState(record, v1::CRAWL_STATE_RUNNING, "", step);
 
   for (internal::SeedChunk& chunk : *submission.mutable_chunks()) {
     internal::FrontierMessage message;
@@ -269,21 +269,21 @@ std::string ProjectCrawls::Create(const std::string& project, internal::Submissi
   return crawl.crawl_id();
 }
 
-absl::StatusOr<internal::Submitted> ProjectCrawls::Steer(const std::string& project,
-                                                         const internal::Steering& steering,
-                                                         runtime::Step& step) {
-  ASSIGN_OR_RETURN(CrawlRecord record, ReadCrawl(step, project, steering.crawl_id()));
+absl::StatusOr<internal::CrawlReply> ProjectCrawls::ChangeState(const std::string& project,
+                                                                const internal::StateChange& change,
+                                                                runtime::Step& step) {
+  ASSIGN_OR_RETURN(CrawlRecord record, ReadCrawl(step, project, change.crawl_id()));
   const v1::Crawl& crawl = record.crawl();
   if (!HasEnded(crawl.state())) {
-    Command(record, steering.state(), steering.reason(), step);
-  } else if (crawl.state() != steering.state()) {
+    SetDesiredState(record, change.state(), change.reason(), step);
+  } else if (crawl.state() != change.state()) {
     return absl::FailedPreconditionError(absl::StrCat("crawl ", crawl.crawl_id(), " has ended"));
   }
   return Reply(crawl.crawl_id());
 }
 
-void ProjectCrawls::Command(CrawlRecord& record, v1::CrawlState state, const std::string& reason,
-                            runtime::Step& step) {
+void ProjectCrawls::SetDesiredState(CrawlRecord& record, v1::CrawlState state,
+                                    const std::string& reason, runtime::Step& step) {
   record.clear_deadline();
   deadlines_.erase(KeyOf(record));
   const v1::CrawlOptions& options = record.crawl().options();
@@ -293,13 +293,13 @@ void ProjectCrawls::Command(CrawlRecord& record, v1::CrawlState state, const std
     deadlines_[KeyOf(record)] = deadline;
   }
   if (state == v1::CRAWL_STATE_CANCELLED) record.clear_sealed_headers();
-  SendPlan(record, state, step);
+  SendSpec(record, state, step);
   const bool queued = state == v1::CRAWL_STATE_RUNNING && !record.started();
   SetState(record, queued ? v1::CRAWL_STATE_QUEUED : state, reason, step);
   step.Write(KeyOf(record), record);
 }
 
-void ProjectCrawls::Take(const internal::SiteReport& report, runtime::Step& step) {
+void ProjectCrawls::Handle(const internal::SiteReport& report, runtime::Step& step) {
   const v1::SiteStatus& status = report.status();
   const std::string key = keys::Report(report.project_id(), report.crawl_id(), status.site_id());
   CrawlRecord record;
@@ -328,7 +328,7 @@ void ProjectCrawls::Take(const internal::SiteReport& report, runtime::Step& step
 void ProjectCrawls::End(CrawlRecord& record, runtime::Step& step) {
   deadlines_.erase(KeyOf(record));
   record.clear_sealed_headers();
-  SendPlan(record, v1::CRAWL_STATE_FINISHED, step);
+  SendSpec(record, v1::CRAWL_STATE_FINISHED, step);
   if (record.crawl().state() == v1::CRAWL_STATE_CANCELLED) return;
   if (record.crawl().counts().usable_seeds() > 0) {
     return SetState(record, v1::CRAWL_STATE_FINISHED, "", step);
@@ -340,19 +340,20 @@ void ProjectCrawls::End(CrawlRecord& record, runtime::Step& step) {
            step);
 }
 
-bool ProjectCrawls::WindUp(const std::string& project, runtime::Step& step) {
+bool ProjectCrawls::CancelAll(const std::string& project, runtime::Step& step) {
   bool stopped = true;
   step.ForEach(keys::Crawl(project), [&](const runtime::Entry& entry) {
     CrawlRecord record;
     if (!step.Parse(entry, record)) return false;
-    if (!HasEnded(record.crawl().state())) Command(record, v1::CRAWL_STATE_CANCELLED, "", step);
+    if (!HasEnded(record.crawl().state()))
+      SetDesiredState(record, v1::CRAWL_STATE_CANCELLED, "", step);
     stopped &= record.crawl().ended_site_count() == record.crawl().site_count();
     return true;
   });
   return stopped;
 }
 
-absl::StatusOr<bool> ProjectCrawls::Forget(const std::string& project, runtime::Step& step) {
+absl::StatusOr<bool> ProjectCrawls::DeleteRecords(const std::string& project, runtime::Step& step) {
   if (!step.Scan({.prefix = keys::Unfinished(project), .limit = 1}).empty()) {
     return absl::AbortedError("a crawl was submitted while the project was being deleted");
   }
@@ -368,7 +369,7 @@ absl::Time ProjectCrawls::Advance(runtime::Step& step) {
     if (deadline > step.now()) {
       wake = std::min(wake, deadline);
     } else if (CrawlRecord record; step.Read(key, record)) {
-      Command(record, v1::CRAWL_STATE_PAUSED, "it reached --max-duration", step);
+      SetDesiredState(record, v1::CRAWL_STATE_PAUSED, "it reached --max-duration", step);
     }
   }
   return wake;

@@ -20,16 +20,16 @@ class ProjectCrawls {
 
   void PauseAll(runtime::Step& step);
 
-  absl::StatusOr<internal::Submitted> Submit(const std::string& project,
-                                             internal::Submission submission, runtime::Step& step);
-  absl::StatusOr<internal::Submitted> Steer(const std::string& project,
-                                            const internal::Steering& steering,
-                                            runtime::Step& step);
-  void Take(const internal::SiteReport& report, runtime::Step& step);
+  absl::StatusOr<internal::CrawlReply> Submit(const std::string& project,
+                                              internal::Submission submission, runtime::Step& step);
+  absl::StatusOr<internal::CrawlReply> ChangeState(const std::string& project,
+                                                   const internal::StateChange& change,
+                                                   runtime::Step& step);
+  void Handle(const internal::SiteReport& report, runtime::Step& step);
   // Cancels a project's crawls. True once all their sites have stopped.
-  bool WindUp(const std::string& project, runtime::Step& step);
+  bool CancelAll(const std::string& project, runtime::Step& step);
   // Deletes some of a project's records. True once there is none; ABORTED if it has a new crawl.
-  static absl::StatusOr<bool> Forget(const std::string& project, runtime::Step& step);
+  static absl::StatusOr<bool> DeleteRecords(const std::string& project, runtime::Step& step);
 
   // Pauses the crawls whose time is up.
   absl::Time Advance(runtime::Step& step);
@@ -40,8 +40,8 @@ class ProjectCrawls {
   std::string Create(const std::string& project, internal::Submission submission,
                      runtime::Step& step);
   // Moves a crawl to RUNNING, PAUSED or CANCELLED, and tells its shards.
-  void Command(internal::CrawlRecord& record, v1::CrawlState state, const std::string& reason,
-               runtime::Step& step);
+  void SetDesiredState(internal::CrawlRecord& record, v1::CrawlState state,
+                       const std::string& reason, runtime::Step& step);
   void End(internal::CrawlRecord& record, runtime::Step& step);
 
   const runtime::ShardId shard_;

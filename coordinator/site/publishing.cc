@@ -112,7 +112,7 @@ void UpdatePage(PageRecord record, const internal::ExtractedPage& page, Site& si
 void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
   const v1::PageObservation& seen = page.observation();
   if (seen.url() == seen.requested_url() || seen.status_code() == 0) return;
-  if (!site.scope.Contains(seen.url()) || !site.plan->filter.Allows(seen.url())) return;
+  if (!site.scope.Contains(seen.url()) || !site.crawl->filter.Allows(seen.url())) return;
   PageRecord record = ReadPage(seen.url(), site, step);
   if (record.updated_in() == site.crawl_id()) return;
   if (!record.page().has_first_seen() && !HasContent(seen)) return;
@@ -133,7 +133,7 @@ void AdmitLinks(const v1::PageObservation& seen, Site& site, runtime::Step& step
   ForEachFollowableUrl(seen, site.options(), [&](absl::string_view href, bool nofollow) {
     found.href = href;
     found.nofollow = nofollow;
-    Meet(found, site, step);
+    AdmitOrSkip(found, site, step);
   });
 }
 
@@ -151,10 +151,10 @@ void Publish(internal::ExtractedPage& page, const std::string& requested_url, Si
 
   UpdatePage(std::move(record), page, site, step);
   UpdateFinalPage(page, site, step);
-  if (site.scope.HasHost(seen.url())) WantOriginFiles(page, site, step);
+  if (site.scope.HasHost(seen.url())) QueueOriginFiles(page, site, step);
   if (HasContent(seen) && site.scope.Contains(seen.url())) {
     if (!site.options().list()) AdmitLinks(seen, site, step);
-    WantProbes(seen, site, step);
+    QueueProbes(seen, site, step);
   }
   step.Emit({.topic = runtime::Topic::kObservations,
              .route = base::RouteOf(site.id()),

@@ -25,7 +25,7 @@ using internal::Task;
 constexpr uint32_t kMaxLostLeases = 3;
 constexpr absl::Duration kStorageRetryDelay = absl::Seconds(5);
 // Someone else's site is not worth a longer wait. Its links are then not evaluated.
-constexpr absl::Duration kProbePatience = absl::Minutes(1);
+constexpr absl::Duration kMaxProbeWait = absl::Minutes(1);
 
 void Count(absl::string_view what) {
   static const base::Counter leases("leases_total", "Leases that came back, by what was done.",
@@ -96,7 +96,7 @@ void Conclude(Extracted& result, const Task& task, Site& site, runtime::Step& st
   } else {
     internal::SiteEvent event;
     *event.mutable_probe() = std::move(*result.mutable_probe());
-    site.Announce(std::move(event), step);
+    site.NotifyAuditor(std::move(event), step);
   }
 }
 
@@ -142,12 +142,12 @@ void TakeResult(Extracted& result, Site& site, runtime::Step& step) {
 
   const Reply reply = ReplyOf(result);
   const absl::Time not_before = base::FromProto(result.pacing().not_before());
-  if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kProbePatience) {
+  if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kMaxProbeWait) {
     site.frontier.Settle(result.lease().key(), *task, step);
     return GiveUp(*task, "the host asks for a long wait", site, step);
   }
-  site.frontier.Pace(result.lease(), result.pacing(), reply.IsRefusal() && CameFromOwnSite(result),
-                     step);
+  site.frontier.UpdateThrottle(result.lease(), result.pacing(),
+                               reply.IsRefusal() && CameFromOwnSite(result), step);
   site.frontier.Settle(result.lease().key(), *task, step);
 
   if (result.result_case() == Extracted::RESULT_NOT_SET) {

@@ -5,7 +5,7 @@
 namespace parallax::coordinator {
 namespace {
 
-internal::ScopeRecord ReadScope(const keys::Scratch& keys, runtime::Step& step) {
+internal::ScopeRecord ReadScope(const keys::PerCrawl& keys, runtime::Step& step) {
   internal::ScopeRecord record;
   step.Read(keys.Scope(), record);
   return record;
@@ -13,9 +13,9 @@ internal::ScopeRecord ReadScope(const keys::Scratch& keys, runtime::Step& step) 
 
 }  // namespace
 
-Site::Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent,
+Site::Site(std::shared_ptr<const ActiveCrawl> crawl, internal::SiteRun run, RecentUrls& recent,
            runtime::Step& step)
-    : plan(std::move(plan)),
+    : crawl(std::move(crawl)),
       run(std::move(run)),
       keys(id(), crawl_id()),
       scope(options().scope(), ReadScope(keys, step)),
@@ -23,7 +23,7 @@ Site::Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& 
       recent(recent),
       epoch(recent.NewEpoch()) {}
 
-void Site::Announce(internal::SiteEvent event, runtime::Step& step) const {
+void Site::NotifyAuditor(internal::SiteEvent event, runtime::Step& step) const {
   event.set_project_id(project());
   event.set_site_id(id());
   event.set_crawl_id(crawl_id());

@@ -17,11 +17,11 @@
 
 namespace parallax::coordinator {
 
-// A crawl as a shard runs it, shared by its sites there.
-struct Plan {
-  explicit Plan(internal::CrawlPlan plan) : message(std::move(plan)), filter(message.options()) {}
+// A crawl's spec with its patterns compiled, shared by the crawl's sites on one shard.
+struct ActiveCrawl {
+  explicit ActiveCrawl(internal::CrawlSpec from) : spec(std::move(from)), filter(spec.options()) {}
 
-  internal::CrawlPlan message;
+  internal::CrawlSpec spec;
   UrlFilter filter;
 };
 
@@ -37,21 +37,21 @@ inline constexpr uint32_t kProbes = UINT32_MAX;
 // One site's running crawl, as its store holds it. SiteCrawler drives it, with the functions of
 // admission.h, site_files.h, leasing.h and results.h.
 struct Site {
-  Site(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent,
+  Site(std::shared_ptr<const ActiveCrawl> crawl, internal::SiteRun run, RecentUrls& recent,
        runtime::Step& step);
 
   const std::string& id() const { return run.status().site_id(); }
-  const std::string& project() const { return plan->message.project_id(); }
+  const std::string& project() const { return crawl->spec.project_id(); }
   const std::string& crawl_id() const { return run.crawl_id(); }
-  const v1::CrawlOptions& options() const { return plan->message.options(); }
+  const v1::CrawlOptions& options() const { return crawl->spec.options(); }
   v1::CrawlCounts& counts() { return *run.mutable_status()->mutable_counts(); }
 
-  // Tells the auditor.
-  void Announce(internal::SiteEvent event, runtime::Step& step) const;
+  // Fills in the event's ids and sends it to the site's auditor.
+  void NotifyAuditor(internal::SiteEvent event, runtime::Step& step) const;
 
-  std::shared_ptr<const Plan> plan;
+  std::shared_ptr<const ActiveCrawl> crawl;
   internal::SiteRun run;
-  keys::Scratch keys;
+  keys::PerCrawl keys;
   Scope scope;
   bool scope_changed = false;
   Frontier frontier;

@@ -23,52 +23,52 @@ constexpr absl::Duration kReportInterval = absl::Milliseconds(250);
 
 }  // namespace
 
-std::unique_ptr<SiteCrawler> SiteCrawler::Start(std::shared_ptr<const Plan> plan,
+std::unique_ptr<SiteCrawler> SiteCrawler::Start(std::shared_ptr<const ActiveCrawl> crawl,
                                                 v1::SiteStatus status, RecentUrls& recent,
                                                 runtime::Step& step) {
   SiteRun run;
-  run.set_crawl_id(plan->message.crawl_id());
+  run.set_crawl_id(crawl->spec.crawl_id());
   *run.mutable_status() = std::move(status);
-  auto crawl = std::make_unique<SiteCrawler>(std::move(plan), std::move(run), recent, step);
-  crawl->AnnounceOptions(step);
-  return crawl;
+  auto crawler = std::make_unique<SiteCrawler>(std::move(crawl), std::move(run), recent, step);
+  crawler->SendOptionsToAuditor(step);
+  return crawler;
 }
 
-SiteCrawler::SiteCrawler(std::shared_ptr<const Plan> plan, SiteRun run, RecentUrls& recent,
+SiteCrawler::SiteCrawler(std::shared_ptr<const ActiveCrawl> crawl, SiteRun run, RecentUrls& recent,
                          runtime::Step& step)
-    : site_(std::move(plan), std::move(run), recent, step), progressed_at_(step.now()) {}
+    : site_(std::move(crawl), std::move(run), recent, step), progressed_at_(step.now()) {}
 
-void SiteCrawler::AnnounceOptions(runtime::Step& step) {
+void SiteCrawler::SendOptionsToAuditor(runtime::Step& step) {
   internal::SiteEvent event;
   event.mutable_started()->set_site_name(site_.run.status().name());
   *event.mutable_started()->mutable_options() = site_.options();
-  site_.Announce(std::move(event), step);
+  site_.NotifyAuditor(std::move(event), step);
 }
 
-void SiteCrawler::Replan(std::shared_ptr<const Plan> plan, runtime::Step& step) {
+void SiteCrawler::UpdateCrawl(std::shared_ptr<const ActiveCrawl> crawl, runtime::Step& step) {
   const bool same_options =
-      google::protobuf::util::MessageDifferencer::Equals(site_.options(), plan->message.options());
-  site_.plan = std::move(plan);
+      google::protobuf::util::MessageDifferencer::Equals(site_.options(), crawl->spec.options());
+  site_.crawl = std::move(crawl);
   progressed_at_ = step.now();
   wake_ = absl::InfinitePast();
   if (!crawling()) return;
-  if (site_.plan->message.state() == v1::CRAWL_STATE_CANCELLED) {
+  if (site_.crawl->spec.state() == v1::CRAWL_STATE_CANCELLED) {
     site_.run.set_cancelled(true);
     return EndCrawling(step);
   }
-  if (!paused()) site_.frontier.ForgiveHosts(step);
+  if (!paused()) site_.frontier.UnpauseHosts(step);
   if (same_options) return;
   site_.epoch = site_.recent.NewEpoch();
   site_.run.set_skipped_cursor("");
-  AnnounceOptions(step);
+  SendOptionsToAuditor(step);
 }
 
-void SiteCrawler::Take(internal::Extracted& result, runtime::Step& step) {
+void SiteCrawler::Handle(internal::Extracted& result, runtime::Step& step) {
   if (crawling()) TakeResult(result, site_, step);
   wake_ = absl::InfinitePast();
 }
 
-void SiteCrawler::Take(const internal::AuditProgress& progress) {
+void SiteCrawler::Handle(const internal::AuditProgress& progress) {
   site_.run.set_audited_count(progress.stored_count());
   if (progress.audited() && site_.run.phase() == SiteRun::PHASE_AUDIT) {
     site_.run.set_phase(SiteRun::PHASE_CLEAN_UP);
@@ -166,7 +166,7 @@ void SiteCrawler::EndCrawling(runtime::Step& step) {
   event.mutable_ended()->set_observation_count(site_.counts().done());
   event.mutable_ended()->set_hit_limit(HitLimit(site_.counts()));
   event.mutable_ended()->set_cancelled(site_.run.cancelled());
-  site_.Announce(std::move(event), step);
+  site_.NotifyAuditor(std::move(event), step);
 }
 
 void SiteCrawler::CleanUp(runtime::Step& step) {
@@ -175,7 +175,7 @@ void SiteCrawler::CleanUp(runtime::Step& step) {
     return;
   }
   step.Delete(keys::Run(site_.id()));
-  NoteEnd(site_.id(), crawl_id(), step);
+  RecordEndedCrawl(site_.id(), crawl_id(), step);
   ended_ = true;
 }
 
@@ -206,7 +206,7 @@ v1::SiteStatus SiteCrawler::Status(absl::Time now) const {
 }
 
 absl::Time SiteCrawler::Report(runtime::Step& step) {
-  const uint32_t revision = site_.plan->message.revision();
+  const uint32_t revision = site_.crawl->spec.revision();
   const bool urgent = ended_ || revision != reported_revision_;
   if (!urgent && step.now() < reported_at_ + kReportInterval) return reported_at_ + kReportInterval;
   v1::SiteStatus status = Status(step.now());
@@ -214,26 +214,27 @@ absl::Time SiteCrawler::Report(runtime::Step& step) {
     reported_ = status;
     reported_revision_ = revision;
     reported_at_ = step.now();
-    SendReport(site_.plan->message, std::move(status), step);
+    SendReport(site_.crawl->spec, std::move(status), step);
   }
   return absl::InfiniteFuture();
 }
 
-void NoteEnd(const std::string& site_id, const std::string& crawl_id, runtime::Step& step) {
-  internal::SiteHistory history;
+void RecordEndedCrawl(const std::string& site_id, const std::string& crawl_id,
+                      runtime::Step& step) {
+  internal::EndedCrawl history;
   history.set_crawl_id(crawl_id);
   *history.mutable_ended_at() = base::ToProto(step.now());
   step.Write(keys::History(site_id, crawl_id), history);
 }
 
-void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, runtime::Step& step) {
+void SendReport(const internal::CrawlSpec& spec, v1::SiteStatus status, runtime::Step& step) {
   internal::FrontierMessage message;
   internal::SiteReport& report = *message.mutable_report();
-  report.set_project_id(plan.project_id());
-  report.set_crawl_id(plan.crawl_id());
-  report.set_revision(plan.revision());
+  report.set_project_id(spec.project_id());
+  report.set_crawl_id(spec.crawl_id());
+  report.set_revision(spec.revision());
   *report.mutable_status() = std::move(status);
-  SendToShard(base::RouteOf(plan.project_id()), message, step);
+  SendToShard(base::RouteOf(spec.project_id()), message, step);
 }
 
 }  // namespace parallax::coordinator

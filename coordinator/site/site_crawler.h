@@ -16,15 +16,16 @@ namespace parallax::coordinator {
 class SiteCrawler {
  public:
   // Starts a crawl whose seeds are all in the store.
-  static std::unique_ptr<SiteCrawler> Start(std::shared_ptr<const Plan> plan, v1::SiteStatus status,
-                                            RecentUrls& recent, runtime::Step& step);
+  static std::unique_ptr<SiteCrawler> Start(std::shared_ptr<const ActiveCrawl> crawl,
+                                            v1::SiteStatus status, RecentUrls& recent,
+                                            runtime::Step& step);
   // Carries on with a stored one.
-  SiteCrawler(std::shared_ptr<const Plan> plan, internal::SiteRun run, RecentUrls& recent,
+  SiteCrawler(std::shared_ptr<const ActiveCrawl> crawl, internal::SiteRun run, RecentUrls& recent,
               runtime::Step& step);
 
-  void Replan(std::shared_ptr<const Plan> plan, runtime::Step& step);
-  void Take(internal::Extracted& result, runtime::Step& step);
-  void Take(const internal::AuditProgress& progress);
+  void UpdateCrawl(std::shared_ptr<const ActiveCrawl> crawl, runtime::Step& step);
+  void Handle(internal::Extracted& result, runtime::Step& step);
+  void Handle(const internal::AuditProgress& progress);
 
   // Does what is due, keeping about `share` leases out, and stores its state. Returns when it next
   // has work without any input.
@@ -32,11 +33,11 @@ class SiteCrawler {
 
   // The crawl is over, and has left only its results in the store.
   bool ended() const { return ended_; }
-  bool paused() const { return site_.plan->message.state() == v1::CRAWL_STATE_PAUSED; }
-  // As last reported.
+  bool paused() const { return site_.crawl->spec.state() == v1::CRAWL_STATE_PAUSED; }
+  // Admitted URLs with no observation, as of the last report.
   uint64_t queued() const { return reported_.counts().queued(); }
   int leased() const { return site_.frontier.leased(); }
-  // When its counts, phase or plan last changed, or this process took it over.
+  // When its counts, phase or spec last changed, or this process took it over.
   absl::Time progressed_at() const { return progressed_at_; }
   const std::string& crawl_id() const { return site_.crawl_id(); }
   const std::string& project() const { return site_.project(); }
@@ -44,8 +45,8 @@ class SiteCrawler {
  private:
   bool crawling() const { return site_.run.phase() < internal::SiteRun::PHASE_AUDIT; }
   bool AuditorLags() const;
-  void AnnounceOptions(runtime::Step& step);
-  // Each returns true if there is more to do at once.
+  void SendOptionsToAuditor(runtime::Step& step);
+  // `Crawl` and `AdvancePhase` return true if there is more to do at once.
   bool Crawl(int share, runtime::Step& step);
   bool AdvancePhase(runtime::Step& step);
   void EndCrawling(runtime::Step& step);
@@ -64,10 +65,10 @@ class SiteCrawler {
 };
 
 // Enters a crawl in the site's history, from which retention works.
-void NoteEnd(const std::string& site_id, const std::string& crawl_id, runtime::Step& step);
+void RecordEndedCrawl(const std::string& site_id, const std::string& crawl_id, runtime::Step& step);
 
 // Tells a project's shard how one of its sites is doing.
-void SendReport(const internal::CrawlPlan& plan, v1::SiteStatus status, runtime::Step& step);
+void SendReport(const internal::CrawlSpec& spec, v1::SiteStatus status, runtime::Step& step);
 
 }  // namespace parallax::coordinator
 

@@ -19,8 +19,8 @@ constexpr uint32_t kMaxSitemaps = 50'000;
 // True the first time that the crawl asks.
 bool IsNewTask(internal::TaskKind kind, const std::string& url, Site& site, runtime::Step& step) {
   const std::string name = absl::StrCat(kind, " ", url);
-  if (url.size() > kMaxUrlBytes || site.recent.Repeats(site.epoch, name, false, 0)) return false;
-  const std::string key = site.keys.Once(base::MakeId({name}));
+  if (url.size() > kMaxUrlBytes || site.recent.SeenBefore(site.epoch, name, false, 0)) return false;
+  const std::string key = site.keys.Queued(base::MakeId({name}));
   if (step.Get(key)) return false;
   step.Put(key, "");
   return true;
@@ -38,14 +38,14 @@ bool QueueOnce(internal::TaskKind kind, const std::string& url, Site& site, runt
   return true;
 }
 
-void WantSitemap(const std::string& url, bool guessed, Site& site, runtime::Step& step) {
+void QueueSitemap(const std::string& url, bool guessed, Site& site, runtime::Step& step) {
   if (site.run.sitemap_count() < kMaxSitemaps &&
       QueueOnce(internal::TASK_KIND_SITEMAP, url, site, step, guessed)) {
     site.run.set_sitemap_count(site.run.sitemap_count() + 1);
   }
 }
 
-void WantSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Step& step) {
+void QueueSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Step& step) {
   const internal::SiteFile& file = files.robots_txt();
   const absl::StatusOr<web::Url> base = web::Url::Parse(files.origin());
   // While robots.txt cannot be read, nothing may be fetched.
@@ -57,12 +57,12 @@ void WantSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Ste
     const web::RobotsTxt robots(file.body());
     for (const std::string& written : robots.sitemaps()) {
       if (const std::optional<web::Url> url = base->Resolve(written)) {
-        WantSitemap(url->href(), /*guessed=*/false, site, step);
+        QueueSitemap(url->href(), /*guessed=*/false, site, step);
         declared = true;
       }
     }
   }
-  if (!declared) WantSitemap(base->origin() + "/sitemap.xml", /*guessed=*/true, site, step);
+  if (!declared) QueueSitemap(base->origin() + "/sitemap.xml", /*guessed=*/true, site, step);
 }
 
 }  // namespace
@@ -71,13 +71,13 @@ bool ReadsSitemaps(const v1::CrawlOptions& options) {
   return !options.list() && !options.no_sitemaps();
 }
 
-void WantOriginFiles(absl::string_view href, Site& site, runtime::Step& step) {
+void QueueOriginFiles(absl::string_view href, Site& site, runtime::Step& step) {
   QueueOnce(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/", site, step);
 }
 
-void WantOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
+void QueueOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
   const v1::PageObservation& seen = page.observation();
-  if (!page.has_unreachable_robots_txt()) return WantOriginFiles(seen.url(), site, step);
+  if (!page.has_unreachable_robots_txt()) return QueueOriginFiles(seen.url(), site, step);
   if (!IsNewTask(internal::TASK_KIND_ORIGIN, web::OriginOf(seen.url()) + "/", site, step)) return;
   internal::OriginFiles files = UnreadOriginFiles(seen.url(), {});
   runtime::CopyFetchError(seen, *files.mutable_llms_txt());
@@ -95,12 +95,12 @@ internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::F
   return files;
 }
 
-void WantProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
+void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
     if (site.options().list() || pass->written_og_image().empty()) continue;
     const absl::StatusOr<web::Url> image = web::Url::Parse(pass->og_image());
     if (image.ok() && site.scope.Contains(image->href()) &&
-        site.plan->filter.Allows(image->href())) {
+        site.crawl->filter.Allows(image->href())) {
       QueueOnce(internal::TASK_KIND_PROBE, image->href(), site, step);
     }
   }
@@ -111,26 +111,26 @@ void WantProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step
 }
 
 void TakeOriginFiles(internal::OriginFiles files, Site& site, runtime::Step& step) {
-  if (ReadsSitemaps(site.options())) WantSitemapsOf(files, site, step);
+  if (ReadsSitemaps(site.options())) QueueSitemapsOf(files, site, step);
   internal::SiteEvent event;
   *event.mutable_origin_files() = std::move(files);
-  site.Announce(std::move(event), step);
+  site.NotifyAuditor(std::move(event), step);
 }
 
 void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, runtime::Step& step) {
-  for (const std::string& url : chunk.sitemaps()) WantSitemap(url, /*guessed=*/false, site, step);
-  internal::ListedUrl listed;
+  for (const std::string& url : chunk.sitemaps()) QueueSitemap(url, /*guessed=*/false, site, step);
+  internal::SitemapEntry listed;
   listed.set_sitemap_url(chunk.url());
   for (const internal::SitemapUrl& page : chunk.pages()) {
     if (!site.scope.HasHost(page.url())) continue;
     listed.set_url(page.url());
     listed.clear_lastmod();
     if (page.has_lastmod()) *listed.mutable_lastmod() = page.lastmod();
-    step.Write(site.keys.Listed(base::PageId(site.id(), page.url())), listed);
+    step.Write(site.keys.SitemapEntry(base::PageId(site.id(), page.url())), listed);
   }
   internal::SiteEvent event;
   *event.mutable_sitemap_chunk() = std::move(chunk);
-  site.Announce(std::move(event), step);
+  site.NotifyAuditor(std::move(event), step);
 }
 
 }  // namespace parallax::coordinator

@@ -13,14 +13,14 @@ bool ReadsSitemaps(const v1::CrawlOptions& options);
 // The tasks that end in no observation. Each is queued once for a crawl, however often it is asked.
 
 // Queues the robots.txt and llms.txt of the origin of `href`.
-void WantOriginFiles(absl::string_view href, Site& site, runtime::Step& step);
+void QueueOriginFiles(absl::string_view href, Site& site, runtime::Step& step);
 
 // The same for the origin of a page that was observed. If the page has already found robots.txt
 // unreachable, after all its retries, that is the answer.
-void WantOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::Step& step);
+void QueueOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::Step& step);
 
 // Queues probes of a page's og:image, and with `check_external` of its external links.
-void WantProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step);
+void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step);
 
 // Queues the sitemaps that robots.txt names, or else /sitemap.xml, and tells the auditor.
 void TakeOriginFiles(internal::OriginFiles files, Site& site, runtime::Step& step);

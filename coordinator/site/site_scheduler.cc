@@ -14,9 +14,9 @@ namespace {
 // Shared among a shard's running sites. It bounds every queue between coordinator and extractor.
 constexpr int kLeasesPerShard = 1024;
 
-v1::SiteStatus StatusOfWaiting(const runtime::Entry& entry, const Plan& plan) {
+v1::SiteStatus StatusOfWaiting(const runtime::Entry& entry, const ActiveCrawl& crawl) {
   v1::SiteStatus status;
-  status.set_site_id(entry.key.substr(keys::Waiting(plan.message.crawl_id()).size()));
+  status.set_site_id(entry.key.substr(keys::Waiting(crawl.spec.crawl_id()).size()));
   status.set_name(entry.value);
   return status;
 }
@@ -27,69 +27,69 @@ SiteScheduler::SiteScheduler(runtime::ShardId shard, Retention& retention, runti
     : shard_name_(std::to_string(shard.index)),
       max_running_(std::max(256 / shard.count, 64)),
       retention_(retention) {
-  step.ForEach(keys::Plan(), [&](const runtime::Entry& entry) {
-    internal::CrawlPlan message;
+  step.ForEach(keys::Spec(), [&](const runtime::Entry& entry) {
+    internal::CrawlSpec message;
     if (!step.Parse(entry, message)) return false;
-    auto plan = std::make_shared<const Plan>(std::move(message));
-    plans_[plan->message.crawl_id()] = plan;
+    auto crawl = std::make_shared<const ActiveCrawl>(std::move(message));
+    crawls_[crawl->spec.crawl_id()] = crawl;
     return true;
   });
   step.ForEach(keys::Run(), [&](const runtime::Entry& entry) {
     internal::SiteRun run;
     if (!step.Parse(entry, run)) return false;
-    const auto plan = plans_.find(run.crawl_id());
-    if (plan == plans_.end()) {
+    const auto crawl = crawls_.find(run.crawl_id());
+    if (crawl == crawls_.end()) {
       step.Fail(
-          absl::DataLossError(absl::StrCat("the plan of crawl ", run.crawl_id(), " is lost")));
+          absl::DataLossError(absl::StrCat("the spec of crawl ", run.crawl_id(), " is lost")));
       return false;
     }
     std::unique_ptr<SiteCrawler>& site = active_[run.status().site_id()];
-    site = std::make_unique<SiteCrawler>(plan->second, std::move(run), recent_, step);
+    site = std::make_unique<SiteCrawler>(crawl->second, std::move(run), recent_, step);
     return true;
   });
 }
 
 void SiteScheduler::PauseAll(runtime::Step& step) {
-  for (const auto& [crawl_id, plan] : plans_) {
-    if (plan->message.state() != v1::CRAWL_STATE_RUNNING) continue;
-    internal::CrawlPlan paused = plan->message;
+  for (const auto& [crawl_id, crawl] : crawls_) {
+    if (crawl->spec.state() != v1::CRAWL_STATE_RUNNING) continue;
+    internal::CrawlSpec paused = crawl->spec;
     paused.set_state(v1::CRAWL_STATE_PAUSED);
-    Take(std::move(paused), step);
+    Handle(std::move(paused), step);
   }
 }
 
-void SiteScheduler::Take(internal::CrawlPlan plan, runtime::Step& step) {
-  const std::string crawl_id = plan.crawl_id();
+void SiteScheduler::Handle(internal::CrawlSpec spec, runtime::Step& step) {
+  const std::string crawl_id = spec.crawl_id();
   may_start_more_ = true;
-  if (plan.state() == v1::CRAWL_STATE_FINISHED) {
-    plans_.erase(crawl_id);
-    step.Delete(keys::Plan(crawl_id));
+  if (spec.state() == v1::CRAWL_STATE_FINISHED) {
+    crawls_.erase(crawl_id);
+    step.Delete(keys::Spec(crawl_id));
     return;
   }
-  step.Write(keys::Plan(crawl_id), plan);
-  const auto& shared = plans_[crawl_id] = std::make_shared<const Plan>(std::move(plan));
+  step.Write(keys::Spec(crawl_id), spec);
+  const auto& shared = crawls_[crawl_id] = std::make_shared<const ActiveCrawl>(std::move(spec));
   for (auto& [site_id, site] : active_) {
-    if (site->crawl_id() == crawl_id) site->Replan(shared, step);
+    if (site->crawl_id() == crawl_id) site->UpdateCrawl(shared, step);
   }
 }
 
-void SiteScheduler::Take(const internal::SeedChunk& chunk, runtime::Step& step) {
-  const keys::Scratch scratch(chunk.site_id(), chunk.crawl_id());
-  step.Write(scratch.Seeds(absl::StrCat(absl::Dec(chunk.index(), absl::kZeroPad8))), chunk);
+void SiteScheduler::Handle(const internal::SeedChunk& chunk, runtime::Step& step) {
+  const keys::PerCrawl crawl_keys(chunk.site_id(), chunk.crawl_id());
+  step.Write(crawl_keys.Seeds(absl::StrCat(absl::Dec(chunk.index(), absl::kZeroPad8))), chunk);
   if (!chunk.last()) return;
   step.Put(keys::Waiting(chunk.crawl_id(), chunk.site_id()), chunk.site_name());
   may_start_more_ = true;
 }
 
-void SiteScheduler::Take(internal::Extracted& result, runtime::Step& step) {
+void SiteScheduler::Handle(internal::Extracted& result, runtime::Step& step) {
   const auto site = active_.find(result.lease().site_id());
-  if (site != active_.end()) site->second->Take(result, step);
+  if (site != active_.end()) site->second->Handle(result, step);
 }
 
-void SiteScheduler::Take(const internal::AuditProgress& progress) {
+void SiteScheduler::Handle(const internal::AuditProgress& progress) {
   const auto site = active_.find(progress.site_id());
   if (site != active_.end() && site->second->crawl_id() == progress.crawl_id()) {
-    site->second->Take(progress);
+    site->second->Handle(progress);
   }
 }
 
@@ -150,33 +150,33 @@ int SiteScheduler::RunningCount() const {
 
 void SiteScheduler::StartWaitingSites(runtime::Step& step) {
   int room = max_running_ - RunningCount();
-  for (const auto& [crawl_id, plan] : plans_) {
-    if (plan->message.state() == v1::CRAWL_STATE_CANCELLED) {
-      may_start_more_ |= !DropWaitingSites(*plan, step);
+  for (const auto& [crawl_id, crawl] : crawls_) {
+    if (crawl->spec.state() == v1::CRAWL_STATE_CANCELLED) {
+      may_start_more_ |= !DropWaitingSites(*crawl, step);
     }
-    if (plan->message.state() != v1::CRAWL_STATE_RUNNING || room <= 0) continue;
+    if (crawl->spec.state() != v1::CRAWL_STATE_RUNNING || room <= 0) continue;
     step.ForEach(keys::Waiting(crawl_id), [&](const runtime::Entry& entry) {
-      v1::SiteStatus status = StatusOfWaiting(entry, *plan);
+      v1::SiteStatus status = StatusOfWaiting(entry, *crawl);
       const std::string site_id = status.site_id();
-      if (IsCrawling(site_id) || retention_.Occupies(site_id)) return true;
+      if (IsCrawling(site_id) || retention_.IsPruning(site_id)) return true;
       step.Delete(entry.key);
-      active_[site_id] = SiteCrawler::Start(plan, std::move(status), recent_, step);
+      active_[site_id] = SiteCrawler::Start(crawl, std::move(status), recent_, step);
       return --room > 0;
     });
   }
 }
 
-bool SiteScheduler::DropWaitingSites(const Plan& plan, runtime::Step& step) {
-  const std::string& crawl_id = plan.message.crawl_id();
+bool SiteScheduler::DropWaitingSites(const ActiveCrawl& crawl, runtime::Step& step) {
+  const std::string& crawl_id = crawl.spec.crawl_id();
   const runtime::KeyRange range = {.prefix = keys::Waiting(crawl_id)};
   const std::vector<runtime::Entry> entries = step.Scan(range);
   for (const runtime::Entry& entry : entries) {
-    v1::SiteStatus status = StatusOfWaiting(entry, plan);
-    if (!step.DeleteSome(keys::Scratch(status.site_id(), crawl_id).all())) return false;
+    v1::SiteStatus status = StatusOfWaiting(entry, crawl);
+    if (!step.DeleteSome(keys::PerCrawl(status.site_id(), crawl_id).all())) return false;
     step.Delete(entry.key);
-    NoteEnd(status.site_id(), crawl_id, step);
+    RecordEndedCrawl(status.site_id(), crawl_id, step);
     status.set_state(v1::CRAWL_STATE_CANCELLED);
-    SendReport(plan.message, std::move(status), step);
+    SendReport(crawl.spec, std::move(status), step);
   }
   return entries.size() < range.limit;
 }

@@ -21,13 +21,13 @@ class SiteScheduler {
   SiteScheduler(runtime::ShardId shard, Retention& retention, runtime::Step& step);
   ~SiteScheduler();
 
-  // Pauses what is running, without waiting for the plans that will say so.
+  // Pauses what is running, without waiting for the specs that will say so.
   void PauseAll(runtime::Step& step);
 
-  void Take(internal::CrawlPlan plan, runtime::Step& step);
-  void Take(const internal::SeedChunk& chunk, runtime::Step& step);
-  void Take(internal::Extracted& result, runtime::Step& step);
-  void Take(const internal::AuditProgress& progress);
+  void Handle(internal::CrawlSpec spec, runtime::Step& step);
+  void Handle(const internal::SeedChunk& chunk, runtime::Step& step);
+  void Handle(internal::Extracted& result, runtime::Step& step);
+  void Handle(const internal::AuditProgress& progress);
 
   absl::Time Advance(runtime::Step& step);
 
@@ -38,14 +38,14 @@ class SiteScheduler {
   void ReportDepth() const;
   void StartWaitingSites(runtime::Step& step);
   // True once none is left.
-  bool DropWaitingSites(const Plan& plan, runtime::Step& step);
+  bool DropWaitingSites(const ActiveCrawl& crawl, runtime::Step& step);
 
   const std::string shard_name_;
   const int max_running_;
   Retention& retention_;
   RecentUrls recent_;
   // By crawl id.
-  std::map<std::string, std::shared_ptr<const Plan>> plans_;
+  std::map<std::string, std::shared_ptr<const ActiveCrawl>> crawls_;
   // By site id.
   std::map<std::string, std::unique_ptr<SiteCrawler>> active_;
   bool may_start_more_ = true;

@@ -46,15 +46,15 @@ absl::StatusOr<std::string> TestShard::Submit(const std::vector<std::string>& se
   internal::CoordinatorCall call;
   ASSIGN_OR_RETURN(*call.mutable_submit(),
                    PrepareSubmission("p", request, runtime::Secret("s"), response));
-  internal::Submitted reply;
+  internal::CrawlReply reply;
   RETURN_IF_ERROR(view.Call("p", call, reply));
   return reply.crawl_id();
 }
 
-absl::Status TestShard::Steer(v1::CrawlState state) {
+absl::Status TestShard::ChangeState(v1::CrawlState state) {
   internal::CoordinatorCall call;
-  call.mutable_steer()->set_state(state);
-  internal::Submitted reply;
+  call.mutable_change_state()->set_state(state);
+  internal::CrawlReply reply;
   return view.Call("p", call, reply);
 }
 

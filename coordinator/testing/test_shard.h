@@ -35,7 +35,7 @@ class TestShard final : public runtime::Shards {
                                      const v1::CrawlOptions& options = {},
                                      v1::IfUnfinished if_unfinished = v1::IF_UNFINISHED_RESUME,
                                      const std::string& request_id = "");
-  absl::Status Steer(v1::CrawlState state);
+  absl::Status ChangeState(v1::CrawlState state);
   // One step. False if nothing will ever happen again.
   bool Tick();
   // Steps until there is nothing to do, or `until` holds.

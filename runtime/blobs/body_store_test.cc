@@ -66,9 +66,9 @@ TEST(S3Bucket, AWrongSettingIsNamed) {
 
 class S3BodyStoreTest : public testing::Test {
  protected:
-  std::unique_ptr<BodyStore> Store(absl::Duration rest = absl::ZeroDuration()) {
+  std::unique_ptr<BodyStore> Store(absl::Duration cool_down = absl::ZeroDuration()) {
     return MakeS3BodyStore(Locate("s3://b/x", settings_).value(),
-                           {.first_pause = absl::Milliseconds(1), .rest = rest});
+                           {.first_pause = absl::Milliseconds(1), .cool_down = cool_down});
   }
 
   static constexpr char kObject[] = "/b/x/p/a";
@@ -109,7 +109,7 @@ TEST_F(S3BodyStoreTest, AnOutageFailsLaterCallsAtOnceUntilTheRestIsOver) {
   server_.Serve(kObject, {.status = 500});
   const auto resting = Store(absl::Hours(1));
   for (int i = 0; i < 3; ++i) EXPECT_TRUE(absl::IsUnavailable(resting->Put("p/a", "page")));
-  EXPECT_EQ(server_.Asked(kObject).size(), S3Patience().tries);
+  EXPECT_EQ(server_.Asked(kObject).size(), S3RetryPolicy().tries);
 
   const auto rested = Store();
   EXPECT_THAT(rested->Get("p/a").status().ToString(), HasSubstr("/b/: HTTP 500"));

@@ -74,10 +74,10 @@ absl::Status StatusOf(const S3Bucket& bucket, const S3Reply& reply) {
           base::Printable(said.substr(0, kMessageBytes) + AdviceFor(bucket, reply, code))};
 }
 
-// Remembers that the bucket is down. See `S3Patience::rest`.
+// Remembers that the bucket is down. See `S3RetryPolicy::cool_down`.
 class BucketOutage {
  public:
-  explicit BucketOutage(absl::Duration rest) : rest_(rest) {}
+  explicit BucketOutage(absl::Duration cool_down) : cool_down_(cool_down) {}
 
   // If this is OK, call `Note` with the outcome.
   absl::Status Admit() {
@@ -98,11 +98,11 @@ class BucketOutage {
       base::Log(base::LogLevel::kWarning, "the bucket answers again");
     }
     failure_ = down ? outcome : absl::OkStatus();
-    closed_until_ = absl::Now() + rest_;
+    closed_until_ = absl::Now() + cool_down_;
   }
 
  private:
-  const absl::Duration rest_;
+  const absl::Duration cool_down_;
   absl::Mutex mutex_;
   absl::Status failure_ ABSL_GUARDED_BY(mutex_);
   absl::Time closed_until_ ABSL_GUARDED_BY(mutex_);
@@ -110,8 +110,8 @@ class BucketOutage {
 
 class S3BodyStore final : public BodyStore {
  public:
-  S3BodyStore(S3Bucket bucket, S3Patience patience)
-      : client_(std::move(bucket)), patience_(patience), outage_(patience.rest) {}
+  S3BodyStore(S3Bucket bucket, S3RetryPolicy retries)
+      : client_(std::move(bucket)), retries_(retries), outage_(retries.cool_down) {}
 
   absl::Status Put(absl::string_view key, absl::string_view bytes) override {
     RETURN_IF_ERROR(CheckBodyKey(key));
@@ -213,12 +213,12 @@ class S3BodyStore final : public BodyStore {
 
   absl::StatusOr<std::string> Persist(const S3Request& request) {
     const absl::Time last_start = absl::Now() + kRetryWindow;
-    absl::Duration pause = patience_.first_pause;
+    absl::Duration pause = retries_.first_pause;
     for (int tries = 1;; ++tries, pause *= 3) {
       absl::StatusOr<S3Reply> reply = client_.Send(request);
       absl::Status status = reply.ok() ? StatusOf(bucket(), *reply) : reply.status();
       if (status.ok()) return std::move(reply->body);
-      if (!absl::IsUnavailable(status) || tries >= patience_.tries || absl::Now() > last_start) {
+      if (!absl::IsUnavailable(status) || tries >= retries_.tries || absl::Now() > last_start) {
         return status;
       }
       Count("retried");
@@ -236,14 +236,14 @@ class S3BodyStore final : public BodyStore {
   }
 
   S3Client client_;
-  const S3Patience patience_;
+  const S3RetryPolicy retries_;
   BucketOutage outage_;
 };
 
 }  // namespace
 
-std::unique_ptr<BodyStore> MakeS3BodyStore(S3Bucket bucket, S3Patience patience) {
-  return std::make_unique<S3BodyStore>(std::move(bucket), patience);
+std::unique_ptr<BodyStore> MakeS3BodyStore(S3Bucket bucket, S3RetryPolicy retries) {
+  return std::make_unique<S3BodyStore>(std::move(bucket), retries);
 }
 
 absl::Status ProbeBodyStore(BodyStore& bodies) {

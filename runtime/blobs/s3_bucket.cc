@@ -58,7 +58,7 @@ absl::StatusOr<S3Bucket> S3Bucket::Locate(absl::string_view location, const Vari
       .access_key = FirstSetting(variables, {"AWS_ACCESS_KEY_ID"}),
       .secret_key = FirstSetting(variables, {"AWS_SECRET_ACCESS_KEY"}),
       .session_token = FirstSetting(variables, {"AWS_SESSION_TOKEN"}),
-      .authorities = FirstSetting(variables, {"AWS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"})};
+      .ca_file = FirstSetting(variables, {"AWS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"})};
   const std::string folder = absl::StrCat(absl::StripSuffix(location, "/"), "/");
   if (!RE2::FullMatch(folder, R"(s3://(\w[\w.-]*)/((?:[\w=+-][\w.=+-]*/)*))", &bucket.name,
                       &bucket.prefix)) {

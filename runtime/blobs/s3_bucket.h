@@ -28,7 +28,7 @@ struct S3Bucket {
   std::string secret_key;
   std::string session_token;
   // A PEM file to trust instead of the system's.
-  std::string authorities;
+  std::string ca_file;
 };
 
 }  // namespace parallax::runtime

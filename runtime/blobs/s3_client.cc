@@ -115,7 +115,7 @@ class S3Client::Connection {
     Set(CURLOPT_AWS_SIGV4, absl::StrCat("aws:amz:", bucket.region, ":s3").c_str());
     Set(CURLOPT_USERNAME, bucket.access_key.c_str());
     Set(CURLOPT_PASSWORD, bucket.secret_key.c_str());
-    if (!bucket.authorities.empty()) Set(CURLOPT_CAINFO, bucket.authorities.c_str());
+    if (!bucket.ca_file.empty()) Set(CURLOPT_CAINFO, bucket.ca_file.c_str());
   }
 
   CURL* const handle_ = curl_easy_init();

@@ -26,12 +26,13 @@ constexpr size_t kReplayBatchBytes = 2 << 20;
 // A day less than deletions are remembered, which leaves time for the replay and for wrong clocks.
 constexpr absl::Duration kMaxStoreAge = absl::Hours(24 * (kTombstoneDays - 1));
 
-// Gives `visit` the records of a feed that lie before `end`, until it returns false.
-absl::Status ReadUpTo(PartitionReader& feed, int64_t end, const Producer::Patience& patient,
+// Gives `visit` the records of a reader that lie before `end`, until it returns false.
+absl::Status ReadUpTo(PartitionReader& reader, int64_t end,
+                      const Producer::KeepWaiting& keep_waiting,
                       absl::FunctionRef<absl::StatusOr<bool>(const Message&)> visit) {
   absl::Time last_heard = absl::Now();
-  while (patient() && absl::Now() - last_heard < absl::Seconds(30)) {
-    ASSIGN_OR_RETURN(const std::optional<Message> message, feed.Next(absl::Milliseconds(500)));
+  while (keep_waiting() && absl::Now() - last_heard < absl::Seconds(30)) {
+    ASSIGN_OR_RETURN(const std::optional<Message> message, reader.Next(absl::Milliseconds(500)));
     if (!message.has_value() || message->is_end()) continue;
     if (message->offset() >= end) return absl::OkStatus();
     last_heard = absl::Now();
@@ -43,34 +44,34 @@ absl::Status ReadUpTo(PartitionReader& feed, int64_t end, const Producer::Patien
 
 }  // namespace
 
-Changelog::Changelog(Cluster& cluster, Database& database, StoreId store)
-    : cluster_(cluster),
+Changelog::Changelog(KafkaConnection& connection, Database& database, StoreId store)
+    : connection_(connection),
       database_(database),
       store_(store),
       topic_(ChangelogTopic(store.role)),
-      receipt_([this](const absl::StatusOr<int64_t>& offset) {
+      on_delivery_([this](const absl::StatusOr<int64_t>& offset) {
         if (offset.ok()) last_offset_ = *offset;
       }) {}
 
 absl::Status Changelog::Claim(Producer& producer) {
-  return producer.Put({topic_, store_.shard}, kClaimKey, "", &receipt_);
+  return producer.Put({topic_, store_.shard}, kClaimKey, "", &on_delivery_);
 }
 
-absl::Status Changelog::Restore(Producer& producer, const Producer::Patience& patient) {
+absl::Status Changelog::Restore(Producer& producer, const Producer::KeepWaiting& keep_waiting) {
   if (absl::Status resumed = database_.Resume(); !resumed.ok()) {
     // Only a full disk mends itself. Otherwise the process must end, so that its shards move on.
-    if (!absl::IsResourceExhausted(resumed)) cluster_.faults().Fatal(resumed);
+    if (!absl::IsResourceExhausted(resumed)) connection_.error_reporter().Fatal(resumed);
     return resumed;
   }
-  ASSIGN_OR_RETURN(const std::optional<std::string> origin, ReadOrigin(patient));
-  if (!origin.has_value()) return Found(producer, patient);
-  ASSIGN_OR_RETURN(const Sync from, StartingPoint(*origin));
-  return Replay(from, patient);
+  ASSIGN_OR_RETURN(const std::optional<std::string> origin, ReadOrigin(keep_waiting));
+  if (!origin.has_value()) return WriteOrigin(producer, keep_waiting);
+  ASSIGN_OR_RETURN(const Checkpoint from, StartingPoint(*origin));
+  return Replay(from, keep_waiting);
 }
 
 absl::Status Changelog::Append(Producer& producer, const Step::Writes& writes) {
   for (const auto& [key, value] : writes) {
-    RETURN_IF_ERROR(producer.Put({topic_, store_.shard}, key, value, &receipt_));
+    RETURN_IF_ERROR(producer.Put({topic_, store_.shard}, key, value, &on_delivery_));
   }
   return absl::OkStatus();
 }
@@ -82,13 +83,13 @@ absl::Status Changelog::Apply(const Step::Writes& writes) {
 }
 
 absl::StatusOr<std::optional<std::string>> Changelog::ReadOrigin(
-    const Producer::Patience& patient) {
+    const Producer::KeepWaiting& keep_waiting) {
   std::optional<std::string> origin;
   if (last_offset_ == 0) return origin;
-  PartitionReader feed(cluster_.reader());
-  feed.Add(topic_, store_.shard, 0);
-  RETURN_IF_ERROR(
-      ReadUpTo(feed, last_offset_, patient, [&](const Message& message) -> absl::StatusOr<bool> {
+  PartitionReader reader(connection_.reader());
+  reader.Add(topic_, store_.shard, 0);
+  RETURN_IF_ERROR(ReadUpTo(
+      reader, last_offset_, keep_waiting, [&](const Message& message) -> absl::StatusOr<bool> {
         if (message.key() == kClaimKey) return true;
         if (message.key() == kOriginKey) {
           origin = std::string(message.value().value_or(""));
@@ -97,24 +98,24 @@ absl::StatusOr<std::optional<std::string>> Changelog::ReadOrigin(
         absl::Status cut = absl::DataLossError(
             absl::StrCat("partition ", store_.shard, " of ", message.topic(),
                          " has lost its first records: its cleanup.policy must be \"compact\""));
-        cluster_.faults().Fatal(cut);
+        connection_.error_reporter().Fatal(cut);
         return cut;
       }));
   return origin;
 }
 
-absl::Status Changelog::Found(Producer& producer, const Producer::Patience& patient) {
+absl::Status Changelog::WriteOrigin(Producer& producer, const Producer::KeepWaiting& keep_waiting) {
   std::random_device random;
   const Step::Writes first = {
       {kOriginKey, absl::StrCat(absl::Hex(random()), absl::Hex(random()), absl::Hex(random()))}};
   RETURN_IF_ERROR(database_.Wipe(store_));
   RETURN_IF_ERROR(producer.Begin());
   RETURN_IF_ERROR(Append(producer, first));
-  RETURN_IF_ERROR(producer.Commit(patient));
+  RETURN_IF_ERROR(producer.Commit(keep_waiting));
   return Apply(first);
 }
 
-absl::StatusOr<Changelog::Sync> Changelog::StartingPoint(const std::string& origin) {
+absl::StatusOr<Changelog::Checkpoint> Changelog::StartingPoint(const std::string& origin) {
   static const base::Counter rebuilds("kafka_store_rebuilds_total",
                                       "Stores rebuilt from the start of their changelog.", "cause");
   const std::unique_ptr<StoreReader> store = database_.Reader(store_);
@@ -134,44 +135,45 @@ absl::StatusOr<Changelog::Sync> Changelog::StartingPoint(const std::string& orig
              absl::Now() - absl::FromUnixSeconds(seconds) > kMaxStoreAge) {
     cause = "old";
   } else {
-    return Sync{offset, absl::FromUnixSeconds(seconds)};
+    return Checkpoint{offset, absl::FromUnixSeconds(seconds)};
   }
   rebuilds.Add(cause);
   base::Log(
       base::LogLevel::kInfo, "rebuilding a store from its changelog",
       {{"role", RoleName(store_.role)}, {"shard", absl::StrCat(store_.shard)}, {"store", cause}});
   RETURN_IF_ERROR(database_.Wipe(store_));
-  return Sync{0, absl::Now()};
+  return Checkpoint{0, absl::Now()};
 }
 
-absl::Status Changelog::Replay(Sync from, const Producer::Patience& patient) {
+absl::Status Changelog::Replay(Checkpoint from, const Producer::KeepWaiting& keep_waiting) {
   std::optional<Database::Batch> batch(std::in_place);
   // Unless only the marker that ended the store's last transaction lies before the claim.
   if (from.offset + 1 < last_offset_) {
-    PartitionReader feed(cluster_.reader());
-    feed.Add(topic_, store_.shard, from.offset);
+    PartitionReader reader(connection_.reader());
+    reader.Add(topic_, store_.shard, from.offset);
     size_t bytes = 0;
-    RETURN_IF_ERROR(
-        ReadUpTo(feed, last_offset_, patient, [&](const Message& message) -> absl::StatusOr<bool> {
-          const std::optional<absl::string_view> value = message.value();
-          if (value.has_value()) {
-            batch->Put(store_, message.key(), *value);
-          } else {
-            batch->Delete(store_, message.key());
-          }
-          bytes += message.key().size() + value.value_or("").size();
-          if (bytes < kReplayBatchBytes) return true;
-          RETURN_IF_ERROR(Write(*batch, {message.next_offset(), from.time}));
-          batch.emplace();
-          bytes = 0;
-          return true;
-        }));
+    RETURN_IF_ERROR(ReadUpTo(reader, last_offset_, keep_waiting,
+                             [&](const Message& message) -> absl::StatusOr<bool> {
+                               const std::optional<absl::string_view> value = message.value();
+                               if (value.has_value()) {
+                                 batch->Put(store_, message.key(), *value);
+                               } else {
+                                 batch->Delete(store_, message.key());
+                               }
+                               bytes += message.key().size() + value.value_or("").size();
+                               if (bytes < kReplayBatchBytes) return true;
+                               RETURN_IF_ERROR(Write(*batch, {message.next_offset(), from.time}));
+                               batch.emplace();
+                               bytes = 0;
+                               return true;
+                             }));
   }
   return Write(*batch, {last_offset_ + 1, absl::Now()});
 }
 
-absl::Status Changelog::Write(Database::Batch& batch, Sync sync) {
-  batch.Put(store_, kSyncedKey, absl::StrCat(sync.offset, " ", absl::ToUnixSeconds(sync.time)));
+absl::Status Changelog::Write(Database::Batch& batch, Checkpoint checkpoint) {
+  batch.Put(store_, kSyncedKey,
+            absl::StrCat(checkpoint.offset, " ", absl::ToUnixSeconds(checkpoint.time)));
   return database_.Write(batch);
 }
 

@@ -22,15 +22,16 @@ namespace parallax::runtime {
 // "!synced": the offset up to which it is a copy, and when it last was a whole one.
 class Changelog {
  public:
-  // `cluster` and `database` must outlive it, and it must outlive the producers that it is given.
-  Changelog(Cluster& cluster, Database& database, StoreId store);
+  // `connection` and `database` must outlive it, and it must outlive the producers that it is
+  // given.
+  Changelog(KafkaConnection& connection, Database& database, StoreId store);
 
   // Adds the mark of a takeover to the open transaction.
   absl::Status Claim(Producer& producer);
 
   // Once that is committed, brings the store up to it: from where it was, or from nothing if it
   // is a copy of another partition, or may have missed deletions.
-  absl::Status Restore(Producer& producer, const Producer::Patience& patient);
+  absl::Status Restore(Producer& producer, const Producer::KeepWaiting& keep_waiting);
 
   // Adds `writes` to the open transaction.
   absl::Status Append(Producer& producer, const Step::Writes& writes);
@@ -38,26 +39,26 @@ class Changelog {
   absl::Status Apply(const Step::Writes& writes);
 
  private:
-  struct Sync {
+  struct Checkpoint {
     int64_t offset = 0;
     absl::Time time;
   };
 
   // Nothing if the partition holds only claims.
-  absl::StatusOr<std::optional<std::string>> ReadOrigin(const Producer::Patience& patient);
-  absl::Status Found(Producer& producer, const Producer::Patience& patient);
+  absl::StatusOr<std::optional<std::string>> ReadOrigin(const Producer::KeepWaiting& keep_waiting);
+  absl::Status WriteOrigin(Producer& producer, const Producer::KeepWaiting& keep_waiting);
   // Where to replay from. Empties the store unless it can be built on.
-  absl::StatusOr<Sync> StartingPoint(const std::string& origin);
-  absl::Status Replay(Sync from, const Producer::Patience& patient);
-  absl::Status Write(Database::Batch& batch, Sync sync);
+  absl::StatusOr<Checkpoint> StartingPoint(const std::string& origin);
+  absl::Status Replay(Checkpoint from, const Producer::KeepWaiting& keep_waiting);
+  absl::Status Write(Database::Batch& batch, Checkpoint checkpoint);
 
-  Cluster& cluster_;
+  KafkaConnection& connection_;
   Database& database_;
   const StoreId store_;
   const std::string topic_;
   // Of the last record that was delivered.
   int64_t last_offset_ = 0;
-  Producer::Receipt receipt_;
+  Producer::DeliveryCallback on_delivery_;
 };
 
 }  // namespace parallax::runtime

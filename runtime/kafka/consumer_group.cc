@@ -42,9 +42,10 @@ bool Close(rd_kafka_t* consumer) {
 
 }  // namespace
 
-ConsumerGroup::ConsumerGroup(Cluster& cluster, absl::string_view name, Topic topic, Member& member)
-    : cluster_(cluster),
-      name_(absl::StrCat(cluster.options().topic_prefix, name)),
+ConsumerGroup::ConsumerGroup(KafkaConnection& connection, absl::string_view name, Topic topic,
+                             Member& member)
+    : connection_(connection),
+      name_(absl::StrCat(connection.options().topic_prefix, name)),
       topic_(topic),
       member_(member) {}
 
@@ -52,14 +53,14 @@ ConsumerGroup::~ConsumerGroup() { Leave(); }
 
 void ConsumerGroup::Join() { thread_ = std::thread(&ConsumerGroup::Run, this); }
 
-void ConsumerGroup::Freeze() {
+void ConsumerGroup::StopCallbacks() {
   if (!thread_.joinable()) return;
-  frozen_.Notify();
+  callbacks_stopped_.Notify();
   thread_.join();
 }
 
 void ConsumerGroup::Leave() {
-  Freeze();
+  StopCallbacks();
   if (client_ == nullptr) return;
   if (Close(client_->handle())) return client_.reset();
   // Destroying it would wait as well. It calls back only when polled, so it can be left behind.
@@ -85,8 +86,8 @@ absl::Status ConsumerGroup::Subscribe() {
                 {"partition.assignment.strategy", "range"},
                 {"enable.auto.commit", "false"}},
       .on_rebalance = [this](auto change, const auto& list) { Rebalance(change, list); }};
-  ASSIGN_OR_RETURN(client_,
-                   KafkaClient::Open(cluster_.options(), std::move(setup), cluster_.faults()));
+  ASSIGN_OR_RETURN(client_, KafkaClient::Open(connection_.options(), std::move(setup),
+                                              connection_.error_reporter()));
   rd_kafka_poll_set_consumer(client_->handle());
   const PartitionList topics = EmptyList();
   rd_kafka_topic_partition_list_add(topics.get(), FullName(topic_).c_str(), RD_KAFKA_PARTITION_UA);
@@ -94,17 +95,18 @@ absl::Status ConsumerGroup::Subscribe() {
 }
 
 void ConsumerGroup::Run() {
-  while (!cluster_.health().ok()) {
-    if (frozen_.WaitForNotificationWithTimeout(absl::Milliseconds(50))) return;
+  while (!connection_.health().ok()) {
+    if (callbacks_stopped_.WaitForNotificationWithTimeout(absl::Milliseconds(50))) return;
   }
   if (absl::Status subscribed = Subscribe(); !subscribed.ok()) {
-    return cluster_.faults().Fatal(subscribed);
+    return connection_.error_reporter().Fatal(subscribed);
   }
-  while (!frozen_.HasBeenNotified()) {
+  while (!callbacks_stopped_.HasBeenNotified()) {
     const KafkaPtr<rd_kafka_message_t, rd_kafka_message_destroy> error(
         rd_kafka_consumer_poll(client_->handle(), kTickMs));
-    if (error != nullptr) cluster_.faults().Note("group", rd_kafka_message_errstr(error.get()));
-    if (!frozen_.HasBeenNotified()) member_.Tick();
+    if (error != nullptr)
+      connection_.error_reporter().Report("group", rd_kafka_message_errstr(error.get()));
+    if (!callbacks_stopped_.HasBeenNotified()) member_.Tick();
   }
 }
 
@@ -112,7 +114,7 @@ void ConsumerGroup::Rebalance(rd_kafka_resp_err_t change,
                               const rd_kafka_topic_partition_list_t& list) {
   static const base::Counter rebalances("kafka_rebalances_total", "Assignments received.", "group");
   rd_kafka_t* const handle = client_->handle();
-  const bool active = !frozen_.HasBeenNotified();
+  const bool active = !callbacks_stopped_.HasBeenNotified();
   if (change != RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS) {
     const bool lost = rd_kafka_assignment_lost(handle) != 0;
     if (active && !lost) member_.Revoked();
@@ -121,7 +123,8 @@ void ConsumerGroup::Rebalance(rd_kafka_resp_err_t change,
       held_.reset();
     }
     if (active && lost) {
-      cluster_.faults().Note("expelled", absl::StrCat("lost its place in the group ", name_));
+      connection_.error_reporter().Report("expelled",
+                                          absl::StrCat("lost its place in the group ", name_));
       member_.Assigned({});
     }
     rd_kafka_assign(handle, nullptr);
@@ -130,7 +133,7 @@ void ConsumerGroup::Rebalance(rd_kafka_resp_err_t change,
 
   std::set<int> partitions;
   for (const auto& entry : std::span(list.elems, list.cnt)) partitions.insert(entry.partition);
-  // Feeds do the reading.
+  // PartitionReaders do the reading.
   rd_kafka_assign(handle, EmptyList().get());
   if (!active) return;
   rebalances.Add(name_);
@@ -152,7 +155,7 @@ bool ConsumerGroup::Holds(const std::vector<Position>& positions) const {
 
 absl::Status ConsumerGroup::Save(const std::vector<Position>& positions) {
   if (positions.empty()) return absl::OkStatus();
-  RETURN_IF_ERROR(cluster_.health());
+  RETURN_IF_ERROR(connection_.health());
   absl::Status not_held = absl::CancelledError("the partition is not assigned here now");
   if (!Holds(positions)) return not_held;
   const PartitionList list = EmptyList();
@@ -176,12 +179,12 @@ absl::Status ConsumerGroup::Save(const std::vector<Position>& positions) {
 }
 
 void ConsumerGroup::SaveIfChanged(const std::vector<Position>& positions) {
-  if (positions == saved_ || !health().ok() || !cluster_.health().ok()) return;
+  if (positions == saved_ || !health().ok() || !connection_.health().ok()) return;
   const absl::Status saved = Save(positions);
   if (saved.ok()) {
     saved_ = positions;
   } else if (!absl::IsCancelled(saved)) {
-    cluster_.faults().Note("offsets", saved.message());
+    connection_.error_reporter().Report("offsets", saved.message());
   }
 }
 
@@ -202,7 +205,7 @@ absl::StatusOr<std::vector<Position>> ConsumerGroup::Load(const std::set<int>& p
 }
 
 std::string ConsumerGroup::FullName(Topic topic) const {
-  return absl::StrCat(cluster_.options().topic_prefix, TopicName(topic));
+  return absl::StrCat(connection_.options().topic_prefix, TopicName(topic));
 }
 
 }  // namespace parallax::runtime

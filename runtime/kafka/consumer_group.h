@@ -28,8 +28,8 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
-// This process's place in a consumer group, which deals out the partitions of one topic. The group
-// reads no records, so slow work never looks like death. Thread-safe.
+// This process's place in a consumer group, which assigns the partitions of one topic. The group
+// reads no records, so slow work never gets a member evicted. Thread-safe.
 class ConsumerGroup {
  public:
   // Called on the group's thread.
@@ -37,7 +37,7 @@ class ConsumerGroup {
    public:
     virtual ~Member() = default;
 
-    // The partitions are about to be dealt out again, once this returns.
+    // The partitions are about to be assigned again, once this returns.
     virtual void Revoked() = 0;
     // All that it holds now. That is nothing, without notice, if the group has given it up.
     virtual void Assigned(const std::set<int>& partitions) = 0;
@@ -45,15 +45,15 @@ class ConsumerGroup {
     virtual void Tick() = 0;
   };
 
-  // `cluster` and `member` must outlive it.
-  ConsumerGroup(Cluster& cluster, absl::string_view name, Topic topic, Member& member);
+  // `connection` and `member` must outlive it.
+  ConsumerGroup(KafkaConnection& connection, absl::string_view name, Topic topic, Member& member);
   ~ConsumerGroup();
 
   // Joins once the topics exist.
   void Join();
   // Ends the calls to the member, but keeps the partitions. Then `Leave` gives them up, waiting a
   // few seconds at most for the broker.
-  void Freeze();
+  void StopCallbacks();
   void Leave();
 
   // OK unless it is joining or rebalancing.
@@ -76,7 +76,7 @@ class ConsumerGroup {
   void Rebalance(rd_kafka_resp_err_t change, const rd_kafka_topic_partition_list_t& list);
   std::string FullName(Topic topic) const;
 
-  Cluster& cluster_;
+  KafkaConnection& connection_;
   const std::string name_;
   const Topic topic_;
   Member& member_;
@@ -87,7 +87,7 @@ class ConsumerGroup {
   // Empty between assignments.
   std::optional<std::set<int>> held_;
 
-  absl::Notification frozen_;
+  absl::Notification callbacks_stopped_;
   std::thread thread_;
 };
 

@@ -14,7 +14,7 @@ void Count(absl::string_view kind) {
 
 }  // namespace
 
-void FaultReporter::Note(absl::string_view kind, absl::string_view cause) {
+void ErrorReporter::Report(absl::string_view kind, absl::string_view cause) {
   Count(kind);
   const absl::MutexLock lock(&mutex_);
   latest_ = std::string(cause);
@@ -23,12 +23,12 @@ void FaultReporter::Note(absl::string_view kind, absl::string_view cause) {
   base::Log(base::LogLevel::kWarning, "trouble with Kafka", {{"kind", kind}, {"cause", cause}});
 }
 
-std::string FaultReporter::latest() const {
+std::string ErrorReporter::latest() const {
   const absl::MutexLock lock(&mutex_);
   return latest_;
 }
 
-void FaultReporter::Fatal(const absl::Status& cause) {
+void ErrorReporter::Fatal(const absl::Status& cause) {
   const absl::MutexLock lock(&mutex_);
   if (!fatal_.ok()) return;
   fatal_ = cause;
@@ -36,7 +36,7 @@ void FaultReporter::Fatal(const absl::Status& cause) {
   base::Log(base::LogLevel::kError, "cannot go on with Kafka", {{"cause", cause.message()}});
 }
 
-absl::Status FaultReporter::fatal() const {
+absl::Status ErrorReporter::fatal() const {
   const absl::MutexLock lock(&mutex_);
   return fatal_;
 }

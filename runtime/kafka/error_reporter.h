@@ -10,16 +10,16 @@
 
 namespace parallax::runtime {
 
-// Where the parts of one bus report trouble. Thread-safe.
-class FaultReporter {
+// Where the parts of one bus report errors. Thread-safe.
+class ErrorReporter {
  public:
-  // Trouble that may pass. It is counted by `kind`, and logged at most every few seconds, as all
+  // An error that may pass. It is counted by `kind`, and logged at most every few seconds, as all
   // the clients of a process tend to have the same.
-  void Note(absl::string_view kind, absl::string_view cause);
-  // The cause of the latest note, or nothing.
+  void Report(absl::string_view kind, absl::string_view cause);
+  // The cause of the latest report, or nothing.
   std::string latest() const;
 
-  // Trouble that the process must exit for. The first is kept.
+  // An error that the process must exit for. The first is kept.
   void Fatal(const absl::Status& cause);
   absl::Status fatal() const;
 

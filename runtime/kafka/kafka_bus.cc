@@ -16,7 +16,7 @@
 namespace parallax::runtime {
 
 struct KafkaBus::Parts {
-  std::unique_ptr<Cluster> cluster;
+  std::unique_ptr<KafkaConnection> connection;
 
   absl::Mutex mutex;
   // Once this is set, the lists do not change.
@@ -27,10 +27,11 @@ struct KafkaBus::Parts {
 
 absl::StatusOr<std::unique_ptr<KafkaBus>> KafkaBus::Connect(KafkaOptions options) {
   auto parts = std::make_unique<Parts>();
-  ASSIGN_OR_RETURN(parts->cluster, Cluster::Open(std::move(options)));
+  ASSIGN_OR_RETURN(parts->connection, KafkaConnection::Open(std::move(options)));
   // Some properties only clash in a producer. This one never fences or writes.
   RETURN_IF_ERROR(
-      Producer::Open(parts->cluster->options(), parts->cluster->faults(), "unused").status());
+      Producer::Open(parts->connection->options(), parts->connection->error_reporter(), "unused")
+          .status());
   return std::unique_ptr<KafkaBus>(new KafkaBus(std::move(parts)));
 }
 
@@ -40,22 +41,22 @@ KafkaBus::~KafkaBus() { Drain(absl::ZeroDuration()); }
 
 Shards& KafkaBus::RunStage(StageSpec spec, Database& database, std::string address) {
   const absl::MutexLock lock(&parts_->mutex);
-  return *parts_->stages.emplace_back(
-      std::make_unique<StageHost>(*parts_->cluster, std::move(spec), database, std::move(address)));
+  return *parts_->stages.emplace_back(std::make_unique<StageHost>(
+      *parts_->connection, std::move(spec), database, std::move(address)));
 }
 
 void KafkaBus::RunWorker(Topic topic, Worker& worker, WorkerLimits limits) {
-  Cluster& cluster = *parts_->cluster;
+  KafkaConnection& connection = *parts_->connection;
   absl::StatusOr<std::unique_ptr<Producer>> producer =
-      Producer::Open(cluster.options(), cluster.faults());
-  if (!producer.ok()) return cluster.faults().Fatal(producer.status());
+      Producer::Open(connection.options(), connection.error_reporter());
+  if (!producer.ok()) return connection.error_reporter().Fatal(producer.status());
   const absl::MutexLock lock(&parts_->mutex);
   parts_->workers.push_back(
-      std::make_unique<WorkerHost>(cluster, topic, worker, limits, *std::move(producer)));
+      std::make_unique<WorkerHost>(connection, topic, worker, limits, *std::move(producer)));
 }
 
 absl::StatusOr<std::string> KafkaBus::Owner(Role role, int shard) const {
-  std::optional<Cluster::Claim> claim = parts_->cluster->LatestClaim(role, shard);
+  std::optional<KafkaConnection::Claim> claim = parts_->connection->LatestClaim(role, shard);
   if (claim.has_value() && !claim->address.empty()) return std::move(claim->address);
   return absl::UnavailableError(
       absl::StrCat("no ", RoleName(role), " has taken shard ", shard, " yet"));
@@ -63,7 +64,7 @@ absl::StatusOr<std::string> KafkaBus::Owner(Role role, int shard) const {
 
 absl::Status KafkaBus::readiness() const {
   RETURN_IF_ERROR(fatal_error());
-  RETURN_IF_ERROR(parts_->cluster->health());
+  RETURN_IF_ERROR(parts_->connection->health());
   const absl::MutexLock lock(&parts_->mutex);
   if (parts_->draining) return absl::UnavailableError("it is shutting down");
   for (const auto& stage : parts_->stages) RETURN_IF_ERROR(stage->readiness());
@@ -71,7 +72,7 @@ absl::Status KafkaBus::readiness() const {
   return absl::OkStatus();
 }
 
-absl::Status KafkaBus::fatal_error() const { return parts_->cluster->faults().fatal(); }
+absl::Status KafkaBus::fatal_error() const { return parts_->connection->error_reporter().fatal(); }
 
 void KafkaBus::Drain(absl::Duration limit) {
   const absl::Time deadline = absl::Now() + limit;

@@ -103,9 +103,9 @@ class KafkaBusTest : public testing::Test {
     static int tests = 0;
     options_ = {
         .brokers = brokers, .topic_prefix = absl::StrCat("test", ++tests, "."), .shards = kShards};
-    cluster_ = Cluster::Open(options_).value();
-    ASSERT_TRUE(Eventually([&] { return cluster_->health().ok(); })) << cluster_->health();
-    producer_ = Producer::Open(options_, cluster_->faults()).value();
+    connection_ = KafkaConnection::Open(options_).value();
+    ASSERT_TRUE(Eventually([&] { return connection_->health().ok(); })) << connection_->health();
+    producer_ = Producer::Open(options_, connection_->error_reporter()).value();
   }
 
   std::unique_ptr<Node> Start(const std::string& address) {
@@ -123,12 +123,12 @@ class KafkaBusTest : public testing::Test {
 
   // Waits for `count` records, and then takes all that there are.
   std::vector<Message> Read(absl::string_view topic, size_t count) {
-    PartitionReader feed(cluster_->reader());
-    for (int shard = 0; shard < kShards; ++shard) feed.Add(topic, shard, 0);
+    PartitionReader reader(connection_->reader());
+    for (int shard = 0; shard < kShards; ++shard) reader.Add(topic, shard, 0);
     std::vector<Message> messages;
     std::set<int> at_end;
     EXPECT_TRUE(Eventually([&] {
-      while (std::optional<Message> message = feed.Next(absl::ZeroDuration()).value()) {
+      while (std::optional<Message> message = reader.Next(absl::ZeroDuration()).value()) {
         if (message->is_end()) {
           at_end.insert(message->partition());
         } else {
@@ -154,7 +154,7 @@ class KafkaBusTest : public testing::Test {
 
   const std::string folder_ = base::FreshTestFolder();
   KafkaOptions options_;
-  std::unique_ptr<Cluster> cluster_;
+  std::unique_ptr<KafkaConnection> connection_;
   std::unique_ptr<Producer> producer_;
   int sent_ = 0;
 };
@@ -187,7 +187,7 @@ TEST_F(KafkaBusTest, BadOptionsAreNamed) {
   options_.topic_prefix = "a b";
   EXPECT_THAT(Text(KafkaBus::Connect(options_).status()), HasSubstr("topic prefix"));
 
-  options_.topic_prefix = cluster_->options().topic_prefix;
+  options_.topic_prefix = connection_->options().topic_prefix;
   options_.shards = 3;
   const std::unique_ptr<KafkaBus> bus = KafkaBus::Connect(options_).value();
   ASSERT_TRUE(Eventually([&] { return !bus->fatal_error().ok(); }));
@@ -253,19 +253,20 @@ TEST_F(KafkaBusTest, AFencedOwnerTakesItsShardBackAndTheOtherSideLeavesNoTrace) 
   const std::unique_ptr<Node> node = Start("node");
   SendNumbered(10);
   ExpectEachOnceAndInOrder();
-  const auto patient = [] { return true; };
-  const std::unique_ptr<Producer> rival =
-      Producer::Open(options_, cluster_->faults(), options_.topic_prefix + "coordinator-0").value();
-  ASSERT_TRUE(rival->Fence(patient).ok());
+  const auto keep_waiting = [] { return true; };
+  const std::unique_ptr<Producer> rival = Producer::Open(options_, connection_->error_reporter(),
+                                                         options_.topic_prefix + "coordinator-0")
+                                              .value();
+  ASSERT_TRUE(rival->Fence(keep_waiting).ok());
   ASSERT_TRUE(rival->Begin().ok());
   bool written = false;
-  Producer::Receipt receipt = [&](const auto& offset) { written = offset.ok(); };
-  ASSERT_TRUE(rival->Put({"coordinator-changelog", 0}, "count", "999", &receipt).ok());
+  Producer::DeliveryCallback on_delivery = [&](const auto& offset) { written = offset.ok(); };
+  ASSERT_TRUE(rival->Put({"coordinator-changelog", 0}, "count", "999", &on_delivery).ok());
   ASSERT_TRUE(Eventually([&] { return rival->Poll(absl::ZeroDuration()), written; }));
 
   SendNumbered(10);
   ExpectEachOnceAndInOrder();
-  EXPECT_FALSE(rival->Commit(patient).ok());
+  EXPECT_FALSE(rival->Commit(keep_waiting).ok());
   EXPECT_EQ(node->starts, kShards + 1);
 
   // With no input, only the claim of another process can show it that it was fenced.
@@ -320,7 +321,8 @@ TEST_F(KafkaBusTest, JunkIsSetAsideAndANewerFormatIsRefused) {
   EXPECT_THAT(aside, UnorderedElementsAre("frontier: it is junk", "fetch-requests: it is junk"));
 
   const std::unique_ptr<KafkaClient> future =
-      KafkaClient::Open(options_, {.type = RD_KAFKA_PRODUCER}, cluster_->faults()).value();
+      KafkaClient::Open(options_, {.type = RD_KAFKA_PRODUCER}, connection_->error_reporter())
+          .value();
   ASSERT_EQ(rd_kafka_producev(future->handle(), RD_KAFKA_V_RKT(future->topic("frontier")),
                               RD_KAFKA_V_HEADER(kFormatHeader, "2", 1), RD_KAFKA_V_END),
             RD_KAFKA_RESP_ERR_NO_ERROR);

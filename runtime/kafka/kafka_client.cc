@@ -85,7 +85,8 @@ int KafkaTimeout(absl::Duration wait) {
 }
 
 absl::StatusOr<std::unique_ptr<KafkaClient>> KafkaClient::Open(const KafkaOptions& options,
-                                                               Setup setup, FaultReporter& faults) {
+                                                               Setup setup,
+                                                               ErrorReporter& error_reporter) {
   ASSIGN_OR_RETURN(const Properties properties, AllProperties(options, setup));
   KafkaPtr<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
   std::array<char, 512> why{};
@@ -97,7 +98,7 @@ absl::StatusOr<std::unique_ptr<KafkaClient>> KafkaClient::Open(const KafkaOption
     }
   }
   std::unique_ptr<KafkaClient> client(
-      new KafkaClient(options.topic_prefix, std::move(setup), faults));
+      new KafkaClient(options.topic_prefix, std::move(setup), error_reporter));
   client->SetCallbacks(conf.get());
   rd_kafka_conf_t* const given = conf.release();
   client->handle_ = rd_kafka_new(client->setup_.type, given, why.data(), why.size());
@@ -107,8 +108,8 @@ absl::StatusOr<std::unique_ptr<KafkaClient>> KafkaClient::Open(const KafkaOption
       absl::StrCat("librdkafka refuses the Kafka options: ", why.data()));
 }
 
-KafkaClient::KafkaClient(std::string prefix, Setup setup, FaultReporter& faults)
-    : prefix_(std::move(prefix)), setup_(std::move(setup)), faults_(faults) {}
+KafkaClient::KafkaClient(std::string prefix, Setup setup, ErrorReporter& error_reporter)
+    : prefix_(std::move(prefix)), setup_(std::move(setup)), error_reporter_(error_reporter) {}
 
 KafkaClient::~KafkaClient() {
   for (const auto& [name, topic] : topics_) rd_kafka_topic_destroy(topic);
@@ -122,9 +123,9 @@ void KafkaClient::SetCallbacks(rd_kafka_conf_t* conf) {
   rd_kafka_conf_set_error_cb(conf, [](rd_kafka_t* from, int code, const char* cause, void* self) {
     // This one only sums up the others, and would hide their causes.
     if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) return;
-    // So a shard changes hands. Its log knows whether that was expected.
+    // Fencing is how a shard changes owner. Its log knows whether that was expected.
     if (code == RD_KAFKA_RESP_ERR__FATAL && IsFenced(from)) return;
-    static_cast<KafkaClient*>(self)->faults_.Note(KindOf(code), cause);
+    static_cast<KafkaClient*>(self)->error_reporter_.Report(KindOf(code), cause);
   });
   if (setup_.on_delivery) {
     rd_kafka_conf_set_dr_msg_cb(conf, [](rd_kafka_t*, const rd_kafka_message_t* sent, void* self) {

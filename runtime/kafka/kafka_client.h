@@ -36,7 +36,7 @@ absl::Status KafkaStatus(rd_kafka_resp_err_t code, absl::string_view action);
 // A timeout as librdkafka takes it: rounded up, not negative, and a minute at most.
 int KafkaTimeout(absl::Duration wait);
 
-// One librdkafka handle, on which producers, feeds and groups are built. Thread-safe.
+// One librdkafka handle, on which producers, readers and groups are built. Thread-safe.
 class KafkaClient {
  public:
   using Properties = std::vector<std::pair<std::string, std::string>>;
@@ -51,25 +51,26 @@ class KafkaClient {
     std::function<void(rd_kafka_resp_err_t, const rd_kafka_topic_partition_list_t&)> on_rebalance;
   };
 
-  // Does not wait for a broker. INVALID_ARGUMENT names a bad property. `faults` must outlive it.
+  // Does not wait for a broker. INVALID_ARGUMENT names a bad property. `error_reporter` must
+  // outlive it.
   static absl::StatusOr<std::unique_ptr<KafkaClient>> Open(const KafkaOptions& options, Setup setup,
-                                                           FaultReporter& faults);
+                                                           ErrorReporter& error_reporter);
   ~KafkaClient();
 
   rd_kafka_t* handle() const { return handle_; }
-  FaultReporter& faults() const { return faults_; }
+  ErrorReporter& error_reporter() const { return error_reporter_; }
 
   // The topic whose name is the prefix and `name`. It lives as long as the client.
   rd_kafka_topic_t* topic(absl::string_view name);
 
  private:
-  KafkaClient(std::string prefix, Setup setup, FaultReporter& faults);
+  KafkaClient(std::string prefix, Setup setup, ErrorReporter& error_reporter);
 
   void SetCallbacks(rd_kafka_conf_t* conf);
 
   const std::string prefix_;
   const Setup setup_;
-  FaultReporter& faults_;
+  ErrorReporter& error_reporter_;
   rd_kafka_t* handle_ = nullptr;
 
   absl::Mutex mutex_;

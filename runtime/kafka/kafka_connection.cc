@@ -36,42 +36,42 @@ absl::Status Validate(const KafkaOptions& options) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Open(KafkaOptions options) {
+absl::StatusOr<std::unique_ptr<KafkaConnection>> KafkaConnection::Open(KafkaOptions options) {
   RETURN_IF_ERROR(Validate(options));
-  std::unique_ptr<Cluster> self(new Cluster(std::move(options)));
+  std::unique_ptr<KafkaConnection> self(new KafkaConnection(std::move(options)));
   ASSIGN_OR_RETURN(self->reader_, KafkaClient::Open(self->options_, PartitionReader::ClientSetup(),
-                                                    self->faults_));
+                                                    self->error_reporter_));
   // It is a consumer, because a producer that asks about a topic may make it by accident.
-  ASSIGN_OR_RETURN(self->admin_, KafkaClient::Open(self->options_, {}, self->faults_));
-  self->thread_ = std::thread(&Cluster::Run, self.get());
+  ASSIGN_OR_RETURN(self->admin_, KafkaClient::Open(self->options_, {}, self->error_reporter_));
+  self->thread_ = std::thread(&KafkaConnection::Run, self.get());
   return self;
 }
 
-Cluster::Cluster(KafkaOptions options)
+KafkaConnection::KafkaConnection(KafkaOptions options)
     : options_(std::move(options)),
       health_(absl::UnavailableError(absl::StrCat("connecting to Kafka at ", options_.brokers))) {}
 
-Cluster::~Cluster() {
+KafkaConnection::~KafkaConnection() {
   stopping_.Notify();
   if (thread_.joinable()) thread_.join();
 }
 
-absl::Status Cluster::health() const {
+absl::Status KafkaConnection::health() const {
   const absl::MutexLock lock(&mutex_);
   return health_;
 }
 
-std::optional<Cluster::Claim> Cluster::LatestClaim(Role role, int shard) const {
+std::optional<KafkaConnection::Claim> KafkaConnection::LatestClaim(Role role, int shard) const {
   const absl::MutexLock lock(&mutex_);
   const auto found = claims_.find({std::string(RoleName(role)), shard});
   if (found == claims_.end()) return std::nullopt;
   return found->second;
 }
 
-void Cluster::Run() {
+void KafkaConnection::Run() {
   PartitionReader owners(*reader_);
   bool following = false;
-  while (!stopping_.HasBeenNotified() && faults_.fatal().ok()) {
+  while (!stopping_.HasBeenNotified() && error_reporter_.fatal().ok()) {
     CheckHealth();
     const bool healthy = health().ok();
     if (healthy && !std::exchange(following, true)) {
@@ -81,7 +81,7 @@ void Cluster::Run() {
   }
 }
 
-void Cluster::CheckHealth() {
+void KafkaConnection::CheckHealth() {
   const bool was_healthy = health().ok();
   absl::Status found = was_healthy ? ProbeTopics(*admin_) : EnsureTopics(*admin_, options_);
   // One slow answer is no outage.
@@ -90,8 +90,8 @@ void Cluster::CheckHealth() {
   rd_kafka_poll(admin_->handle(), 0);
 
   if (absl::IsFailedPrecondition(found)) {
-    faults_.Fatal(found);
-  } else if (const std::string cause = faults_.latest(); !found.ok() && !cause.empty()) {
+    error_reporter_.Fatal(found);
+  } else if (const std::string cause = error_reporter_.latest(); !found.ok() && !cause.empty()) {
     found = absl::UnavailableError(absl::StrCat(found.message(), " (last error: ", cause, ")"));
   }
   if (found.ok() && !was_healthy) {
@@ -103,7 +103,7 @@ void Cluster::CheckHealth() {
   health_ = std::move(found);
 }
 
-void Cluster::FollowOwners(PartitionReader& owners, absl::Duration period) {
+void KafkaConnection::FollowOwners(PartitionReader& owners, absl::Duration period) {
   const absl::Time end = absl::Now() + period;
   while (absl::Now() < end && !stopping_.HasBeenNotified()) {
     const absl::StatusOr<std::optional<Message>> next = owners.Next(kGlance);

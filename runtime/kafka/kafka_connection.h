@@ -22,7 +22,7 @@ namespace parallax::runtime {
 
 // What the stages and workers of a process share. A thread of its own makes the topics, watches
 // that a broker answers, and follows who owns each shard. Thread-safe.
-class Cluster {
+class KafkaConnection {
  public:
   struct Claim {
     std::string address;
@@ -31,12 +31,12 @@ class Cluster {
   };
 
   // Fails only for bad options.
-  static absl::StatusOr<std::unique_ptr<Cluster>> Open(KafkaOptions options);
-  ~Cluster();
+  static absl::StatusOr<std::unique_ptr<KafkaConnection>> Open(KafkaOptions options);
+  ~KafkaConnection();
 
   const KafkaOptions& options() const { return options_; }
-  FaultReporter& faults() { return faults_; }
-  // For feeds.
+  ErrorReporter& error_reporter() { return error_reporter_; }
+  // For readers.
   KafkaClient& reader() { return *reader_; }
 
   // OK while a broker answers and the topics are right.
@@ -45,14 +45,14 @@ class Cluster {
   std::optional<Claim> LatestClaim(Role role, int shard) const;
 
  private:
-  explicit Cluster(KafkaOptions options);
+  explicit KafkaConnection(KafkaOptions options);
 
   void Run();
   void CheckHealth();
   void FollowOwners(PartitionReader& owners, absl::Duration period);
 
   const KafkaOptions options_;
-  FaultReporter faults_;
+  ErrorReporter error_reporter_;
   std::unique_ptr<KafkaClient> reader_;
   // Apart from the reader, whose requests queue behind its fetches.
   std::unique_ptr<KafkaClient> admin_;

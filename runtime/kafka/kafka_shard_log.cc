@@ -21,28 +21,28 @@ std::string ConsumedKey(Topic topic) { return absl::StrCat("!consumed/", TopicNa
 
 }  // namespace
 
-KafkaShardLog::KafkaShardLog(Cluster& cluster, ConsumerGroup& group, Database& database,
+KafkaShardLog::KafkaShardLog(KafkaConnection& connection, ConsumerGroup& group, Database& database,
                              StoreId store, const std::vector<Topic>& inputs, std::string address)
-    : cluster_(cluster),
+    : connection_(connection),
       group_(group),
       database_(database),
       store_(store),
       address_(std::move(address)),
-      changelog_(cluster, database, store),
-      feed_(cluster.reader()),
+      changelog_(connection, database, store),
+      reader_(connection.reader()),
       claim_offset_(kNoClaim),
-      claim_receipt_([this](const absl::StatusOr<int64_t>& offset) {
+      on_claim_delivery_([this](const absl::StatusOr<int64_t>& offset) {
         claim_offset_ = offset.value_or(kNoClaim);
       }) {
   for (const Topic topic : inputs) reached_.push_back({topic, store.shard, 0});
 }
 
-absl::Status KafkaShardLog::Recover() { return Excused(TakeOver()); }
+absl::Status KafkaShardLog::Recover() { return CancelledIfRebalancing(TakeOver()); }
 
-absl::Status KafkaShardLog::Excused(absl::Status error) const {
+absl::Status KafkaShardLog::CancelledIfRebalancing(absl::Status error) const {
   if (!absl::IsUnavailable(error)) return error;
-  const bool rebalancing = cluster_.health().ok() && !group_.Holds(reached_);
-  const bool moving = rebalancing || retire_by() != absl::InfiniteFuture();
+  const bool rebalancing = connection_.health().ok() && !group_.Holds(reached_);
+  const bool moving = rebalancing || stop_by() != absl::InfiniteFuture();
   return moving ? absl::CancelledError(error.message()) : error;
 }
 
@@ -51,19 +51,19 @@ absl::Status KafkaShardLog::TakeOver() {
   static const base::Latency duration("kafka_takeover_seconds", "Time to take a shard over.",
                                       "role");
   const absl::Time start = absl::Now();
-  const Producer::Patience wanted = [this] { return retire_by() == absl::InfiniteFuture(); };
+  const Producer::KeepWaiting wanted = [this] { return stop_by() == absl::InfiniteFuture(); };
   Close();
-  RETURN_IF_ERROR(cluster_.faults().fatal());
+  RETURN_IF_ERROR(connection_.error_reporter().fatal());
   if (!wanted()) return absl::UnavailableError("the shard is being given up");
 
   // Only a process that the broker still counts as the owner may fence. Otherwise one that woke
   // from a long pause and the true owner would shut each other out by turns.
   RETURN_IF_ERROR(LoadPositions());
   RETURN_IF_ERROR(group_.Save(reached_));
-  ASSIGN_OR_RETURN(
-      producer_, Producer::Open(cluster_.options(), cluster_.faults(),
-                                absl::StrCat(cluster_.options().topic_prefix, RoleName(store_.role),
-                                             "-", store_.shard)));
+  ASSIGN_OR_RETURN(producer_,
+                   Producer::Open(connection_.options(), connection_.error_reporter(),
+                                  absl::StrCat(connection_.options().topic_prefix,
+                                               RoleName(store_.role), "-", store_.shard)));
   RETURN_IF_ERROR(producer_->Fence(wanted));
   RETURN_IF_ERROR(Claim());
   RETURN_IF_ERROR(producer_->Commit(wanted));
@@ -71,7 +71,7 @@ absl::Status KafkaShardLog::TakeOver() {
 
   RETURN_IF_ERROR(LoadPositions());
   for (const auto& [topic, partition, offset] : reached_) {
-    feed_.Add(TopicName(topic), partition, offset);
+    reader_.Add(TopicName(topic), partition, offset);
   }
   Settle();
   takeovers.Add(RoleName(store_.role));
@@ -85,7 +85,7 @@ absl::Status KafkaShardLog::Claim() {
   RETURN_IF_ERROR(producer_->Begin());
   RETURN_IF_ERROR(changelog_.Claim(*producer_));
   return producer_->Put({kOwnersTopic, store_.shard}, RoleName(store_.role), address_,
-                        &claim_receipt_);
+                        &on_claim_delivery_);
 }
 
 absl::Status KafkaShardLog::LoadPositions() {
@@ -103,9 +103,10 @@ std::unique_ptr<StoreReader> KafkaShardLog::Reader() { return database_.Reader(s
 
 absl::StatusOr<const Record*> KafkaShardLog::Poll(absl::Time deadline) {
   while (true) {
-    ASSIGN_OR_RETURN(const std::optional<Message> message, feed_.Next(deadline - absl::Now()));
+    ASSIGN_OR_RETURN(const std::optional<Message> message, reader_.Next(deadline - absl::Now()));
     if (!message.has_value()) break;
-    const absl::string_view name = message->topic().substr(cluster_.options().topic_prefix.size());
+    const absl::string_view name =
+        message->topic().substr(connection_.options().topic_prefix.size());
     const auto input = std::ranges::find(
         reached_, name, [](const Position& position) { return TopicName(position.topic); });
     input->offset = message->next_offset();
@@ -113,11 +114,13 @@ absl::StatusOr<const Record*> KafkaShardLog::Poll(absl::Time deadline) {
     if (polled_.empty()) Settle();
   }
   producer_->Poll(absl::ZeroDuration());
-  if (Usurped()) return Excused(absl::UnavailableError("another process has taken the shard over"));
+  if (ClaimedByOther())
+    return CancelledIfRebalancing(
+        absl::UnavailableError("another process has taken the shard over"));
   return nullptr;
 }
 
-void KafkaShardLog::Wake() { feed_.Wake(); }
+void KafkaShardLog::Wake() { reader_.Wake(); }
 
 void KafkaShardLog::Refused(const Record& record, const absl::Status& why) {
   refused_.emplace_back(&record, why);
@@ -131,8 +134,9 @@ absl::Status KafkaShardLog::Commit(Step& step) {
     step.Put(ConsumedKey(position.topic), absl::StrCat(position.offset));
   }
   const absl::Time start = absl::Now();
-  if (absl::Status committed = Excused(Transact(step)); !committed.ok()) {
-    if (!absl::IsCancelled(committed)) cluster_.faults().Note("commit", committed.message());
+  if (absl::Status committed = CancelledIfRebalancing(Transact(step)); !committed.ok()) {
+    if (!absl::IsCancelled(committed))
+      connection_.error_reporter().Report("commit", committed.message());
     return committed;
   }
   duration.Observe(RoleName(store_.role), absl::Now() - start);
@@ -151,8 +155,8 @@ absl::Status KafkaShardLog::Transact(Step& step) {
   }
   RETURN_IF_ERROR(changelog_.Append(*producer_, step.writes()));
   return producer_->Commit([this] {
-    const absl::Time limit = retire_by();
-    return limit == absl::InfiniteFuture() || (absl::Now() < limit && cluster_.health().ok());
+    const absl::Time limit = stop_by();
+    return limit == absl::InfiniteFuture() || (absl::Now() < limit && connection_.health().ok());
   });
 }
 
@@ -161,8 +165,9 @@ void KafkaShardLog::Settle() {
   settled_ = reached_;
 }
 
-bool KafkaShardLog::Usurped() const {
-  const std::optional<Cluster::Claim> latest = cluster_.LatestClaim(store_.role, store_.shard);
+bool KafkaShardLog::ClaimedByOther() const {
+  const std::optional<KafkaConnection::Claim> latest =
+      connection_.LatestClaim(store_.role, store_.shard);
   return latest.has_value() && latest->offset > claim_offset_;
 }
 
@@ -172,21 +177,21 @@ std::vector<Position> KafkaShardLog::positions() const {
 }
 
 int64_t KafkaShardLog::Lag(const Position& position) const {
-  return feed_.Lag(TopicName(position.topic), position.partition, position.offset);
+  return reader_.Lag(TopicName(position.topic), position.partition, position.offset);
 }
 
-void KafkaShardLog::Retire(absl::Time deadline) {
+void KafkaShardLog::StopBy(absl::Time deadline) {
   const absl::MutexLock lock(&mutex_);
-  retire_by_ = deadline;
+  stop_by_ = deadline;
 }
 
-absl::Time KafkaShardLog::retire_by() const {
+absl::Time KafkaShardLog::stop_by() const {
   const absl::MutexLock lock(&mutex_);
-  return retire_by_;
+  return stop_by_;
 }
 
 void KafkaShardLog::Close() {
-  feed_.Clear();
+  reader_.Clear();
   producer_.reset();
   claim_offset_ = kNoClaim;
   polled_.clear();

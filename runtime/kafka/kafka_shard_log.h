@@ -29,9 +29,9 @@ namespace parallax::runtime {
 // The methods that `ShardLog` does not have are thread-safe.
 class KafkaShardLog final : public ShardLog {
  public:
-  // `cluster`, `group` and `database` must outlive it.
-  KafkaShardLog(Cluster& cluster, ConsumerGroup& group, Database& database, StoreId store,
-                const std::vector<Topic>& inputs, std::string address);
+  // `connection`, `group` and `database` must outlive it.
+  KafkaShardLog(KafkaConnection& connection, ConsumerGroup& group, Database& database,
+                StoreId store, const std::vector<Topic>& inputs, std::string address);
 
   absl::Status Recover() override;
   std::unique_ptr<StoreReader> Reader() override;
@@ -41,14 +41,14 @@ class KafkaShardLog final : public ShardLog {
   absl::Status Commit(Step& step) override;
 
   // Whether another process has claimed the shard since this one did. `Poll` then fails.
-  bool Usurped() const;
+  bool ClaimedByOther() const;
 
   // How far the committed steps have got with each input.
   std::vector<Position> positions() const;
   int64_t Lag(const Position& position) const;
 
-  // It takes the shard over no more, and waits for the broker no longer than `deadline`.
-  void Retire(absl::Time deadline);
+  // Ends takeovers, and limits every wait for the broker to `deadline`.
+  void StopBy(absl::Time deadline);
 
   // Lets go of the partitions and connections, once its runner has stopped.
   void Close();
@@ -56,24 +56,24 @@ class KafkaShardLog final : public ShardLog {
  private:
   absl::Status TakeOver();
   // Turns UNAVAILABLE into CANCELLED while the shard may be changing hands.
-  absl::Status Excused(absl::Status error) const;
+  absl::Status CancelledIfRebalancing(absl::Status error) const;
   absl::Status Claim();
   absl::Status LoadPositions();
-  // Makes `positions` tell of all that was polled.
+  // Moves `positions` past all that was polled.
   void Settle();
   absl::Status Transact(Step& step);
-  absl::Time retire_by() const;
+  absl::Time stop_by() const;
 
-  Cluster& cluster_;
+  KafkaConnection& connection_;
   ConsumerGroup& group_;
   Database& database_;
   const StoreId store_;
   const std::string address_;
   Changelog changelog_;
-  PartitionReader feed_;
+  PartitionReader reader_;
   // Of this process's record in the owners topic; the highest there is while it has none.
   std::atomic<int64_t> claim_offset_;
-  Producer::Receipt claim_receipt_;
+  Producer::DeliveryCallback on_claim_delivery_;
   std::unique_ptr<Producer> producer_;
 
   // Since the last commit.
@@ -84,7 +84,7 @@ class KafkaShardLog final : public ShardLog {
 
   mutable absl::Mutex mutex_;
   std::vector<Position> settled_;
-  absl::Time retire_by_ = absl::InfiniteFuture();
+  absl::Time stop_by_ = absl::InfiniteFuture();
 };
 
 }  // namespace parallax::runtime

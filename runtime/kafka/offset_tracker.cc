@@ -15,21 +15,21 @@ OffsetTracker::Ticket OffsetTracker::Take(int partition, int64_t offset, size_t 
   Partition& source = partitions_.at(partition);
   source.unfinished[ticket] = offset;
   source.next = offset + 1;
-  in_hand_[ticket] = {.partition = partition, .bytes = bytes};
+  in_flight_[ticket] = {.partition = partition, .bytes = bytes};
   bytes_ += bytes;
   return ticket;
 }
 
-void OffsetTracker::Hold(Ticket ticket) { ++in_hand_.at(ticket).holds; }
+void OffsetTracker::Hold(Ticket ticket) { ++in_flight_.at(ticket).holds; }
 
 void OffsetTracker::Release(Ticket ticket) {
-  InHand& record = in_hand_.at(ticket);
+  InFlight& record = in_flight_.at(ticket);
   if (--record.holds > 0) return;
   if (const auto source = partitions_.find(record.partition); source != partitions_.end()) {
     source->second.unfinished.erase(ticket);
   }
   bytes_ -= record.bytes;
-  in_hand_.erase(ticket);
+  in_flight_.erase(ticket);
 }
 
 std::map<int, int64_t> OffsetTracker::Finished() const {

@@ -28,7 +28,7 @@ class OffsetTracker {
   void Hold(Ticket ticket);
   void Release(Ticket ticket);
 
-  size_t records() const { return in_hand_.size(); }
+  size_t records() const { return in_flight_.size(); }
   size_t bytes() const { return bytes_; }
 
   // By open partition: the offset before which all is finished.
@@ -40,14 +40,14 @@ class OffsetTracker {
     // The offsets of the unfinished records. Tickets rise with them.
     std::map<Ticket, int64_t> unfinished;
   };
-  struct InHand {
+  struct InFlight {
     int partition = 0;
     size_t bytes = 0;
     int holds = 1;
   };
 
   std::map<int, Partition> partitions_;
-  std::map<Ticket, InHand> in_hand_;
+  std::map<Ticket, InFlight> in_flight_;
   size_t bytes_ = 0;
   Ticket next_ticket_ = 0;
 };

@@ -98,11 +98,11 @@ absl::StatusOr<std::optional<Message>> PartitionReader::Next(absl::Duration wait
   Message message(raw);
   if (message.is_end()) return message;
   if (raw->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-    client_.faults().Note("fetch", rd_kafka_message_errstr(raw));
+    client_.error_reporter().Report("fetch", rd_kafka_message_errstr(raw));
     return std::nullopt;
   }
   if (absl::Status readable = CheckFormat(message); !readable.ok()) {
-    client_.faults().Fatal(readable);
+    client_.error_reporter().Fatal(readable);
     return readable;
   }
   return message;

@@ -16,7 +16,7 @@
 
 namespace parallax::runtime {
 
-// What a feed gives: a committed record, or word that its partition has no more for now.
+// What a reader gives: a committed record, or notice that its partition has no more for now.
 class Message {
  public:
   explicit Message(rd_kafka_message_t* message) : message_(message) {}
@@ -42,25 +42,25 @@ class Message {
   KafkaPtr<rd_kafka_message_t, rd_kafka_message_destroy> message_;
 };
 
-// Reads chosen partitions `read_committed`, outside any group. The feeds of a process share one
+// Reads chosen partitions `read_committed`, outside any group. The readers of a process share one
 // client, and so its connections and threads, but each has a bounded queue of its own: one that is
 // not read stops fetching, and holds up no other. Only `Wake` and `Lag` are thread-safe.
 class PartitionReader {
  public:
   static KafkaClient::Setup ClientSetup();
 
-  // `client` must outlive the feed.
+  // `client` must outlive the reader.
   explicit PartitionReader(KafkaClient& client);
   ~PartitionReader();
 
-  // A partition may be in one feed of a client at a time. If `offset` is no longer there, or not
+  // A partition may be in one reader of a client at a time. If `offset` is no longer there, or not
   // yet, reading starts at the oldest record.
   void Add(absl::string_view topic, int partition, int64_t offset);
   void Remove(absl::string_view topic, int partition);
   void Clear();
 
   // Gives nothing after `wait`, a `Wake` or a passing error. A record of a newer format is
-  // FAILED_PRECONDITION, and a fatal fault.
+  // FAILED_PRECONDITION, and a fatal error.
   absl::StatusOr<std::optional<Message>> Next(absl::Duration wait);
 
   // Ends the wait of the current `Next`, or else that of the next.

@@ -26,10 +26,11 @@ absl::Status SendStatus(rd_kafka_resp_err_t code, const rd_kafka_topic_t* topic,
 
 void Delivered(const rd_kafka_message_t& sent) {
   if (sent._private == nullptr) return;
-  // A copy, so that a receipt may free itself.
-  const Producer::Receipt receipt = *static_cast<const Producer::Receipt*>(sent._private);
-  if (sent.err == RD_KAFKA_RESP_ERR_NO_ERROR) return receipt(sent.offset);
-  receipt(SendStatus(sent.err, sent.rkt, sent.len));
+  // A copy, so that a delivery callback may free itself.
+  const Producer::DeliveryCallback on_delivery =
+      *static_cast<const Producer::DeliveryCallback*>(sent._private);
+  if (sent.err == RD_KAFKA_RESP_ERR_NO_ERROR) return on_delivery(sent.offset);
+  on_delivery(SendStatus(sent.err, sent.rkt, sent.len));
 }
 
 absl::Status FromError(const KafkaError& error, absl::string_view action) {
@@ -40,12 +41,12 @@ absl::Status FromError(const KafkaError& error, absl::string_view action) {
 
 // A transactional call that has timed out goes on where it was when it is made again.
 absl::Status Persist(rd_kafka_error_t* (*call)(rd_kafka_t*, int), rd_kafka_t* handle,
-                     absl::string_view action, const Producer::Patience& patient) {
+                     absl::string_view action, const Producer::KeepWaiting& keep_waiting) {
   const absl::Time deadline = absl::Now() + absl::Seconds(kTransactionSeconds);
   while (true) {
     const KafkaError error(call(handle, 1000));
     if (error == nullptr || rd_kafka_error_is_retriable(error.get()) == 0 ||
-        absl::Now() > deadline || !patient()) {
+        absl::Now() > deadline || !keep_waiting()) {
       return FromError(error, action);
     }
   }
@@ -54,7 +55,7 @@ absl::Status Persist(rd_kafka_error_t* (*call)(rd_kafka_t*, int), rd_kafka_t* ha
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Producer>> Producer::Open(const KafkaOptions& options,
-                                                         FaultReporter& faults,
+                                                         ErrorReporter& error_reporter,
                                                          const std::string& transactional_id) {
   KafkaClient::Setup setup = {
       .type = RD_KAFKA_PRODUCER,
@@ -73,7 +74,7 @@ absl::StatusOr<std::unique_ptr<Producer>> Producer::Open(const KafkaOptions& opt
     setup.fixed.emplace_back("transactional.id", transactional_id);
   }
   ASSIGN_OR_RETURN(std::unique_ptr<KafkaClient> client,
-                   KafkaClient::Open(options, std::move(setup), faults));
+                   KafkaClient::Open(options, std::move(setup), error_reporter));
   return std::unique_ptr<Producer>(new Producer(std::move(client), options.shards));
 }
 
@@ -82,29 +83,30 @@ Producer::Producer(std::unique_ptr<KafkaClient> client, int partitions)
 
 Producer::~Producer() = default;
 
-absl::Status Producer::Send(const Record& record, Receipt* receipt) {
+absl::Status Producer::Send(const Record& record, DeliveryCallback* on_delivery) {
   const auto partition = static_cast<int>(record.route % static_cast<uint64_t>(partitions_));
   return Produce({TopicName(record.topic), partition}, record.key, record.value,
-                 {{"project-id", record.project}, {"schema", PublicSchema(record.topic)}}, receipt);
+                 {{"project-id", record.project}, {"schema", PublicSchema(record.topic)}},
+                 on_delivery);
 }
 
 absl::Status Producer::SetAside(const Record& record, int partition, const absl::Status& why,
-                                Receipt* receipt) {
+                                DeliveryCallback* on_delivery) {
   // Whatever came in, this must fit.
   return Produce({kSetAsideTopic, partition}, absl::string_view(record.key).substr(0, 1024),
                  absl::string_view(record.value).substr(0, kMaxRecordBytes * 3 / 4),
                  {{"topic", TopicName(record.topic)}, {"cause", why.message().substr(0, 1024)}},
-                 receipt);
+                 on_delivery);
 }
 
 absl::Status Producer::Put(Destination to, absl::string_view key,
-                           const std::optional<std::string>& value, Receipt* receipt) {
-  return Produce(to, key, value, {}, receipt);
+                           const std::optional<std::string>& value, DeliveryCallback* on_delivery) {
+  return Produce(to, key, value, {}, on_delivery);
 }
 
 absl::Status Producer::Produce(Destination to, absl::string_view key,
                                std::optional<absl::string_view> value, Headers headers,
-                               Receipt* receipt) {
+                               DeliveryCallback* on_delivery) {
   static const base::Counter written("kafka_records_out_total", "Records written to Kafka.",
                                      "topic");
   static const std::string format = absl::StrCat(kRecordFormat);
@@ -121,7 +123,7 @@ absl::Status Producer::Produce(Destination to, absl::string_view key,
       RD_KAFKA_V_KEY(key.empty() ? nullptr : key.data(), key.size()),
       RD_KAFKA_V_VALUE(const_cast<char*>(bytes.data()), bytes.size()),
       RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_HEADERS(list),
-      RD_KAFKA_V_OPAQUE(receipt), RD_KAFKA_V_END);
+      RD_KAFKA_V_OPAQUE(on_delivery), RD_KAFKA_V_END);
   if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
     written.Add(to.topic);
   } else {
@@ -138,8 +140,9 @@ bool Producer::broken() const {
          RD_KAFKA_RESP_ERR_NO_ERROR;
 }
 
-absl::Status Producer::Fence(const Patience& patient) {
-  return Persist(rd_kafka_init_transactions, client_->handle(), "fence the last owner", patient);
+absl::Status Producer::Fence(const KeepWaiting& keep_waiting) {
+  return Persist(rd_kafka_init_transactions, client_->handle(), "fence the last owner",
+                 keep_waiting);
 }
 
 absl::Status Producer::Begin() {
@@ -147,8 +150,9 @@ absl::Status Producer::Begin() {
                    "begin a transaction");
 }
 
-absl::Status Producer::Commit(const Patience& patient) {
-  return Persist(rd_kafka_commit_transaction, client_->handle(), "commit a transaction", patient);
+absl::Status Producer::Commit(const KeepWaiting& keep_waiting) {
+  return Persist(rd_kafka_commit_transaction, client_->handle(), "commit a transaction",
+                 keep_waiting);
 }
 
 }  // namespace parallax::runtime

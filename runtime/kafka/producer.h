@@ -28,9 +28,9 @@ class Producer {
  public:
   // Told, from within `Poll` or `Commit`, the offset that a record got, or why it got none:
   // OUT_OF_RANGE if it is too large. It must live until then, or until the producer is gone.
-  using Receipt = std::function<void(const absl::StatusOr<int64_t>&)>;
-  // Asked about every second while waiting for a broker.
-  using Patience = std::function<bool()>;
+  using DeliveryCallback = std::function<void(const absl::StatusOr<int64_t>&)>;
+  // Asked about once a second during a wait for a broker; false ends the wait.
+  using KeepWaiting = std::function<bool()>;
 
   struct Destination {
     // Without the prefix.
@@ -41,29 +41,29 @@ class Producer {
   // With a `transactional_id`, call `Fence` first, and discard the producer after any failure.
   // Without one, it keeps trying to deliver for as long as it lives.
   static absl::StatusOr<std::unique_ptr<Producer>> Open(const KafkaOptions& options,
-                                                        FaultReporter& faults,
+                                                        ErrorReporter& error_reporter,
                                                         const std::string& transactional_id = "");
   ~Producer();
 
-  // These queue a record. After an error, which is OUT_OF_RANGE if it is too large, `receipt` is
-  // not called.
-  absl::Status Send(const Record& record, Receipt* receipt = nullptr);
+  // These queue a record. After an error, which is OUT_OF_RANGE if it is too large, `on_delivery`
+  // is not called.
+  absl::Status Send(const Record& record, DeliveryCallback* on_delivery = nullptr);
   absl::Status SetAside(const Record& record, int partition, const absl::Status& why,
-                        Receipt* receipt = nullptr);
+                        DeliveryCallback* on_delivery = nullptr);
   // For a compacted topic, where no value is a deletion.
   absl::Status Put(Destination to, absl::string_view key, const std::optional<std::string>& value,
-                   Receipt* receipt = nullptr);
+                   DeliveryCallback* on_delivery = nullptr);
 
-  // Hands out receipts and errors, waiting up to `wait` for the first.
+  // Hands out delivery reports and errors, waiting up to `wait` for the first.
   void Poll(absl::Duration wait);
 
-  // It has lost track of what the broker holds, and refuses every record from now on.
+  // Whether the producer has lost track of what the broker holds, and so refuses every record.
   bool broken() const;
 
   // Shuts out every earlier producer with this id, and ends its open transaction.
-  absl::Status Fence(const Patience& patient);
+  absl::Status Fence(const KeepWaiting& keep_waiting);
   absl::Status Begin();
-  absl::Status Commit(const Patience& patient);
+  absl::Status Commit(const KeepWaiting& keep_waiting);
 
  private:
   using Headers = std::initializer_list<std::pair<const char*, absl::string_view>>;
@@ -72,7 +72,8 @@ class Producer {
 
   // Empty headers and an empty key are left out.
   absl::Status Produce(Destination to, absl::string_view key,
-                       std::optional<absl::string_view> value, Headers headers, Receipt* receipt);
+                       std::optional<absl::string_view> value, Headers headers,
+                       DeliveryCallback* on_delivery);
 
   const std::unique_ptr<KafkaClient> client_;
   const int partitions_;

@@ -17,8 +17,8 @@ namespace parallax::runtime {
 
 struct StageHost::Shard {
   Shard(StageHost& host, int index)
-      : log(host.cluster_, host.group_, host.database_, {host.spec_.role, index}, host.spec_.inputs,
-            host.address_),
+      : log(host.connection_, host.group_, host.database_, {host.spec_.role, index},
+            host.spec_.inputs, host.address_),
         runner(host.spec_, {index, host.count()}, log, {.longest_backoff = absl::Seconds(2)}) {}
 
   KafkaShardLog log;
@@ -57,18 +57,19 @@ class StageHost::GuardedReader final : public StoreReader {
   const std::unique_ptr<StoreReader> store_;
 };
 
-StageHost::StageHost(Cluster& cluster, StageSpec spec, Database& database, std::string address)
-    : cluster_(cluster),
+StageHost::StageHost(KafkaConnection& connection, StageSpec spec, Database& database,
+                     std::string address)
+    : connection_(connection),
       spec_(std::move(spec)),
       database_(database),
       address_(std::move(address)),
-      group_(cluster, RoleName(spec_.role), spec_.inputs.front(), *this) {
+      group_(connection, RoleName(spec_.role), spec_.inputs.front(), *this) {
   group_.Join();
 }
 
 StageHost::~StageHost() { Drain(absl::InfinitePast()); }
 
-int StageHost::count() const { return cluster_.options().shards; }
+int StageHost::count() const { return connection_.options().shards; }
 
 std::unique_ptr<StoreReader> StageHost::Reader(int shard) {
   return std::make_unique<GuardedReader>(*this, shard);
@@ -86,7 +87,7 @@ absl::Status StageHost::readiness() const {
 }
 
 void StageHost::Drain(absl::Time deadline) {
-  group_.Freeze();
+  group_.StopCallbacks();
   StopAllBut({}, deadline);
   group_.Leave();
 }
@@ -107,7 +108,7 @@ void StageHost::Tick() {
   std::vector<Position> positions;
   std::map<Topic, int64_t> lag;
   for (const auto& [index, shard] : held) {
-    if (shard->log.Usurped()) shard->log.Wake();
+    if (shard->log.ClaimedByOther()) shard->log.Wake();
     for (const Position& position : shard->log.positions()) {
       positions.push_back(position);
       lag[position.topic] += shard->log.Lag(position);
@@ -125,7 +126,7 @@ void StageHost::StopAllBut(const std::set<int>& kept, absl::Time deadline) {
     const absl::MutexLock lock(&mutex_);
     for (const auto& [index, shard] : leaving) shards_.erase(index);
   }
-  for (const auto& [index, shard] : leaving) shard->log.Retire(deadline);
+  for (const auto& [index, shard] : leaving) shard->log.StopBy(deadline);
   for (const auto& [index, shard] : leaving) {
     shard->runner.Stop();
     shard->log.Close();

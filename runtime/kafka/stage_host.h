@@ -22,8 +22,8 @@ namespace parallax::runtime {
 // rebalance, which fencing makes safe, so one that stays is not disturbed. Thread-safe.
 class StageHost final : public Shards, private ConsumerGroup::Member {
  public:
-  // Starts at once. `cluster` and `database` must outlive it.
-  StageHost(Cluster& cluster, StageSpec spec, Database& database, std::string address);
+  // Starts at once. `connection` and `database` must outlive it.
+  StageHost(KafkaConnection& connection, StageSpec spec, Database& database, std::string address);
   ~StageHost() override;
 
   int count() const override;
@@ -49,7 +49,7 @@ class StageHost final : public Shards, private ConsumerGroup::Member {
   absl::StatusOr<std::shared_ptr<Shard>> Running(int shard) const;
   ShardMap shards() const;
 
-  Cluster& cluster_;
+  KafkaConnection& connection_;
   const StageSpec spec_;
   Database& database_;
   const std::string address_;

@@ -19,17 +19,17 @@ constexpr int kMaxSendFailures = 240;
 
 }  // namespace
 
-WorkerHost::WorkerHost(Cluster& cluster, Topic topic, Worker& worker, WorkerLimits limits,
-                       std::unique_ptr<Producer> producer)
-    : cluster_(cluster),
+WorkerHost::WorkerHost(KafkaConnection& connection, Topic topic, Worker& worker,
+                       WorkerLimits limits, std::unique_ptr<Producer> producer)
+    : connection_(connection),
       topic_(topic),
       worker_(worker),
       limits_(limits),
-      line_(std::make_shared<Line>()),
-      feed_(cluster.reader()),
-      group_(cluster, absl::StrCat(TopicName(topic), "-workers"), topic, *this),
+      target_(std::make_shared<CallbackTarget>()),
+      reader_(connection.reader()),
+      group_(connection, absl::StrCat(TopicName(topic), "-workers"), topic, *this),
       producer_(std::move(producer)) {
-  line_->host = this;
+  target_->host = this;
   intake_ = std::thread(&WorkerHost::RunIntake, this);
   acknowledgements_ = std::thread(&WorkerHost::RunAcknowledgements, this);
   group_.Join();
@@ -46,22 +46,22 @@ void WorkerHost::StopIntake(absl::Time deadline) {
   const absl::MutexLock lock(&mutex_);
   stopping_ = true;
   stop_by_ = deadline;
-  feed_.Wake();
+  reader_.Wake();
 }
 
 void WorkerHost::Drain() {
   if (drained_.HasBeenNotified()) return;
   intake_.join();
-  group_.Freeze();
+  group_.StopCallbacks();
   Settle(absl::InfiniteFuture());
   {
-    const absl::MutexLock lock(&line_->mutex);
-    line_->host = nullptr;
+    const absl::MutexLock lock(&target_->mutex);
+    target_->host = nullptr;
   }
   drained_.Notify();
   group_.Leave();
   acknowledgements_.join();
-  feed_.Clear();
+  reader_.Clear();
 }
 
 // Which partitions will move is not known yet, so the work of all must end. What takes too long is
@@ -76,7 +76,7 @@ void WorkerHost::Assigned(const std::set<int>& partitions) {
   unopened_ = partitions;
   for (const Position& open : positions()) {
     if (unopened_.erase(open.partition) > 0) continue;
-    feed_.Remove(TopicName(topic_), open.partition);
+    reader_.Remove(TopicName(topic_), open.partition);
     const absl::MutexLock lock(&mutex_);
     offset_tracker_.Close(open.partition);
   }
@@ -96,7 +96,7 @@ void WorkerHost::Tick() {
   group_.SaveIfChanged(finished);
   int64_t lag = 0;
   for (const auto& [topic, partition, offset] : finished) {
-    lag += feed_.Lag(TopicName(topic), partition, offset);
+    lag += reader_.Lag(TopicName(topic), partition, offset);
   }
   ReportLag(topic_, lag);
   const absl::MutexLock lock(&mutex_);
@@ -106,10 +106,10 @@ void WorkerHost::Tick() {
 void WorkerHost::OpenPartitions() {
   if (unopened_.empty()) return;
   const absl::StatusOr<std::vector<Position>> saved = group_.Load(unopened_);
-  if (!saved.ok()) return cluster_.faults().Note("offsets", saved.status().message());
+  if (!saved.ok()) return connection_.error_reporter().Report("offsets", saved.status().message());
   unopened_.clear();
   for (const auto& [topic, partition, offset] : *saved) {
-    feed_.Add(TopicName(topic), partition, offset);
+    reader_.Add(TopicName(topic), partition, offset);
     const absl::MutexLock lock(&mutex_);
     offset_tracker_.Open(partition, offset);
   }
@@ -118,7 +118,7 @@ void WorkerHost::OpenPartitions() {
 void WorkerHost::Pause() {
   const absl::MutexLock lock(&mutex_);
   paused_ = true;
-  feed_.Wake();
+  reader_.Wake();
   mutex_.Await(absl::Condition(+[](bool* taking) { return !*taking; }, &taking_));
 }
 
@@ -134,7 +134,7 @@ void WorkerHost::Settle(absl::Time deadline) {
     const auto settled_or_stopping = [&] { return settled() || stopping_; };
     mutex_.AwaitWithDeadline(absl::Condition(&settled_or_stopping), deadline);
     // Without a broker nothing can be finished, and the next owner does it again.
-    while (!settled() && absl::Now() < std::min(deadline, stop_by_) && cluster_.health().ok()) {
+    while (!settled() && absl::Now() < std::min(deadline, stop_by_) && connection_.health().ok()) {
       mutex_.AwaitWithTimeout(absl::Condition(&settled), kResendPause);
     }
   }
@@ -167,7 +167,7 @@ void WorkerHost::RunIntake() {
       if (stopping_ || !readable) return;
       taking_ = true;
     }
-    const absl::StatusOr<std::optional<Message>> next = feed_.Next(absl::Minutes(1));
+    const absl::StatusOr<std::optional<Message>> next = reader_.Next(absl::Minutes(1));
     readable = next.ok();
     if (readable && next->has_value()) Take(**next);
   }
@@ -182,16 +182,17 @@ void WorkerHost::Take(const Message& message) {
     ticket = offset_tracker_.Take(message.partition(), message.offset(),
                                   message.value().value_or("").size());
   }
-  const auto send = [line = line_, ticket](Record output) {
-    const absl::ReaderMutexLock lock(&line->mutex);
-    if (line->host == nullptr) return;
-    line->host->Deliver(ticket, [output = std::move(output)](Producer& producer, auto* receipt) {
-      return producer.Send(output, receipt);
-    });
+  const auto send = [target = target_, ticket](Record output) {
+    const absl::ReaderMutexLock lock(&target->mutex);
+    if (target->host == nullptr) return;
+    target->host->Deliver(ticket,
+                          [output = std::move(output)](Producer& producer, auto* on_delivery) {
+                            return producer.Send(output, on_delivery);
+                          });
   };
-  const auto done = [line = line_, ticket] {
-    const absl::ReaderMutexLock lock(&line->mutex);
-    if (line->host != nullptr) line->host->Release(ticket);
+  const auto done = [target = target_, ticket] {
+    const absl::ReaderMutexLock lock(&target->mutex);
+    if (target->host != nullptr) target->host->Release(ticket);
   };
   const absl::Status taken = worker_.Process(message.ToRecord(topic_), {send, done});
   if (taken.ok()) return;
@@ -199,10 +200,11 @@ void WorkerHost::Take(const Message& message) {
   const Record refused = {.topic = topic_,
                           .key = std::string(message.key()),
                           .value = std::string(message.value().value_or(""))};
-  const absl::ReaderMutexLock lock(&line_->mutex);
-  Deliver(ticket, [refused, taken, from = message.partition()](Producer& producer, auto* receipt) {
-    return producer.SetAside(refused, from, taken, receipt);
-  });
+  const absl::ReaderMutexLock lock(&target_->mutex);
+  Deliver(ticket,
+          [refused, taken, from = message.partition()](Producer& producer, auto* on_delivery) {
+            return producer.SetAside(refused, from, taken, on_delivery);
+          });
   Release(ticket);
 }
 
@@ -219,7 +221,7 @@ void WorkerHost::Deliver(OffsetTracker::Ticket ticket, Output::Send send) {
     output = outputs_.insert(
         outputs_.end(),
         {.ticket = ticket, .send = std::make_shared<Output::Send>(std::move(send))});
-    output->receipt = [this, output](const absl::StatusOr<int64_t>& offset) {
+    output->on_delivery = [this, output](const absl::StatusOr<int64_t>& offset) {
       Acknowledged(output, offset.status());
     };
     if (!unsent_.empty()) return unsent_.push_back(output);
@@ -228,21 +230,21 @@ void WorkerHost::Deliver(OffsetTracker::Ticket ticket, Output::Send send) {
 }
 
 void WorkerHost::Attempt(OutputPlace output) {
-  // The receipt may come, and free the output, before sending has returned.
+  // The delivery callback may come, and free the output, before sending has returned.
   const std::shared_ptr<const Output::Send> send = output->send;
-  const absl::Status queued = (*send)(*producer_, &output->receipt);
+  const absl::Status queued = (*send)(*producer_, &output->on_delivery);
   if (!queued.ok()) Acknowledged(output, queued);
 }
 
 void WorkerHost::Acknowledged(OutputPlace output, const absl::Status& outcome) {
   if (absl::IsOutOfRange(outcome)) {
     // No other process would do better. The lease runs out, and its page gets an error.
-    cluster_.faults().Note("too_large", outcome.message());
+    connection_.error_reporter().Report("too_large", outcome.message());
   } else if (!outcome.ok()) {
     // After a fatal error the record stays unfinished, for the next owner.
-    if (++output->failures > kMaxSendFailures) return cluster_.faults().Fatal(outcome);
+    if (++output->failures > kMaxSendFailures) return connection_.error_reporter().Fatal(outcome);
     // A restarting broker may deny that a topic exists, and librdkafka then drops its queue.
-    cluster_.faults().Note("delivery", outcome.message());
+    connection_.error_reporter().Report("delivery", outcome.message());
     const absl::MutexLock lock(&mutex_);
     return unsent_.push_back(output);
   }
@@ -257,7 +259,7 @@ void WorkerHost::RunAcknowledgements() {
     while (absl::Now() < until) producer_->Poll(until - absl::Now());
     if (producer_->broken()) ReplaceProducer();
     // Nothing new may overtake these.
-    const absl::MutexLock line(&line_->mutex);
+    const absl::MutexLock target(&target_->mutex);
     std::vector<OutputPlace> due;
     {
       const absl::MutexLock lock(&mutex_);
@@ -267,12 +269,12 @@ void WorkerHost::RunAcknowledgements() {
   }
 }
 
-// What the old one had not acknowledged is sent again, and so may arrive twice.
+// What the old producer had not acknowledged is sent again, and so may arrive twice.
 void WorkerHost::ReplaceProducer() {
   absl::StatusOr<std::unique_ptr<Producer>> fresh =
-      Producer::Open(cluster_.options(), cluster_.faults());
-  if (!fresh.ok()) return cluster_.faults().Fatal(fresh.status());
-  const absl::MutexLock line(&line_->mutex);
+      Producer::Open(connection_.options(), connection_.error_reporter());
+  if (!fresh.ok()) return connection_.error_reporter().Fatal(fresh.status());
+  const absl::MutexLock target(&target_->mutex);
   producer_.swap(*fresh);
   const absl::MutexLock lock(&mutex_);
   unsent_.clear();

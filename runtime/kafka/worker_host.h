@@ -27,8 +27,8 @@ namespace parallax::runtime {
 // each offset once the outputs of that record and all earlier ones are acknowledged. Thread-safe.
 class WorkerHost final : private ConsumerGroup::Member {
  public:
-  // Starts at once. `cluster` must outlive it, and `worker` its `Drain`.
-  WorkerHost(Cluster& cluster, Topic topic, Worker& worker, WorkerLimits limits,
+  // Starts at once. `connection` must outlive it, and `worker` its `Drain`.
+  WorkerHost(KafkaConnection& connection, Topic topic, Worker& worker, WorkerLimits limits,
              std::unique_ptr<Producer> producer);
   ~WorkerHost() override;
 
@@ -41,18 +41,18 @@ class WorkerHost final : private ConsumerGroup::Member {
 
  private:
   // What the worker's callbacks hold, as they may outlive the host.
-  struct Line {
+  struct CallbackTarget {
     absl::Mutex mutex;
     WorkerHost* host = nullptr;
   };
 
   // A record on its way to Kafka. It holds the input of `ticket` until it has arrived.
   struct Output {
-    using Send = std::function<absl::Status(Producer&, Producer::Receipt*)>;
+    using Send = std::function<absl::Status(Producer&, Producer::DeliveryCallback*)>;
 
     OffsetTracker::Ticket ticket = 0;
     std::shared_ptr<const Send> send;
-    Producer::Receipt receipt;
+    Producer::DeliveryCallback on_delivery;
     int failures = 0;
   };
   using OutputPlace = std::list<Output>::iterator;
@@ -73,21 +73,21 @@ class WorkerHost final : private ConsumerGroup::Member {
   void Take(const Message& message);
   void Release(OffsetTracker::Ticket ticket);
 
-  // The caller holds the line, which keeps the producer from being replaced.
+  // The caller holds `target_`, which keeps the producer from being replaced.
   void Deliver(OffsetTracker::Ticket ticket, Output::Send send);
   void Attempt(OutputPlace output);
   void Acknowledged(OutputPlace output, const absl::Status& outcome);
   void RunAcknowledgements();
   void ReplaceProducer();
 
-  Cluster& cluster_;
+  KafkaConnection& connection_;
   const Topic topic_;
   Worker& worker_;
   const WorkerLimits limits_;
-  const std::shared_ptr<Line> line_;
-  PartitionReader feed_;
+  const std::shared_ptr<CallbackTarget> target_;
+  PartitionReader reader_;
   ConsumerGroup group_;
-  // Assigned, but not yet in the feed. Only the group's thread uses it.
+  // Assigned, but not yet in the reader. Only the group's thread uses it.
   std::set<int> unopened_;
 
   mutable absl::Mutex mutex_;
@@ -98,7 +98,7 @@ class WorkerHost final : private ConsumerGroup::Member {
   bool paused_ = true;
   bool stopping_ = false;
   absl::Time stop_by_ = absl::InfiniteFuture();
-  // Whether the intake thread is using the feed.
+  // Whether the intake thread is using the reader.
   bool taking_ = false;
 
   std::unique_ptr<Producer> producer_;

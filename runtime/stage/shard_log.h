@@ -13,7 +13,7 @@ namespace parallax::runtime {
 
 // One shard's side of a bus: where its inputs come from and how its steps become durable. Only
 // `Wake` may be called from more than one thread. An error is CANCELLED if it comes only of the
-// shard changing hands, which is no fault.
+// shard changing hands, which is expected.
 class ShardLog {
  public:
   virtual ~ShardLog() = default;

@@ -120,7 +120,7 @@ absl::StatusOr<std::vector<const Record*>> ShardRunner::Collect(absl::Time due) 
   // When to stop waiting. Input that is at hand is taken even after that.
   absl::Time deadline = due;
   while (inputs.size() < options_.max_records && bytes < options_.max_bytes) {
-    if (InAHurry()) deadline = absl::InfinitePast();
+    if (HasCallOrStop()) deadline = absl::InfinitePast();
     ASSIGN_OR_RETURN(const Record* record, log_.Poll(deadline));
     if (record == nullptr) {
       if (absl::Now() >= deadline) break;
@@ -200,7 +200,7 @@ absl::Status ShardRunner::Unavailable(const absl::Status& cause) const {
                                              " is not running: ", cause.message()));
 }
 
-bool ShardRunner::InAHurry() const {
+bool ShardRunner::HasCallOrStop() const {
   const absl::MutexLock lock(&mutex_);
   return !calls_.empty() || stop_by_.has_value();
 }

@@ -74,7 +74,7 @@ class ShardRunner {
   // Marks the shard as not running, and refuses the calls that are waiting.
   void Halted(const absl::Status& cause);
   absl::Status Unavailable(const absl::Status& cause) const;
-  bool InAHurry() const;
+  bool HasCallOrStop() const;
   std::optional<absl::Time> stop_by() const;
 
   const StageSpec spec_;
