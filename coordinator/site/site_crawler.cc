@@ -9,7 +9,7 @@
 #include "base/ids.h"
 #include "coordinator/frontier/admission.h"
 #include "coordinator/frontier/leasing.h"
-#include "coordinator/site/results.h"
+#include "coordinator/results/accept.h"
 #include "google/protobuf/util/message_differencer.h"
 
 namespace parallax::coordinator {

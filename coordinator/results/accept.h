@@ -1,5 +1,5 @@
-#ifndef PARALLAX_COORDINATOR_SITE_RESULTS_H_
-#define PARALLAX_COORDINATOR_SITE_RESULTS_H_
+#ifndef PARALLAX_COORDINATOR_RESULTS_ACCEPT_H_
+#define PARALLAX_COORDINATOR_RESULTS_ACCEPT_H_
 
 #include "coordinator/site/site.h"
 #include "runtime/stage/stage.h"
@@ -16,4 +16,4 @@ void ReclaimLeases(Site& site, runtime::Step& step);
 
 }  // namespace parallax::coordinator
 
-#endif  // PARALLAX_COORDINATOR_SITE_RESULTS_H_
+#endif  // PARALLAX_COORDINATOR_RESULTS_ACCEPT_H_

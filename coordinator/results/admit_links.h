@@ -1,5 +1,5 @@
-#ifndef PARALLAX_COORDINATOR_FRONTIER_PAGE_LINKS_H_
-#define PARALLAX_COORDINATOR_FRONTIER_PAGE_LINKS_H_
+#ifndef PARALLAX_COORDINATOR_RESULTS_ADMIT_LINKS_H_
+#define PARALLAX_COORDINATOR_RESULTS_ADMIT_LINKS_H_
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
@@ -16,4 +16,4 @@ void ForEachFollowableUrl(const v1::PageObservation& seen, const v1::CrawlOption
 
 }  // namespace parallax::coordinator
 
-#endif  // PARALLAX_COORDINATOR_FRONTIER_PAGE_LINKS_H_
+#endif  // PARALLAX_COORDINATOR_RESULTS_ADMIT_LINKS_H_

@@ -1,4 +1,4 @@
-#include "coordinator/site/publishing.h"
+#include "coordinator/results/update_page.h"
 
 #include <optional>
 #include <utility>
@@ -10,8 +10,8 @@
 #include "base/ids.h"
 #include "base/metrics.h"
 #include "coordinator/frontier/admission.h"
-#include "coordinator/frontier/page_links.h"
 #include "coordinator/pages/freshness.h"
+#include "coordinator/results/admit_links.h"
 #include "coordinator/site/site_files.h"
 
 namespace parallax::coordinator {

@@ -1,4 +1,4 @@
-#include "coordinator/site/results.h"
+#include "coordinator/results/accept.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 #include "base/log.h"
 #include "base/metrics.h"
 #include "coordinator/frontier/admission.h"
-#include "coordinator/site/publishing.h"
+#include "coordinator/results/update_page.h"
 #include "coordinator/site/site_files.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"

@@ -1,4 +1,4 @@
-#include "coordinator/frontier/page_links.h"
+#include "coordinator/results/admit_links.h"
 
 #include <algorithm>
 #include <string>

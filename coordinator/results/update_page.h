@@ -1,5 +1,5 @@
-#ifndef PARALLAX_COORDINATOR_SITE_PUBLISHING_H_
-#define PARALLAX_COORDINATOR_SITE_PUBLISHING_H_
+#ifndef PARALLAX_COORDINATOR_RESULTS_UPDATE_PAGE_H_
+#define PARALLAX_COORDINATOR_RESULTS_UPDATE_PAGE_H_
 
 #include <string>
 
@@ -15,4 +15,4 @@ void Publish(internal::ExtractedPage& page, const std::string& requested_url, Si
 
 }  // namespace parallax::coordinator
 
-#endif  // PARALLAX_COORDINATOR_SITE_PUBLISHING_H_
+#endif  // PARALLAX_COORDINATOR_RESULTS_UPDATE_PAGE_H_
