@@ -127,17 +127,6 @@ void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, runtime::
 
 }  // namespace
 
-PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step) {
-  std::string page_id = base::PageId(site.id(), url);
-  PageRecord record;
-  if (!step.Read(keys::Page(page_id), record)) {
-    record.mutable_page()->set_page_id(std::move(page_id));
-    record.mutable_page()->set_site_id(site.id());
-    record.mutable_page()->set_url(std::string(url));
-  }
-  return record;
-}
-
 void AdmitOrSkip(const DiscoveredUrl& found, Site& site, runtime::Step& step) {
   if (found.discovery == v1::DISCOVERY_LINK &&
       site.recent.SeenBefore(site.epoch, found.href, found.nofollow,

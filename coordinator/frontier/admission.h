@@ -37,9 +37,6 @@ bool AdmitSkippedUrls(Site& site, runtime::Step& step);
 // Whether a limit, as opposed to the user's choice of scope, has left URLs out.
 bool HitLimit(const v1::CrawlCounts& counts);
 
-// The stored record of a URL's Page, or a new one with just its ids and URL.
-internal::PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step);
-
 }  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_FRONTIER_ADMISSION_H_

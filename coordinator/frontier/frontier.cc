@@ -35,6 +35,16 @@ std::string TimeOfDay(absl::Time time) {
   return absl::FormatTime("%H:%M:%S UTC", time, absl::UTCTimeZone());
 }
 
+internal::Lease LeaseOf(const std::string& key, const internal::Task& task, absl::Time expires_at) {
+  internal::Lease lease;
+  lease.set_key(key);
+  lease.set_kind(task.kind());
+  lease.set_url(task.url());
+  lease.set_attempt(task.attempt());
+  *lease.mutable_expires_at() = base::ToProto(expires_at);
+  return lease;
+}
+
 }  // namespace
 
 Frontier::Frontier(keys::PerCrawl keys, runtime::Step& step) : keys_(std::move(keys)) {
@@ -136,11 +146,7 @@ void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Li
       auto& [lease, task] = leased.emplace_back();
       if (!step.Parse(entry, task)) return leased.pop_back();
       const absl::Time expires_at = step.now() + limits.lifetime * (1 << task.lost_leases());
-      lease.set_key(entry.key);
-      lease.set_kind(task.kind());
-      lease.set_url(task.url());
-      lease.set_attempt(task.attempt());
-      *lease.mutable_expires_at() = base::ToProto(expires_at);
+      lease = LeaseOf(entry.key, task, expires_at);
       leases_[entry.key] = {.since = step.now(), .expires_at = expires_at, .task = task};
       next_expiry_ = std::min(next_expiry_, expires_at);
       queue.cursor = entry.key;
@@ -154,8 +160,8 @@ void Frontier::LeaseFrom(const std::string& name, Host& host, int room, const Li
 std::optional<internal::Task> Frontier::Find(const internal::Lease& lease,
                                              runtime::Step& step) const {
   internal::Task task;
-  if (const auto out = leases_.find(lease.key()); out != leases_.end()) {
-    task = out->second.task;
+  if (const auto active = leases_.find(lease.key()); active != leases_.end()) {
+    task = active->second.task;
   } else if (!absl::StartsWith(lease.key(), keys_.Queue()) || !step.Read(lease.key(), task)) {
     return std::nullopt;
   }
@@ -169,9 +175,9 @@ std::optional<internal::Task> Frontier::Find(const internal::Lease& lease,
 
 void Frontier::UpdateThrottle(const internal::Lease& lease, const internal::Pacing& pacing,
                               bool refused, runtime::Step& step) {
-  const auto out = leases_.find(lease.key());
+  const auto active = leases_.find(lease.key());
   const absl::Duration round_trip =
-      out == leases_.end() ? absl::ZeroDuration() : step.now() - out->second.since;
+      active == leases_.end() ? absl::ZeroDuration() : step.now() - active->second.since;
   const std::string name = HostOf(lease.url());
   HostThrottle& throttle = hosts_[name].throttle;
   if (throttle.Observe(pacing, refused, round_trip, step.now())) {
@@ -194,26 +200,19 @@ void Frontier::Settle(const std::string& key, const internal::Task& task, runtim
   step.Delete(key);
 }
 
-std::vector<internal::Task> Frontier::TakeExpired(runtime::Step& step) {
-  if (step.now() < next_expiry_) return {};
+std::vector<internal::Lease> Frontier::ExpiredLeases(absl::Time now) {
+  if (now < next_expiry_) return {};
   next_expiry_ = absl::InfiniteFuture();
-  std::vector<std::string> expired;
-  for (const auto& [key, out] : leases_) {
-    if (out.expires_at <= step.now()) {
-      expired.push_back(key);
+  std::vector<internal::Lease> expired;
+  for (const auto& [key, active] : leases_) {
+    if (active.expires_at <= now) {
+      expired.push_back(LeaseOf(key, active.task, active.expires_at));
     } else {
-      next_expiry_ = std::min(next_expiry_, out.expires_at);
+      next_expiry_ = std::min(next_expiry_, active.expires_at);
     }
   }
-  std::ranges::sort(expired);
-  std::vector<internal::Task> tasks;
-  for (const std::string& key : expired) {
-    internal::Task task;
-    if (!step.Read(key, task)) continue;
-    Settle(key, task, step);
-    tasks.push_back(std::move(task));
-  }
-  return tasks;
+  std::ranges::sort(expired, {}, &internal::Lease::key);
+  return expired;
 }
 
 void Frontier::UnpauseHosts(runtime::Step& step) {

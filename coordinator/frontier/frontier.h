@@ -57,8 +57,8 @@ class Frontier {
                       runtime::Step& step);
   // Removes a task that `Find` or `Lease` gave. To try it again, add it again.
   void Settle(const std::string& key, const internal::Task& task, runtime::Step& step);
-  // Settles and returns the tasks whose leases have run out.
-  std::vector<internal::Task> TakeExpired(runtime::Step& step);
+  // The leases that have run out, in key order. The caller must settle each.
+  std::vector<internal::Lease> ExpiredLeases(absl::Time now);
 
   // Lets paused hosts go on.
   void UnpauseHosts(runtime::Step& step);

@@ -9,8 +9,6 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/metrics.h"
-#include "coordinator/frontier/admission.h"
-#include "coordinator/results/update_page.h"
 #include "coordinator/site/site_files.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"
@@ -85,29 +83,15 @@ bool CameFromOwnSite(const Extracted& result) {
   return web::SiteHost(result.page().observation().url()) == web::SiteHost(result.lease().url());
 }
 
-void Conclude(Extracted& result, const Task& task, Site& site, runtime::Step& step) {
-  if (result.has_page()) {
-    Publish(*result.mutable_page(), task.url(), site, step);
-  } else if (result.has_origin_files()) {
-    TakeOriginFiles(std::move(*result.mutable_origin_files()), site, step);
-  } else if (result.has_sitemap_chunk()) {
-    result.mutable_sitemap_chunk()->mutable_outcome()->set_guessed(task.guessed());
-    TakeSitemapChunk(std::move(*result.mutable_sitemap_chunk()), site, step);
-  } else {
-    internal::SiteEvent event;
-    *event.mutable_probe() = std::move(*result.mutable_probe());
-    site.NotifyAuditor(std::move(event), step);
-  }
-}
-
-// Concludes a task to which no worker gave a result.
-void GiveUp(const Task& task, std::string cause, Site& site, runtime::Step& step) {
+// The result of a task to which no worker gave one.
+Extracted GiveUp(const Task& task, std::string cause, absl::Time now) {
   const runtime::FetchError error = {v1::FETCH_ERROR_KIND_INTERNAL, std::move(cause)};
   Extracted result;
+  result.mutable_lease()->set_url(task.url());
   if (task.kind() == internal::TASK_KIND_PAGE) {
     v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
     seen.set_url(task.url());
-    *seen.mutable_observed_at() = base::ToProto(step.now());
+    *seen.mutable_observed_at() = base::ToProto(now);
     seen.set_facts_version(runtime::kCurrentFacts);
     runtime::SetFetchError(error, seen);
     seen.set_retrieval(v1::RETRIEVAL_FETCHED);
@@ -117,12 +101,13 @@ void GiveUp(const Task& task, std::string cause, Site& site, runtime::Step& step
     *result.mutable_origin_files() = UnreadOriginFiles(task.url(), error);
   } else if (task.kind() == internal::TASK_KIND_SITEMAP) {
     result.mutable_sitemap_chunk()->set_url(task.url());
+    result.mutable_sitemap_chunk()->mutable_outcome()->set_guessed(task.guessed());
     runtime::SetFetchError(error, *result.mutable_sitemap_chunk()->mutable_outcome());
   } else {
     result.mutable_probe()->set_url(task.url());
     runtime::SetFetchError(error, *result.mutable_probe());
   }
-  Conclude(result, task, site, step);
+  return result;
 }
 
 void ForgetStoredCopy(const std::string& url, Site& site, runtime::Step& step) {
@@ -131,61 +116,78 @@ void ForgetStoredCopy(const std::string& url, Site& site, runtime::Step& step) {
   step.Write(keys::Page(record.page().page_id()), record);
 }
 
+// Queues a settled task again if `result` calls for another try. True if it did.
+bool QueueRetry(const Extracted& result, const Reply& reply, Task& task, Site& site,
+                runtime::Step& step) {
+  if (result.result_case() == Extracted::RESULT_NOT_SET) {
+    Count("deferred");
+    site.frontier.Add(task, step);
+  } else if (result.has_storage_error()) {
+    Count("storage-error");
+    site.storage_error = result.storage_error();
+    site.storage_retry_at = step.now() + kStorageRetryDelay;
+    site.frontier.AddAt(site.storage_retry_at, task, step);
+  } else if (result.has_stored_body_lost()) {
+    Count("stored-body-lost");
+    ForgetStoredCopy(task.url(), site, step);
+    site.frontier.Add(task, step);
+  } else if (DeservesRetry(task, reply, site)) {
+    Count("retried");
+    const absl::Time due = std::max(step.now() + Backoff(task.attempt()),
+                                    base::FromProto(result.pacing().not_before()));
+    task.set_attempt(task.attempt() + 1);
+    site.frontier.AddAt(due, task, step);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool AcceptExpiry(Extracted& result, Task& task, Site& site, runtime::Step& step) {
+  Count("lost");
+  base::Log(base::LogLevel::kWarning, "a lease ran out",
+            {{"url", task.url()}, {"crawl", site.crawl_id()}});
+  site.frontier.Settle(result.lease().key(), task, step);
+  task.set_lost_leases(task.lost_leases() + 1);
+  if (task.lost_leases() < kMaxLostLeases) {
+    site.frontier.Add(task, step);
+    return false;
+  }
+  result = GiveUp(task, "three leases were lost", step.now());
+  return true;
+}
+
 }  // namespace
 
-void TakeResult(Extracted& result, Site& site, runtime::Step& step) {
+bool Accept(Extracted& result, Site& site, runtime::Step& step) {
   std::optional<Task> task = site.frontier.Find(result.lease(), step);
-  if (!task) return Count("repeat");
-  if (result.has_sitemap_chunk() && !result.sitemap_chunk().has_outcome()) {
-    return TakeSitemapChunk(std::move(*result.mutable_sitemap_chunk()), site, step);
+  if (!task) {
+    Count("repeat");
+    return false;
   }
+  if (result.has_lease_expired()) return AcceptExpiry(result, *task, site, step);
+  // A sitemap's lease stays open until its last chunk.
+  if (result.has_sitemap_chunk() && !result.sitemap_chunk().has_outcome()) return true;
 
   const Reply reply = ReplyOf(result);
   const absl::Time not_before = base::FromProto(result.pacing().not_before());
   if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kMaxProbeWait) {
     site.frontier.Settle(result.lease().key(), *task, step);
-    return GiveUp(*task, "the host asks for a long wait", site, step);
+    result = GiveUp(*task, "the host asks for a long wait", step.now());
+    return true;
   }
   site.frontier.UpdateThrottle(result.lease(), result.pacing(),
                                reply.IsRefusal() && CameFromOwnSite(result), step);
   site.frontier.Settle(result.lease().key(), *task, step);
 
-  if (result.result_case() == Extracted::RESULT_NOT_SET) {
-    Count("deferred");
-    site.frontier.Add(*task, step);
-  } else if (result.has_storage_error()) {
-    Count("storage-error");
-    site.storage_error = result.storage_error();
-    site.storage_retry_at = step.now() + kStorageRetryDelay;
-    site.frontier.AddAt(site.storage_retry_at, *task, step);
-  } else if (result.has_stored_body_lost()) {
-    Count("stored-body-lost");
-    ForgetStoredCopy(task->url(), site, step);
-    site.frontier.Add(*task, step);
-  } else if (DeservesRetry(*task, reply, site)) {
-    Count("retried");
-    const absl::Time due = std::max(step.now() + Backoff(task->attempt()), not_before);
-    task->set_attempt(task->attempt() + 1);
-    site.frontier.AddAt(due, *task, step);
-  } else {
-    Count("accepted");
-    if (result.page().has_stored()) site.storage_error.clear();
-    Conclude(result, *task, site, step);
-  }
-}
+  if (QueueRetry(result, reply, *task, site, step)) return false;
 
-void ReclaimLeases(Site& site, runtime::Step& step) {
-  for (Task& task : site.frontier.TakeExpired(step)) {
-    Count("lost");
-    base::Log(base::LogLevel::kWarning, "a lease ran out",
-              {{"url", task.url()}, {"crawl", site.crawl_id()}});
-    task.set_lost_leases(task.lost_leases() + 1);
-    if (task.lost_leases() < kMaxLostLeases) {
-      site.frontier.Add(task, step);
-    } else {
-      GiveUp(task, "three leases were lost", site, step);
-    }
+  Count("accepted");
+  if (result.page().has_stored()) site.storage_error.clear();
+  if (result.has_sitemap_chunk()) {
+    result.mutable_sitemap_chunk()->mutable_outcome()->set_guessed(task->guessed());
   }
+  return true;
 }
 
 }  // namespace parallax::coordinator

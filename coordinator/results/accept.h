@@ -6,13 +6,10 @@
 
 namespace parallax::coordinator {
 
-// Takes a worker's answer to a lease: schedules another try, or settles the task. An answer to a
-// task that is already settled is ignored, so each task has exactly one result. It uses up
-// `result`.
-void TakeResult(internal::Extracted& result, Site& site, runtime::Step& step);
-
-// Queues the tasks whose leases have run out again, and gives up on those that have lost three.
-void ReclaimLeases(Site& site, runtime::Step& step);
+// Settles the result's lease. False if the task is queued for another try, or was settled before,
+// so each task has exactly one accepted result. After true, `result` holds a page, origin files, a
+// sitemap chunk or a probe: where the task was given up, one with an `internal` error.
+bool Accept(internal::Extracted& result, Site& site, runtime::Step& step);
 
 }  // namespace parallax::coordinator
 

@@ -2,13 +2,30 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
+#include "coordinator/frontier/admission.h"
+#include "coordinator/pages/freshness.h"
+#include "coordinator/site/site_files.h"
 #include "web/robots/robots_directives.h"
 #include "web/url/canonical.h"
 #include "web/url/url.h"
 
 namespace parallax::coordinator {
 namespace {
+
+// The extractor cannot know the scope, which seeds' redirects change, and calls all links external.
+void SortLinks(const Scope& scope, v1::PageObservation& seen) {
+  std::vector<v1::Link*> links(seen.external_links_size());
+  // Both lists have one owner, which is all that "unsafe" asks for.
+  seen.mutable_external_links()->UnsafeArenaExtractSubrange(0, seen.external_links_size(),
+                                                            links.data());
+  for (v1::Link* link : links) {
+    const bool internal = scope.HasHost(link->href());
+    (internal ? seen.mutable_internal_links() : seen.mutable_external_links())
+        ->UnsafeArenaAddAllocated(link);
+  }
+}
 
 bool ForbidsFollowing(const v1::PageObservation& seen, const v1::Pass& pass,
                       const v1::CrawlOptions& options) {
@@ -19,33 +36,72 @@ bool ForbidsFollowing(const v1::PageObservation& seen, const v1::Pass& pass,
   return directives.nofollow && !(directives.noindex && options.audit().ignore_noindex());
 }
 
-}  // namespace
+// Offers the page's internal links, then its canonical, hreflang and client-side redirect targets.
+void FollowLinks(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
+  DiscoveredUrl found = {.referrer = seen.url()};
+  if (seen.has_depth()) found.depth = seen.depth() + 1;
+  const auto offer = [&](absl::string_view href, bool nofollow) {
+    found.href = href;
+    found.nofollow = nofollow;
+    AdmitOrSkip(found, site, step);
+  };
+  const auto offer_if_url = [&](const std::string& href) {
+    const absl::StatusOr<web::Url> url = web::Url::Parse(href);
+    if (url.ok()) offer(url->href(), false);
+  };
 
-void ForEachFollowableUrl(const v1::PageObservation& seen, const v1::CrawlOptions& options,
-                          absl::FunctionRef<void(absl::string_view href, bool nofollow)> visit) {
+  const v1::CrawlOptions& options = site.options();
   // Search engines take links from both passes, so one pass that allows it is enough.
   const bool page_forbids =
       ForbidsFollowing(seen, seen.raw_pass(), options) &&
       (!seen.has_rendered_pass() || ForbidsFollowing(seen, seen.rendered_pass(), options));
   for (const v1::Link& link : seen.internal_links()) {
     const bool forbidden = page_forbids || std::ranges::count(link.rel(), "nofollow") > 0;
-    visit(link.href(), forbidden && !options.follow_nofollow());
+    offer(link.href(), forbidden && !options.follow_nofollow());
   }
-
-  const auto visit_if_url = [&](const std::string& href) {
-    if (const absl::StatusOr<web::Url> url = web::Url::Parse(href); url.ok())
-      visit(url->href(), false);
-  };
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
     for (const v1::CanonicalTag& tag : pass->canonicals()) {
-      if (tag.has_url()) visit(tag.url(), false);
+      if (tag.has_url()) offer(tag.url(), false);
     }
   }
-  for (const std::string& href : web::HeaderCanonicals(seen)) visit(href, false);
+  for (const std::string& href : web::HeaderCanonicals(seen)) offer(href, false);
   for (const auto* alternates : {&seen.hreflang_attributes(), &seen.rendered_pass().hreflangs()}) {
-    for (const v1::HreflangAttribute& alternate : *alternates) visit_if_url(alternate.href());
+    for (const v1::HreflangAttribute& alternate : *alternates) offer_if_url(alternate.href());
   }
-  if (seen.has_client_redirect()) visit_if_url(seen.client_redirect());
+  if (seen.has_client_redirect()) offer_if_url(seen.client_redirect());
+}
+
+void AdmitOriginOf(internal::ExtractedPage& page, Site& site, runtime::Step& step) {
+  const std::string& url = page.observation().url();
+  const bool in_scope = site.scope.HasHost(url);
+  if (!page.has_unreachable_robots_txt()) {
+    if (in_scope) QueueOriginFiles(url, site, step);
+  } else if (in_scope && MarkOriginFilesKnown(url, site, step)) {
+    QueueSitemapsOf(UnreachableOriginFiles(page), site, step);
+  } else {
+    page.clear_unreachable_robots_txt();
+  }
+}
+
+void AdmitLinksOfPage(internal::ExtractedPage& page, Site& site, runtime::Step& step) {
+  v1::PageObservation& seen = *page.mutable_observation();
+  SortLinks(site.scope, seen);
+  AdmitOriginOf(page, site, step);
+  if (!HasContent(seen) || !site.scope.Contains(seen.url())) return;
+  if (!site.options().list()) FollowLinks(seen, site, step);
+  QueueProbes(seen, site, step);
+}
+
+}  // namespace
+
+void AdmitLinks(internal::Extracted& result, Site& site, runtime::Step& step) {
+  if (result.has_page()) {
+    AdmitLinksOfPage(*result.mutable_page(), site, step);
+  } else if (result.has_origin_files()) {
+    QueueSitemapsOf(result.origin_files(), site, step);
+  } else if (result.has_sitemap_chunk()) {
+    QueueSitemapEntries(result.sitemap_chunk(), site, step);
+  }
 }
 
 }  // namespace parallax::coordinator

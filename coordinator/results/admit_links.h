@@ -1,18 +1,17 @@
 #ifndef PARALLAX_COORDINATOR_RESULTS_ADMIT_LINKS_H_
 #define PARALLAX_COORDINATOR_RESULTS_ADMIT_LINKS_H_
 
-#include "absl/functional/function_ref.h"
-#include "absl/strings/string_view.h"
-#include "parallax/v1/crawl.pb.h"
-#include "parallax/v1/observation.pb.h"
+#include "coordinator/site/site.h"
+#include "runtime/stage/stage.h"
 
 namespace parallax::coordinator {
 
-// Visits the URLs that a crawl may follow from a page: its internal links, then its canonical,
-// hreflang and client-side redirect targets, in scope or not. `nofollow` tells that the link or the
-// page forbids it, and that `options` respect that.
-void ForEachFollowableUrl(const v1::PageObservation& seen, const v1::CrawlOptions& options,
-                          absl::FunctionRef<void(absl::string_view href, bool nofollow)> visit);
+// Queues what an accepted result points to: a page's links, probes and origin files, or the
+// sitemaps that a robots.txt or an index names. A sitemap's pages are noted for a later phase.
+//
+// It sorts a page's links into internal and external, and clears `unreachable_robots_txt` unless
+// that is the crawl's first answer for the origin.
+void AdmitLinks(internal::Extracted& result, Site& site, runtime::Step& step);
 
 }  // namespace parallax::coordinator
 

@@ -1,17 +1,18 @@
 #ifndef PARALLAX_COORDINATOR_RESULTS_UPDATE_PAGE_H_
 #define PARALLAX_COORDINATOR_RESULTS_UPDATE_PAGE_H_
 
-#include <string>
+#include <vector>
 
 #include "coordinator/site/site.h"
 #include "runtime/stage/stage.h"
 
 namespace parallax::coordinator {
 
-// Accepts the observation of an admitted URL: completes it, updates the Pages that it tells of,
-// follows its links and publishes it.
-void Publish(internal::ExtractedPage& page, const std::string& requested_url, Site& site,
-             runtime::Step& step);
+// Applies an accepted page to the Page of the requested URL and, after a redirect, to that of the
+// final URL. Gives the observation its ids, depth and referrer, and lets a seed's redirect extend
+// the scope. Returns the changes to publish; other kinds of result have none.
+std::vector<v1::PageChange> UpdatePage(internal::Extracted& result, Site& site,
+                                       runtime::Step& step);
 
 }  // namespace parallax::coordinator
 

@@ -30,6 +30,17 @@ void Site::NotifyAuditor(internal::SiteEvent event, runtime::Step& step) const {
   SendToAuditor(event, step);
 }
 
+internal::PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step) {
+  std::string page_id = base::PageId(site.id(), url);
+  internal::PageRecord record;
+  if (!step.Read(keys::Page(page_id), record)) {
+    record.mutable_page()->set_page_id(std::move(page_id));
+    record.mutable_page()->set_site_id(site.id());
+    record.mutable_page()->set_url(std::string(url));
+  }
+  return record;
+}
+
 void SendToShard(uint64_t route, const internal::FrontierMessage& message, runtime::Step& step) {
   step.Emit(
       {.topic = runtime::Topic::kFrontier, .route = route, .value = message.SerializeAsString()});

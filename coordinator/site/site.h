@@ -35,7 +35,7 @@ inline constexpr uint32_t kProbes = UINT32_MAX;
 }  // namespace rank
 
 // One site's running crawl, as its store holds it. SiteCrawler drives it, with the functions of
-// admission.h, site_files.h, leasing.h and results.h.
+// admission.h, leasing.h and handle_result.h.
 struct Site {
   Site(std::shared_ptr<const ActiveCrawl> crawl, internal::SiteRun run, RecentUrls& recent,
        runtime::Step& step);
@@ -62,6 +62,9 @@ struct Site {
   std::string storage_error;
   absl::Time storage_retry_at = absl::InfinitePast();
 };
+
+// The stored record of a URL's Page, or a new one with just its ids and URL.
+internal::PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step);
 
 // Visits the next batch under `prefix`, and moves `cursor` past it. True after the last.
 template <typename Message, typename Visit>

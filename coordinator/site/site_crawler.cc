@@ -9,7 +9,7 @@
 #include "base/ids.h"
 #include "coordinator/frontier/admission.h"
 #include "coordinator/frontier/leasing.h"
-#include "coordinator/results/accept.h"
+#include "coordinator/results/handle_result.h"
 #include "google/protobuf/util/message_differencer.h"
 
 namespace parallax::coordinator {
@@ -64,7 +64,7 @@ void SiteCrawler::UpdateCrawl(std::shared_ptr<const ActiveCrawl> crawl, runtime:
 }
 
 void SiteCrawler::Handle(internal::Extracted& result, runtime::Step& step) {
-  if (crawling()) TakeResult(result, site_, step);
+  if (crawling()) HandleResult(result, site_, step);
   wake_ = absl::InfinitePast();
 }
 
@@ -105,7 +105,12 @@ bool SiteCrawler::AuditorLags() const {
 }
 
 bool SiteCrawler::Crawl(int share, runtime::Step& step) {
-  ReclaimLeases(site_, step);
+  for (internal::Lease& lease : site_.frontier.ExpiredLeases(step.now())) {
+    internal::Extracted result;
+    *result.mutable_lease() = std::move(lease);
+    result.set_lease_expired(true);
+    HandleResult(result, site_, step);
+  }
   if (site_.run.has_skipped_cursor()) {
     if (AdmitSkippedUrls(site_, step)) site_.run.clear_skipped_cursor();
     return true;

@@ -45,7 +45,40 @@ void QueueSitemap(const std::string& url, bool guessed, Site& site, runtime::Ste
   }
 }
 
+}  // namespace
+
+bool ReadsSitemaps(const v1::CrawlOptions& options) {
+  return !options.list() && !options.no_sitemaps();
+}
+
+void QueueOriginFiles(absl::string_view href, Site& site, runtime::Step& step) {
+  QueueOnce(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/", site, step);
+}
+
+internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::FetchError& error) {
+  internal::OriginFiles files;
+  files.set_origin(web::OriginOf(href));
+  files.mutable_robots_txt()->set_url(files.origin() + "/robots.txt");
+  runtime::SetFetchError(error, *files.mutable_robots_txt());
+  files.mutable_llms_txt()->set_url(files.origin() + "/llms.txt");
+  runtime::SetFetchError(error, *files.mutable_llms_txt());
+  return files;
+}
+
+bool MarkOriginFilesKnown(absl::string_view href, Site& site, runtime::Step& step) {
+  return IsNewTask(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/", site, step);
+}
+
+internal::OriginFiles UnreachableOriginFiles(const internal::ExtractedPage& page) {
+  const v1::PageObservation& seen = page.observation();
+  internal::OriginFiles files = UnreadOriginFiles(seen.url(), {});
+  runtime::CopyFetchError(seen, *files.mutable_llms_txt());
+  *files.mutable_robots_txt() = page.unreachable_robots_txt();
+  return files;
+}
+
 void QueueSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Step& step) {
+  if (!ReadsSitemaps(site.options())) return;
   const internal::SiteFile& file = files.robots_txt();
   const absl::StatusOr<web::Url> base = web::Url::Parse(files.origin());
   // While robots.txt cannot be read, nothing may be fetched.
@@ -65,36 +98,6 @@ void QueueSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::St
   if (!declared) QueueSitemap(base->origin() + "/sitemap.xml", /*guessed=*/true, site, step);
 }
 
-}  // namespace
-
-bool ReadsSitemaps(const v1::CrawlOptions& options) {
-  return !options.list() && !options.no_sitemaps();
-}
-
-void QueueOriginFiles(absl::string_view href, Site& site, runtime::Step& step) {
-  QueueOnce(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/", site, step);
-}
-
-void QueueOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
-  const v1::PageObservation& seen = page.observation();
-  if (!page.has_unreachable_robots_txt()) return QueueOriginFiles(seen.url(), site, step);
-  if (!IsNewTask(internal::TASK_KIND_ORIGIN, web::OriginOf(seen.url()) + "/", site, step)) return;
-  internal::OriginFiles files = UnreadOriginFiles(seen.url(), {});
-  runtime::CopyFetchError(seen, *files.mutable_llms_txt());
-  *files.mutable_robots_txt() = page.unreachable_robots_txt();
-  TakeOriginFiles(std::move(files), site, step);
-}
-
-internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::FetchError& error) {
-  internal::OriginFiles files;
-  files.set_origin(web::OriginOf(href));
-  files.mutable_robots_txt()->set_url(files.origin() + "/robots.txt");
-  runtime::SetFetchError(error, *files.mutable_robots_txt());
-  files.mutable_llms_txt()->set_url(files.origin() + "/llms.txt");
-  runtime::SetFetchError(error, *files.mutable_llms_txt());
-  return files;
-}
-
 void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
     if (site.options().list() || pass->written_og_image().empty()) continue;
@@ -110,14 +113,7 @@ void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& ste
   }
 }
 
-void TakeOriginFiles(internal::OriginFiles files, Site& site, runtime::Step& step) {
-  if (ReadsSitemaps(site.options())) QueueSitemapsOf(files, site, step);
-  internal::SiteEvent event;
-  *event.mutable_origin_files() = std::move(files);
-  site.NotifyAuditor(std::move(event), step);
-}
-
-void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, runtime::Step& step) {
+void QueueSitemapEntries(const internal::SitemapChunk& chunk, Site& site, runtime::Step& step) {
   for (const std::string& url : chunk.sitemaps()) QueueSitemap(url, /*guessed=*/false, site, step);
   internal::SitemapEntry listed;
   listed.set_sitemap_url(chunk.url());
@@ -128,9 +124,6 @@ void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, runtime::Step& s
     if (page.has_lastmod()) *listed.mutable_lastmod() = page.lastmod();
     step.Write(site.keys.SitemapEntry(base::PageId(site.id(), page.url())), listed);
   }
-  internal::SiteEvent event;
-  *event.mutable_sitemap_chunk() = std::move(chunk);
-  site.NotifyAuditor(std::move(event), step);
 }
 
 }  // namespace parallax::coordinator

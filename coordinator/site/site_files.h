@@ -15,21 +15,24 @@ bool ReadsSitemaps(const v1::CrawlOptions& options);
 // Queues the robots.txt and llms.txt of the origin of `href`.
 void QueueOriginFiles(absl::string_view href, Site& site, runtime::Step& step);
 
-// The same for the origin of a page that was observed. If the page has already found robots.txt
-// unreachable, after all its retries, that is the answer.
-void QueueOriginFiles(const internal::ExtractedPage& page, Site& site, runtime::Step& step);
+// Spares the crawl that task, for an origin whose robots.txt a page has found unreachable after all
+// its retries. False if the task was queued or spared before.
+bool MarkOriginFilesKnown(absl::string_view href, Site& site, runtime::Step& step);
+
+// The files of the origin of a page that has `unreachable_robots_txt`.
+internal::OriginFiles UnreachableOriginFiles(const internal::ExtractedPage& page);
 
 // Queues probes of a page's og:image, and with `check_external` of its external links.
 void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step);
 
-// Queues the sitemaps that robots.txt names, or else /sitemap.xml, and tells the auditor.
-void TakeOriginFiles(internal::OriginFiles files, Site& site, runtime::Step& step);
+// Queues the sitemaps that robots.txt names, or else /sitemap.xml.
+void QueueSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Step& step);
 
 // The files of an origin that could not be asked for them.
 internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::FetchError& error);
 
-// Notes the listed pages for later, queues the listed sitemaps, and tells the auditor.
-void TakeSitemapChunk(internal::SitemapChunk chunk, Site& site, runtime::Step& step);
+// Notes the listed pages for later, and queues the listed sitemaps.
+void QueueSitemapEntries(const internal::SitemapChunk& chunk, Site& site, runtime::Step& step);
 
 }  // namespace parallax::coordinator
 

@@ -11,6 +11,7 @@
 #include "coordinator/api/submission.h"
 #include "gtest/gtest.h"
 #include "runtime/blobs/disk_body_store.h"
+#include "runtime/facts/facts_version.h"
 #include "web/url/site_host.h"
 
 namespace parallax::coordinator {
@@ -155,6 +156,7 @@ internal::Extracted TestShard::Fetch(const internal::FetchRequest& request) {
 
 void TestShard::FetchPage(const internal::FetchRequest& request, internal::ExtractedPage& page) {
   v1::PageObservation& seen = *page.mutable_observation();
+  seen.set_facts_version(runtime::kCurrentFacts);
   seen.set_url(request.lease().url());
   const auto find = [&] { return web.contains(seen.url()) ? web[seen.url()] : WebPage{404}; };
   WebPage found = find();

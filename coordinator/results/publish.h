@@ -1,0 +1,18 @@
+#ifndef PARALLAX_COORDINATOR_RESULTS_PUBLISH_H_
+#define PARALLAX_COORDINATOR_RESULTS_PUBLISH_H_
+
+#include <vector>
+
+#include "coordinator/site/site.h"
+#include "runtime/stage/stage.h"
+
+namespace parallax::coordinator {
+
+// Counts an accepted result and sends it on: a page's changes and observation to their topics, site
+// files and probes to the auditor. It uses up `result`.
+void Publish(internal::Extracted& result, const std::vector<v1::PageChange>& changes, Site& site,
+             runtime::Step& step);
+
+}  // namespace parallax::coordinator
+
+#endif  // PARALLAX_COORDINATOR_RESULTS_PUBLISH_H_
