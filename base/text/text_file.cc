@@ -28,13 +28,30 @@ absl::StatusOr<std::string> ReadAll(std::FILE* file, const std::string& path) {
   return absl::InvalidArgumentError(absl::StrCat("cannot read ", path, ": ", std::strerror(errno)));
 }
 
-}  // namespace
-
-absl::StatusOr<std::string> ReadUserFile(const std::string& path) {
+absl::StatusOr<std::string> ReadBytes(const std::string& path) {
   if (path == "-") return ReadAll(stdin, "standard input");
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                              &std::fclose);
   return ReadAll(file.get(), path);
+}
+
+absl::Status NotText(absl::string_view bytes, absl::string_view name) {
+  const bool is_workbook =
+      absl::StartsWith(bytes, "PK\x03\x04") || absl::StartsWith(bytes, "\xD0\xCF\x11\xE0");
+  return absl::InvalidArgumentError(
+      absl::StrCat(name,
+                   is_workbook ? " is a workbook or an archive"
+                               : " is not text in UTF-8, or in UTF-16 with a byte-order mark",
+                   "; save it as UTF-8 text (in a spreadsheet, as \"CSV UTF-8\")"));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ReadUserFile(const std::string& path) {
+  ASSIGN_OR_RETURN(std::string bytes, ReadBytes(path));
+  if (!absl::StrContains(bytes, '\0')) return bytes;
+  return absl::InvalidArgumentError(
+      absl::StrCat(path, " is UTF-16 or binary; save it as UTF-8 text"));
 }
 
 absl::StatusOr<std::string> DecodeTextFile(absl::string_view bytes, absl::string_view name) {
@@ -46,18 +63,13 @@ absl::StatusOr<std::string> DecodeTextFile(absl::string_view bytes, absl::string
                       &error);
   std::string text;
   icu::UnicodeString(bytes.data(), size, converter.getAlias(), error).toUTF8String(text);
-  if (U_FAILURE(error) || absl::StrContains(text, '\0')) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(name,
-                     " is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as "
-                     "UTF-8 (in a spreadsheet, as \"CSV UTF-8\")"));
-  }
+  if (U_FAILURE(error) || absl::StrContains(text, '\0')) return NotText(bytes, name);
   // Files that were joined end to end have a byte-order mark at the start of each.
   return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}, {"\xEF\xBB\xBF", ""}});
 }
 
 absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadUserFile(path));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(path));
   return DecodeTextFile(bytes, path);
 }
 

@@ -8,15 +8,15 @@
 
 namespace parallax::base {
 
-// The bytes of a file that the user named, or for "-" of standard input. INVALID_ARGUMENT if it
-// cannot be read.
+// The bytes of a file that the user named, or for "-" of standard input, for a library that reads
+// TOML or PEM. INVALID_ARGUMENT if it cannot be read, or holds NUL bytes as UTF-16 does.
 absl::StatusOr<std::string> ReadUserFile(const std::string& path);
 
 // Turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 whose lines end in "\n". Other bytes
 // give INVALID_ARGUMENT, with a message about the file `name`.
 absl::StatusOr<std::string> DecodeTextFile(absl::string_view bytes, absl::string_view name);
 
-// `ReadUserFile`, then `DecodeTextFile`.
+// Reads a file, or for "-" standard input, and decodes it with `DecodeTextFile`.
 absl::StatusOr<std::string> ReadTextFile(const std::string& path);
 
 }  // namespace parallax::base

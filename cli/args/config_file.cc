@@ -12,6 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "base/status_macros.h"
 #include "base/text/suggest.h"
+#include "base/text/utf8.h"
 
 // Links Debian's build of the library, which is quicker than compiling it here.
 #define TOML_HEADER_ONLY 0
@@ -23,6 +24,7 @@ namespace {
 
 // Text that is pasted from a web page or a chat brings characters that look right and are not.
 absl::string_view LikelyCause(absl::string_view text, size_t line_number) {
+  if (!base::IsValidUtf8(text)) return "save the file as UTF-8";
   const std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
   const absl::string_view line = lines[std::clamp<size_t>(line_number, 1, lines.size()) - 1];
   if (absl::StrContains(line, "\u00A0")) return "the line has a no-break space";

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <optional>
-#include <utility>
+#include <span>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
@@ -15,20 +15,17 @@
 namespace parallax::cli {
 namespace {
 
-// The cells of `row` that are meant as seeds.
-std::vector<std::string> SeedCells(TableRow row, const SeedLayout& layout) {
-  if (row.line < layout.first_line || row.cells == layout.header.cells) return {};
-  if (!layout.column) return std::move(row.cells);
+// The seed in `row`, or "" if it is a title or the header.
+std::string SeedCell(const TableRow& row, const SeedLayout& layout) {
+  if (row.line < layout.first_line || row.cells == layout.header.cells) return "";
   const std::string separator(1, layout.separator);
-  const size_t column = *layout.column;
-  if (column >= row.cells.size()) return {absl::StrJoin(row.cells, separator)};
-  // More cells than names: a URL in the last column holds the separator, and was not quoted.
-  if (column + 1 == layout.header.cells.size() && !absl::StrContains("\t ", layout.separator)) {
-    while (row.cells.size() > column + 1 && row.cells.back().empty()) row.cells.pop_back();
-    row.cells.erase(row.cells.begin(), row.cells.begin() + static_cast<std::ptrdiff_t>(column));
-    return {absl::StrJoin(row.cells, separator)};
-  }
-  return {std::move(row.cells[column])};
+  if (layout.column >= row.cells.size()) return absl::StrJoin(row.cells, separator);
+  std::span<const std::string> cells = std::span(row.cells).subspan(layout.column);
+  const bool is_last = layout.column + 1 == layout.header.cells.size();
+  if (!is_last || absl::StrContains("\t ", layout.separator)) return cells[0];
+  // Cells beyond the header's are the rest of a URL that holds the separator and was not quoted.
+  while (cells.size() > 1 && cells.back().empty()) cells = cells.first(cells.size() - 1);
+  return absl::StrJoin(cells, separator);
 }
 
 // Without a comment after it, or the marks that prose and code put around it.
@@ -52,23 +49,16 @@ absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view
     return absl::InvalidArgumentError(absl::StrCat(name, ": ", layout.status().message()));
   }
   SeedList list;
-  if (layout->is_guess) {
-    list.warnings.push_back(absl::StrCat(name, ": read as a table; if each \"",
-                                         std::string(1, layout->separator),
-                                         "\" is part of a URL, put the URLs in double quotes"));
-  }
   absl::flat_hash_set<std::string> seen;
   TableReader reader(text, layout->separator);
-  while (std::optional<TableRow> row = reader.Next()) {
-    const int line = row->line;
-    for (const std::string& cell : SeedCells(*std::move(row), *layout)) {
-      if (cell.empty()) continue;
-      const absl::StatusOr<web::Url> url = ParseSeed(Bare(cell));
-      if (!url.ok()) {
-        list.warnings.push_back(absl::StrCat(name, ":", line, ": ", url.status().message()));
-      } else if (seen.insert(url->href()).second) {
-        list.urls.push_back(url->href());
-      }
+  while (const std::optional<TableRow> row = reader.Next()) {
+    const std::string cell = SeedCell(*row, *layout);
+    if (cell.empty()) continue;
+    const absl::StatusOr<web::Url> url = ParseSeed(Bare(cell));
+    if (!url.ok()) {
+      list.warnings.push_back(absl::StrCat(name, ":", row->line, ": ", url.status().message()));
+    } else if (seen.insert(url->href()).second) {
+      list.urls.push_back(url->href());
     }
   }
   return list;

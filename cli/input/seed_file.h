@@ -17,7 +17,7 @@ struct SeedList {
 };
 
 // Reads the decoded `text` of the file `name`: a list of URLs, or a table with a column of them.
-// INVALID_ARGUMENT if there is no telling which column that is.
+// INVALID_ARGUMENT if the separator or that column is ambiguous.
 absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view name);
 
 }  // namespace parallax::cli

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/status_macros.h"
 #include "base/text/text_file.h"
 #include "cli/input/seed_url.h"
 #include "gmock/gmock.h"
@@ -22,13 +23,16 @@ using ::testing::IsEmpty;
 using Strings = std::vector<std::string>;
 
 absl::StatusOr<SeedList> Read(absl::string_view bytes) {
-  return ParseSeedFile(base::DecodeTextFile(bytes, "f").value(), "f");
+  ASSIGN_OR_RETURN(const std::string text, base::DecodeTextFile(bytes, "f"));
+  return ParseSeedFile(text, "f");
 }
 
-// Of Latin-1 text.
-std::string Utf16(absl::string_view text, bool little_endian) {
-  std::string wide;
-  for (const char c : text) wide += little_endian ? std::string{c, '\0'} : std::string{'\0', c};
+std::string Error(absl::string_view bytes) { return std::string(Read(bytes).status().message()); }
+
+// Of ASCII text, with a byte-order mark.
+std::string Utf16(absl::string_view text) {
+  std::string wide = "\xFF\xFE";
+  for (const char c : text) wide += {c, '\0'};
   return wide;
 }
 
@@ -63,7 +67,7 @@ TEST(SeedFile, EachUsualFormGivesTheSameSeeds) {
            "URL;Note\n<a>\n<b>;new\n",
            "200 <a>\n301   <b>\n",
            "<a>;\n<b>;\n",
-           "<a>\t<b>",
+           "Pages\nZiel,Clicks\n<a>,1\n\"<b>\",2\n",
        }) {
     const std::string a = "http://s.example/a", b = "http://s.example/b?x=1,2";
     const absl::StatusOr<SeedList> list = Read(absl::StrReplaceAll(form, {{"<a>", a}, {"<b>", b}}));
@@ -77,18 +81,25 @@ TEST(SeedFile, CommasInAPlainListStayInTheirUrls) {
   for (const Strings& urls :
        std::vector<Strings>{{"http://s.example/a,1"},
                             {"http://s.example/?x=1,2", "http://s.example/?x=3,4"},
-                            {"http://s.example/7,11,a.html", "http://s.example/8,12,b.html"},
-                            {"http://s.example/p,1", "http://s.example/p,2"},
-                            {"http://s.example/a;id=1", "http://s.example/b;id=2"},
+                            {"http://s.example/7,11,a.html", "http://s.example/8,b.html"},
+                            {"http://s.example/a;id=1", "http://s.example/b"},
                             {"http://s.example/", "http://s.example/r?u=1,http://t.example/"}}) {
     EXPECT_EQ(Read(absl::StrJoin(urls, "\n"))->urls, urls);
   }
 }
 
-TEST(SeedFile, ATableThatMightBeAListSaysHowItWasRead) {
-  const SeedList list = *Read("http://s.example/a,4\nhttp://s.example/b,2\n");
-  EXPECT_THAT(list.urls, ElementsAre("http://s.example/a", "http://s.example/b"));
-  EXPECT_THAT(list.warnings, ElementsAre(HasSubstr("read as a table")));
+TEST(SeedFile, ATableThatMightBeAListIsRefusedUntilAHeaderSaysWhich) {
+  const std::string rows = "http://s.example/a,4\nhttp://s.example/b,2\n";
+  EXPECT_THAT(Error(rows), HasSubstr("may separate columns or be part of the URL"));
+  EXPECT_THAT(Read("URL,Clicks\n" + rows).value().urls,
+              ElementsAre("http://s.example/a", "http://s.example/b"));
+  EXPECT_THAT(Read("URL\n" + rows).value().urls,
+              ElementsAre("http://s.example/a,4", "http://s.example/b,2"));
+}
+
+TEST(SeedFile, AUrlAboveTheHeaderIsNeitherCrawledNorDropped) {
+  EXPECT_THAT(Error("http://s.example/a,4\nURL,Clicks\nhttp://s.example/b,2\n"),
+              HasSubstr("line 1 has a URL above the header on line 2"));
 }
 
 TEST(SeedFile, BadLinesAreReportedWhileTheRestRun) {
@@ -115,15 +126,6 @@ TEST(SeedFile, TwoUrlColumnsAreNamed) {
 TEST(SeedFile, ASparseSecondColumnIsNoRival) {
   EXPECT_THAT(Read("A;B\nhttp://a.example/;\nhttp://b.example/;http://x.example/\n")->urls,
               ElementsAre("http://a.example/", "http://b.example/"));
-}
-
-TEST(SeedFile, EveryEncodingGivesTheSameUrl) {
-  const std::string latin = "http://s.example/caf\xE9\r\n", utf8 = "http://s.example/café\n";
-  for (const std::string& bytes :
-       {latin, utf8, "\xEF\xBB\xBF" + utf8, Utf16(latin, true), Utf16(latin, false),
-        "\xFF\xFE" + Utf16(latin, true), "\xFE\xFF" + Utf16(latin, false)}) {
-    EXPECT_THAT(Read(bytes)->urls, ElementsAre("http://s.example/caf%C3%A9"));
-  }
 }
 
 class Dice {
@@ -156,7 +158,7 @@ std::string RandomTable(const Strings& urls, Dice& dice) {
     text += row(url, {"", "200", "1,5", "3.25%", "a; b", "say \"hi\"", "two\nlines", "text/html"});
     text += dice.Pick({"", "", "", end, separator + end, "# note" + end});
   }
-  return dice.Below(3) == 0 ? dice.Pick({"", "\xFF\xFE"}) + Utf16(text, true) : text;
+  return dice.Below(3) == 0 ? Utf16(text) : text;
 }
 
 TEST(SeedFileProperty, AnyTableGivesItsUrls) {

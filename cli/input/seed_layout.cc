@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,8 +20,6 @@ namespace parallax::cli {
 namespace {
 
 constexpr size_t kSampleRows = 1000;
-// The most rows with a URL that a report may have above its column names.
-constexpr size_t kPreambleRows = 5;
 
 constexpr std::array kUrlNames = {"url",      "urls",      "uri",       "address",     "loc",
                                   "page",     "pages",     "top pages", "page url",    "full url",
@@ -40,21 +39,24 @@ bool IsUrl(const std::string& cell) { return ParseSeed(cell).ok(); }
 bool HasUrl(const TableRow& row) { return std::ranges::any_of(row.cells, IsUrl); }
 bool NamesUrls(const TableRow& row) { return std::ranges::any_of(row.cells, NameRank); }
 
-bool HasBrokenUrl(const TableRow& row) {
-  return std::ranges::any_of(row.cells, [](absl::string_view cell) {
-    return absl::StrContains(cell.substr(0, cell.find(' ')), '/') && absl::StrContains(cell, ":/");
-  });
-}
-
 // The start of a file, as one separator cuts it.
 struct Sample {
   char separator;
+  // It has no cells if there is no header row.
   TableRow header;
-  int first_line = 1;
-  // Those below the header that hold a URL.
+  // The rows that hold a URL.
+  std::vector<TableRow> above_header;
   std::vector<TableRow> rows;
 };
 
+// A mistyped URL is reported, so its row must not be taken for a title.
+bool HasMistypedUrl(const TableRow& row) {
+  return std::ranges::any_of(row.cells, [](absl::string_view cell) {
+    return absl::StrContains(cell.substr(0, cell.find(' ')), ":/");
+  });
+}
+
+// The header is the row that names a URL column or, without one, the last row above the URLs.
 Sample TakeSample(absl::string_view text, char separator) {
   Sample sample = {.separator = separator};
   TableReader reader(text, separator);
@@ -67,64 +69,39 @@ Sample TakeSample(absl::string_view text, char separator) {
       sample.rows.push_back(*std::move(row));
       continue;
     }
-    in_titles = in_titles && !HasBrokenUrl(*row);
-    const bool improves = !NamesUrls(sample.header) && NamesUrls(*row);
-    const bool ends_preamble = improves && row->cells.size() > 1 && separator != ' ' &&
-                               sample.rows.size() <= kPreambleRows;
-    // Below column names, a row that fits them is a seed that went wrong and not another title.
-    const bool is_data = NamesUrls(sample.header) && !NamesUrls(*row) &&
-                         row->cells.size() <= sample.header.cells.size();
-    if (ends_preamble || (in_titles && !is_data)) {
-      const auto column = std::ranges::find_if(row->cells, NameRank) - row->cells.begin();
-      // Rows of the same shape are seeds, as where two exports were joined.
-      std::erase_if(sample.rows, [&](const TableRow& above) {
-        return above.cells.size() != row->cells.size() || !IsUrl(above.cells[column]);
-      });
-      sample.first_line = sample.rows.empty() ? row->line + 1 : sample.rows[0].line;
+    in_titles = in_titles && !HasMistypedUrl(*row);
+    const size_t width = row->cells.size();
+    if (in_titles) {
+      if (NamesUrls(*row) || !NamesUrls(sample.header) || width > sample.header.cells.size()) {
+        sample.header = *std::move(row);
+      }
+    } else if (NamesUrls(*row) && !NamesUrls(sample.header) && width > 1 && separator != ' ') {
       sample.header = *std::move(row);
+      sample.above_header = std::exchange(sample.rows, {});
     }
   }
   return sample;
 }
 
-// Whether the separator might be a character of the URL that starts the row.
+// Whether the row might also be one URL that holds the separator.
 bool MayBeOneUrl(const TableRow& row, char separator) {
   if (separator == '\t' || row.has_quoted_cell || !IsUrl(row.cells[0])) return false;
-  const std::string line = absl::StrJoin(row.cells, std::string(1, separator));
   if (separator == ' ') return !HasWebScheme(row.cells[1]);
+  const std::string line = absl::StrJoin(row.cells, std::string(1, separator));
   return IsUrl(line) && !absl::StrContains(line, ' ') && !row.cells.back().empty() &&
          !(HasWebScheme(row.cells[1]) && !absl::StrContains(row.cells[0], '?'));
 }
 
-// Whether cutting these rows gives what looks like pieces of URLs.
-bool CutsUrls(const std::vector<TableRow>& rows) {
-  std::set<absl::string_view> firsts;
-  std::set<std::vector<std::string>> wholes;
-  bool all_have_query = true;
-  for (const TableRow& row : rows) {
-    const std::string& last = row.cells.back();
-    const size_t dot = last.rfind('.');
-    const bool has_extension = dot != std::string::npos && absl::ascii_isalpha(last[dot + 1]);
-    const bool has_path =
-        absl::StrContains(last, '/') && std::ranges::any_of(last, absl::ascii_isalpha);
-    if (has_extension || has_path || absl::StrContains(last, '=')) return true;
-    all_have_query = all_have_query && row.cells[0].find_first_of("?@") != std::string::npos;
-    firsts.insert(row.cells[0]);
-    wholes.insert(row.cells);
-  }
-  return all_have_query || firsts.size() < wholes.size();
-}
+// What shows that a file is a table with some separator, weakest first.
+enum class Evidence : uint8_t { kNone, kAmbiguous, kCells, kUrlName, kHeader };
 
-enum class Evidence { kNone, kSameWidth, kCells, kUrlName, kHeader, kDeclared };
-
-// What says that the file is a table with the sample's separator.
-Evidence Weigh(const Sample& sample) {
+Evidence EvidenceOf(const Sample& sample) {
   const std::vector<TableRow>& rows = sample.rows;
-  if (rows.empty()) return Evidence::kNone;
+  const std::vector<std::string>& names = sample.header.cells;
   const auto most = [&](auto test) {
     return static_cast<size_t>(std::ranges::count_if(rows, test)) * 2 > rows.size();
   };
-  const std::vector<std::string>& names = sample.header.cells;
+  if (rows.empty()) return Evidence::kNone;
   if (names.size() > 1 && sample.separator != ' ') {
     if (most([&](const TableRow& row) { return row.cells.size() == names.size(); })) {
       return Evidence::kHeader;
@@ -141,12 +118,14 @@ Evidence Weigh(const Sample& sample) {
       })) {
     return Evidence::kCells;
   }
+  // A list whose separators all stand in queries, or whose header is one name, is a plain list.
   const size_t width = rows[0].cells.size();
-  const bool same_width =
-      std::ranges::all_of(rows, [&](const TableRow& row) { return row.cells.size() == width; });
-  return same_width && width > 1 && rows.size() > 1 && sample.separator != ' ' && !CutsUrls(rows)
-             ? Evidence::kSameWidth
-             : Evidence::kNone;
+  const auto fits = [&](const TableRow& row) { return row.cells.size() == width; };
+  const auto in_query = [](const TableRow& row) { return absl::StrContains(row.cells[0], '?'); };
+  const bool is_list = sample.separator == ' ' || width == 1 || rows.size() == 1 ||
+                       (names.size() == 1 && NamesUrls(sample.header)) ||
+                       !std::ranges::all_of(rows, fits) || std::ranges::all_of(rows, in_query);
+  return is_list ? Evidence::kNone : Evidence::kAmbiguous;
 }
 
 struct Column {
@@ -188,7 +167,8 @@ absl::StatusOr<size_t> ChooseColumn(const Sample& sample) {
     absl::StrAppend(out, "column ", c.index + 1, c.name.empty() ? "" : " (\"" + c.name + "\")");
   });
   return absl::InvalidArgumentError(absl::StrCat(
-      names, " hold URLs; name the one to crawl \"URL\" in a header row, or remove the others"));
+      names,
+      " hold URLs; name the one to crawl \"URL\" in a header row, or list one URL on each line"));
 }
 
 // Excel's "sep=;" line, which it may have quoted.
@@ -198,38 +178,51 @@ std::optional<char> DeclaredSeparator(absl::string_view text) {
   return line[4];
 }
 
-}  // namespace
-
-absl::StatusOr<SeedLayout> DetectSeedLayout(absl::string_view text) {
-  const std::optional<char> declared = DeclaredSeparator(text);
-  Sample best = TakeSample(text, declared.value_or(TableReader::kNoSeparator));
+// The sample of the separator with the best evidence, or of a plain list.
+absl::StatusOr<Sample> FindSeparator(absl::string_view text) {
+  if (const std::optional<char> declared = DeclaredSeparator(text)) {
+    return TakeSample(text, *declared);
+  }
+  Sample best = TakeSample(text, TableReader::kNoSeparator);
   const size_t whole_lines = best.rows.size();
-  Evidence evidence = declared ? Evidence::kDeclared : Evidence::kNone;
+  Evidence evidence = Evidence::kNone;
   for (const char separator : {'\t', ';', ',', '|', ' '}) {
-    if (evidence >= Evidence::kHeader || (separator == ' ' && evidence != Evidence::kNone)) break;
+    if (separator == ' ' && evidence != Evidence::kNone) break;
     Sample sample = TakeSample(text, separator);
-    const Evidence found = Weigh(sample);
+    const Evidence found = EvidenceOf(sample);
     if (found > evidence && (found >= Evidence::kUrlName || sample.rows.size() >= whole_lines)) {
       evidence = found;
       best = std::move(sample);
     }
   }
-  SeedLayout layout = {.separator = best.separator,
-                       .header = best.header,
-                       .first_line = best.first_line,
-                       .is_guess = evidence == Evidence::kSameWidth};
-  if (best.header.cells.empty() && best.rows.size() == 1 &&
-      std::ranges::all_of(best.rows[0].cells, IsUrl)) {
-    layout.column.reset();
-  } else {
-    ASSIGN_OR_RETURN(layout.column, ChooseColumn(best));
+  if (evidence == Evidence::kAmbiguous) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the \"", std::string(1, best.separator), "\" on each line, as on line ", best.rows[0].line,
+        ", may separate columns or be part of the URL; add a header row that names each column, "
+        "or for a plain list the first line \"URL\""));
   }
-  // In a plain list only a column name is surely a title: any other line may be a mistake.
-  if (evidence == Evidence::kNone) {
-    layout.first_line = 1;
-    if (!NamesUrls(layout.header)) layout.header = {};
+  return best;
+}
+
+}  // namespace
+
+absl::StatusOr<SeedLayout> DetectSeedLayout(absl::string_view text) {
+  ASSIGN_OR_RETURN(const Sample sample, FindSeparator(text));
+  if (sample.separator == TableReader::kNoSeparator) {
+    // In a plain list only a column's name is surely a title: any other line may be a mistake.
+    return SeedLayout{.header = NamesUrls(sample.header) ? sample.header : TableRow()};
   }
-  return layout;
+  ASSIGN_OR_RETURN(const size_t column, ChooseColumn(sample));
+  for (const TableRow& row : sample.above_header) {
+    if (column >= row.cells.size() || !IsUrl(row.cells[column])) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat("line ", row.line, " has a URL above the header on line ", sample.header.line,
+                     "; move the header to the top, or remove the lines above it"));
+  }
+  return SeedLayout{.separator = sample.separator,
+                    .column = column,
+                    .header = sample.header,
+                    .first_line = sample.header.line + 1};
 }
 
 }  // namespace parallax::cli

@@ -2,7 +2,6 @@
 #define PARALLAX_CLI_INPUT_SEED_LAYOUT_H_
 
 #include <cstddef>
-#include <optional>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -13,18 +12,15 @@ namespace parallax::cli {
 // Where a seeds file has its URLs.
 struct SeedLayout {
   char separator = TableReader::kNoSeparator;
-  // Empty if every cell is a seed.
-  std::optional<size_t> column = 0;
+  size_t column = 0;
   // The row of column names; it has no cells if there is none.
   TableRow header;
   // The rows before this line are titles.
   int first_line = 1;
-  // It might also be a plain list of URLs that hold the separator.
-  bool is_guess = false;
 };
 
-// Works it out from the first thousand rows. INVALID_ARGUMENT, naming the columns, if several hold
-// URLs and their names do not say which to take.
+// Finds the separator and the URL column in the first thousand rows. INVALID_ARGUMENT, with the
+// cause and a way to mend the file, if they leave either in doubt.
 absl::StatusOr<SeedLayout> DetectSeedLayout(absl::string_view text);
 
 }  // namespace parallax::cli
