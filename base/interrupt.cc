@@ -12,7 +12,7 @@ namespace {
 
 std::atomic<int64_t> first_interrupt_ms = -1;
 
-// `timeout` and wrapper scripts deliver one signal twice, which must not count as insisting.
+// `timeout` and wrapper scripts deliver one signal twice, which must not count as a second one.
 void OnInterrupt(int /*signal*/) {
   timespec now = {};
   clock_gettime(CLOCK_MONOTONIC, &now);

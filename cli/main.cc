@@ -42,6 +42,9 @@ absl::StatusOr<ExitCode> Run(const std::vector<std::string>& words) {
     case Invocation::Action::kVersion:
       RETURN_IF_ERROR(Print(absl::StrCat("parallax ", base::kVersion, "\n")));
       break;
+    case Invocation::Action::kMarkdownHelp:
+      RETURN_IF_ERROR(Print(FlagsMarkdown(*invocation.command)));
+      break;
     case Invocation::Action::kHelp:
       RETURN_IF_ERROR(Print(invocation.command == nullptr
                                 ? ProgramHelp(program, commands)

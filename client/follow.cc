@@ -14,13 +14,13 @@ namespace parallax::client {
 namespace {
 
 constexpr absl::Duration kTick = absl::Milliseconds(100);
-// A site's status lags, so just after a resume it may still give the last run's trouble.
-constexpr absl::Duration kDeadlockGrace = absl::Seconds(2);
+// A site's status lags, so just after a resume it may still say what blocked the last run.
+constexpr absl::Duration kBlockedGrace = absl::Seconds(2);
 
-// Keeps the latest news of a crawl, from a thread of its own.
+// Keeps the latest state of a crawl, from a thread of its own.
 class Watcher {
  public:
-  struct News {
+  struct Update {
     v1::Crawl crawl;
     bool connected = true;
     absl::Status failure;
@@ -28,8 +28,8 @@ class Watcher {
 
   Watcher(Client& client, v1::Crawl crawl)
       : client_(client),
-        news_{.crawl = std::move(crawl)},
-        thread_([this, id = news_.crawl.crawl_id()] { Run(id); }) {}
+        latest_{.crawl = std::move(crawl)},
+        thread_([this, id = latest_.crawl.crawl_id()] { Run(id); }) {}
   Watcher(const Watcher&) = delete;
   Watcher& operator=(const Watcher&) = delete;
 
@@ -39,33 +39,34 @@ class Watcher {
   }
 
   // Waits a tick, or less if the crawl ends.
-  News Next() {
+  Update Next() {
     std::unique_lock lock(mutex_);
     changed_.wait_for(lock, absl::ToChronoMilliseconds(kTick),
-                      [&] { return IsOver(news_.crawl.state()); });
-    return news_;
+                      [&] { return IsOver(latest_.crawl.state()); });
+    return latest_;
   }
 
  private:
   void Run(const std::string& crawl_id) {
     absl::Status status = client_.Watch(crawl_id, [&](absl::StatusOr<v1::Crawl> crawl) {
       const std::scoped_lock lock(mutex_);
-      news_.connected = crawl.ok();
-      if (crawl.ok()) news_.crawl = *std::move(crawl);
+      latest_.connected = crawl.ok();
+      if (crawl.ok()) latest_.crawl = *std::move(crawl);
       changed_.notify_one();
     });
     const std::scoped_lock lock(mutex_);
-    news_.failure = std::move(status);
+    latest_.failure = std::move(status);
   }
 
   Client& client_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  News news_;
+  Update latest_;
   std::thread thread_;
 };
 
-// On a server, someone may pause a crawl and resume it later; a time limit is not to be outwaited.
+// A crawl that is paused on a server may be resumed, so it is waited for unless it has a time
+// limit.
 bool HasSettled(const v1::Crawl& crawl, bool is_remote) {
   return IsOver(crawl.state()) || (crawl.state() == v1::CRAWL_STATE_PAUSED &&
                                    (!is_remote || crawl.options().has_max_duration()));
@@ -77,23 +78,23 @@ absl::StatusOr<FollowResult> FollowCrawl(Client& client, v1::Crawl crawl, bool i
                                          const ProgressListener& on_progress) {
   using enum FollowResult::Stop;
   Watcher watcher(client, std::move(crawl));
-  absl::Time unstuck_at = absl::Now();
+  absl::Time last_unblocked = absl::Now();
   while (true) {
-    const Watcher::News news = watcher.Next();
+    const Watcher::Update update = watcher.Next();
     const absl::Time now = absl::Now();
-    if (HasSettled(news.crawl, is_remote)) return FollowResult{kSettled, news.crawl};
-    if (base::Interrupted()) return FollowResult{kInterrupted, news.crawl};
+    if (HasSettled(update.crawl, is_remote)) return FollowResult{kSettled, update.crawl};
+    if (base::Interrupted()) return FollowResult{kInterrupted, update.crawl};
     if (const absl::Status health = client.health(); !health.ok()) {
-      return FollowResult{kBlocked, news.crawl, std::string(health.message())};
+      return FollowResult{kBlocked, update.crawl, std::string(health.message())};
     }
-    if (!news.failure.ok()) return news.failure;
-    const std::optional<std::string> cause = is_remote ? std::nullopt : BlockingCause(news.crawl);
+    if (!update.failure.ok()) return update.failure;
+    const std::optional<std::string> cause = is_remote ? std::nullopt : BlockingCause(update.crawl);
     if (!cause) {
-      unstuck_at = now;
-    } else if (now - unstuck_at >= kDeadlockGrace) {
-      return FollowResult{kBlocked, news.crawl, *cause};
+      last_unblocked = now;
+    } else if (now - last_unblocked >= kBlockedGrace) {
+      return FollowResult{kBlocked, update.crawl, *cause};
     }
-    on_progress(news.crawl, news.connected);
+    on_progress(update.crawl, update.connected);
   }
 }
 

@@ -31,7 +31,7 @@ std::string ClaimsFrom(absl::Time time) {
 }
 
 // The store cannot put a key only if it is absent. But of two processes that each put a claim and
-// then list the claims, at least one sees the other's, and that one stands back.
+// then list the claims, at least one sees the other's, and that one withdraws its own.
 absl::Status MakeSecretIfAlone(runtime::BodyStore& bodies, const std::string& claim) {
   RETURN_IF_ERROR(bodies.Put(claim, "claim"));
   ASSIGN_OR_RETURN(const std::vector<std::string> claims,

@@ -211,6 +211,7 @@ absl::StatusOr<Invocation> ParseCommandLine(const std::vector<Command>& commands
   if (words[0] == "help" || AsksForHelp(words[0])) {
     if (words.size() == 1) return invocation;
     ASSIGN_OR_RETURN(invocation.command, CommandNamed(commands, words[1]));
+    if (words.back() == "--markdown") invocation.action = Invocation::Action::kMarkdownHelp;
     return invocation;
   }
   ASSIGN_OR_RETURN(invocation.command, CommandNamed(commands, words[0]));

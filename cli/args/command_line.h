@@ -14,7 +14,7 @@ namespace parallax::cli {
 using Environment = std::function<std::string(const std::string& name)>;
 
 struct Invocation {
-  enum class Action { kRun, kHelp, kVersion };
+  enum class Action { kRun, kHelp, kMarkdownHelp, kVersion };
 
   Action action = Action::kRun;
   // Null for the version, and for help on the whole program.

@@ -2,7 +2,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/substitute.h"
 
 namespace parallax::cli {
 namespace {
@@ -79,6 +81,23 @@ std::string CommandHelp(absl::string_view program, const Command& command) {
     absl::StrAppend(&text, "  ", program, " ", command.name, " ", example, "\n");
   }
   absl::StrAppend(&text, "\n", Entry("", kSettingsNote, 0));
+  return text;
+}
+
+std::string FlagsMarkdown(const Command& command) {
+  std::string text = absl::Substitute(
+      "# Flags of `$0`\n\n<!-- Made by: tools/run help $0 --markdown > docs/$0-flags.md "
+      "-->\n\n$1\n",
+      command.name, absl::StrReplaceAll(kSettingsNote, {{"<", "&lt;"}}));
+  for (const FlagGroup& group : command.groups) {
+    absl::StrAppend(&text, "\n## ", group.title, "\n\n| Flag | Meaning |\n| --- | --- |\n");
+    for (const Flag& flag : group.flags) {
+      absl::StrAppend(
+          &text, "| `", absl::StrReplaceAll(Synopsis(flag), {{"|", "\\|"}}), "` | ",
+          absl::StrReplaceAll(Explanation(flag), {{"|", "\\|"}, {"*", "\\*"}, {"<", "&lt;"}}),
+          " |\n");
+    }
+  }
   return text;
 }
 

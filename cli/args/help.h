@@ -21,6 +21,9 @@ inline constexpr absl::string_view kSettingsNote =
 std::string ProgramHelp(absl::string_view program, const std::vector<Command>& commands);
 std::string CommandHelp(absl::string_view program, const Command& command);
 
+// The command's flags as a page of the manual.
+std::string FlagsMarkdown(const Command& command);
+
 // "FILE", or "jsonl|csv". Empty for a switch.
 std::string Placeholder(const Flag& flag);
 

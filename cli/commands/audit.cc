@@ -30,7 +30,7 @@ absl::StatusOr<v1::RunAuditRequest> RequestFor(client::Client& client, const v1:
   ASSIGN_OR_RETURN(const v1::Summary summary, client.GetSummary(crawl.crawl_id()));
   const v1::AuditSettings& last =
       summary.has_settings() ? summary.settings() : crawl.options().audit();
-  // A config file says all there is to say on checks. A preview stays a preview.
+  // A config file replaces all the stored check settings, but --ignore-noindex is kept.
   v1::AuditSettings settings = arguments.Given("config") ? v1::AuditSettings() : last;
   settings.set_ignore_noindex(last.ignore_noindex());
   ASSIGN_OR_RETURN(*request.mutable_settings(), ApplyAuditConfig(arguments, std::move(settings)));

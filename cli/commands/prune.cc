@@ -50,7 +50,7 @@ absl::StatusOr<v1::DeleteProjectResponse> DeleteAt(const client::Target& target)
 }
 
 absl::StatusOr<ExitCode> RunDelete(const Arguments& arguments) {
-  // A variable or a config file that was left lying about must not choose what is destroyed.
+  // A variable or a config file must not choose the project to delete.
   if (arguments.SourceOf("project") != Source::kCommandLine) {
     return absl::InvalidArgumentError(
         "delete needs the project named on the command line: "

@@ -82,7 +82,7 @@ class ResourceService final : public internal::ResourceService::Service {
   const Peers& peers_;
 };
 
-// One resource's way through one fetcher after another. Any thread may cancel it.
+// Loads one resource, trying one fetcher after another. Any thread may cancel it.
 class RemoteLoad {
  public:
   RemoteLoad(internal::ResourceRequest request, runtime::ResourceLoader::Callbacks callbacks)

@@ -162,7 +162,7 @@ class ClusterShards::Owner {
     const absl::Status status = runtime::FromGrpc((stub.*method)(&context, request, &response));
     if (status.ok()) return response;
     const std::string cause = absl::StrCat(address, ": ", status.message());
-    // The fault is the operator's, and the client must not take it for one of its own token.
+    // The roles' secrets differ, which the client must not take for a fault of its own token.
     if (absl::IsUnauthenticated(status)) return absl::InternalError(cause);
     // A stopping server cancels its calls, and another role may have got a dead owner's port.
     const bool gone =

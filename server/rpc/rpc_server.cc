@@ -71,7 +71,7 @@ runtime::ProjectGate TokenGate(ProjectTokens tokens) {
   };
 }
 
-// Turns strangers away. Whether a token is good for a project, only the request tells.
+// Refuses unknown tokens. The handler checks the token's project, which only the request names.
 CallAuthorizer MakeAuthorizer(std::optional<ProjectTokens> tokens, const Peers* peers) {
   return
       [tokens = std::move(tokens), peers](absl::string_view path, absl::string_view authorization) {
