@@ -120,13 +120,12 @@ TEST(ConfigFile, TakesKeysOfOtherCommandsButNotUnknownOnes) {
   EXPECT_THAT(Error({"status", "--config", "missing.toml"}), HasSubstr("cannot read missing.toml"));
 }
 
-TEST(ConfigFile, ReadsWhatWindowsEditorsSave) {
+TEST(ConfigFile, TakesAByteOrderMarkAndCrlfButNotUtf16) {
   const std::string text = "# shop\r\nproject = \"a\"\r\n";
   std::string wide = "\xFF\xFE";
   for (const char c : text) wide += {c, '\0'};
-  for (const std::string& bytes : {"\xEF\xBB\xBF" + text, wide}) {
-    EXPECT_EQ(Parsed({"status", "--config", Config(bytes)}).Text("project"), "a");
-  }
+  EXPECT_EQ(Parsed({"status", "--config", Config("\xEF\xBB\xBF" + text)}).Text("project"), "a");
+  EXPECT_THAT(Error({"status", "--config", Config(wide)}), HasSubstr("is UTF-16"));
 }
 
 TEST(Help, WinsOverMistakesAndListsEveryFlagWithinTheWidth) {
