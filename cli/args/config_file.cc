@@ -25,6 +25,9 @@ namespace {
 // Text that is pasted from a web page or a chat brings characters that look right and are not.
 absl::string_view LikelyCause(absl::string_view text, size_t line_number) {
   if (!base::IsValidUtf8(text)) return "save the file as UTF-8";
+  if (absl::StrContains(text, '\r') && !absl::StrContains(text, '\n')) {
+    return "lines must end in LF or CRLF, not CR";
+  }
   const std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
   const absl::string_view line = lines[std::clamp<size_t>(line_number, 1, lines.size()) - 1];
   if (absl::StrContains(line, "\u00A0")) return "the line has a no-break space";
