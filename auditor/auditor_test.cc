@@ -231,17 +231,7 @@ TEST_F(Auditor, SiteWideFindingsOfAnInterruptedCrawlAreReplacedAtItsEnd) {
   EXPECT_TRUE(std::filesystem::is_empty(scratch_ + "/audit-0"));
 }
 
-TEST_F(Auditor, AnAnalysisNeedNotReadBackWhatArrivedWhileItRan) {
-  CountPages();
-  ASSERT_OK(auditors_->Run({site_.Event("started {}"), site_.Observation(Observed("/a"))}));
-  ASSERT_OK(bodies_->Delete(Blobs().at(0)));
-  ASSERT_OK(auditors_->Run({site_.Observation(Observed("/b")), site_.Event(Ended(2))}));
-  EXPECT_THAT(FindingUrls(), ElementsAre("2 after 0"));
-  EXPECT_EQ(auditors_->published().back().message(), "whole");
-  EXPECT_TRUE(std::filesystem::is_empty(scratch_ + "/audit-0"));
-}
-
-TEST_F(Auditor, AnAnalysisReadsBackWhatCameAfterItsHeadStart) {
+TEST_F(Auditor, AnAnalysisReadsEverySegment) {
   CountPages();
   std::vector<runtime::Record> records = {site_.Event("started {}")};
   for (int i = 0; i < 35; ++i) records.push_back(site_.Observation(Large(absl::StrCat("/", i))));
@@ -250,7 +240,7 @@ TEST_F(Auditor, AnAnalysisReadsBackWhatCameAfterItsHeadStart) {
   EXPECT_THAT(FindingUrls(), ElementsAre("35 after 0"));
 }
 
-TEST_F(Auditor, AHeadStartUnderOtherSettingsIsGivenUp) {
+TEST_F(Auditor, AnAnalysisUsesTheLatestSettings) {
   CountPages();
   ASSERT_OK(auditors_->Run({site_.Event("started {}"), site_.Observation(Observed("/a"))}));
   v1::AuditSettings settings;

@@ -15,7 +15,7 @@ struct SiteFacts {
   const ConfiguredChecks& rules;
   internal::SiteStarted started;
   // The crawl ran to its end, hit no limit and lost nothing, so a check may claim an absence.
-  // It is settled only when all segments have been read.
+  // A segment that turns out to be lost clears it.
   bool is_whole = false;
   // There is an earlier, finished crawl of the site with the same user agent and render mode.
   bool has_earlier_crawl = false;

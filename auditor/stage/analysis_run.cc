@@ -8,16 +8,10 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/stage/noindex_census.h"
+#include "auditor/stage/segments.h"
 #include "base/status_macros.h"
 
 namespace parallax::auditor {
-namespace {
-
-// A larger crawl's index would add to the memory that crawling takes, and its audit is no great
-// part of its time.
-constexpr size_t kMaxBytesAhead = size_t{32} << 20;
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable& table,
                                                                 const SiteCrawl& id,
@@ -36,7 +30,9 @@ absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable
   store.Read(id.Key(AuditTable::kTerms), terms);
   std::unique_ptr<AnalysisRun> run(
       new AnalysisRun(table, terms, BlanketOf(state.noindex_census())));
-  run->current_ = {.id = id};
+  run->current_ = {.id = id, .end = state.job_segments()};
+  run->facts_.is_whole =
+      state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
   Reading earlier = FindEarlierCrawl(id, terms.started().options(), store);
   run->facts_.has_earlier_crawl = earlier.end > 0;
   run->facts_.scratch_folder = std::move(scratch_folder);
@@ -59,20 +55,6 @@ AnalysisRun::~AnalysisRun() {
   // What cannot be removed now is removed when the shard next starts.
   std::error_code ignored;
   std::filesystem::remove_all(facts_.scratch_folder, ignored);
-}
-
-absl::Status AnalysisRun::ReadAhead(uint64_t number, const SegmentDraft& draft) {
-  if (number != current_.next || bytes_read_ahead_ > kMaxBytesAhead) return absl::OkStatus();
-  ++current_.next;
-  bytes_read_ahead_ += draft.size();
-  for (const auto& analysis : analyses_) RETURN_IF_ERROR(analysis->Read(draft.segment()));
-  return absl::OkStatus();
-}
-
-void AnalysisRun::TakeJob(const internal::AuditState& state) {
-  current_.end = state.job_segments();
-  facts_.is_whole =
-      state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
 }
 
 absl::StatusOr<Verdicts> AnalysisRun::Continue(runtime::StoreReader& store,

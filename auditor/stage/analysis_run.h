@@ -13,7 +13,6 @@
 #include "auditor/engine/configured_checks.h"
 #include "auditor/engine/site_analysis.h"
 #include "auditor/stage/keys.h"
-#include "auditor/stage/segments.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/store/store.h"
@@ -31,14 +30,6 @@ class AnalysisRun {
                                                             std::string scratch_folder,
                                                             runtime::StoreReader& store);
   ~AnalysisRun();
-
-  const SiteCrawl& id() const { return current_.id; }
-
-  // Takes the crawl's segment of this number while it is at hand, if the run has had all before it
-  // and they were not many. That spares `Continue` reading it back.
-  absl::Status ReadAhead(uint64_t number, const SegmentDraft& draft);
-  // Says how far the job goes. It comes after any `ReadAhead`, and before `Continue`.
-  void TakeJob(const internal::AuditState& state);
 
   // Reads one segment or judges one piece, and gives what it found. Findings come as they are made;
   // "not evaluated" comes with the last piece alone, so that a restart counts nothing twice.
@@ -68,7 +59,7 @@ class AnalysisRun {
   Reading current_;
   Reading earlier_;
   std::optional<size_t> bytes_read_;
-  size_t bytes_read_ahead_ = 0;
+
   size_t judged_ = 0;
   Verdicts verdicts_;
 };

@@ -77,7 +77,6 @@ void SiteAudit::Forget() {
   state_.set_forgetting(true);
   gathered_.reset();
   workshop_.runs.erase(id_);
-  TakeHeadStart().reset();
 }
 
 absl::StatusOr<internal::SegmentEntry> SiteAudit::WriteGathered() const {
@@ -92,7 +91,6 @@ void SiteAudit::TakeWritten(const absl::StatusOr<internal::SegmentEntry>& entry)
   TakeCensus(gathered_->segment());
   if (state_.started() && state_.checked_segments() == state_.segment_count()) {
     CheckSegment(gathered_->segment());
-    if (!state_.round_closed() && state_.phase() == State::PHASE_IDLE) ReadAhead(*gathered_);
   }
   state_.set_segment_count(state_.segment_count() + 1);
   state_.set_observation_count(state_.observation_count() + entry->observation_count());
@@ -172,12 +170,7 @@ internal::AuditTerms SiteAudit::ReadTerms() {
 
 void SiteAudit::WriteTerms(const internal::AuditTerms& terms) {
   step_.Write(id_.Key(AuditTable::kTerms), terms);
-  DropRules();
-}
-
-void SiteAudit::DropRules() {
   rules_.reset();
-  TakeHeadStart().reset();
 }
 
 const ConfiguredChecks& SiteAudit::rules() {
@@ -222,7 +215,7 @@ void SiteAudit::TakeCensus(const internal::Segment& segment) {
   const BlanketNoindex before = BlanketOf(census);
   for (const v1::PageObservation& seen : segment.observations()) CountNoindex(seen, census);
   if (BlanketOf(census) == before) return;
-  DropRules();
+  rules_.reset();
   if (state_.checked_segments() == 0 || !rules().settings().ignore_noindex()) return;
   // The pages so far were judged under another blanket.
   BeginRound();
@@ -239,27 +232,6 @@ void SiteAudit::CheckSegment(const internal::Segment& segment) {
   for (const auto& chunk : segment.sitemap_chunks()) rules().Judge(chunk, verdicts);
   finding_store_.Enter(std::move(verdicts));
   state_.set_checked_segments(state_.checked_segments() + 1);
-}
-
-absl::StatusOr<std::unique_ptr<AnalysisRun>> SiteAudit::StartRun() {
-  const std::string folder =
-      absl::StrCat(workshop_.scratch_folder, "/", base::MakeId({id_.project, id_.crawl, id_.site}));
-  return AnalysisRun::Start(workshop_.table, id_, state_, folder, step_);
-}
-
-// A failure only costs the head start: the job's own run meets it again, and reports it.
-void SiteAudit::ReadAhead(const SegmentDraft& draft) {
-  std::unique_ptr<AnalysisRun>& run = workshop_.head_start;
-  if (run == nullptr && state_.segment_count() == 0 && !workshop_.table.analyses.empty()) {
-    run = StartRun().value_or(nullptr);
-  }
-  if (run == nullptr || run->id() != id_) return;
-  if (!run->ReadAhead(state_.segment_count(), draft).ok()) run.reset();
-}
-
-std::unique_ptr<AnalysisRun> SiteAudit::TakeHeadStart() {
-  std::unique_ptr<AnalysisRun>& run = workshop_.head_start;
-  return run != nullptr && run->id() == id_ ? std::move(run) : nullptr;
 }
 
 std::optional<internal::SegmentEntry> SiteAudit::ReadEntry(uint64_t number) {
@@ -337,12 +309,14 @@ int64_t SiteAudit::AnalyseSome() {
   auto run = workshop_.runs.find(id_);
   if (run == workshop_.runs.end()) {
     if (workshop_.runs.size() == kMaxAnalysisRuns) return 0;
-    absl::StatusOr<std::unique_ptr<AnalysisRun>> started = TakeHeadStart();
-    if (*started == nullptr) started = StartRun();
+    absl::StatusOr<std::unique_ptr<AnalysisRun>> started =
+        AnalysisRun::Start(workshop_.table, id_, state_,
+                           absl::StrCat(workshop_.scratch_folder, "/",
+                                        base::MakeId({id_.project, id_.crawl, id_.site})),
+                           step_);
     step_.Fail(started.status());
     if (!started.ok()) return 0;
     run = workshop_.runs.emplace(id_, *std::move(started)).first;
-    run->second->TakeJob(state_);
   }
   absl::StatusOr<Verdicts> verdicts = run->second->Continue(step_, workshop_.bodies);
   if (!verdicts.ok()) {

@@ -28,8 +28,6 @@ struct AuditWorkshop {
   runtime::BodyStore& bodies;
   std::string scratch_folder;
   std::map<SiteCrawl, std::unique_ptr<AnalysisRun>> runs;
-  // The run of one site that is still being crawled, which reads its segments as they are cut.
-  std::unique_ptr<AnalysisRun> head_start;
   // Holds the input of one step.
   base::MessageArena arena;
 };
@@ -72,7 +70,6 @@ class SiteAudit {
   internal::AuditTerms ReadTerms();
   void WriteTerms(const internal::AuditTerms& terms);
   const ConfiguredChecks& rules();
-  void DropRules();
 
   bool has_all_input() const;
   bool needs_final_job() const;
@@ -81,10 +78,6 @@ class SiteAudit {
   void EnterPhase(State::Phase phase);
   void TakeCensus(const internal::Segment& segment);
   void CheckSegment(const internal::Segment& segment);
-  absl::StatusOr<std::unique_ptr<AnalysisRun>> StartRun();
-  void ReadAhead(const SegmentDraft& draft);
-  // Null unless it is this site's.
-  std::unique_ptr<AnalysisRun> TakeHeadStart();
   std::optional<internal::SegmentEntry> ReadEntry(uint64_t number);
   bool Load(const internal::SegmentEntry& entry, StoredSegment& segment);
 
