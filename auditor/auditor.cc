@@ -69,6 +69,23 @@ class AuditService final : public v1::AuditService::Service {
     });
   }
 
+  grpc::Status ListUnevaluated(grpc::ServerContext* context,
+                               const v1::ListUnevaluatedRequest* request,
+                               grpc::ServerWriter<v1::ListUnevaluatedResponse>* stream) override {
+    return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {
+      const RE2 pattern(request->url_pattern(), RE2::Quiet);
+      RETURN_IF_ERROR(ValidateUrlPattern(pattern));
+      for (const std::string& id : request->check_ids()) RETURN_IF_ERROR(ValidateCheckId(id));
+      runtime::BatchWriter writer(*stream, &v1::ListUnevaluatedResponse::mutable_unevaluated);
+      RETURN_IF_ERROR(crawl.ForEachUnevaluated([&](v1::UnevaluatedCheck& record) {
+        const bool wanted = Admits(request->check_ids(), record.check_id()) &&
+                            (!record.has_url() || RE2::PartialMatch(record.url(), pattern));
+        return wanted ? writer.Add(record) : StillWanted(*context);
+      }));
+      return writer.Flush();
+    });
+  }
+
   grpc::Status GetSummary(grpc::ServerContext* context, const v1::GetSummaryRequest* request,
                           v1::GetSummaryResponse* response) override {
     return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {

@@ -11,7 +11,9 @@
 #include "auditor/catalogue.h"
 #include "auditor/checks/all_checks.h"
 #include "auditor/engine/site_analysis.h"
+#include "auditor/engine/site_audit_context.h"
 #include "auditor/stage/audit_stage.h"
+#include "auditor/stage/tally.h"
 #include "auditor/testing/test_auditors.h"
 #include "gmock/gmock.h"
 #include "grpcpp/grpcpp.h"
@@ -45,36 +47,19 @@ Observed Large(const std::string& path) {
 
 std::string Ended(int count) { return absl::StrCat("ended { observation_count: ", count, "}"); }
 
-// Reports how many pages it read, of this crawl and of the earlier one, over several pieces.
-class PageCount : public SiteAnalysis {
- public:
-  explicit PageCount(const SiteFacts& facts) : facts_(facts) {}
-
-  absl::Status Read(const internal::Segment& segment) override {
-    pages_ += segment.observations_size();
-    return absl::OkStatus();
+// Reports how many pages this crawl and the earlier one have, once in each piece of work.
+IncrementalTask PageCount(SiteAuditContext& site, const SiteRule& rule) {
+  EXPECT_TRUE(std::filesystem::is_directory(site.facts.scratch_folder));
+  const UrlId counts = site.names.urls.NumberOf(
+      absl::StrCat(site.now.page_count(), " after ", site.before.page_count()));
+  for (int piece = 0; piece < rule.Limit("pieces"); ++piece) {
+    rule.Fail(counts, {.message = site.facts.is_whole ? "whole" : "partial"});
+    rule.NotEvaluated(counts, "no reason");
+    // So many verdicts end a piece. The store takes them as one.
+    site.verdicts.found.resize(SiteAnalysis::kVerdictsPerCall, site.verdicts.found.back());
+    co_yield kYield;
   }
-  bool compares_crawls() const override { return true; }
-  absl::Status ReadEarlier(const internal::Segment& segment) override {
-    earlier_ += segment.observations_size();
-    return absl::OkStatus();
-  }
-  absl::StatusOr<bool> Judge(Verdicts& verdicts) override {
-    EXPECT_TRUE(std::filesystem::is_directory(facts_.scratch_folder));
-    if (pieces_++ > 0) return pieces_ == 20;
-    const std::string counts = absl::StrCat(pages_, " after ", earlier_);
-    Reporter report(facts_.rules.active()[0], facts_.rules.settings(), counts, verdicts);
-    report.Fail({.message = facts_.is_whole ? "whole" : "partial"});
-    report.NotEvaluated("no reason");
-    return false;
-  }
-
- private:
-  const SiteFacts& facts_;
-  int pages_ = 0;
-  int earlier_ = 0;
-  int pieces_ = 0;
-};
+}
 
 // Only one check is on at a time, so that these tests do not depend on the rest of the table.
 class Auditor : public testing::Test {
@@ -86,8 +71,9 @@ class Auditor : public testing::Test {
     }
     return settings;
   }
-  static std::string Started(absl::string_view id = kTitleDiffers) {
-    return "started { options { audit {" + Only(id).DebugString() + "}}}";
+  static std::string Started(absl::string_view id = kTitleDiffers,
+                             const std::string& options = "") {
+    return "started { options { " + options + " audit {" + Only(id).DebugString() + "}}}";
   }
 
   StoredCrawl Stored(const std::string& crawl = "crawl1") {
@@ -102,20 +88,30 @@ class Auditor : public testing::Test {
     EXPECT_TRUE(Stored(crawl).ForEachFinding(add).ok());
     return urls;
   }
+  // "URL reason", with "site" for a whole site.
+  std::vector<std::string> UnevaluatedRows() {
+    std::vector<std::string> rows;
+    const auto add = [&](v1::UnevaluatedCheck& record) {
+      rows.push_back(absl::StrCat(record.has_url() ? record.url() : "site", " ", record.reason()));
+      return absl::OkStatus();
+    };
+    EXPECT_TRUE(Stored().ForEachUnevaluated(add).ok());
+    return rows;
+  }
+
   absl::Status AuditAgain(const v1::AuditSettings* settings = nullptr) {
     return Stored().AuditAgain(settings, [] { return true; });
   }
   std::vector<std::string> Blobs() { return *bodies_->List("shop/site1/crawls/crawl1/", "", 999); }
   // An analysis starts over at a restart, so one of many steps never ends if each has a restart.
   void LeaveOutAnalyses() {
-    table_ = {.checks = AllChecks().checks};
+    table_ = AllChecks();
+    for (Check& check : table_) check.site = nullptr;
     auditors_ =
         std::make_unique<TestAuditors>(AuditStageWith(table_, *bodies_, scratch_), 16, true);
   }
-  void CountPages() {
-    table_ = {.checks = {{.id = "page-count"}}, .analyses = {[](const SiteFacts& facts) {
-                                                  return std::make_unique<PageCount>(facts);
-                                                }}};
+  void CountPages(double pieces = 1) {
+    table_ = {{.id = "page-count", .thresholds = {{"pieces", pieces}}, .site = PageCount}};
     auditors_ =
         std::make_unique<TestAuditors>(AuditStageWith(table_, *bodies_, scratch_), 1, false);
   }
@@ -169,6 +165,50 @@ TEST_F(Auditor, JudgesEachFinalUrlOnTheSiteOnce) {
   EXPECT_EQ(summary.observations(), 5);
   EXPECT_EQ(summary.warnings(), 1);
   EXPECT_THAT(summary.checks(0).not_evaluated(), ElementsAre(Pair("the render failed", 1)));
+}
+
+TEST_F(Auditor, UnevaluatedRowsNameTheirPagesAndGoWithTheirRound) {
+  ASSERT_OK(auditors_->Run({site_.Event(Started()), site_.Observation(Observed("/a")),
+                            site_.Observation(Observed("/f").NotRendered(v1::RENDER_STATUS_FAILED)),
+                            site_.Event(Ended(2))}));
+  ASSERT_OK(AuditAgain());
+  EXPECT_THAT(UnevaluatedRows(), ElementsAre("https://shop.example/f the render failed"));
+  EXPECT_THAT(Stored().Summarize()->checks(0).not_evaluated(),
+              ElementsAre(Pair("the render failed", 1)));
+
+  const v1::AuditSettings settings = Only("redirect-loop");
+  ASSERT_OK(AuditAgain(&settings));
+  EXPECT_THAT(UnevaluatedRows(), IsEmpty());
+  EXPECT_THAT(Stored().Summarize()->checks(), IsEmpty());
+}
+
+TEST_F(Auditor, AReasonThatHoldsForAWholeSiteIsOneRow) {
+  const auto unrendered = [&](const char* path) {
+    return site_.Observation(Observed(path).NotRendered(v1::RENDER_STATUS_DISABLED));
+  };
+  ASSERT_OK(auditors_->Run(
+      {site_.Event(Started(kTitleDiffers, "render: RENDER_MODE_NEVER")), unrendered("/a")}));
+  ASSERT_OK(auditors_->Run({unrendered("/b")}));
+  EXPECT_THAT(UnevaluatedRows(), ElementsAre("site rendering was off"));
+  ASSERT_OK(auditors_->Run({site_.Event("forget_crawl: true")}));
+  EXPECT_THAT(auditors_->Keys(), ElementsAre(StartsWith("x/")));
+}
+
+TEST_F(Auditor, AnAuditThatKeptOnlyCountsIsNotEvaluatedForTheWholeSite) {
+  const SiteCrawl id = {TestAuditors::kProject, site_.crawl, site_.id};
+  internal::AuditState state;
+  state.set_started(true);
+  internal::AuditTerms terms;
+  *terms.mutable_settings() = Only("link-external-broken");
+  internal::Tally tally;
+  CountUnevaluated(kTitleDiffers, "the render failed", tally);
+  auditors_ = std::make_unique<TestAuditors>(AuditorStage(*bodies_, scratch_), 1, true);
+  auditors_->Write(0, id.Key(AuditTable::kState), state);
+  auditors_->Write(0, id.Key(AuditTable::kTerms), terms);
+  auditors_->Write(0, id.Key(AuditTable::kTally), tally);
+  EXPECT_THAT(UnevaluatedRows(),
+              ElementsAre("site external links need --check-external", "site the render failed"));
+  EXPECT_THAT(Stored().Summarize()->checks(), SizeIs(2));
 }
 
 TEST_F(Auditor, ASitemapExcusesTheHreflangPairsThatItLists) {
@@ -283,7 +323,7 @@ class SlowShard : public runtime::Shards {
 };
 
 TEST_F(Auditor, AuditingAgainWaitsForTheJobUnlessTheCallerGivesUp) {
-  CountPages();
+  CountPages(/*pieces=*/20);
   EXPECT_EQ(auditors_->StepOnce({site_.Event("started {}"), site_.Event(Ended(0))}).value(), true);
   SlowShard shard(*auditors_);
   const StoredCrawl crawl(shard, *bodies_, TestAuditors::kProject, site_.crawl);

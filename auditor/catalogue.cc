@@ -26,7 +26,7 @@ const Item& Nearest(const std::vector<Item>& items, absl::string_view Item::* na
 }
 
 absl::StatusOr<const Check*> FindCheck(absl::string_view id) {
-  const Check& nearest = Nearest(AllChecks().checks, &Check::id, id);
+  const Check& nearest = Nearest(AllChecks(), &Check::id, id);
   if (nearest.id == id) return &nearest;
   return absl::InvalidArgumentError(
       absl::StrCat("there is no check \"", id, "\"; did you mean \"", nearest.id, "\"?"));
@@ -67,7 +67,7 @@ absl::Status ValidateCheckSettings(const Check& check, const v1::CheckSettings& 
 const std::vector<v1::Check>& Catalogue() {
   static const std::vector<v1::Check>* const catalogue = [] {
     auto* entries = new std::vector<v1::Check>;
-    for (const Check& check : AllChecks().checks) {
+    for (const Check& check : AllChecks()) {
       v1::Check& entry = entries->emplace_back();
       entry.set_id(std::string(check.id));
       entry.set_severity(check.severity);
@@ -86,11 +86,19 @@ const std::vector<v1::Check>& Catalogue() {
 
 std::vector<std::pair<absl::string_view, double>> DefaultThresholds(absl::string_view id) {
   std::vector<std::pair<absl::string_view, double>> defaults;
-  const auto check = std::ranges::find(AllChecks().checks, id, &Check::id);
-  if (check == AllChecks().checks.end()) return defaults;
+  const auto check = std::ranges::find(AllChecks(), id, &Check::id);
+  if (check == AllChecks().end()) return defaults;
   defaults.reserve(check->thresholds.size());
   for (const auto& [name, value] : check->thresholds) defaults.emplace_back(name, value);
   return defaults;
+}
+
+std::vector<absl::string_view> ServerHeaderChecks() {
+  std::vector<absl::string_view> ids;
+  for (const Check& check : AllChecks()) {
+    if ((check.needs & kServerHeaders) != 0) ids.push_back(check.id);
+  }
+  return ids;
 }
 
 absl::Status ValidateCheckId(absl::string_view id) { return FindCheck(id).status(); }

@@ -56,6 +56,15 @@ std::optional<std::string> GapIn(const v1::Crawl& crawl, const v1::Summary& summ
   return std::nullopt;
 }
 
+// What a pass does not speak for.
+std::string UnevaluatedText(const v1::Summary& summary) {
+  uint64_t checks = 0;
+  for (const v1::CheckResult& check : summary.checks())
+    checks += check.not_evaluated().empty() ? 0 : 1;
+  if (checks == 0) return "";
+  return absl::StrCat("; ", base::Counted(checks, "check"), " not evaluated everywhere");
+}
+
 }  // namespace
 
 FlagGroup GateFlags() {
@@ -118,7 +127,7 @@ GateVerdict FindingGate::Judge(const v1::Crawl& crawl, const v1::Summary& summar
     set_verdict(ExitCode::kFailed, Colour::kYellow, "Gate undecided", *gap);
   } else {
     set_verdict(ExitCode::kDone, Colour::kGreen, "Gate passed",
-                absl::StrCat("no ", adjective, "finding is that severe"));
+                absl::StrCat("no ", adjective, "finding is that severe", UnevaluatedText(summary)));
   }
   return verdict;
 }

@@ -346,4 +346,11 @@ absl::Status Client::ListFindings(v1::ListFindingsRequest request,
   });
 }
 
+absl::Status Client::ListUnevaluated(v1::ListUnevaluatedRequest request,
+                                     const Receiver<v1::UnevaluatedCheck>& receive) {
+  return link_->Stream(&Audits::ListUnevaluated, std::move(request), [&](const auto& response) {
+    return ReceiveEach(response.unevaluated(), receive);
+  });
+}
+
 }  // namespace parallax::client

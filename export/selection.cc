@@ -22,4 +22,12 @@ v1::ListFindingsRequest ExportSelection::Findings() const {
   return request;
 }
 
+v1::ListUnevaluatedRequest ExportSelection::Unevaluated() const {
+  v1::ListUnevaluatedRequest request;
+  request.set_crawl_id(crawl_id);
+  *request.mutable_check_ids() = finding_filter.check_ids();
+  request.set_url_pattern(url_pattern->pattern());
+  return request;
+}
+
 }  // namespace parallax::exports

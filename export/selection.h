@@ -19,6 +19,7 @@ struct ExportSelection {
   bool Wants(const std::string& url) const;
   v1::ListObservationsRequest Observations() const;
   v1::ListFindingsRequest Findings() const;
+  v1::ListUnevaluatedRequest Unevaluated() const;
 
   std::string crawl_id;
   std::shared_ptr<const re2::RE2> url_pattern;

@@ -72,6 +72,11 @@ class ExportTest(ParallaxTest):
         self.assertIn("no text for 1 page", export.stderr)
         self.assertEqual(export.stdout.count('"text":null'), 1)
 
+    def test_unevaluated_checks_say_why_and_have_no_url_for_a_whole_site(self):
+        self.parallax(*self.command)
+        [record] = self.export("unevaluated", "--check", "link-external-broken", "--url", "/none")
+        self.assert_fields(record, url=None, reason="external links need --check-external")
+
     def test_links_skipped_urls_and_issues(self):
         self.parallax(*self.command)
         self.assertEqual(len(self.export("links")), 4)

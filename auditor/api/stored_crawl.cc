@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -9,6 +10,10 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "auditor/checks/all_checks.h"
+#include "auditor/engine/configured_checks.h"
+#include "auditor/engine/needs.h"
+#include "auditor/stage/earlier_crawl.h"
 #include "auditor/stage/segments.h"
 #include "auditor/stage/tally.h"
 #include "base/status_macros.h"
@@ -20,6 +25,59 @@ namespace {
 absl::StatusOr<SiteCrawl> SiteOf(const runtime::Entry& entry) {
   if (std::optional<SiteCrawl> id = SiteCrawl::FromKey(entry.key)) return *std::move(id);
   return absl::DataLossError(absl::StrCat("the auditor's store has a bad key: ", entry.key));
+}
+
+// A site's counts. Release 0.1.0 did not count a check whose needs the whole site lacked, so for
+// its audits those are added here.
+internal::Tally ReadTally(const SiteCrawl& id, const internal::AuditState& state,
+                          runtime::StoreReader& store) {
+  internal::Tally tally;
+  store.Read(id.Key(AuditTable::kTally), tally);
+  internal::AuditTerms terms;
+  if (state.has_unevaluated_rows() || !store.Read(id.Key(AuditTable::kTerms), terms)) return tally;
+  const v1::CrawlOptions& options = terms.started().options();
+  const bool is_first = !FindEarlierCrawl(id, options, store).has_value();
+  const ConfiguredChecks checks(AllChecks(), terms.settings(), {}, options);
+  for (const ActiveCheck& active : checks.active()) {
+    absl::string_view reason = active.ruled_out;
+    if (reason.empty() && is_first && (active.check->needs & kEarlierCrawl) != 0)
+      reason = kNoEarlierCrawl;
+    const std::string check_id(active.check->id);
+    if (!reason.empty() && !tally.checks().contains(check_id))
+      CountUnevaluated(check_id, std::string(reason), tally);
+  }
+  return tally;
+}
+
+// The counts of an audit that kept no URLs, as a row for the whole site.
+internal::StoredUnevaluated RowOf(const internal::Tally& tally) {
+  std::map<std::string, internal::StoredUnevaluated::Group> by_reason;
+  for (const auto& [check_id, check] : tally.checks()) {
+    for (const auto& [reason, count] : check.result().not_evaluated())
+      by_reason[reason].add_check_ids(check_id);
+  }
+  internal::StoredUnevaluated row;
+  for (auto& [reason, group] : by_reason) {
+    group.set_reason(reason);
+    std::sort(group.mutable_check_ids()->begin(), group.mutable_check_ids()->end());
+    *row.add_groups() = std::move(group);
+  }
+  return row;
+}
+
+absl::Status VisitRow(const SiteCrawl& id, const internal::StoredUnevaluated& row,
+                      const StoredCrawl::Visitor<v1::UnevaluatedCheck>& visit) {
+  for (const internal::StoredUnevaluated::Group& group : row.groups()) {
+    for (const std::string& check_id : group.check_ids()) {
+      v1::UnevaluatedCheck record;
+      record.set_check_id(check_id);
+      if (!row.url().empty()) record.set_url(row.url());
+      record.set_reason(group.reason());
+      record.set_site_id(id.site);
+      RETURN_IF_ERROR(visit(record));
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -64,6 +122,24 @@ absl::Status StoredCrawl::ForEachFinding(const Visitor<v1::Finding>& visit) cons
       });
 }
 
+absl::Status StoredCrawl::ForEachUnevaluated(const Visitor<v1::UnevaluatedCheck>& visit) const {
+  RETURN_IF_ERROR(ForEachEntry(AuditTable::kState,
+                               [&](runtime::StoreReader& store, const runtime::Entry& entry) {
+                                 internal::AuditState state;
+                                 if (!store.Parse(entry, state) || state.has_unevaluated_rows())
+                                   return store.status();
+                                 ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
+                                 return VisitRow(id, RowOf(ReadTally(id, state, store)), visit);
+                               }));
+  return ForEachEntry(AuditTable::kUnevaluated,
+                      [&](runtime::StoreReader& store, const runtime::Entry& entry) {
+                        internal::StoredUnevaluated row;
+                        if (!store.Parse(entry, row)) return store.status();
+                        ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
+                        return VisitRow(id, row, visit);
+                      });
+}
+
 absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
   v1::Summary summary;
   summary.set_project_id(project_);
@@ -91,10 +167,11 @@ absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
 
   // Read second, so that a summary that says it is complete has every count.
   internal::Tally total;
-  RETURN_IF_ERROR(ForEachEntry(AuditTable::kTally,
+  RETURN_IF_ERROR(ForEachEntry(AuditTable::kState,
                                [&](runtime::StoreReader& store, const runtime::Entry& entry) {
-                                 if (internal::Tally tally; store.Parse(entry, tally))
-                                   AddToTally(tally, total);
+                                 ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
+                                 if (internal::AuditState state; store.Parse(entry, state))
+                                   AddToTally(ReadTally(id, state, store), total);
                                  return store.status();
                                }));
   FillSummary(total, summary);

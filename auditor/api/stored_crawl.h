@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "auditor/stage/keys.h"
+#include "parallax/v1/audit_service.pb.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/observation.pb.h"
 #include "parallax/v1/summary.pb.h"
@@ -28,6 +29,7 @@ class StoredCrawl {
   // Segments that the body store has lost are passed over, and make this DATA_LOSS at the end.
   absl::Status ForEachObservation(const Visitor<v1::PageObservation>& visit) const;
   absl::Status ForEachFinding(const Visitor<v1::Finding>& visit) const;
+  absl::Status ForEachUnevaluated(const Visitor<v1::UnevaluatedCheck>& visit) const;
   absl::StatusOr<v1::Summary> Summarize() const;
 
   // Has every site judged again, and waits until that is done or `gave_up` says so, which does not

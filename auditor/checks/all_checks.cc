@@ -1,6 +1,6 @@
 #include "auditor/checks/all_checks.h"
 
-#include <algorithm>
+#include <initializer_list>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -25,46 +25,30 @@
 #include "auditor/checks/sitemap/sitemap_files.h"
 #include "auditor/checks/social/open_graph.h"
 #include "auditor/checks/structured_data/json_ld.h"
-#include "auditor/engine/whole_site.h"
 
 namespace parallax::auditor {
 namespace {
 
 CheckTable MakeTable() {
   CheckTable table;
-  const auto add = [&table](absl::string_view category, std::vector<Check> checks) {
-    for (Check& check : checks) check.category = category;
-    // Behind the others of their category, or else at the end.
-    const auto last =
-        std::ranges::find(table.checks.rbegin(), table.checks.rend(), category, &Check::category);
-    table.checks.insert(last == table.checks.rend() ? table.checks.end() : last.base(),
-                        checks.begin(), checks.end());
+  const auto add = [&table](absl::string_view category,
+                            std::initializer_list<std::vector<Check>> files) {
+    for (const std::vector<Check>& checks : files) {
+      for (const Check& check : checks) table.emplace_back(check).category = category;
+    }
   };
-  add("Parity", SignalParityChecks());
-  add("Parity", ContentParityChecks());
-  add("Parity", RenderChecks());
-  add("Indexability", PageAccessChecks());
-  add("Indexability", PageHeadChecks());
-  add("Links", PageLinkChecks());
-  add("Redirects", PageRedirectChecks());
-  add("Content", PageContentChecks());
-  add("hreflang", PageHreflangChecks());
-  add("Structured data", PageStructuredDataChecks());
-  add("Social", PageSocialChecks());
-  add("Security headers", PageSecurityChecks());
-  add("AI access", AiAccessChecks());
-  add("Sitemap", SitemapFileChecks());
-
-  add("Indexability", CanonicalTargetChecks());
-  add("Links", LinkGraphChecks());
-  add("Redirects", RedirectedLinkChecks());
-  add("Content", DuplicateChecks());
-  add("hreflang", HreflangClusterChecks());
-  add("Social", OgImageChecks());
-  add("Security headers", OriginSecurityChecks());
-  add("Sitemap", SitemapCoverageChecks());
-  add("Change between crawls", CrawlChangeChecks());
-  table.analyses.emplace_back([](const SiteFacts& facts) { return AnalyseWholeSite(facts); });
+  add("Parity", {SignalParityChecks(), ContentParityChecks(), RenderChecks()});
+  add("Indexability", {AccessChecks(), HeadChecks(), CanonicalTargetChecks()});
+  add("Links", {LinkMarkupChecks(), LinkGraphChecks()});
+  add("Redirects", {RedirectChecks()});
+  add("Content", {PageContentChecks(), DuplicateChecks()});
+  add("hreflang", {HreflangAnnotationChecks(), HreflangClusterChecks()});
+  add("Structured data", {JsonLdChecks()});
+  add("Social", {OpenGraphChecks()});
+  add("Security headers", {MixedContentChecks(), OriginSecurityChecks()});
+  add("AI access", {AiAccessChecks()});
+  add("Sitemap", {SitemapFileChecks(), SitemapCoverageChecks()});
+  add("Change between crawls", {CrawlChangeChecks()});
   return table;
 }
 

@@ -1,15 +1,16 @@
 #ifndef PARALLAX_AUDITOR_ENGINE_CHECK_H_
 #define PARALLAX_AUDITOR_ENGINE_CHECK_H_
 
-#include <functional>
-#include <memory>
+#include <cstdint>
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "auditor/engine/incremental_task.h"
 #include "parallax/v1/finding.pb.h"
+#include "runtime/facts/facts_version.h"
 
 namespace parallax::internal {
-class OriginFiles;
+class SiteFile;
 class SitemapChunk;
 }  // namespace parallax::internal
 
@@ -17,8 +18,8 @@ namespace parallax::auditor {
 
 class AuditedPage;
 class Reporter;
-class SiteAnalysis;
-struct SiteFacts;
+class SiteRule;
+struct SiteAuditContext;
 
 inline constexpr v1::Severity kError = v1::SEVERITY_ERROR;
 inline constexpr v1::Severity kWarning = v1::SEVERITY_WARNING;
@@ -30,11 +31,53 @@ struct Threshold {
   double value = 0;
 };
 
-// A check's description and its rule. The rules here run as data arrives; a check that needs the
-// whole site is run by a `SiteAnalysis`.
+// What a check cannot be evaluated without, joined with "|". Where one is lacking, the engine
+// records why and does not call the rule.
+using Needs = uint32_t;
+// Rendering is on. For a page rule, the page's render also finished at the same URL.
+inline constexpr Needs kRendered = 1 << 0;
+// The same, but a render that failed will do.
+inline constexpr Needs kRenderAttempt = 1 << 1;
+// The crawl read sitemaps, or probed external links.
+inline constexpr Needs kSitemaps = 1 << 2;
+inline constexpr Needs kExternalLinks = 1 << 3;
+// The response headers are a real server's. A folder's crawl turns these checks off.
+inline constexpr Needs kServerHeaders = 1 << 4;
+// The rest are for site rules. The crawl ran to its end, hit no limit and lost nothing.
+inline constexpr Needs kWholeCrawl = 1 << 5;
+// It also followed every link, and read the links of all but `kMaxUnreadPages` pages. The check
+// must declare that threshold.
+inline constexpr Needs kAllLinks = 1 << 6;
+inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 0};
+// The site has a finished crawl before this one, with the same user agent and render mode.
+inline constexpr Needs kEarlierCrawl = 1 << 7;
+
+// What a finding's URL is. It tells what a later crawl must see to call the finding fixed.
+enum class Scope : uint8_t {
+  // A page or a requested URL, judged by its own response.
+  kPage,
+  // A page, judged together with its related URLs or the rest of the site.
+  kSite,
+  // The target of links. The related URLs are the pages that have them.
+  kLinkTarget,
+  // A URL that a sitemap lists.
+  kSitemapEntry,
+  // One URL that stands for all of an origin. The related URLs are a sample of its pages.
+  kOrigin,
+  // robots.txt, llms.txt or a sitemap.
+  kSiteFile,
+};
+
+// All there is to a check. It has one rule, or one for each kind of input that can show the fault.
 struct Check {
   absl::string_view id;
   v1::Severity severity = kNotice;
+  Scope scope = Scope::kPage;
+  Needs needs = 0;
+  // The oldest version of facts that has all that the rules read.
+  uint32_t facts_version = runtime::kFirstFacts;
+  // The `ignore_noindex` setting can make a finding go away.
+  bool reads_noindex = false;
   // Set for a whole file of checks by `AllChecks`.
   absl::string_view category;
   absl::string_view summary;
@@ -42,27 +85,27 @@ struct Check {
   absl::string_view fix;
   std::vector<Threshold> thresholds;
 
-  // Whether `page` or `request` is to run. Where the check applies but cannot be judged, it says
-  // why to the reporter. Null for always.
+  // Which responses `page` and `request` apply to; see conditions.h. Null for all.
   bool (*when)(const AuditedPage&, Reporter&) = nullptr;
   // Once for each final URL on the site. It must not read how the crawl came there: the requested
   // URL, the redirect chain, the depth or the discovery.
   void (*page)(const AuditedPage&, Reporter&) = nullptr;
   // For every observation, and reported on its requested URL.
   void (*request)(const AuditedPage&, Reporter&) = nullptr;
-  // For each origin's robots.txt and llms.txt, and for the last chunk of each sitemap file.
-  void (*origin_files)(const internal::OriginFiles&, Reporter&) = nullptr;
+
+  // These are reported on the file. `sitemap` gets the last chunk of each sitemap, which has its
+  // outcome, and `sitemap_entries` gets every chunk.
+  void (*robots_txt)(const internal::SiteFile&, Reporter&) = nullptr;
+  void (*llms_txt)(const internal::SiteFile&, Reporter&) = nullptr;
   void (*sitemap)(const internal::SitemapChunk&, Reporter&) = nullptr;
-  // For every chunk of a sitemap file, and reported on the file.
   void (*sitemap_entries)(const internal::SitemapChunk&, Reporter&) = nullptr;
+
+  // Once for each site, when its crawl has ended and is indexed. It must not depend on other
+  // checks, nor on the order of URL numbers.
+  IncrementalTask (*site)(SiteAuditContext&, const SiteRule&) = nullptr;
 };
 
-// Everything that an auditor runs.
-struct CheckTable {
-  std::vector<Check> checks;
-  // Each may give null for a site where it has nothing to do. The facts outlive the analysis.
-  std::vector<std::function<std::unique_ptr<SiteAnalysis>(const SiteFacts&)>> analyses;
-};
+using CheckTable = std::vector<Check>;
 
 }  // namespace parallax::auditor
 

@@ -34,27 +34,6 @@ bool IsContentPage(const AuditedPage& page, Reporter& report) {
   return IsLiveHtml(page, report) && page.indexable() && !page.seen.has_client_redirect();
 }
 
-bool WasChosenForRendering(const AuditedPage& page, Reporter& report) {
-  if (!page.obstacle().empty()) {
-    report.NotEvaluated(page.obstacle());
-    return false;
-  }
-  if (page.seen.status_code() != 200 || !page.is_html()) return false;
-  const v1::RenderStatus status = page.seen.render_status();
-  if (status == v1::RENDER_STATUS_DISABLED && page.raw.facts.can_run_script()) {
-    report.NotEvaluated("rendering was off");
-  }
-  return status == v1::RENDER_STATUS_RENDERED || status == v1::RENDER_STATUS_FAILED;
-}
-
-bool HasBothPasses(const AuditedPage& page, Reporter& report) {
-  if (!WasChosenForRendering(page, report)) return false;
-  if (page.is_rendered()) return true;
-  report.NotEvaluated(page.seen.render_facts().navigated_away() ? "the page navigated away"
-                                                                : "the render failed");
-  return false;
-}
-
 bool IsWhole(const AuditedPage& page, absl::string_view list, Reporter& report) {
   if (!page.WasCut(list)) return true;
   report.NotEvaluated("the page was too large to record in full");

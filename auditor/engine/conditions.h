@@ -7,8 +7,9 @@
 
 namespace parallax::auditor {
 
-// What a rule needs before it may judge. Each is false where the rule does not apply, and where it
-// cannot be judged, which the reporter is then told.
+// Conditions on one response, for `Check::when` and for use inside rules. Each is false where the
+// rule does not apply. It is also false where the response cannot show that, and then reports the
+// check as not evaluated.
 
 // The response is the site's answer: not a 429 or a bot challenge.
 bool IsRealAnswer(const AuditedPage& page, Reporter& report);
@@ -18,11 +19,6 @@ bool IsLiveHtml(const AuditedPage& page, Reporter& report);
 // It is also indexable, and does not just send its visitors elsewhere.
 bool IsContentPage(const AuditedPage& page, Reporter& report);
 
-// A render was tried. A page that can run no script is the same in both passes, so it passes
-// without one.
-bool WasChosenForRendering(const AuditedPage& page, Reporter& report);
-// The render finished at the same URL.
-bool HasBothPasses(const AuditedPage& page, Reporter& report);
 // The list with this JSON name was recorded in full.
 bool IsWhole(const AuditedPage& page, absl::string_view list, Reporter& report);
 

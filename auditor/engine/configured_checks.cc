@@ -4,19 +4,21 @@
 #include <string>
 #include <utility>
 
+#include "auditor/engine/needs.h"
 #include "re2/re2.h"
 
 namespace parallax::auditor {
 
 ConfiguredChecks::ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings,
-                                   BlanketNoindex blanket)
+                                   BlanketNoindex blanket, const v1::CrawlOptions& options)
     : settings_(std::move(settings)), blanket_(blanket) {
-  for (const Check& check : table.checks) {
+  for (const Check& check : table) {
     const auto entry = settings_.checks().find(std::string(check.id));
     const v1::CheckSettings& own =
         entry == settings_.checks().end() ? v1::CheckSettings::default_instance() : entry->second;
     if (own.off()) continue;
-    ActiveCheck active = {.check = &check, .settings = &own};
+    ActiveCheck active = {
+        .check = &check, .settings = &own, .ruled_out = WhyOptionsRuleOut(check, options)};
     for (const std::string& pattern : own.ignore()) {
       auto compiled = std::make_shared<const RE2>(pattern, RE2::Quiet);
       if (compiled->ok()) active.ignore.push_back(std::move(compiled));
@@ -25,15 +27,23 @@ ConfiguredChecks::ConfiguredChecks(const CheckTable& table, v1::AuditSettings se
   }
 }
 
+void ConfiguredChecks::ReportRuledOut(Verdicts& verdicts) const {
+  for (const ActiveCheck& active : active_) {
+    if (active.ruled_out.empty()) continue;
+    Reporter(active, settings_, /*url=*/"", verdicts).NotEvaluated(active.ruled_out);
+  }
+}
+
 void ConfiguredChecks::Judge(const v1::PageObservation& seen, bool as_page,
                              Verdicts& verdicts) const {
   const AuditedPage page(seen, settings_, blanket_);
   for (const ActiveCheck& active : active_) {
+    if (!active.ruled_out.empty()) continue;
     const Check& check = *active.check;
     const auto run = [&](auto rule, absl::string_view url) {
       if (rule == nullptr) return;
       Reporter report(active, settings_, url, verdicts);
-      if (check.when == nullptr || check.when(page, report)) rule(page, report);
+      if (ShouldEvaluate(check, page, report)) rule(page, report);
     };
     run(check.request, seen.requested_url());
     if (as_page) run(check.page, seen.url());
@@ -42,14 +52,21 @@ void ConfiguredChecks::Judge(const v1::PageObservation& seen, bool as_page,
 
 void ConfiguredChecks::Judge(const internal::OriginFiles& files, Verdicts& verdicts) const {
   for (const ActiveCheck& active : active_) {
-    if (active.check->origin_files == nullptr) continue;
-    Reporter report(active, settings_, files.origin(), verdicts);
-    active.check->origin_files(files, report);
+    if (!active.ruled_out.empty()) continue;
+    const auto run = [&](auto rule, const internal::SiteFile& file, const char* path) {
+      if (rule == nullptr) return;
+      const std::string url = file.url().empty() ? files.origin() + path : file.url();
+      Reporter report(active, settings_, url, verdicts);
+      rule(file, report);
+    };
+    run(active.check->robots_txt, files.robots_txt(), "/robots.txt");
+    run(active.check->llms_txt, files.llms_txt(), "/llms.txt");
   }
 }
 
 void ConfiguredChecks::Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const {
   for (const ActiveCheck& active : active_) {
+    if (!active.ruled_out.empty()) continue;
     const Check& check = *active.check;
     Reporter report(active, settings_, chunk.url(), verdicts);
     if (check.sitemap_entries != nullptr) check.sitemap_entries(chunk, report);

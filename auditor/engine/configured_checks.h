@@ -8,6 +8,7 @@
 #include "auditor/engine/check.h"
 #include "auditor/engine/reporter.h"
 #include "parallax/internal/fetch.pb.h"
+#include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/observation.pb.h"
 
@@ -17,17 +18,21 @@ namespace parallax::auditor {
 class ConfiguredChecks {
  public:
   // `table` must outlive it. Settings that `ValidateAuditSettings` would refuse have no effect.
-  ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings,
-                   BlanketNoindex blanket = {});
+  ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings, BlanketNoindex blanket = {},
+                   const v1::CrawlOptions& options = {});
   ConfiguredChecks(const ConfiguredChecks&) = delete;
   ConfiguredChecks& operator=(const ConfiguredChecks&) = delete;
+
+  // Reports the checks that the crawl's options rule out, once each for the whole site. No rule of
+  // theirs is ever called.
+  void ReportRuledOut(Verdicts& verdicts) const;
 
   // Runs the request rules, and with `as_page` the page rules too.
   void Judge(const v1::PageObservation& seen, bool as_page, Verdicts& verdicts) const;
   void Judge(const internal::OriginFiles& files, Verdicts& verdicts) const;
   void Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const;
 
-  // With these, a `SiteAnalysis` makes the reporters for its own rules.
+  // The checks that are on, in the order of the table.
   const std::vector<ActiveCheck>& active() const { return active_; }
   const v1::AuditSettings& settings() const { return settings_; }
   BlanketNoindex blanket() const { return blanket_; }

@@ -69,8 +69,10 @@ void Reporter::Differs(absl::string_view raw, absl::string_view rendered, Fault 
 }
 
 void Reporter::NotEvaluated(absl::string_view reason) {
-  if (Ignores(url_)) return;
-  ++verdicts_.not_evaluated[{std::string(active_.check->id), std::string(reason)}];
+  if (!url_.empty() && Ignores(url_)) return;
+  verdicts_.not_evaluated.insert({.url = base::RepairUtf8(url_),
+                                  .check_id = std::string(active_.check->id),
+                                  .reason = std::string(reason)});
 }
 
 bool Reporter::Ignores(absl::string_view url) const {

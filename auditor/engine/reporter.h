@@ -1,9 +1,11 @@
 #ifndef PARALLAX_AUDITOR_ENGINE_REPORTER_H_
 #define PARALLAX_AUDITOR_ENGINE_REPORTER_H_
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,7 +37,17 @@ struct Fault {
   std::vector<std::string> unless_in_sitemap;
 };
 
-// What some rules came to.
+// A check that neither passed nor failed.
+struct Unevaluated {
+  auto operator<=>(const Unevaluated&) const = default;
+
+  // "" for the whole site.
+  std::string url;
+  std::string check_id;
+  std::string reason;
+};
+
+// The outcomes of some rules, other than passes.
 struct Verdicts {
   struct Found {
     // Without crawl and project.
@@ -44,8 +56,7 @@ struct Verdicts {
   };
 
   std::vector<Found> found;
-  // By check id and reason.
-  std::map<std::pair<std::string, std::string>, uint64_t> not_evaluated;
+  std::set<Unevaluated> not_evaluated;
 };
 
 // A check that is on, with its settings.
@@ -53,6 +64,8 @@ struct ActiveCheck {
   const Check* check = nullptr;
   const v1::CheckSettings* settings = nullptr;
   std::vector<std::shared_ptr<const re2::RE2>> ignore;
+  // Why the crawl's options leave it unevaluated on the whole site; "" if they do not.
+  absl::string_view ruled_out;
 };
 
 // Takes the outcome of one check on one URL. A rule that tells it nothing has passed. It applies

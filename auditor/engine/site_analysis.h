@@ -1,47 +1,44 @@
 #ifndef PARALLAX_AUDITOR_ENGINE_SITE_ANALYSIS_H_
 #define PARALLAX_AUDITOR_ENGINE_SITE_ANALYSIS_H_
 
-#include <string>
+#include <cstddef>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "auditor/engine/configured_checks.h"
+#include "auditor/engine/incremental_task.h"
 #include "auditor/engine/reporter.h"
+#include "auditor/engine/site_audit_context.h"
+#include "auditor/engine/site_crawl_info.h"
 #include "parallax/internal/auditor_store.pb.h"
 
 namespace parallax::auditor {
 
-// What is known of a site's crawl besides its segments.
-struct SiteFacts {
-  const ConfiguredChecks& rules;
-  internal::SiteStarted started;
-  // The crawl ran to its end, hit no limit and lost nothing, so a check may claim an absence.
-  // A segment that turns out to be lost clears it.
-  bool is_whole = false;
-  // There is an earlier, finished crawl of the site with the same user agent and render mode.
-  bool has_earlier_crawl = false;
-  // An empty folder, shared by the site's analyses and removed after them.
-  std::string scratch_folder;
-};
-
-// The part of an audit that needs a whole site, such as its link graph. It reads every segment,
-// keeps what grows with the site in the scratch folder, and then judges.
+// Runs the site rules of all checks on one site. It indexes every segment, keeping what grows with
+// the site in the scratch folder, and then calls the rules.
 //
-// Each call must do a bounded amount of work. An analysis may be destroyed between any two, and a
-// new one then starts from the first segment: what it reports again is counted once. An error
-// fails the step.
+// Each call does a bounded amount of work. An analysis may be destroyed between any two, and a new
+// one then starts from the first segment.
 class SiteAnalysis {
  public:
-  virtual ~SiteAnalysis() = default;
+  // `JudgeSome` returns once it has this many.
+  static constexpr size_t kVerdictsPerCall = 2000;
 
-  // Segments come in the order of arrival, which results must not depend on.
-  virtual absl::Status Read(const internal::Segment& segment) = 0;
+  // `facts` must outlive it.
+  explicit SiteAnalysis(const SiteFacts& facts, SiteMemory memory = {});
+  SiteAnalysis(const SiteAnalysis&) = delete;
+  SiteAnalysis& operator=(const SiteAnalysis&) = delete;
 
-  // One that compares crawls is then given the earlier crawl's segments.
-  virtual bool compares_crawls() const { return false; }
-  virtual absl::Status ReadEarlier(const internal::Segment&) { return absl::OkStatus(); }
+  // Takes a segment of this crawl, or of the earlier one. Results do not depend on their order.
+  absl::Status Read(const internal::Segment& segment);
+  absl::Status ReadEarlier(const internal::Segment& segment);
 
-  // Judges some more of the site. True when all is judged.
-  virtual absl::StatusOr<bool> Judge(Verdicts& verdicts) = 0;
+  // Runs the rules for some tens of milliseconds, and returns their verdicts. It must not be done.
+  absl::StatusOr<Verdicts> JudgeSome();
+  bool done() const { return rules_.done(); }
+
+ private:
+  SiteAuditContext site_;
+  IncrementalTask rules_;
 };
 
 }  // namespace parallax::auditor

@@ -46,27 +46,18 @@ IncrementalTask EachSample(const SiteAuditContext& site, KeyGroups& groups,
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-SiteRule::SiteRule(SiteAuditContext& site, absl::string_view check_id) : site_(site) {
-  for (const ActiveCheck& active : site.facts.rules.active()) {
-    if (active.check->id == check_id) active_ = &active;
-  }
-}
-
-double SiteRule::Limit(absl::string_view name) const {
-  if (!is_on()) return 0;
-  return Reporter(*active_, site_.facts.rules.settings(), "", site_.verdicts).Limit(name);
-}
+double SiteRule::Limit(absl::string_view name) const { return On("").Limit(name); }
 
 void SiteRule::Fail(UrlId url, Fault fault) const {
-  if (!is_on()) return;
-  const std::string text = site_.names.urls[url];
-  Reporter(*active_, site_.facts.rules.settings(), text, site_.verdicts).Fail(std::move(fault));
+  On(site_.names.urls[url]).Fail(std::move(fault));
 }
 
 void SiteRule::NotEvaluated(UrlId url, absl::string_view reason) const {
-  if (!is_on()) return;
-  const std::string text = active_->ignore.empty() ? "" : site_.names.urls[url];
-  Reporter(*active_, site_.facts.rules.settings(), text, site_.verdicts).NotEvaluated(reason);
+  On(site_.names.urls[url]).NotEvaluated(reason);
+}
+
+Reporter SiteRule::On(absl::string_view url) const {
+  return {active_, site_.facts.rules.settings(), url, site_.verdicts};
 }
 
 void UrlSample::Add(UrlId url, const TextNumbers& urls) {

@@ -10,7 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/site_analysis.h"
+#include "auditor/engine/site_crawl_info.h"
 #include "auditor/index/crawl_index.h"
 #include "auditor/index/indexed_page.h"
 #include "auditor/index/key_groups.h"
@@ -42,7 +42,8 @@ struct SiteAuditContext {
   KeyGroups NewGroups() { return {scratch, memory.sort_bytes}; }
   const v1::CrawlOptions& options() const { return facts.started.options(); }
 
-  // Each takes a break after every visit. The first visits the pages of the present crawl.
+  // Call `visit` for each page of the current crawl, or for each URL that either crawl mentions,
+  // yielding after each.
   IncrementalTask EachPage(std::function<void(const IndexedPage&)> visit) const;
   IncrementalTask EachUrl(std::function<void(UrlId)> visit) const;
 
@@ -65,21 +66,30 @@ struct SiteAuditContext {
   ScratchArray<UrlId> cluster_parents;
 };
 
-// One check of an context, under the settings. If it is off, it reports nothing.
+// In place of a URL, for a check that was not evaluated anywhere on the site.
+inline constexpr UrlId kWholeSite = 0;
+
+// The `Reporter` of a site rule, which names URLs by number. Its arguments must outlive it.
 class SiteRule {
  public:
-  SiteRule(SiteAuditContext& site, absl::string_view check_id);
+  SiteRule(SiteAuditContext& site, const ActiveCheck& check) : site_(site), active_(check) {}
 
-  bool is_on() const { return active_ != nullptr; }
-  // 0 if it is off.
   double Limit(absl::string_view name) const;
   void Fail(UrlId url, Fault fault) const;
   void NotEvaluated(UrlId url, absl::string_view reason) const;
 
  private:
+  Reporter On(absl::string_view url) const;
+
   SiteAuditContext& site_;
-  const ActiveCheck* active_ = nullptr;
+  const ActiveCheck& active_;
 };
+
+// The site rule that calls `kRule` for each page: `.site = OnEachPage<OgImageUnusable>`.
+template <void (*kRule)(const IndexedPage&, const SiteRule&, const SiteAuditContext&)>
+IncrementalTask OnEachPage(SiteAuditContext& site, const SiteRule& rule) {
+  return site.EachPage([&](const IndexedPage& page) { kRule(page, rule, site); });
+}
 
 // Counts distinct URLs and keeps the least, so that it is the same in whatever order they come.
 class UrlSample {

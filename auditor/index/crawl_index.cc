@@ -9,7 +9,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "auditor/engine/entities.h"
+#include "auditor/engine/needs.h"
 #include "auditor/index/page_traits.h"
+#include "runtime/facts/facts_version.h"
 #include "web/http/media_type.h"
 #include "web/robots/agents.h"
 
@@ -56,7 +58,7 @@ std::string JsOnlyMessage(const AuditedPage& page, const ConfiguredChecks& rules
   if (active == rules.active().end() || !page.is_rendered()) return "";
   Verdicts verdicts;
   Reporter report(*active, rules.settings(), page.url(), verdicts);
-  if (active->check->when(page, report)) active->check->page(page, report);
+  if (ShouldEvaluate(*active->check, page, report)) active->check->page(page, report);
   return verdicts.found.empty() ? "" : verdicts.found.front().finding.message();
 }
 
@@ -113,6 +115,8 @@ MergedAlternates CrawlIndex::AlternatesOf(const IndexedPage& page) const {
 
 void CrawlIndex::Add(const v1::PageObservation& seen) {
   const AuditedPage page(seen, facts_.rules.settings(), facts_.rules.blanket());
+  oldest_facts_version_ =
+      std::min(oldest_facts_version_, runtime::FactsVersion(seen.facts_version()));
   const UrlId requested = names_.urls.NumberOf(seen.requested_url());
   const UrlId final_url = names_.urls.NumberOf(seen.url());
   const FinalAnswer answer = FinalAnswerOf(page);

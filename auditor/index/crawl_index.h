@@ -7,7 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "auditor/engine/audited_page.h"
-#include "auditor/engine/site_analysis.h"
+#include "auditor/engine/site_crawl_info.h"
 #include "auditor/index/indexed_page.h"
 #include "auditor/index/scratch.h"
 #include "auditor/index/text_numbers.h"
@@ -77,6 +77,8 @@ class CrawlIndex {
   IndexedPage PageAt(UrlId url) const { return pages[urls[url].page]; }
   MergedAlternates AlternatesOf(const IndexedPage& page) const;
   uint32_t page_count() const { return page_count_; }
+  // Of all its observations; the highest number if it has none.
+  uint32_t oldest_facts_version() const { return oldest_facts_version_; }
   // Some sitemap lists a page.
   bool has_sitemap() const { return has_sitemap_; }
   bool has_unreadable_sitemap() const { return has_unreadable_sitemap_; }
@@ -114,6 +116,7 @@ class CrawlIndex {
   ScratchArray<ListedAlternate> listed_alternates_;
   uint32_t listed_alternate_count_ = 0;
   uint32_t page_count_ = 0;
+  uint32_t oldest_facts_version_ = UINT32_MAX;
   bool has_sitemap_ = false;
   bool has_unreadable_sitemap_ = false;
 };

@@ -50,7 +50,7 @@ struct IndexedPage {
   bool is_partial : 1;
   bool links_are_cut : 1;
   bool hreflangs_are_cut : 1;
-  bool has_external_links : 1;
+
   bool redirects_by_script : 1;
   bool is_paginated : 1;
   bool is_soft_404 : 1;
@@ -62,6 +62,8 @@ struct IndexedPage {
   bool lacks_nosniff : 1;
   bool lacks_frame_protection : 1;
 
+  // Word counts, `text_hash` and `sketch` may be compared only between pages that agree in this.
+  uint32_t facts_version;
   // These describe the rendered pass where there is one.
   uint32_t words;
   uint32_t main_words;

@@ -1,6 +1,7 @@
 #include "auditor/index/link_graph.h"
-
-#include "auditor/index/target_state.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "web/url/site_host.h"
 
 namespace parallax::auditor {
 namespace {
@@ -9,6 +10,11 @@ bool HidesLinks(const IndexedPage& page) {
   const FinalAnswer& answer = page.answer;
   if (answer.withheld) return !answer.disallowed;
   return answer.is_mute() || answer.status >= 500 || page.is_partial || page.links_are_cut;
+}
+
+// Cloudflare's scripts rewrite these links before anyone can follow them.
+bool BelongsToCloudflare(absl::string_view url) {
+  return absl::StartsWith(web::PathAndQuery(url), "/cdn-cgi/");
 }
 
 void MarkLinked(UrlId target, UrlId source, SiteAuditContext& site) {
@@ -45,17 +51,40 @@ IncrementalTask SurveyLinks(SiteAuditContext& site) {
   });
 }
 
-absl::string_view WhyLinksMayBeMissing(const SiteAuditContext& site, const SiteRule& rule) {
-  const v1::CrawlOptions& options = site.options();
-  if (options.list()) return "a list crawl follows no links";
-  if (!site.facts.is_whole || !options.include().empty() || !options.exclude().empty() ||
-      options.scope() == v1::SCOPE_PREFIX) {
-    return kCrawlIncomplete;
-  }
-  if (static_cast<double>(site.unread_pages) > rule.Limit(kMaxUnreadPages.name)) {
-    return "the links of some pages could not be read";
-  }
-  return "";
+// A coroutine must own its arguments, as it outlives the call.
+// NOLINTBEGIN(performance-unnecessary-value-param)
+IncrementalTask EachFaultyLinkTarget(SiteAuditContext& site,
+                                     std::function<bool(UrlId, const IndexedUrl&)> is_faulty,
+                                     std::function<void(UrlId, const UrlSample&)> visit) {
+  ScratchArray<bool> faulty(site.scratch);
+  bool any_is_faulty = false;
+  co_yield site.EachUrl([&](UrlId url) {
+    if (site.linkage[url].is_target && is_faulty(url, site.now.urls[url]) &&
+        !BelongsToCloudflare(site.names.urls[url])) {
+      faulty.Edit(url) = any_is_faulty = true;
+    }
+  });
+  if (!any_is_faulty) co_return;
+
+  KeyGroups sources = site.NewGroups();
+  co_yield site.EachPage([&](const IndexedPage& page) {
+    for (uint64_t i = page.links.begin; i < page.links.end(); ++i) {
+      const UrlId target = site.now.links[i].target;
+      if (faulty[target]) sources.Add(target, page.url);
+    }
+  });
+  co_yield EachSample(site, sources, [&](uint64_t key, const UrlSample& sample) {
+    visit(static_cast<UrlId>(key), sample);
+  });
+}
+// NOLINTEND(performance-unnecessary-value-param)
+
+Fault LinkFault(absl::string_view problem, const UrlSample& sources) {
+  return {.message =
+              absl::StrCat(CountOfPages(sources.count()), sources.count() == 1 ? " links" : " link",
+                           " to this URL, which ", problem),
+          .evidence = {{"linkingPages", absl::StrCat(sources.count())}},
+          .related_urls = sources.Texts()};
 }
 
 IncrementalTask LinkWalk::Run() {

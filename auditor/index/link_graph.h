@@ -2,6 +2,7 @@
 #define PARALLAX_AUDITOR_INDEX_LINK_GRAPH_H_
 
 #include <cstdint>
+#include <functional>
 
 #include "absl/strings/string_view.h"
 #include "auditor/engine/incremental_task.h"
@@ -11,13 +12,16 @@
 
 namespace parallax::auditor {
 
-// Fills in what an context knows of its link graph as a whole.
+// Sets the context's `linkage` and its counts of unread and unrendered pages.
 IncrementalTask SurveyLinks(SiteAuditContext& site);
 
-// Why the crawl may have missed a link, so that none can be called absent; "" if it cannot have.
-// The rule must declare `kMaxUnreadPages`.
-absl::string_view WhyLinksMayBeMissing(const SiteAuditContext& site, const SiteRule& rule);
-inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 0};
+// Asks `is_faulty` about each target of an internal link, and then calls `visit` for each faulty
+// one with the pages that link to it.
+IncrementalTask EachFaultyLinkTarget(SiteAuditContext& site,
+                                     std::function<bool(UrlId, const IndexedUrl&)> is_faulty,
+                                     std::function<void(UrlId, const UrlSample& sources)> visit);
+// A fault of a link's target. `problem` completes "3 pages link to this URL, which".
+Fault LinkFault(absl::string_view problem, const UrlSample& sources);
 
 // A breadth-first search of the internal links. Redirects, also in the browser, add no depth.
 class LinkWalk {

@@ -8,6 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "auditor/index/text_numbers.h"
 #include "re2/re2.h"
+#include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
@@ -77,7 +78,8 @@ IndexedPage TraitsOf(const AuditedPage& page) {
   constexpr uint32_t kSoft404Words = 50;
   const v1::PageObservation& seen = page.seen;
   const v1::Pass& shown = page.shown().facts;
-  IndexedPage traits = {.answer = FinalAnswerOf(page)};
+  IndexedPage traits = {.answer = FinalAnswerOf(page),
+                        .facts_version = runtime::FactsVersion(seen.facts_version())};
   if (seen.status_code() / 100 != 2 || !traits.answer.on_site) return traits;
 
   traits.indexable = page.indexable() && !seen.has_parse_error();
@@ -88,7 +90,7 @@ IndexedPage TraitsOf(const AuditedPage& page) {
   traits.is_partial = seen.has_parse_error() || (seen.truncated() && page.is_html());
   traits.links_are_cut = page.WasCut("internalLinks");
   traits.hreflangs_are_cut = page.WasCut("hreflangs") || page.WasCut("hreflangAttributes");
-  traits.has_external_links = !seen.external_links().empty();
+
   traits.redirects_by_script =
       seen.render_facts().navigated_away() && !page.raw.facts.has_refresh_url();
   traits.is_paginated = IsPartOfListing(page);

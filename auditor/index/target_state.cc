@@ -10,6 +10,11 @@ absl::string_view WhyMute(const IndexedUrl& target) {
   return target.answer.status == 429 ? "the server answered 429" : "the target gave no answer";
 }
 
+bool HasMoved(UrlId url, const IndexedUrl& target) {
+  return target.moved_permanently && target.final_url != url && !target.loops &&
+         target.answer.on_site && target.answer.status < 400;
+}
+
 Fault TargetState::ToFault(absl::string_view subject, const SiteAuditContext& site) const {
   Fault fault = {.message = absl::StrCat(subject, " ", problem)};
   if (kind != kUnusable) fault.severity = kWarning;

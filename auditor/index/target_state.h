@@ -15,10 +15,14 @@ namespace parallax::auditor {
 inline constexpr absl::string_view kTargetNotFetched = "the target was not fetched";
 inline constexpr absl::string_view kRenderFailedReason = "the render failed";
 inline constexpr absl::string_view kListWasCut = "the page was too large to be read in full";
-inline constexpr absl::string_view kCrawlIncomplete = "the crawl did not cover the whole site";
+inline constexpr absl::string_view kMixedFacts = "different versions of Parallax read the texts";
 
 // Why an answer that `is_mute`, or none at all, allows no verdict.
 absl::string_view WhyMute(const IndexedUrl& target);
+
+// Whether `url` redirects permanently within the site. One that ends on another site counts clicks,
+// or is meant as a short link.
+bool HasMoved(UrlId url, const IndexedUrl& target);
 
 // Whether a search engine can index a URL that a canonical, an hreflang or a sitemap names.
 struct TargetState {

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "auditor/engine/check.h"
@@ -19,8 +18,8 @@
 
 namespace parallax::auditor {
 
-// Takes one site's crawl through the analyses of a table, a piece at a time. It lives in memory and
-// in a scratch folder, across steps, and can always be made again.
+// Feeds a site's stored segments to its `SiteAnalysis` and runs that, a piece at a time. It lives
+// in memory and in a scratch folder, across steps, and can always be made again.
 class AnalysisRun {
  public:
   // Makes `scratch_folder`, and removes it at the end. `table` must outlive the run.
@@ -31,11 +30,10 @@ class AnalysisRun {
                                                             runtime::StoreReader& store);
   ~AnalysisRun();
 
-  // Reads one segment or judges one piece, and gives what it found. Findings come as they are made;
-  // "not evaluated" comes with the last piece alone, so that a restart counts nothing twice.
+  // Reads one segment, or runs the site rules for a while and returns their verdicts.
   // ABORTED if the earlier crawl has been forgotten meanwhile, and the run must start again.
   absl::StatusOr<Verdicts> Continue(runtime::StoreReader& store, runtime::BodyStore& bodies);
-  bool done() const { return judged_ == analyses_.size(); }
+  bool done() const { return analysis_->done(); }
   // The size of the segment that the last `Continue` read; none if it judged.
   std::optional<size_t> bytes_read() const { return bytes_read_; }
 
@@ -49,19 +47,14 @@ class AnalysisRun {
 
   AnalysisRun(const CheckTable& table, const internal::AuditTerms& terms, BlanketNoindex blanket);
 
-  static Reading FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
-                                  runtime::StoreReader& store);
   absl::Status ReadNext(bool earlier, runtime::StoreReader& store, runtime::BodyStore& bodies);
 
   ConfiguredChecks rules_;
   SiteFacts facts_;
-  std::vector<std::unique_ptr<SiteAnalysis>> analyses_;
+  std::unique_ptr<SiteAnalysis> analysis_;
   Reading current_;
   Reading earlier_;
   std::optional<size_t> bytes_read_;
-
-  size_t judged_ = 0;
-  Verdicts verdicts_;
 };
 
 }  // namespace parallax::auditor

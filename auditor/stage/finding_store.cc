@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/stage/tally.h"
@@ -10,6 +11,24 @@
 #include "base/metrics.h"
 
 namespace parallax::auditor {
+namespace {
+
+// False if the row has it already.
+bool AddToRow(const Unevaluated& added, internal::StoredUnevaluated& row) {
+  using Group = internal::StoredUnevaluated::Group;
+  auto& groups = *row.mutable_groups();
+  const auto known =
+      absl::c_find_if(groups, [&](const Group& group) { return group.reason() == added.reason; });
+  Group& group = known == groups.end() ? *groups.Add() : *known;
+  if (absl::c_linear_search(group.check_ids(), added.check_id)) return false;
+  group.set_reason(added.reason);
+  group.add_check_ids(added.check_id);
+  absl::c_sort(*group.mutable_check_ids());
+  absl::c_sort(groups, [](const Group& a, const Group& b) { return a.reason() < b.reason(); });
+  return true;
+}
+
+}  // namespace
 
 FindingStore::FindingStore(SiteCrawl id, uint32_t round, runtime::Step& step)
     : id_(std::move(id)), round_(round), step_(step) {}
@@ -44,11 +63,7 @@ void FindingStore::Enter(Verdicts verdicts) {
     }
     step_.Write(id_.UrlKey(AuditTable::kHeld, held.finding().url()), held);
   }
-  for (const auto& [check_and_reason, count] : verdicts.not_evaluated) {
-    const auto& [check, reason] = check_and_reason;
-    v1::CheckResult& result = *(*tally().mutable_checks())[check].mutable_result();
-    (*result.mutable_not_evaluated())[reason] += count;
-  }
+  Store(verdicts.not_evaluated);
 }
 
 void FindingStore::Excuse(const internal::SitemapChunk& chunk) {
@@ -78,13 +93,23 @@ size_t FindingStore::ReleaseSome(std::string& last_key) {
   return batch.size();
 }
 
-size_t FindingStore::SweepSome(std::string& last_key) {
-  const std::vector<runtime::Entry> batch = NextBatch(AuditTable::kFindings, last_key);
+template <typename Stored>
+size_t FindingStore::Sweep(AuditTable table, std::string& last_key) {
+  if (round_ == 0) return 0;
+  const std::vector<runtime::Entry> batch = NextBatch(table, last_key);
   for (const runtime::Entry& entry : batch) {
-    internal::StoredFinding stored;
+    Stored stored;
     if (step_.Parse(entry, stored) && stored.round() != round_) step_.Delete(entry.key);
   }
   return batch.size();
+}
+
+size_t FindingStore::SweepFindings(std::string& last_key) {
+  return Sweep<internal::StoredFinding>(AuditTable::kFindings, last_key);
+}
+
+size_t FindingStore::SweepUnevaluated(std::string& last_key) {
+  return Sweep<internal::StoredUnevaluated>(AuditTable::kUnevaluated, last_key);
 }
 
 void FindingStore::Save() {
@@ -117,6 +142,21 @@ void FindingStore::Store(v1::Finding finding) {
   stored.set_round(round_);
   *stored.mutable_finding() = std::move(finding);
   step_.Write(std::move(key), stored);
+}
+
+void FindingStore::Store(const std::set<Unevaluated>& cases) {
+  for (auto next = cases.begin(); next != cases.end();) {
+    const std::string& url = next->url;
+    std::string key = id_.UrlKey(AuditTable::kUnevaluated, url);
+    internal::StoredUnevaluated row;
+    if (step_.Read(key, row) && row.round() != round_) row.Clear();
+    row.set_url(url);
+    row.set_round(round_);
+    for (; next != cases.end() && next->url == url; ++next) {
+      if (AddToRow(*next, row)) CountUnevaluated(next->check_id, next->reason, tally());
+    }
+    step_.Write(std::move(key), row);
+  }
 }
 
 std::vector<runtime::Entry> FindingStore::NextBatch(AuditTable table, std::string& last_key) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,9 @@
 
 namespace parallax::auditor {
 
-// The findings of one site's crawl, as one step changes them. A finding is counted once in each
-// round and published only when it is new to the store.
+// The findings and "not evaluated" rows of one site's crawl, with their counts, as one step changes
+// them. Each is counted once in a round, however often it is entered. A finding is published only
+// when it is new to the store.
 class FindingStore {
  public:
   // `step` must outlive it.
@@ -30,11 +32,14 @@ class FindingStore {
 
   // Crosses the pairs that a sitemap lists off the held findings.
   void Excuse(const internal::SitemapChunk& chunk);
-  // These two go through some keys after `last_key`, which they move on, and say how many. At the
-  // end they clear it. The first stores the held findings that were not excused; the second deletes
-  // the findings of earlier rounds.
+  // These go through some keys after `last_key`, advance it, and return how many. At the end they
+  // clear it.
+  //
+  // Stores the held findings that still have a pair which no sitemap lists.
   size_t ReleaseSome(std::string& last_key);
-  size_t SweepSome(std::string& last_key);
+  // Delete what earlier rounds left.
+  size_t SweepFindings(std::string& last_key);
+  size_t SweepUnevaluated(std::string& last_key);
 
   // Writes the counts, if they changed.
   void Save();
@@ -42,6 +47,9 @@ class FindingStore {
  private:
   internal::Tally& tally();
   void Store(v1::Finding finding);
+  void Store(const std::set<Unevaluated>& cases);
+  template <typename Stored>
+  size_t Sweep(AuditTable table, std::string& last_key);
   std::vector<runtime::Entry> NextBatch(AuditTable table, std::string& last_key);
 
   SiteCrawl id_;

@@ -12,14 +12,15 @@ namespace parallax::auditor {
 // The tables of an auditor's store. A key is "TABLE/PROJECT/CRAWL/SITE/" and a suffix, so that a
 // crawl is one prefix scan on each shard. The letters are stored.
 enum class AuditTable : char {
-  kState = 'a',     // internal::AuditState
-  kTerms = 'o',     // internal::AuditTerms
-  kTally = 't',     // internal::Tally
-  kDue = 'j',       // Empty; present while the site has work that needs no input
-  kSegments = 's',  // By number: internal::SegmentEntry
-  kPages = 'u',     // By hash of the final URL: the last round that checked it, in decimal
-  kFindings = 'f',  // By id: internal::StoredFinding
-  kHeld = 'h',      // By hash of the URL: internal::StoredFinding that awaits the sitemaps
+  kState = 'a',        // internal::AuditState
+  kTerms = 'o',        // internal::AuditTerms
+  kTally = 't',        // internal::Tally
+  kDue = 'j',          // Empty; present while the site has work that needs no input
+  kSegments = 's',     // By number: internal::SegmentEntry
+  kPages = 'u',        // By hash of the final URL: the last round that checked it, in decimal
+  kFindings = 'f',     // By id: internal::StoredFinding
+  kHeld = 'h',         // By hash of the URL: internal::StoredFinding that awaits the sitemaps
+  kUnevaluated = 'n',  // By hash of the URL, or of "" for the site: internal::StoredUnevaluated
 };
 
 // "TABLE/", and "TABLE/PROJECT/CRAWL/".

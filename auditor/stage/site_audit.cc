@@ -1,11 +1,13 @@
 #include "auditor/stage/site_audit.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/audited_page.h"
+#include "auditor/engine/needs.h"
 #include "auditor/stage/noindex_census.h"
 #include "base/ids.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -137,6 +139,7 @@ bool SiteAudit::TakeInput() {
     if (step_.Get(id_.TombstoneKey()).has_value()) return false;
     step_.Put(id_.HistoryPrefix() + id_.crawl, "");
     exists_ = true;
+    state_.set_has_unevaluated_rows(true);
   }
   owes_progress_ = true;
   return true;
@@ -156,9 +159,11 @@ void SiteAudit::Start(internal::SiteStarted started) {
   const bool settings_changed = !google::protobuf::util::MessageDifferencer::Equals(
       started.options().audit(), terms.started().options().audit());
   if (settings_changed) *terms.mutable_settings() = started.options().audit();
+  const bool needs_changed =
+      NeedsRuledOutBy(started.options()) != NeedsRuledOutBy(terms.started().options());
   *terms.mutable_started() = std::move(started);
   WriteTerms(terms);
-  if (settings_changed && state_.started()) AuditAgain(nullptr);
+  if ((settings_changed || needs_changed) && state_.started()) AuditAgain(nullptr);
   state_.set_started(true);
 }
 
@@ -175,7 +180,9 @@ void SiteAudit::WriteTerms(const internal::AuditTerms& terms) {
 
 const ConfiguredChecks& SiteAudit::rules() {
   if (!rules_.has_value()) {
-    rules_.emplace(workshop_.table, ReadTerms().settings(), BlanketOf(state_.noindex_census()));
+    const internal::AuditTerms terms = ReadTerms();
+    rules_.emplace(workshop_.table, terms.settings(), BlanketOf(state_.noindex_census()),
+                   terms.started().options());
   }
   return *rules_;
 }
@@ -192,6 +199,7 @@ bool SiteAudit::needs_final_job() const {
 void SiteAudit::BeginRound() {
   state_.set_round(state_.round() + 1);
   state_.set_round_closed(false);
+  state_.set_has_unevaluated_rows(true);
   state_.set_checked_segments(0);
   state_.set_unreadable_observations(0);
   finding_store_.BeginRound(state_.round());
@@ -224,9 +232,12 @@ void SiteAudit::TakeCensus(const internal::Segment& segment) {
 
 void SiteAudit::CheckSegment(const internal::Segment& segment) {
   Verdicts verdicts;
+  if (state_.checked_segments() == 0) rules().ReportRuledOut(verdicts);
   for (const v1::PageObservation& seen : segment.observations()) {
     rules().Judge(seen, /*as_page=*/EndsOnSite(seen) && finding_store_.ClaimPage(seen.url()),
                   verdicts);
+    // Page by page, as a refused page has a verdict from nearly every check.
+    finding_store_.Enter(std::exchange(verdicts, {}));
   }
   for (const auto& files : segment.origin_files()) rules().Judge(files, verdicts);
   for (const auto& chunk : segment.sitemap_chunks()) rules().Judge(chunk, verdicts);
@@ -263,12 +274,18 @@ int64_t SiteAudit::DoPiece() {
     }
     case State::PHASE_ANALYSE:
       return AnalyseSome();
-    case State::PHASE_SWEEP:
-      return SweepSome();
+    case State::PHASE_SWEEP: {
+      const size_t count = finding_store_.SweepFindings(*state_.mutable_last_key());
+      if (state_.last_key().empty()) EnterPhase(State::PHASE_SWEEP_UNEVALUATED);
+      return CostOfKeys(count);
+    }
+    case State::PHASE_SWEEP_UNEVALUATED:
+      return SweepAndCloseRound();
     default:
       if (!needs_final_job()) return CheckStoredSegment();
-      // What an earlier job said of a part of the site may be untrue of the whole.
-      if (state_.round_closed()) BeginRound();
+      // What an earlier job said of a part of the site may be untrue of the whole, and a
+      // round that release 0.1.0 began lacks rows.
+      if (state_.round_closed() || !state_.has_unevaluated_rows()) BeginRound();
       BeginJob();
       return kKeyCost;
   }
@@ -302,7 +319,8 @@ int64_t SiteAudit::ExcuseSome() {
 }
 
 int64_t SiteAudit::AnalyseSome() {
-  if (workshop_.table.analyses.empty()) {
+  if (std::ranges::all_of(workshop_.table,
+                          [](const Check& check) { return check.site == nullptr; })) {
     EnterPhase(State::PHASE_SWEEP);
     return kKeyCost;
   }
@@ -335,9 +353,8 @@ int64_t SiteAudit::AnalyseSome() {
   return kAnalysisCost;
 }
 
-int64_t SiteAudit::SweepSome() {
-  const size_t count =
-      state_.round() == 0 ? 0 : finding_store_.SweepSome(*state_.mutable_last_key());
+int64_t SiteAudit::SweepAndCloseRound() {
+  const size_t count = finding_store_.SweepUnevaluated(*state_.mutable_last_key());
   if (state_.last_key().empty()) {
     EnterPhase(State::PHASE_IDLE);
     state_.set_round_closed(true);
@@ -353,8 +370,8 @@ int64_t SiteAudit::SweepSome() {
 int64_t SiteAudit::ForgetSome() {
   constexpr size_t kKeysAtOnce = 1024;
   constexpr size_t kBlobsAtOnce = 64;
-  for (const AuditTable table :
-       {AuditTable::kSegments, AuditTable::kFindings, AuditTable::kHeld, AuditTable::kPages}) {
+  for (const AuditTable table : {AuditTable::kSegments, AuditTable::kFindings, AuditTable::kHeld,
+                                 AuditTable::kUnevaluated, AuditTable::kPages}) {
     if (!step_.DeleteSome(id_.Key(table), kKeysAtOnce)) return CostOfKeys(kKeysAtOnce);
   }
   const absl::StatusOr<std::vector<std::string>> blobs =

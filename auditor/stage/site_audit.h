@@ -86,7 +86,7 @@ class SiteAudit {
   int64_t CheckStoredSegment();
   int64_t ExcuseSome();
   int64_t AnalyseSome();
-  int64_t SweepSome();
+  int64_t SweepAndCloseRound();
   int64_t ForgetSome();
 
   SiteCrawl id_;

@@ -58,6 +58,11 @@ void AddToTally(const internal::Tally& part, internal::Tally& tally) {
   }
 }
 
+void CountUnevaluated(const std::string& check_id, const std::string& reason,
+                      internal::Tally& tally) {
+  ++(*(*tally.mutable_checks())[check_id].mutable_result()->mutable_not_evaluated())[reason];
+}
+
 void FillSummary(const internal::Tally& tally, v1::Summary& summary) {
   for (const auto& [id, check] : tally.checks()) {
     summary.set_errors(summary.errors() + check.errors());

@@ -1,6 +1,8 @@
 #ifndef PARALLAX_AUDITOR_STAGE_TALLY_H_
 #define PARALLAX_AUDITOR_STAGE_TALLY_H_
 
+#include <string>
+
 #include "parallax/internal/auditor_store.pb.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/summary.pb.h"
@@ -10,6 +12,8 @@ namespace parallax::auditor {
 // A tally does not depend on the order in which findings and other tallies are added to it.
 void AddToTally(const v1::Finding& finding, internal::Tally& tally);
 void AddToTally(const internal::Tally& part, internal::Tally& tally);
+void CountUnevaluated(const std::string& check_id, const std::string& reason,
+                      internal::Tally& tally);
 
 // Sets a summary's counts of findings and its list of checks.
 void FillSummary(const internal::Tally& tally, v1::Summary& summary);

@@ -20,8 +20,8 @@ std::string OutcomeOf(absl::string_view check_id, const Verdicts& verdicts) {
         absl::AsciiStrToLower(v1::Severity_Name(finding.severity()).substr(sizeof "SEVERITY")));
   }
   if (!severities.empty()) return absl::StrJoin(severities, " ");
-  for (const auto& [check_and_reason, count] : verdicts.not_evaluated) {
-    if (check_and_reason.first == check_id) return kUnjudged;
+  for (const Unevaluated& each : verdicts.not_evaluated) {
+    if (each.check_id == check_id) return kUnjudged;
   }
   return kPasses;
 }

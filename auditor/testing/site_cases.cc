@@ -14,8 +14,8 @@ namespace parallax::auditor {
 namespace {
 
 std::string Describe(const Verdicts& verdicts, const std::string& id) {
-  const auto check = std::ranges::find(AllChecks().checks, id, &Check::id);
-  if (check == AllChecks().checks.end()) return "no such check";
+  const auto check = std::ranges::find(AllChecks(), id, &Check::id);
+  if (check == AllChecks().end()) return "no such check";
   std::multiset<std::string> parts;
   for (const Verdicts::Found& found : verdicts.found) {
     const v1::Finding& finding = found.finding;
@@ -27,7 +27,7 @@ std::string Describe(const Verdicts& verdicts, const std::string& id) {
     }
     parts.insert(part);
   }
-  const auto is_of_check = [&](const auto& entry) { return entry.first.first == id; };
+  const auto is_of_check = [&](const auto& entry) { return entry.check_id == id; };
   if (std::ranges::any_of(verdicts.not_evaluated, is_of_check)) parts.insert("?");
   return absl::StrJoin(parts, " ");
 }
@@ -37,9 +37,8 @@ std::string Describe(const Verdicts& verdicts, const std::string& id) {
 SiteCases::SiteCases(std::string category) : category_(std::move(category)) {}
 
 SiteCases::~SiteCases() {
-  for (const Check& check : AllChecks().checks) {
-    const bool has_rule = check.page || check.request || check.origin_files || check.sitemap;
-    if (check.category != category_ || has_rule) continue;
+  for (const Check& check : AllChecks()) {
+    if (check.category != category_ || check.site == nullptr) continue;
     EXPECT_TRUE(fired_.contains(std::string(check.id))) << "no case fires " << check.id;
   }
 }

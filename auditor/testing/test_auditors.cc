@@ -66,6 +66,13 @@ std::vector<std::string> TestAuditors::Keys() const {
   return keys;
 }
 
+void TestAuditors::Write(int shard, const std::string& key,
+                         const google::protobuf::MessageLite& value) {
+  runtime::Step step(shards_[shard].store, absl::UnixEpoch());
+  step.Write(key, value);
+  shards_[shard].store.Commit(step);
+}
+
 std::unique_ptr<runtime::StoreReader> TestAuditors::Reader(int shard) {
   return std::make_unique<runtime::Step>(shards_[shard].store, absl::UnixEpoch());
 }

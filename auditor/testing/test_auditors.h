@@ -42,6 +42,8 @@ class TestAuditors final : public runtime::Shards {
   int set_aside() const { return set_aside_; }
   void set_restarts(bool restarts) { restarts_ = restarts; }
   std::vector<std::string> Keys() const;
+  // Stores a value as an earlier release might have left it.
+  void Write(int shard, const std::string& key, const google::protobuf::MessageLite& value);
 
   int count() const override { return static_cast<int>(shards_.size()); }
   std::unique_ptr<runtime::StoreReader> Reader(int shard) override;

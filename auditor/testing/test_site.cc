@@ -13,7 +13,7 @@
 #include "absl/strings/strip.h"
 #include "auditor/checks/all_checks.h"
 #include "auditor/engine/configured_checks.h"
-#include "auditor/engine/whole_site.h"
+#include "auditor/engine/site_analysis.h"
 #include "google/protobuf/text_format.h"
 
 namespace parallax::auditor {
@@ -158,29 +158,35 @@ TestSite& TestSite::After(const TestSite& earlier) {
   return *this;
 }
 
+TestSite& TestSite::Checks(const CheckTable& table) {
+  table_ = &table;
+  return *this;
+}
+
 TestSite::Audit TestSite::Run(const std::string& folder, SiteMemory memory,
                               uint32_t shuffle) const {
-  const ConfiguredChecks rules(AllChecks(), started_.options().audit());
+  const ConfiguredChecks rules(table_ == nullptr ? AllChecks() : *table_,
+                               started_.options().audit(), {}, started_.options());
   const SiteFacts facts = {.rules = rules,
                            .started = started_,
                            .is_whole = is_whole_,
                            .has_earlier_crawl = earlier_ != nullptr,
                            .scratch_folder = folder};
-  const std::unique_ptr<SiteAnalysis> analysis = AnalyseWholeSite(facts, memory);
+  SiteAnalysis analysis(facts, memory);
   Audit audit;
-  for (const auto& part : Scatter(records_, shuffle)) audit.status.Update(analysis->Read(part));
-  if (analysis->compares_crawls()) {
+  rules.ReportRuledOut(audit.verdicts);
+  for (const auto& part : Scatter(records_, shuffle)) audit.status.Update(analysis.Read(part));
+  if (earlier_ != nullptr) {
     for (const auto& part : Scatter(earlier_->records_, shuffle)) {
-      audit.status.Update(analysis->ReadEarlier(part));
+      audit.status.Update(analysis.ReadEarlier(part));
     }
   }
-  for (bool done = false; !done && audit.status.ok(); ++audit.pieces) {
-    Verdicts piece = {.not_evaluated = std::move(audit.verdicts.not_evaluated)};
-    const absl::StatusOr<bool> judged = analysis->Judge(piece);
-    audit.status = judged.status();
-    done = judged.value_or(true);
-    audit.verdicts.not_evaluated = std::move(piece.not_evaluated);
-    for (Verdicts::Found& found : piece.found) audit.verdicts.found.push_back(std::move(found));
+  for (; !analysis.done() && audit.status.ok(); ++audit.pieces) {
+    absl::StatusOr<Verdicts> piece = analysis.JudgeSome();
+    audit.status = piece.status();
+    if (!piece.ok()) break;
+    audit.verdicts.not_evaluated.merge(piece->not_evaluated);
+    for (Verdicts::Found& found : piece->found) audit.verdicts.found.push_back(std::move(found));
   }
   return audit;
 }

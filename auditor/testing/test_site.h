@@ -44,6 +44,8 @@ class TestSite {
   TestSite& Options(const std::string& fields);
   TestSite& Incomplete();
   TestSite& After(const TestSite& earlier);
+  // In place of `AllChecks`. It must outlive the site.
+  TestSite& Checks(const CheckTable& table);
 
   struct Audit {
     absl::Status status;
@@ -60,6 +62,7 @@ class TestSite {
   internal::SiteStarted started_;
   bool is_whole_ = true;
   std::shared_ptr<const TestSite> earlier_;
+  const CheckTable* table_ = nullptr;
 };
 
 }  // namespace parallax::auditor

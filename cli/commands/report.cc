@@ -87,6 +87,12 @@ absl::StatusOr<internal::Report> Gather(const OpenCrawl& open, std::vector<std::
     request.set_crawl_id(crawl_id);
     return client.ListFindings(std::move(request), receive);
   };
+  source.unevaluated = [&](const std::string& crawl_id,
+                           const client::Receiver<v1::UnevaluatedCheck>& receive) {
+    v1::ListUnevaluatedRequest request;
+    request.set_crawl_id(crawl_id);
+    return client.ListUnevaluated(std::move(request), receive);
+  };
   source.observations = [&](const std::string& crawl_id,
                             const client::Receiver<v1::PageObservation>& receive) {
     v1::ListObservationsRequest request;

@@ -8,6 +8,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "auditor/catalogue.h"
 #include "base/status_macros.h"
 #include "base/text/text_file.h"
 #include "cli/flags/audit_config.h"
@@ -41,9 +42,8 @@ absl::Status AddFolder(const Arguments& arguments, const client::Target& target,
   plan.request.add_seeds(base->href() + (absl::EndsWith(base->href(), "/") ? "" : "/"));
   // Headers are the business of the server that will hold the folder.
   auto& checks = *plan.request.mutable_options()->mutable_audit()->mutable_checks();
-  for (const char* id :
-       {"hsts-missing", "csp-missing", "nosniff-missing", "frame-protection-missing"}) {
-    checks[id].set_off(true);
+  for (const absl::string_view id : auditor::ServerHeaderChecks()) {
+    checks[std::string(id)].set_off(true);
   }
   return absl::OkStatus();
 }

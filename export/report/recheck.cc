@@ -3,36 +3,22 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/algorithm/container.h"
-#include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
+#include "auditor/checks/all_checks.h"
 #include "re2/re2.h"
+#include "web/url/site_host.h"
 
 namespace parallax::exports {
 namespace {
 
+// A kind in the scratch set. The URLs on which a check was not evaluated have its id as their kind.
 constexpr absl::string_view kVisited = "visited";
-// Rendered, or with no script to run.
-constexpr absl::string_view kSettled = "settled";
 
-bool NeedsRender(absl::string_view check) {
-  return absl::StartsWith(check, "parity-") || absl::StartsWith(check, "render-") ||
-         check == "og-js-only" || check == "page-reachable-only-via-js";
-}
-
-// Its URL is a link's target, which is not asked for once the link has been mended.
-bool IsAboutTarget(absl::string_view check) {
-  return check == "link-internal-broken" || check == "link-external-broken" ||
-         check == "link-to-redirect";
-}
-
-bool IsAboutSitemap(absl::string_view check) {
-  return check == "sitemap-unreadable" || check == "sitemap-over-limit" ||
-         check == "sitemap-url-not-indexable";
-}
-
-bool IsAboutOriginFile(absl::string_view url) {
-  return absl::EndsWith(url, "/robots.txt") || absl::EndsWith(url, "/llms.txt");
+// Null for a check that this version does not have.
+const auditor::Check* CheckOf(const v1::Finding& finding) {
+  const auto check =
+      std::ranges::find(auditor::AllChecks(), finding.check_id(), &auditor::Check::id);
+  return check == auditor::AllChecks().end() ? nullptr : &*check;
 }
 
 std::map<std::string, double> ThresholdsOf(const std::string& check,
@@ -44,18 +30,21 @@ std::map<std::string, double> ThresholdsOf(const std::string& check,
 
 }  // namespace
 
+bool CanBeFixed(const v1::Finding& finding) {
+  const auditor::Check* check = CheckOf(finding);
+  return check == nullptr || (check->needs & auditor::kEarlierCrawl) == 0;
+}
+
 Recheck::Recheck(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSettings earlier,
                  DiskSet& scratch)
-    : options_(crawl.options()),
-      earlier_(std::move(earlier)),
+    : settings_(crawl.options().audit()),
+      earlier_settings_(std::move(earlier)),
       scratch_(scratch),
+      site_rules_have_run_(summary.complete()),
       is_partial_(crawl.state() != v1::CRAWL_STATE_FINISHED || !summary.complete() ||
                   crawl.counts().skipped().contains("max-pages") ||
                   crawl.counts().skipped().contains("max-depth")) {
-  for (const v1::CheckResult& check : summary.checks()) {
-    if (!check.not_evaluated().empty()) unevaluated_.insert(check.check_id());
-  }
-  for (const auto& [check, settings] : options_.audit().checks()) {
+  for (const auto& [check, settings] : settings_.checks()) {
     for (const std::string& pattern : settings.ignore()) {
       ignored_.emplace(check, std::make_unique<RE2>(pattern, RE2::Quiet));
     }
@@ -64,54 +53,67 @@ Recheck::Recheck(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSe
 
 Recheck::~Recheck() = default;
 
-void Recheck::Visit(const auditor::AuditedPage& page) {
+void Recheck::Add(const auditor::AuditedPage& page) {
   const v1::PageObservation& seen = page.seen;
+  site_by_host_.try_emplace(web::SiteHost(seen.requested_url()), seen.site_id());
   if (!page.obstacle().empty() || seen.status_code() == 0 || seen.status_code() >= 500) return;
-  const bool settled = page.is_rendered() || seen.render_status() == v1::RENDER_STATUS_NOT_NEEDED;
-  for (const std::string* url : {&seen.requested_url(), &seen.url()}) {
-    scratch_.Insert(kVisited, *url);
-    if (settled) scratch_.Insert(kSettled, *url);
+  scratch_.Insert(kVisited, seen.requested_url());
+  scratch_.Insert(kVisited, seen.url());
+}
+
+void Recheck::Add(const v1::UnevaluatedCheck& record) {
+  if (record.has_url()) {
+    scratch_.Insert(record.check_id(), record.url());
+  } else {
+    unevaluated_sites_[record.check_id()].insert(record.site_id());
   }
 }
 
 bool Recheck::Covers(const v1::Finding& earlier) const {
-  const std::string& check = earlier.check_id();
-  if (IsSilenced(earlier) || HasOtherTerms(check)) return false;
-  if (NeedsRender(check) && !scratch_.Contains(kSettled, earlier.url())) return false;
-  if (absl::StartsWith(check, "parity-") || absl::StartsWith(check, "render-")) return true;
-  // A fault between pages vanishes when the crawl misses any one of them.
-  if (is_partial_ && (unevaluated_.contains(check) || !VisitedRelated(earlier))) return false;
-  if (scratch_.Contains(kVisited, earlier.url())) return true;
-  if (is_partial_ || unevaluated_.contains(check)) return false;
-  if (IsAboutTarget(check)) return VisitedRelated(earlier);
-  return IsAboutSitemap(check) || IsAboutOriginFile(earlier.url());
+  const auditor::Check* check = CheckOf(earlier);
+  if (check == nullptr || SettingsHide(*check, earlier) ||
+      (check->site != nullptr && !site_rules_have_run_) ||
+      WasNotEvaluated(earlier.check_id(), earlier.url())) {
+    return false;
+  }
+  const bool was_visited = WasVisited(earlier.url());
+  if (check->scope == auditor::Scope::kPage) return was_visited;
+  if (check->scope == auditor::Scope::kSiteFile) return !is_partial_;
+
+  // A fault between pages also goes away when the crawl misses, or cannot evaluate, one of them.
+  bool visited_related = true;
+  for (const std::string& url : earlier.related_urls()) {
+    if (WasNotEvaluated(earlier.check_id(), url)) return false;
+    visited_related = visited_related && WasVisited(url);
+  }
+  if (is_partial_) return was_visited && visited_related;
+  // Once a link or a sitemap entry is corrected, its old URL is no longer requested.
+  return was_visited || check->scope == auditor::Scope::kSitemapEntry ||
+         (check->scope == auditor::Scope::kLinkTarget && visited_related);
 }
 
-bool Recheck::IsSilenced(const v1::Finding& earlier) const {
-  const std::string& check = earlier.check_id();
-  if (check == "link-external-broken" && !options_.check_external()) return true;
-  if (absl::StartsWith(check, "sitemap-") && (options_.no_sitemaps() || options_.list())) {
+bool Recheck::SettingsHide(const auditor::Check& check, const v1::Finding& earlier) const {
+  const std::string& id = earlier.check_id();
+  const auto own = settings_.checks().find(id);
+  if (own != settings_.checks().end() && own->second.off()) return true;
+  if (check.reads_noindex && settings_.ignore_noindex() && !earlier_settings_.ignore_noindex())
     return true;
-  }
-  const auto settings = options_.audit().checks().find(check);
-  if (settings != options_.audit().checks().end() && settings->second.off()) return true;
-  const auto [first, last] = ignored_.equal_range(check);
+  if (ThresholdsOf(id, settings_) != ThresholdsOf(id, earlier_settings_)) return true;
+  const auto [first, last] = ignored_.equal_range(id);
   return std::any_of(first, last, [&](const auto& entry) {
     return RE2::PartialMatch(earlier.url(), *entry.second);
   });
 }
 
-bool Recheck::HasOtherTerms(const std::string& check) const {
-  const v1::AuditSettings& now = options_.audit();
-  if (absl::StrContains(check, "noindex") && now.ignore_noindex() && !earlier_.ignore_noindex()) {
-    return true;
-  }
-  return ThresholdsOf(check, now) != ThresholdsOf(check, earlier_);
+bool Recheck::WasNotEvaluated(const std::string& check_id, const std::string& url) const {
+  if (scratch_.Contains(check_id, url)) return true;
+  const auto sites = unevaluated_sites_.find(check_id);
+  if (sites == unevaluated_sites_.end()) return false;
+  // A finding on a host that the crawl did not request may be any site's.
+  const auto site = site_by_host_.find(web::SiteHost(url));
+  return site == site_by_host_.end() || sites->second.contains(site->second);
 }
 
-bool Recheck::VisitedRelated(const v1::Finding& earlier) const {
-  return absl::c_all_of(earlier.related_urls(),
-                        [&](const std::string& url) { return scratch_.Contains(kVisited, url); });
-}
+bool Recheck::WasVisited(const std::string& url) const { return scratch_.Contains(kVisited, url); }
 
 }  // namespace parallax::exports

@@ -8,7 +8,6 @@
 #include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "auditor/catalogue.h"
@@ -156,7 +155,7 @@ class ReportBuilder {
     RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
       const auditor::AuditedPage page(seen, settings,
                                       auditor::BlanketOf(census_by_site[seen.site_id()]));
-      if (source_.earlier) recheck_.Visit(page);
+      if (source_.earlier) recheck_.Add(page);
       CountRequest(seen, totals);
       const bool on_site = auditor::EndsOnSite(seen);
       const bool redirected = seen.requested_url() != seen.url() || !on_site;
@@ -225,11 +224,11 @@ class ReportBuilder {
     if (!source_.earlier) return absl::OkStatus();
     internal::ReportComparison& comparison = *report_.mutable_comparison();
     *comparison.mutable_earlier() = *source_.earlier;
+    RETURN_IF_ERROR(ForEach(source_.unevaluated, source_.crawl,
+                            [&](const auto& record) { recheck_.Add(record); }));
     IssueGrouper fixed;
     RETURN_IF_ERROR(ForEach(source_.findings, *source_.earlier, [&](const v1::Finding& finding) {
-      // A change is reported once; that it is not reported again mends nothing.
-      if (absl::StartsWith(finding.check_id(), "change-") ||
-          scratch_.Contains(kCurrentFinding, finding.finding_id())) {
+      if (!CanBeFixed(finding) || scratch_.Contains(kCurrentFinding, finding.finding_id())) {
         return;
       }
       if (recheck_.Covers(finding)) {

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "parallax/internal/report.pb.h"
+#include "parallax/v1/audit_service.pb.h"
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/observation.pb.h"
@@ -29,6 +30,7 @@ struct ReportSource {
   // Each is read more than once, and may grow in between.
   RecordStream<v1::Finding> findings;
   RecordStream<v1::PageObservation> observations;
+  RecordStream<v1::UnevaluatedCheck> unevaluated;
 };
 
 // How many to list.

@@ -31,6 +31,11 @@ class ReportTest : public ::testing::Test {
       for (const v1::Finding& finding : findings_[crawl]) status.Update(visit(finding));
       return status;
     };
+    source_.unevaluated = [this](const std::string& /*crawl*/, const auto& visit) {
+      absl::Status status;
+      for (const v1::UnevaluatedCheck& record : unevaluated_) status.Update(visit(record));
+      return status;
+    };
     source_.observations = [this](const std::string& /*crawl*/, const auto& visit) {
       absl::Status status;
       for (const v1::PageObservation& seen : pages_) status.Update(visit(seen));
@@ -59,6 +64,14 @@ class ReportTest : public ::testing::Test {
     return finding;
   }
 
+  // An empty `path` stands for the whole site.
+  v1::UnevaluatedCheck& NotEvaluated(const std::string& check, const std::string& path) {
+    v1::UnevaluatedCheck& record = unevaluated_.emplace_back();
+    record.set_check_id(check);
+    if (!path.empty()) record.set_url(kShop + path);
+    return record;
+  }
+
   internal::Report Build(const ReportLimits& limits = {}) {
     return BuildReport(source_, limits).value();
   }
@@ -73,6 +86,7 @@ class ReportTest : public ::testing::Test {
   ReportSource source_;
   std::map<std::string, std::vector<v1::Finding>> findings_;
   std::vector<v1::PageObservation> pages_;
+  std::vector<v1::UnevaluatedCheck> unevaluated_;
 };
 
 TEST_F(ReportTest, TotalsAreExactWhereListsAreCapped) {
@@ -122,6 +136,7 @@ TEST_F(ReportTest, PageReachedByARedirectTooCountsOnce) {
 TEST_F(ReportTest, FindingIsFixedOnlyWhereItWasLookedForAgain) {
   Page("/");
   Page("/unrendered").set_render_status(v1::RENDER_STATUS_FAILED);
+  NotEvaluated("parity-title-differs", "/unrendered");
   Page("/throttled").set_status_code(429);
   Found("before", "title-long", "/");
   Found("before", "link-internal-broken", "/gone").add_related_urls("https://shop.example/");
@@ -138,6 +153,23 @@ TEST_F(ReportTest, FindingIsFixedOnlyWhereItWasLookedForAgain) {
 
   source_.crawl.set_state(v1::CRAWL_STATE_PAUSED);
   EXPECT_THAT(FixedChecks(), ElementsAre("title-long"));
+}
+
+TEST_F(ReportTest, FindingIsNotFixedWhereItsCheckWasNotEvaluated) {
+  Page("/").set_site_id("shop");
+  Page("/twin").set_site_id("shop");
+  for (const char* check : {"title-long", "h1-missing", "og-js-only", "og-missing"}) {
+    Found("before", check, "/");
+  }
+  Found("before", "title-duplicate", "/").add_related_urls("https://shop.example/twin");
+  Found("before", "llms-txt-missing", "/llms.txt");
+  NotEvaluated("title-long", "/");
+  NotEvaluated("h1-missing", "/twin");
+  NotEvaluated("og-js-only", "").set_site_id("shop");
+  NotEvaluated("og-missing", "").set_site_id("another site");
+  NotEvaluated("title-duplicate", "/twin");
+  NotEvaluated("llms-txt-missing", "/llms.txt");
+  EXPECT_THAT(FixedChecks(), UnorderedElementsAre("h1-missing", "og-missing"));
 }
 
 TEST_F(ReportTest, FindingThatOtherSettingsLetPassIsNotFixed) {

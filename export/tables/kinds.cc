@@ -49,6 +49,12 @@ absl::Status Issues(client::Client& client, const ExportSelection& selection,
   return absl::OkStatus();
 }
 
+absl::Status Unevaluated(client::Client& client, const ExportSelection& selection,
+                         const RecordSink& sink) {
+  return client.ListUnevaluated(
+      selection.Unevaluated(), [&](const v1::UnevaluatedCheck& record) { return sink({&record}); });
+}
+
 absl::Status LinksOf(const v1::PageObservation& seen, const ExportSelection& selection,
                      const RecordSink& sink) {
   const bool wants_all = selection.Wants(seen.url());
@@ -162,6 +168,11 @@ const std::vector<ExportKind>& ExportKinds() {
        .type = v1::Issue::descriptor(),
        .flags = {"format", "crawl", "check", "severity"},
        .list = Issues},
+      {.name = "unevaluated",
+       .summary = "each check that neither passed nor failed on a URL or a site, and why",
+       .type = v1::UnevaluatedCheck::descriptor(),
+       .flags = {"format", "crawl", "check"},
+       .list = Unevaluated},
       {.name = "links",
        .summary = "each link, with its source, target and text; --url matches either end",
        .type = v1::PageLink::descriptor(),

@@ -64,10 +64,9 @@ bool SlipsThrough(const web::RobotsTxt& robots, const std::string& path, const s
   return verdict.allowed && MatchesEverything(absl::StripPrefix(verdict.rule, "Allow: "));
 }
 
-void SkipsWildcardRules(const internal::OriginFiles& files, Reporter& report) {
+void SkipsWildcardRules(const internal::SiteFile& file, Reporter& report) {
   // Each costs a pass over all rules for each agent.
   constexpr size_t kMaxPatterns = 100;
-  const internal::SiteFile& file = files.robots_txt();
   if (file.has_fetch_error() || file.status_code() == 429 || file.status_code() >= 500) {
     return report.NotEvaluated("robots.txt could not be read");
   }
@@ -94,7 +93,6 @@ void SkipsWildcardRules(const internal::OriginFiles& files, Reporter& report) {
   const std::string agents = absl::StrJoin(tokens, ", ");
   report.Fail({.message = absl::StrCat(
                    agents, " may fetch what \"User-agent: *\" may not, such as ", *skipped.begin()),
-               .url = file.url(),
                .evidence = {{"agents", agents}, {"paths", absl::StrJoin(skipped, ", ")}}});
 }
 
@@ -115,10 +113,9 @@ bool WasRead(const internal::SiteFile& llms_txt, Reporter& report) {
   return false;
 }
 
-void LlmsTxtMissing(const internal::OriginFiles& files, Reporter& report) {
-  const internal::SiteFile& file = files.llms_txt();
+void LlmsTxtMissing(const internal::SiteFile& file, Reporter& report) {
   if (!WasRead(file, report) || !IsAbsent(file)) return;
-  report.Fail({.url = file.url(), .evidence = {{"status", absl::StrCat(file.status_code())}}});
+  report.Fail({.evidence = {{"status", absl::StrCat(file.status_code())}}});
 }
 
 // In either of Markdown's forms, after any comments.
@@ -129,15 +126,13 @@ bool StartsWithH1(absl::string_view markdown) {
   return RE2::PartialMatch({markdown.data(), markdown.size()}, *kHeading);
 }
 
-void LlmsTxtInvalid(const internal::OriginFiles& files, Reporter& report) {
+void LlmsTxtInvalid(const internal::SiteFile& file, Reporter& report) {
   constexpr size_t kQuotedBytes = 100;
-  const internal::SiteFile& file = files.llms_txt();
   if (!WasRead(file, report) || IsAbsent(file) || StartsWithH1(file.body())) return;
   const bool is_page = IsPageInsteadOfFile(file.content_type(), file.body());
   report.Fail(
       {.message = is_page ? "llms.txt is an HTML page" : "llms.txt does not start with a heading",
        .severity = is_page ? kWarning : kNotice,
-       .url = file.url(),
        .evidence = {{"start", file.body().substr(0, kQuotedBytes)}}});
 }
 
@@ -157,11 +152,12 @@ std::vector<Check> AiAccessChecks() {
 
       {.id = "ai-group-skips-wildcard-rules",
        .severity = kNotice,
+       .scope = Scope::kSiteFile,
        .summary = "An AI crawler's own group in robots.txt opens what is closed to all others",
        .why = "A crawler that is named obeys only its own group, and nothing under "
               "\"User-agent: *\".",
        .fix = "Repeat the Disallow rules in the named group, or remove that group.",
-       .origin_files = SkipsWildcardRules},
+       .robots_txt = SkipsWildcardRules},
 
       {.id = "ai-snippet-suppressed",
        .severity = kNotice,
@@ -173,19 +169,21 @@ std::vector<Check> AiAccessChecks() {
 
       {.id = "llms-txt-missing",
        .severity = kNotice,
+       .scope = Scope::kSiteFile,
        .summary = "The site has no llms.txt",
        .why = "Some AI tools read this optional guide to a site. It has no known effect on rank.",
        .fix = "If you want one, publish Markdown at /llms.txt: the site's name as a heading, and "
               "links to its main pages.",
-       .origin_files = LlmsTxtMissing},
+       .llms_txt = LlmsTxtMissing},
 
       {.id = "llms-txt-invalid",
        .severity = kWarning,
+       .scope = Scope::kSiteFile,
        .summary = "llms.txt is an HTML page",
        .why = "Tools expect Markdown. A page there is usually a route that answers every URL. The "
               "finding is a notice if it is text without a first heading.",
        .fix = "Serve Markdown that starts with \"# \" and the site's name, or answer 404.",
-       .origin_files = LlmsTxtInvalid},
+       .llms_txt = LlmsTxtInvalid},
   };
 }
 

@@ -4,14 +4,11 @@
 #include <vector>
 
 #include "auditor/engine/check.h"
-#include "auditor/engine/incremental_task.h"
-#include "auditor/engine/site_audit_context.h"
 
 namespace parallax::auditor {
 
-// What has got worse since the earlier crawl. After `SurveyLinks`.
+// What has got worse since the earlier crawl.
 std::vector<Check> CrawlChangeChecks();
-IncrementalTask JudgeChanges(SiteAuditContext& site);
 
 }  // namespace parallax::auditor
 

@@ -33,6 +33,9 @@ TEST(Changes, OnlyWhatGotWorseIsReported) {
 
   c.Of("change-content-drop");
   c.Expect("Half", was(a().Text(100)).Page("/a").Text(50), "/a");
+  c.Expect("AnotherFactsVersion", was(a().Text(100)).Page("/a").Text(50).With("facts_version: 2"),
+           "?");
+  c.Expect("FirstCrawl", a().Text(50), "?");
   c.Expect("LessThanHalf", was(a().Text(100)).Page("/a").Text(51));
   c.Expect("WasShort", was(a().Text(99)).Page("/a"));
   c.Expect("FailedRender",

@@ -38,6 +38,11 @@ TEST(Content, OnlyDistinctIndexablePagesAreDuplicates) {
   c.Expect("Equal", with().Text(100).Page("/c").Text(100, 1), "/a /b");
   c.Expect("Similar", with().Text(100, 0, 12), "/a:notice /b:notice");
   c.Expect("EqualAndSimilar", with().Text(100).Page("/c").Text(100, 0, 3), "/a /b /c:notice");
+  c.Expect("EqualInAnotherFactsVersion", with().Text(100).With("facts_version: 2"), "?");
+  c.Expect("SimilarInAnotherFactsVersion", with().Text(100, 0, 3).With("facts_version: 2"), "?");
+  c.Expect("EqualWithinOneOfTwoFactsVersions",
+           with().Text(100).Page("/c").Text(100).With("facts_version: 2"), "/a /b ?");
+  c.Expect("FirstFactsVersionWrittenOrNot", with().Text(100).With("facts_version: 1"), "/a /b");
   c.Expect("LessSimilar", with().Text(100, 0, 13));
   c.Expect("Short", S().Page("/a").Text(49).Page("/b").Text(49));
   c.Expect("Shells", with().Text(100).Unrendered(), "?");

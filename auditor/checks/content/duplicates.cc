@@ -1,12 +1,14 @@
 #include "auditor/checks/content/duplicates.h"
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "auditor/checks/content/near_duplicates.h"
-#include "auditor/checks/hreflang/clusters.h"
+#include "auditor/engine/site_audit_context.h"
+#include "auditor/index/hreflang_clusters.h"
 #include "auditor/index/target_state.h"
 
 namespace parallax::auditor {
@@ -68,10 +70,8 @@ IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const Si
   }
 }
 
-IncrementalTask JudgeHeadText(SiteAuditContext& site, absl::string_view what,
-                              Extent IndexedPage::* text) {
-  const SiteRule rule(site, absl::StrCat(what, "-duplicate"));
-  if (!rule.is_on()) co_return;
+IncrementalTask SameHeadText(SiteAuditContext& site, const SiteRule& rule, absl::string_view what,
+                             Extent IndexedPage::* text) {
   KeyGroups groups = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_content() || page.is_paginated || page.is_soft_404 || (page.*text).empty()) return;
@@ -81,22 +81,35 @@ IncrementalTask JudgeHeadText(SiteAuditContext& site, absl::string_view what,
   co_yield ReportGroups(site, groups, rule, what, text, is_reported);
 }
 
-IncrementalTask JudgeMainText(SiteAuditContext& site) {
-  const SiteRule rule(site, "content-duplicate");
-  if (!rule.is_on()) co_return;
+IncrementalTask SameTitle(SiteAuditContext& site, const SiteRule& rule) {
+  return SameHeadText(site, rule, "title", &IndexedPage::title);
+}
+
+IncrementalTask SameDescription(SiteAuditContext& site, const SiteRule& rule) {
+  return SameHeadText(site, rule, "description", &IndexedPage::description);
+}
+
+IncrementalTask SameMainText(SiteAuditContext& site, const SiteRule& rule) {
   const double min_words = rule.Limit("min_words");
   KeyGroups groups = site.NewGroups();
   ScratchArray<bool> is_candidate(site.scratch);
+  std::set<uint32_t> facts_versions;
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_content() || page.main_words < min_words || page.text_hash == 0) return;
     if (page.is_partial) return rule.NotEvaluated(page.url, kListWasCut);
     if (!IsComparable(page, rule)) return;
-    groups.Add(page.text_hash, page.url);
+    facts_versions.insert(page.facts_version);
+    groups.Add(HashOfText(absl::StrCat(page.facts_version, " ", page.text_hash)), page.url);
     is_candidate.Edit(page.url) = true;
   });
   ScratchArray<bool> is_reported(site.scratch);
   co_yield ReportGroups(site, groups, rule, "main text", nullptr, is_reported);
   co_yield JudgeNearDuplicates(site, rule, is_candidate, is_reported);
+  if (facts_versions.size() < 2) co_return;
+  // Each page was compared only with those of its own version, so none has passed.
+  co_yield site.EachPage([&](const IndexedPage& page) {
+    if (is_candidate[page.url] && !is_reported[page.url]) rule.NotEvaluated(page.url, kMixedFacts);
+  });
 }
 
 }  // namespace
@@ -105,32 +118,32 @@ std::vector<Check> DuplicateChecks() {
   return {
       {.id = "title-duplicate",
        .severity = kWarning,
+       .scope = Scope::kSite,
        .summary = "Several indexable pages have the same title",
        .why = "Searchers cannot tell them apart in results, and they compete for the same queries.",
        .fix = "Say in each title what sets the page apart, or give copies one canonical.",
-       .thresholds = {{"shell_words", 50}}},
+       .thresholds = {{"shell_words", 50}},
+       .site = SameTitle},
 
       {.id = "description-duplicate",
        .severity = kNotice,
+       .scope = Scope::kSite,
        .summary = "Several indexable pages have the same description",
        .why = "A description that fits many pages sells none, and search engines replace it.",
        .fix = "Write or generate one from each page's own content, or leave it out.",
-       .thresholds = {{"shell_words", 50}}},
+       .thresholds = {{"shell_words", 50}},
+       .site = SameDescription},
 
       {.id = "content-duplicate",
        .severity = kWarning,
+       .scope = Scope::kSite,
        .summary = "Several indexable pages have the same main text",
        .why = "A search engine keeps one of them, perhaps not the one you want, and links to the "
               "others count for less. The finding is a notice if nearly the same.",
        .fix = "Redirect the copies or give them one canonical, or give each its own content.",
-       .thresholds = {{"min_words", 50}, {"min_similarity", 0.9}, {"shell_words", 300}}},
+       .thresholds = {{"min_words", 50}, {"min_similarity", 0.9}, {"shell_words", 300}},
+       .site = SameMainText},
   };
-}
-
-IncrementalTask JudgeDuplicates(SiteAuditContext& site) {
-  co_yield JudgeHeadText(site, "title", &IndexedPage::title);
-  co_yield JudgeHeadText(site, "description", &IndexedPage::description);
-  co_yield JudgeMainText(site);
 }
 
 }  // namespace parallax::auditor

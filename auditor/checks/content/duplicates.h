@@ -4,14 +4,11 @@
 #include <vector>
 
 #include "auditor/engine/check.h"
-#include "auditor/engine/incremental_task.h"
-#include "auditor/engine/site_audit_context.h"
 
 namespace parallax::auditor {
 
-// Pages with the same title, description or text. After `FindClusters`.
+// Pages with the same title, description or main text.
 std::vector<Check> DuplicateChecks();
-IncrementalTask JudgeDuplicates(SiteAuditContext& site);
 
 }  // namespace parallax::auditor
 

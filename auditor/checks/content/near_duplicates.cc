@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
-#include "auditor/checks/hreflang/clusters.h"
+#include "auditor/index/hreflang_clusters.h"
 
 namespace parallax::auditor {
 namespace {
@@ -119,7 +119,8 @@ IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule
     if (!is_candidate[page.url] || page.sketch.size != kValues * kValueBytes) return;
     const std::string sketch = site.names.texts[page.sketch];
     for (uint64_t band = 0; band < kBands; ++band) {
-      const uint64_t hash = HashOfText(Band(sketch, band)) >> (64 - kBandShift);
+      const uint64_t hash = HashOfText(absl::StrCat(page.facts_version, " ", Band(sketch, band))) >>
+                            (64 - kBandShift);
       meetings.Add(band << kBandShift | hash, page.url);
     }
   });

@@ -10,8 +10,9 @@ namespace parallax::auditor {
 // Reports the pages whose texts are nearly the same, among the URLs in `is_candidate`. Those in
 // `is_reported` get no finding of their own.
 //
-// It never compares all pairs. Pages meet when one band of their sketches is equal, which is
-// certain from 90% similarity, and each is then compared with the few least URLs of that meeting.
+// It never compares all pairs. Pages share a bucket when they have the same facts version and one
+// band of their sketches is equal, which is certain from 90% similarity. Each is then compared with
+// the first few URLs of that bucket.
 IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule,
                                     const ScratchArray<bool>& is_candidate,
                                     const ScratchArray<bool>& is_reported);

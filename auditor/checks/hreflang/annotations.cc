@@ -138,7 +138,7 @@ void UnusableAnnotation(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
-std::vector<Check> PageHreflangChecks() {
+std::vector<Check> HreflangAnnotationChecks() {
   return {
       {.id = "hreflang-invalid-code",
        .severity = kError,

@@ -8,7 +8,7 @@
 namespace parallax::auditor {
 
 // Whether each hreflang annotation is valid by itself.
-std::vector<Check> PageHreflangChecks();
+std::vector<Check> HreflangAnnotationChecks();
 
 }  // namespace parallax::auditor
 

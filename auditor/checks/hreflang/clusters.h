@@ -4,19 +4,11 @@
 #include <vector>
 
 #include "auditor/engine/check.h"
-#include "auditor/engine/incremental_task.h"
-#include "auditor/engine/site_audit_context.h"
 
 namespace parallax::auditor {
 
-// Joins the pages that hreflang annotations connect into clusters.
-IncrementalTask FindClusters(SiteAuditContext& site);
-// The same number for all URLs of one cluster.
-UrlId ClusterOf(UrlId url, SiteAuditContext& site);
-
-// Whether the pages of a cluster agree. After `FindClusters`.
+// Whether the pages that hreflang annotations connect agree with each other.
 std::vector<Check> HreflangClusterChecks();
-IncrementalTask JudgeHreflang(SiteAuditContext& site);
 
 }  // namespace parallax::auditor
 

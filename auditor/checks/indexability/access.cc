@@ -43,29 +43,22 @@ void ServerError(const AuditedPage& page, Reporter& report) {
   }
 }
 
-void RobotsTxtUnreachable(const internal::OriginFiles& files, Reporter& report) {
-  const internal::SiteFile& file = files.robots_txt();
+void RobotsTxtUnreachable(const internal::SiteFile& file, Reporter& report) {
   if (runtime::IsNetworkFailure(file.fetch_error_kind())) {
     report.Fail(
         {.message = absl::StrCat("The request for robots.txt fails (", file.fetch_error(), ")"),
-         .url = file.url(),
          .evidence = {{"error", file.fetch_error()}}});
   } else if (file.has_fetch_error()) {
     report.NotEvaluated(WhyNotFetched(file.fetch_error_kind()));
   } else if (file.status_code() == 429 || file.status_code() >= 500) {
     report.Fail({.message = absl::StrCat("robots.txt answers ", file.status_code()),
-                 .url = file.url(),
                  .evidence = {{"status", absl::StrCat(file.status_code())}}});
   }
 }
 
-void RobotsTxtInvalid(const internal::OriginFiles& files, Reporter& report) {
-  const internal::SiteFile& file = files.robots_txt();
+void RobotsTxtInvalid(const internal::SiteFile& file, Reporter& report) {
   const auto fail = [&](const char* problem, const char* message) {
-    report.Fail({.message = message,
-                 .url = file.url(),
-                 .variant = problem,
-                 .evidence = {{"problem", problem}}});
+    report.Fail({.message = message, .variant = problem, .evidence = {{"problem", problem}}});
   };
   if (file.too_many_redirects()) {
     return fail("redirects", "robots.txt redirects more than 5 times, so it counts as absent");
@@ -140,7 +133,7 @@ void DirectiveInvalid(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
-std::vector<Check> PageAccessChecks() {
+std::vector<Check> AccessChecks() {
   return {
       {.id = "http-client-error",
        .severity = kError,
@@ -161,19 +154,21 @@ std::vector<Check> PageAccessChecks() {
 
       {.id = "robots-txt-unreachable",
        .severity = kError,
+       .scope = Scope::kSiteFile,
        .summary = "robots.txt answers 429 or 5xx, or not at all",
        .why = "A crawler that cannot learn the rules assumes that the whole host is closed.",
        .fix = "Serve the file with 200, or answer 404 if there are no rules. Exempt it from rate "
               "limits.",
-       .origin_files = RobotsTxtUnreachable},
+       .robots_txt = RobotsTxtUnreachable},
 
       {.id = "robots-txt-invalid",
        .severity = kWarning,
+       .scope = Scope::kSiteFile,
        .summary = "Crawlers ignore some or all of robots.txt",
        .why = "What the ignored rules were meant to close is open.",
        .fix = "Serve plain text of at most 500 KiB, start each group with a User-agent line, and "
               "move noindex to a meta tag or a header.",
-       .origin_files = RobotsTxtInvalid},
+       .robots_txt = RobotsTxtInvalid},
 
       {.id = "robots-blocked-page",
        .severity = kNotice,
@@ -185,6 +180,7 @@ std::vector<Check> PageAccessChecks() {
 
       {.id = "noindex-page",
        .severity = kNotice,
+       .reads_noindex = true,
        .summary = "The page says noindex",
        .why = "It will not appear in search results, whether or not that was the intention. The "
               "finding is an error for the home page.",
@@ -194,6 +190,7 @@ std::vector<Check> PageAccessChecks() {
 
       {.id = "noindex-hidden-by-robots",
        .severity = kWarning,
+       .reads_noindex = true,
        .summary = "robots.txt hides the page's noindex from Googlebot",
        .why = "Google never fetches the page, so links to it can keep its URL in the results.",
        .fix = "Allow the page in robots.txt, at least until it has left the index.",

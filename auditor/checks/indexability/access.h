@@ -8,7 +8,7 @@
 namespace parallax::auditor {
 
 // Whether a URL answers, and whether robots.txt and robots rules let it into an index.
-std::vector<Check> PageAccessChecks();
+std::vector<Check> AccessChecks();
 
 }  // namespace parallax::auditor
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "auditor/engine/site_audit_context.h"
 #include "auditor/index/target_state.h"
 
 namespace parallax::auditor {
@@ -24,7 +25,8 @@ bool CanonicalsLoop(UrlId start, const SiteAuditContext& site) {
   return false;
 }
 
-void JudgeCanonical(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
+void CanonicalTargetUnusable(const IndexedPage& page, const SiteRule& rule,
+                             const SiteAuditContext& site) {
   if (!page.is_ok() || !page.is_canonicalised()) return;
   TargetState state = StateOf(page.canonical, site);
   if (state.kind == TargetState::kUsable) return;
@@ -40,77 +42,21 @@ void JudgeCanonical(const IndexedPage& page, const SiteRule& rule, const SiteAud
   rule.Fail(page.url, std::move(fault));
 }
 
-// An app that cannot set a status does right to send the browser to a URL that answers 404.
-void JudgeScriptRedirect(const IndexedPage& page, const SiteRule& rule,
-                         const SiteAuditContext& site) {
-  if (!page.is_ok() || !page.redirects_by_script || page.client_redirect == 0) return;
-  const uint16_t status = site.now.urls[page.client_redirect].answer.status;
-  if (status == 404 || status == 410) return;
-  const std::string target = site.names.urls[page.client_redirect];
-  rule.Fail(page.url, {.message = absl::StrCat("A script sends the browser on to ", target),
-                       .evidence = {{"target", target}},
-                       .related_urls = {target}});
-}
-
-void JudgeOgImage(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
-  if (!page.is_content() || page.og_image == 0) return;
-  const ProbeResult probe = site.now.probes[page.og_image];
-  std::string problem;
-  if (page.og_image_is_relative) {
-    problem = "is not an absolute http(s) URL";
-  } else if (!probe.was_made) {
-    return rule.NotEvaluated(page.url, kTargetNotFetched);
-  } else if (probe.status == 404 || probe.status == 410) {
-    problem = absl::StrCat("answers ", probe.status);
-  } else if (probe.status != 200 && probe.status != 206) {
-    return rule.NotEvaluated(page.url, "the image's server refused or did not answer");
-  } else if (probe.is_untyped) {
-    return rule.NotEvaluated(page.url, "the image's server named no type");
-  } else if (!probe.is_image) {
-    problem = "is not served as an image";
-  } else {
-    return;
-  }
-  const std::string image = site.names.urls[page.og_image];
-  Fault fault = {.message = absl::StrCat("The og:image ", problem, ": ", image),
-                 .evidence = {{"ogImage", image}}};
-  if (!page.og_image_is_relative) fault.related_urls = {image};
-  rule.Fail(page.url, std::move(fault));
-}
-
 }  // namespace
 
 std::vector<Check> CanonicalTargetChecks() {
   return {
       {.id = "canonical-target-unusable",
        .severity = kError,
+       .scope = Scope::kSite,
+       .reads_noindex = true,
        .summary = "The canonical names a URL that cannot be indexed",
        .why = "The page gives up its place in favour of one that cannot take it, so a search "
               "engine drops both or picks a canonical of its own. The finding is a warning if that "
               "only leads on to another.",
-       .fix = "Name the final, indexable URL, or repair the target."},
+       .fix = "Name the final, indexable URL, or repair the target.",
+       .site = OnEachPage<CanonicalTargetUnusable>},
   };
-}
-
-std::vector<Check> OgImageChecks() {
-  return {
-      {.id = "og-image-unusable",
-       .severity = kWarning,
-       .summary = "The og:image cannot be loaded as an image",
-       .why = "Links to the page are shared without a picture, and draw fewer clicks.",
-       .fix = "Give the full URL, with scheme and host, of an image that anyone can fetch."},
-  };
-}
-
-IncrementalTask JudgeTargets(SiteAuditContext& site) {
-  const SiteRule canonical(site, "canonical-target-unusable");
-  const SiteRule image(site, "og-image-unusable");
-  const SiteRule redirect(site, "redirect-client-side");
-  co_yield site.EachPage([&](const IndexedPage& page) {
-    JudgeCanonical(page, canonical, site);
-    JudgeOgImage(page, image, site);
-    JudgeScriptRedirect(page, redirect, site);
-  });
 }
 
 }  // namespace parallax::auditor

@@ -4,16 +4,11 @@
 #include <vector>
 
 #include "auditor/engine/check.h"
-#include "auditor/engine/incremental_task.h"
-#include "auditor/engine/site_audit_context.h"
 
 namespace parallax::auditor {
 
-// Whether what a page names as its canonical and as its preview image can be used. It also
-// judges redirects by script, which are no fault where they lead to a 404.
+// Whether the URL that a page names as its canonical can be indexed.
 std::vector<Check> CanonicalTargetChecks();
-std::vector<Check> OgImageChecks();
-IncrementalTask JudgeTargets(SiteAuditContext& site);
 
 }  // namespace parallax::auditor
 

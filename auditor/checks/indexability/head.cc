@@ -171,7 +171,7 @@ void Soft404(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
-std::vector<Check> PageHeadChecks() {
+std::vector<Check> HeadChecks() {
   return {
       {.id = "canonical-conflict",
        .severity = kError,

@@ -8,7 +8,7 @@
 namespace parallax::auditor {
 
 // Canonicals, and what keeps a search engine from reading the head.
-std::vector<Check> PageHeadChecks();
+std::vector<Check> HeadChecks();
 
 }  // namespace parallax::auditor
 

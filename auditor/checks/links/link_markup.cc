@@ -120,7 +120,7 @@ void NonProduction(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
-std::vector<Check> PageLinkChecks() {
+std::vector<Check> LinkMarkupChecks() {
   return {
       {.id = "link-not-crawlable",
        .severity = kWarning,

@@ -8,7 +8,7 @@
 namespace parallax::auditor {
 
 // How a page writes its links.
-std::vector<Check> PageLinkChecks();
+std::vector<Check> LinkMarkupChecks();
 
 }  // namespace parallax::auditor
 

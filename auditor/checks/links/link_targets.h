@@ -4,15 +4,11 @@
 #include <vector>
 
 #include "auditor/engine/check.h"
-#include "auditor/engine/incremental_task.h"
-#include "auditor/engine/site_audit_context.h"
 
 namespace parallax::auditor {
 
-// Links that lead nowhere, and pages that links hardly lead to. After `SurveyLinks`.
+// Links that lead nowhere, and pages that links hardly lead to.
 std::vector<Check> LinkGraphChecks();
-std::vector<Check> RedirectedLinkChecks();
-IncrementalTask JudgeLinks(SiteAuditContext& site);
 
 }  // namespace parallax::auditor
 

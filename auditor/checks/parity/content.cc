@@ -179,11 +179,11 @@ std::vector<Check> ContentParityChecks() {
   return {
       {.id = "parity-title-differs",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "Scripts add, remove or change the title",
        .why = "Link previews and most AI crawlers show the title of the HTML, and search results "
               "may show either.",
        .fix = "Write the final title on the server.",
-       .when = HasBothPasses,
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (ComparableTitle(page.raw.title) != ComparableTitle(page.rendered.title)) {
@@ -193,10 +193,10 @@ std::vector<Check> ContentParityChecks() {
 
       {.id = "parity-description-differs",
        .severity = kNotice,
+       .needs = kRendered,
        .summary = "Scripts add, remove or change the meta description",
        .why = "The snippet under a result then depends on whether the crawler ran scripts.",
        .fix = "Write the final description on the server.",
-       .when = HasBothPasses,
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (page.raw.description != page.rendered.description) {
@@ -206,11 +206,11 @@ std::vector<Check> ContentParityChecks() {
 
       {.id = "parity-h1-differs",
        .severity = kNotice,
+       .needs = kRendered,
        .summary = "Scripts add, remove or change the main heading",
        .why = "The first H1 tells a crawler what the page is about, and one that runs no scripts "
               "reads something else than visitors do.",
        .fix = "Send the heading that visitors see in the HTML.",
-       .when = HasBothPasses,
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (ComparableHeading(page.raw.h1) != ComparableHeading(page.rendered.h1)) {
@@ -220,6 +220,7 @@ std::vector<Check> ContentParityChecks() {
 
       {.id = "parity-content-js-only",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "Much of the text exists only after scripts have run",
        .why =
            "Most AI crawlers run no scripts and miss that text, and search engines index it only "
@@ -229,46 +230,45 @@ std::vector<Check> ContentParityChecks() {
                       {"max_raw_share", 0.6},
                       {"shell_words", 20},
                       {"min_filled_words", 50}},
-       .when = HasBothPasses,
        .page = ContentJsOnly},
 
       {.id = "parity-content-lost",
        .severity = kError,
+       .needs = kRendered,
        .summary = "Scripts remove most of the text",
        .why = "Google indexes the rendered page, so text that is wiped out there cannot rank.",
        .fix = "Look for failed hydration, or an error, consent or login view that replaces the "
               "content, and keep the server's text in place.",
        .thresholds = {{"min_raw_words", 100}, {"min_kept_share", 0.5}},
-       .when = HasBothPasses,
        .page = ContentLost},
 
       {.id = "parity-links-js-only",
        .severity = kNotice,
+       .needs = kRendered,
        .summary = "Many internal links exist only after scripts have run",
        .why = "The pages behind them are found late by search engines, and perhaps never by "
               "crawlers that run no scripts.",
        .fix = "Send menus and listings as <a href> elements in the HTML.",
        .thresholds = {{"min_targets", 5}, {"min_share", 0.2}},
-       .when = HasBothPasses,
        .page = LinksJsOnly},
 
       {.id = "parity-links-removed",
        .severity = kNotice,
+       .needs = kRendered,
        .summary = "Scripts remove many internal links",
        .why =
            "Links that the rendered page lacks may stop counting for the pages that they led to.",
        .fix = "Keep the links in the DOM, and hide closed menus with CSS.",
        .thresholds = {{"min_targets", 5}, {"min_share", 0.2}},
-       .when = HasBothPasses,
        .page = LinksRemoved},
 
       {.id = "parity-structured-data-differs",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "Scripts add, remove or change structured data",
        .why = "Rich results and shopping listings can show a stale name, price or stock level, or "
               "none. Adding anything but a Product is only a notice.",
        .fix = "Send complete, current JSON-LD in the HTML.",
-       .when = HasBothPasses,
        .page = StructuredDataDiffers},
   };
 }

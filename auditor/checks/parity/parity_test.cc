@@ -236,7 +236,7 @@ std::vector<Case> AllCases() {
 }
 
 const Check& CheckOf(const v1::Finding& finding) {
-  return *std::ranges::find(AllChecks().checks, finding.check_id(), &Check::id);
+  return *std::ranges::find(AllChecks(), finding.check_id(), &Check::id);
 }
 
 std::vector<v1::Finding> ParityFindings(const Observed& page, const std::string& settings = "") {
@@ -267,14 +267,14 @@ INSTANTIATE_TEST_SUITE_P(All, ParityCase, testing::ValuesIn(AllCases()),
 TEST(Parity, EveryCheckHasACaseThatFiresIt) {
   std::set<std::string> fired;
   for (const Case& each : AllCases()) fired.insert(each.findings);
-  for (const Check& check : AllChecks().checks) {
+  for (const Check& check : AllChecks()) {
     EXPECT_TRUE(check.category != "Parity" || fired.contains(std::string(check.id))) << check.id;
   }
 }
 
 TEST(Parity, WhatCannotBeComparedIsNotEvaluated) {
   const auto count = [](const Observed& page, const char* check, const char* reason) {
-    return VerdictsOn(page).not_evaluated[{check, reason}];
+    return VerdictsOn(page).not_evaluated.count({page.observation().url(), check, reason});
   };
   const char* title = "parity-title-differs";
   EXPECT_EQ(count(Observed().NotRendered(v1::RENDER_STATUS_FAILED), title, "the render failed"), 1);

@@ -89,29 +89,29 @@ std::vector<Check> RenderChecks() {
   return {
       {.id = "render-failed",
        .severity = kWarning,
+       .needs = kRenderAttempt,
        .summary = "The page could not be rendered",
        .why = "A page that hangs or crashes this browser may do the same to a search engine's, "
               "which is then left with the bare HTML.",
        .fix = "Open the page with a profiler, and look for endless loops and requests that never "
               "finish. If it is only slow, raise --render-timeout.",
-       .when = WasChosenForRendering,
        .page = RenderFailed},
 
       {.id = "render-resource-unavailable",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "A script, stylesheet or data request fails or is closed to Googlebot",
        .why = "Google renders without it, and indexes whatever is left of the page.",
        .fix = "Allow the resource in robots.txt, repair its URL, or stop loading it.",
-       .when = HasBothPasses,
        .page = ResourceUnavailable},
 
       {.id = "render-js-exception",
        .severity = kNotice,
+       .needs = kRendered,
        .summary = "The site's own code throws an uncaught exception",
        .why = "The script stops there, so content or tags that it would have added may be missing.",
        .fix = "Reproduce it in a private window, as crawlers have no cookies or stored data, and "
               "handle the error.",
-       .when = HasBothPasses,
        .page = JsException},
   };
 }

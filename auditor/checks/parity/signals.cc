@@ -100,11 +100,12 @@ std::vector<Check> SignalParityChecks() {
   return {
       {.id = "parity-noindex-removed",
        .severity = kError,
+       .needs = kRendered,
+       .reads_noindex = true,
        .summary = "The HTML says noindex, and a script takes it back",
        .why = "A search engine that reads noindex may never run the script, so the page stays out "
               "of the index although it looks indexable in a browser.",
        .fix = "Leave noindex out of the HTML of every page that should be found.",
-       .when = HasBothPasses,
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (page.raw.robots.noindex && !page.rendered.robots.noindex &&
@@ -115,12 +116,13 @@ std::vector<Check> SignalParityChecks() {
 
       {.id = "parity-noindex-added",
        .severity = kWarning,
+       .needs = kRendered,
+       .reads_noindex = true,
        .summary = "A script adds noindex",
        .why = "Google drops the page once it has rendered it, while crawlers that run no scripts "
               "keep it, and nothing in the page's source shows why.",
        .fix = "If the page should be hidden, send noindex in the HTML or a header. If not, remove "
               "the code that adds it.",
-       .when = HasBothPasses,
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (!page.raw.robots.noindex && page.rendered.robots.noindex &&
@@ -131,11 +133,11 @@ std::vector<Check> SignalParityChecks() {
 
       {.id = "parity-nofollow-changed",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "A script adds or removes the page's nofollow",
        .why = "Whether the page's links count then depends on which version a crawler reads.",
        .fix = "Decide on the server whether links may be followed, and let no script edit the "
               "robots tag.",
-       .when = HasBothPasses,
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (page.raw.robots.nofollow != page.rendered.robots.nofollow &&
@@ -146,11 +148,11 @@ std::vector<Check> SignalParityChecks() {
 
       {.id = "parity-canonical-changed",
        .severity = kError,
+       .needs = kRendered,
        .summary = "A script points the canonical at another URL",
        .why = "Search engines get two answers to which URL should rank, and may take either or "
               "neither.",
        .fix = "Send the right canonical from the server, and have scripts leave it as it is.",
-       .when = HasBothPasses,
        .page =
            [](const AuditedPage& page, Reporter& report) {
              const std::vector<std::string> served = ServedCanonicals(page);
@@ -162,30 +164,30 @@ std::vector<Check> SignalParityChecks() {
 
       {.id = "parity-canonical-removed",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "A script removes the canonical",
        .why =
            "The rendered page is the one that Google indexes, and it no longer says which of its "
            "duplicates should rank.",
        .fix = "Give the client-side code that rewrites the head the same canonical as the server.",
-       .when = HasBothPasses,
        .page = CanonicalRemoved},
 
       {.id = "parity-canonical-js-only",
        .severity = kNotice,
+       .needs = kRendered,
        .summary = "Only scripts add the canonical",
        .why = "Crawlers that run no scripts never see it, and Google sees it late. This is a "
               "warning when it names another URL.",
        .fix = "Put the canonical in the head of the HTML, or in a Link header.",
-       .when = HasBothPasses,
        .page = CanonicalJsOnly},
 
       {.id = "parity-hreflang-differs",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "Scripts change the hreflang annotations",
        .why = "Language versions must confirm each other, which fails when some are read before "
               "rendering and some after.",
        .fix = "Send the whole set in the HTML, a Link header or the sitemap.",
-       .when = HasBothPasses,
        .page = HreflangDiffers},
   };
 }

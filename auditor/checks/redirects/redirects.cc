@@ -9,6 +9,10 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
+#include "auditor/engine/site_audit_context.h"
+#include "auditor/index/link_graph.h"
+#include "auditor/index/target_state.h"
+#include "re2/re2.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {
@@ -76,7 +80,7 @@ void Downgrade(const AuditedPage& page, Reporter& report) {
 }
 
 void ClientSide(const AuditedPage& page, Reporter& report) {
-  // A script may be leading to a real 404, which the site's analysis has to tell.
+  // A script may be leading to a real 404, which only `ScriptRedirect` can tell.
   const bool is_by_script =
       page.seen.render_facts().navigated_away() && !page.raw.facts.has_refresh_url();
   if (!page.seen.has_client_redirect() || is_by_script) return;
@@ -86,9 +90,43 @@ void ClientSide(const AuditedPage& page, Reporter& report) {
                .related_urls = {target}});
 }
 
+// An app that cannot set a status does right to send the browser to a URL that answers 404.
+void ScriptRedirect(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
+  if (!page.is_ok() || !page.redirects_by_script || page.client_redirect == 0) return;
+  const uint16_t status = site.now.urls[page.client_redirect].answer.status;
+  if (status == 404 || status == 410) return;
+  const std::string target = site.names.urls[page.client_redirect];
+  rule.Fail(page.url, {.message = absl::StrCat("A script sends the browser on to ", target),
+                       .evidence = {{"target", target}},
+                       .related_urls = {target}});
+}
+
+bool IsLogin(absl::string_view url) {
+  static const LazyRE2 kLogin = {
+      R"((?i)^[^?]*[/_.-](log[_-]?[io]n|sign[_-]?in|sso|o?auth2?|authorize|authenticate)($|[/?.]))"};
+  return RE2::PartialMatch(std::string(web::PathAndQuery(url)), *kLogin);
+}
+
+IncrementalTask LinkToRedirect(SiteAuditContext& site, const SiteRule& rule) {
+  const auto has_moved = [&](UrlId url, const IndexedUrl& target) {
+    if (target.answer.is_mute() && !target.loops &&
+        (target.final_url == 0 || target.final_url == url)) {
+      rule.NotEvaluated(url, WhyMute(target));
+    }
+    return HasMoved(url, target) &&
+           (!IsLogin(site.names.urls[target.final_url]) || IsLogin(site.names.urls[url]));
+  };
+  return EachFaultyLinkTarget(site, has_moved, [&](UrlId url, const UrlSample& sources) {
+    const std::string end = site.names.urls[site.now.urls[url].final_url];
+    Fault fault = LinkFault(absl::StrCat("has moved to ", end), sources);
+    fault.evidence["leadsTo"] = end;
+    rule.Fail(url, std::move(fault));
+  });
+}
+
 }  // namespace
 
-std::vector<Check> PageRedirectChecks() {
+std::vector<Check> RedirectChecks() {
   return {
       {.id = "redirect-loop",
        .severity = kError,
@@ -130,7 +168,16 @@ std::vector<Check> PageRedirectChecks() {
               "takes this for the page.",
        .fix = "Answer with a 301 or 308, or a 302 or 307 if the move is temporary.",
        .when = IsLivePage,
-       .page = ClientSide},
+       .page = ClientSide,
+       .site = OnEachPage<ScriptRedirect>},
+      {.id = "link-to-redirect",
+       .severity = kNotice,
+       .scope = Scope::kLinkTarget,
+       .summary = "Internal links lead to a URL that has moved for good",
+       .why = "Each visit costs a further round trip, and the links vouch for a URL that should "
+              "leave the index.",
+       .fix = "Point the links on the related pages at the final URL.",
+       .site = LinkToRedirect},
   };
 }
 

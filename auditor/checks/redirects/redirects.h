@@ -7,8 +7,8 @@
 
 namespace parallax::auditor {
 
-// Redirects by the server and in the browser.
-std::vector<Check> PageRedirectChecks();
+// Redirects by the server and in the browser, and links that lead to them.
+std::vector<Check> RedirectChecks();
 
 }  // namespace parallax::auditor
 

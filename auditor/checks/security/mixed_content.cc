@@ -60,7 +60,7 @@ void MixedContent(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
-std::vector<Check> PageSecurityChecks() {
+std::vector<Check> MixedContentChecks() {
   return {
       {.id = "mixed-content",
        .severity = kError,

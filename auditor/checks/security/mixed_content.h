@@ -8,7 +8,7 @@
 namespace parallax::auditor {
 
 // What an https page loads over http.
-std::vector<Check> PageSecurityChecks();
+std::vector<Check> MixedContentChecks();
 
 }  // namespace parallax::auditor
 

@@ -4,14 +4,11 @@
 #include <vector>
 
 #include "auditor/engine/check.h"
-#include "auditor/engine/incremental_task.h"
-#include "auditor/engine/site_audit_context.h"
 
 namespace parallax::auditor {
 
 // Protections that pages lack, reported once for each origin.
 std::vector<Check> OriginSecurityChecks();
-IncrementalTask JudgeOrigins(SiteAuditContext& site);
 
 }  // namespace parallax::auditor
 

@@ -4,14 +4,11 @@
 #include <vector>
 
 #include "auditor/engine/check.h"
-#include "auditor/engine/incremental_task.h"
-#include "auditor/engine/site_audit_context.h"
 
 namespace parallax::auditor {
 
-// The sitemaps against what the crawl found. After `SurveyLinks`.
+// What the sitemaps list, against what the crawl found.
 std::vector<Check> SitemapCoverageChecks();
-IncrementalTask JudgeSitemaps(SiteAuditContext& site);
 
 }  // namespace parallax::auditor
 

@@ -65,6 +65,8 @@ std::vector<Check> SitemapFileChecks() {
   return {
       {.id = "sitemap-unreadable",
        .severity = kError,
+       .scope = Scope::kSiteFile,
+       .needs = kSitemaps,
        .summary = "A sitemap cannot be fetched or parsed, or lists relative URLs",
        .why = "Search engines learn nothing from it of new, changed or unlinked pages.",
        .fix = "Serve well-formed XML with full URLs and \"&\" escaped, or take the file out of "
@@ -73,6 +75,8 @@ std::vector<Check> SitemapFileChecks() {
 
       {.id = "sitemap-over-limit",
        .severity = kError,
+       .scope = Scope::kSiteFile,
+       .needs = kSitemaps,
        .summary = "A sitemap has too many entries or bytes",
        .why = "Search engines may refuse a file of more than 50,000 entries or 50 MB uncompressed.",
        .fix = "Split it into several files, and list those in a sitemap index.",

@@ -1,6 +1,7 @@
 #include "auditor/checks/social/open_graph.h"
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -8,7 +9,9 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
+#include "auditor/engine/site_audit_context.h"
 #include "auditor/engine/text.h"
+#include "auditor/index/target_state.h"
 
 namespace parallax::auditor {
 namespace {
@@ -25,7 +28,6 @@ void OgMissing(const AuditedPage& page, Reporter& report) {
 }
 
 void OgJsOnly(const AuditedPage& page, Reporter& report) {
-  if (!HasBothPasses(page, report)) return;
   std::vector<absl::string_view> names;
   std::vector<std::string> raw;
   std::vector<std::string> rendered;
@@ -45,9 +47,35 @@ void OgJsOnly(const AuditedPage& page, Reporter& report) {
                  {.message = absl::StrCat("Scripts set ", absl::StrJoin(names, ", "))});
 }
 
+void OgImageUnusable(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
+  if (!page.is_content() || page.og_image == 0) return;
+  const ProbeResult probe = site.now.probes[page.og_image];
+  std::string problem;
+  if (page.og_image_is_relative) {
+    problem = "is not an absolute http(s) URL";
+  } else if (!probe.was_made) {
+    return rule.NotEvaluated(page.url, kTargetNotFetched);
+  } else if (probe.status == 404 || probe.status == 410) {
+    problem = absl::StrCat("answers ", probe.status);
+  } else if (probe.status != 200 && probe.status != 206) {
+    return rule.NotEvaluated(page.url, "the image's server refused or did not answer");
+  } else if (probe.is_untyped) {
+    return rule.NotEvaluated(page.url, "the image's server named no type");
+  } else if (!probe.is_image) {
+    problem = "is not served as an image";
+  } else {
+    return;
+  }
+  const std::string image = site.names.urls[page.og_image];
+  Fault fault = {.message = absl::StrCat("The og:image ", problem, ": ", image),
+                 .evidence = {{"ogImage", image}}};
+  if (!page.og_image_is_relative) fault.related_urls = {image};
+  rule.Fail(page.url, std::move(fault));
+}
+
 }  // namespace
 
-std::vector<Check> PageSocialChecks() {
+std::vector<Check> OpenGraphChecks() {
   return {
       {.id = "og-missing",
        .severity = kNotice,
@@ -59,11 +87,19 @@ std::vector<Check> PageSocialChecks() {
 
       {.id = "og-js-only",
        .severity = kWarning,
+       .needs = kRendered,
        .summary = "Scripts add or change Open Graph tags",
        .why = "The bots that make link previews run no scripts, so they show the HTML's values.",
        .fix = "Write each page's Open Graph tags on the server, or when the site is built.",
        .when = IsContentPage,
        .page = OgJsOnly},
+      {.id = "og-image-unusable",
+       .severity = kWarning,
+       .scope = Scope::kSite,
+       .summary = "The og:image cannot be loaded as an image",
+       .why = "Links to the page are shared without a picture, and draw fewer clicks.",
+       .fix = "Give the full URL, with scheme and host, of an image that anyone can fetch.",
+       .site = OnEachPage<OgImageUnusable>},
   };
 }
 

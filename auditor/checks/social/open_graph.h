@@ -8,7 +8,7 @@
 namespace parallax::auditor {
 
 // The Open Graph tags that link previews are made from.
-std::vector<Check> PageSocialChecks();
+std::vector<Check> OpenGraphChecks();
 
 }  // namespace parallax::auditor
 

@@ -193,7 +193,7 @@ void RequiredPropertyMissing(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
-std::vector<Check> PageStructuredDataChecks() {
+std::vector<Check> JsonLdChecks() {
   return {
       {.id = "jsonld-parse-error",
        .severity = kError,

@@ -8,7 +8,7 @@
 namespace parallax::auditor {
 
 // Whether JSON-LD parses and is complete.
-std::vector<Check> PageStructuredDataChecks();
+std::vector<Check> JsonLdChecks();
 
 }  // namespace parallax::auditor
 

@@ -93,17 +93,11 @@ function notEvaluatedCard() {
   ];
   return card(
     "Not evaluated",
-    "Where a check could neither pass nor fail. A case is one check on one URL.",
+    "Where a check could neither pass nor fail. A case is one check on one URL, or on a whole site.",
     reasons.length
       ? plainTable(columns, reasons)
       : h("p.muted", "Every check that applied gave a verdict."),
   );
-}
-
-function lacksInput({ id, category }) {
-  if (category === "Parity") return crawl.options.render === "never";
-  if (id === "link-external-broken") return !crawl.options.checkExternal;
-  return id.startsWith("change-") && !comparison;
 }
 
 function checkRows() {
@@ -115,7 +109,6 @@ function checkRows() {
     if (found) result = "findings";
     else if (crawl.options.audit?.checks[check.id]?.off) result = "off";
     else if (unjudged) result = "not evaluated";
-    else if (lacksInput(check)) result = "not run";
     return {
       ...check,
       checkId: check.id,

@@ -66,7 +66,7 @@ TestSite RandomSite(uint32_t seed) {
   return site;
 }
 
-TEST(WholeSite, SpillingAndTheOrderOfArrivalChangeNothing) {
+TEST(SiteAnalysis, SpillingAndTheOrderOfArrivalChangeNothing) {
   const std::string folder = base::FreshTestFolder();
   const TestSite site = RandomSite(1).After(RandomSite(2));
   const TestSite::Audit plain = site.Run(folder);
@@ -80,12 +80,12 @@ TEST(WholeSite, SpillingAndTheOrderOfArrivalChangeNothing) {
   EXPECT_EQ(spilt.verdicts.not_evaluated, plain.verdicts.not_evaluated);
 }
 
-TEST(WholeSite, AScratchFileThatCannotBeMadeFailsTheAnalysis) {
+TEST(SiteAnalysis, AScratchFileThatCannotBeMadeFailsTheAnalysis) {
   EXPECT_THAT(RandomSite(1).Run("/no/such/folder", kTiny).status.ToString(),
               HasSubstr("/no/such/folder"));
 }
 
-TEST(WholeSite, ALongChainOfAlikePagesIsJudgedInPieces) {
+TEST(SiteAnalysis, ALongChainOfAlikePagesIsJudgedInPieces) {
   constexpr int kPages = 3000;
   TestSite site;
   site.Page("/", "/1");
@@ -98,7 +98,7 @@ TEST(WholeSite, ALongChainOfAlikePagesIsJudgedInPieces) {
   EXPECT_EQ(FindingsOf(audit, "content-duplicate").size(), kPages);
 }
 
-TEST(WholeSite, AFindingCountsItsSourcesAndShowsTheLeast) {
+TEST(SiteAnalysis, AFindingCountsItsSourcesAndShowsTheLeast) {
   TestSite site;
   for (char name = 'z'; name >= 'a'; --name) site.Page(std::string("/") + name, "/gone /gone");
   const TestSite::Audit audit = site.Status("/gone", 404).Run(base::FreshTestFolder());
@@ -109,7 +109,7 @@ TEST(WholeSite, AFindingCountsItsSourcesAndShowsTheLeast) {
   EXPECT_EQ(FindingsOf(audit, "csp-missing").at(0).evidence().at("pages"), "26");
 }
 
-TEST(WholeSite, ADuplicateNamesTheOthersButNotItsAlternates) {
+TEST(SiteAnalysis, ADuplicateNamesTheOthersButNotItsAlternates) {
   TestSite site;
   site.Page("/a").Both(Title("T") + Hreflang("de", "/b"));
   site.Page("/b").Both(Title("T")).Page("/c").Both(Title("T"));

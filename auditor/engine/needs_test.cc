@@ -1,0 +1,111 @@
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "auditor/engine/configured_checks.h"
+#include "auditor/engine/site_audit_context.h"
+#include "auditor/testing/observation_builder.h"
+#include "auditor/testing/test_site.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace parallax::auditor {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::StartsWith;
+
+constexpr char kNewFacts[] = "facts_version: 2";
+constexpr char kFound[] = "found";
+
+// These fail wherever they are called, as a rule does that finds a fact absent.
+void FailPage(const AuditedPage& /*page*/, Reporter& report) { report.Fail({}); }
+void FailSitePage(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& /*site*/) {
+  rule.Fail(page.url, {});
+}
+
+// `kFound` for each finding, and "URL: reason" for the rest.
+std::vector<std::string> Outcomes(const Verdicts& verdicts) {
+  std::vector<std::string> outcomes(verdicts.found.size(), kFound);
+  for (const Unevaluated& each : verdicts.not_evaluated) {
+    outcomes.push_back(absl::StrCat(each.url.empty() ? "site" : each.url, ": ", each.reason));
+  }
+  return outcomes;
+}
+
+std::vector<std::string> OnPage(Check check, const Observed& page,
+                                const v1::CrawlOptions& options = {}) {
+  check.page = FailPage;
+  const CheckTable table = {check};
+  const ConfiguredChecks checks(table, {}, {}, options);
+  Verdicts verdicts;
+  checks.ReportRuledOut(verdicts);
+  checks.Judge(page.observation(), /*as_page=*/true, verdicts);
+  return Outcomes(verdicts);
+}
+
+std::vector<std::string> OnSite(Check check, TestSite site) {
+  check.thresholds = {kMaxUnreadPages};
+  check.site = OnEachPage<FailSitePage>;
+  const CheckTable table = {check};
+  return Outcomes(site.Checks(table).Run("/no/such/folder").verdicts);
+}
+
+TestSite Home() { return TestSite().Page("/"); }
+
+TEST(Needs, APageRuleIsNotCalledOnOlderFacts) {
+  EXPECT_THAT(OnPage({}, Observed()), ElementsAre(kFound));
+  EXPECT_THAT(OnPage({.facts_version = 2}, Observed().With(kNewFacts)), ElementsAre(kFound));
+  EXPECT_THAT(OnPage({.facts_version = 2}, Observed()),
+              ElementsAre(StartsWith("https://shop.example/page: an older version")));
+}
+
+TEST(Needs, ASiteRuleIsNotCalledIfAnyPageThatItReadsHasOlderFacts) {
+  const auto older = ElementsAre(StartsWith("site: an older version"));
+  const TestSite newer = Home().With(kNewFacts);
+  EXPECT_THAT(OnSite({.facts_version = 2}, newer), ElementsAre(kFound));
+  EXPECT_THAT(OnSite({.facts_version = 2}, TestSite(newer).Page("/resumed")), older);
+  EXPECT_THAT(OnSite({.facts_version = 2}, TestSite(newer).After(Home())), ElementsAre(kFound));
+  EXPECT_THAT(OnSite({.needs = kEarlierCrawl, .facts_version = 2}, TestSite(newer).After(Home())),
+              older);
+}
+
+TEST(Needs, AFailedRenderIsAnAttempt) {
+  const Observed failed = Observed().NotRendered(v1::RENDER_STATUS_FAILED);
+  EXPECT_THAT(OnPage({.needs = kRendered}, failed),
+              ElementsAre("https://shop.example/page: the render failed"));
+  EXPECT_THAT(OnPage({.needs = kRenderAttempt}, failed), ElementsAre(kFound));
+}
+
+TEST(Needs, RenderingThatIsOffIsRecordedForTheSiteAndNotForItsPages) {
+  v1::CrawlOptions options;
+  options.set_render(v1::RENDER_MODE_NEVER);
+  EXPECT_THAT(
+      OnPage({.needs = kRendered}, Observed().NotRendered(v1::RENDER_STATUS_DISABLED), options),
+      ElementsAre("site: rendering was off"));
+}
+
+TEST(Needs, EachThatASiteLacksGivesItsReason) {
+  struct Case {
+    Needs needs;
+    TestSite site;
+    const char* outcome;
+  };
+  for (const Case& each : std::vector<Case>{
+           {kWholeCrawl | kAllLinks | kSitemaps | kRendered, Home(), kFound},
+           {kWholeCrawl, Home().Incomplete(), "site: the crawl did not cover the whole site"},
+           {kWholeCrawl, Home().Options("exclude: 'a'"), kFound},
+           {kAllLinks, Home().Options("exclude: 'a'"),
+            "site: the crawl did not cover the whole site"},
+           {kAllLinks, Home().Options("list: true"), "site: a list crawl follows no links"},
+           {kAllLinks, Home().Status("/a", 500), "site: the links of some pages could not be read"},
+           {kSitemaps, Home().Options("no_sitemaps: true"), "site: sitemaps were not read"},
+           {kExternalLinks, Home(), "site: external links need --check-external"},
+           {kEarlierCrawl, Home(), "site: there is no earlier crawl to compare with"},
+           {kEarlierCrawl, Home().After(Home()), kFound}}) {
+    EXPECT_THAT(OnSite({.needs = each.needs}, each.site), ElementsAre(each.outcome));
+  }
+}
+
+}  // namespace
+}  // namespace parallax::auditor

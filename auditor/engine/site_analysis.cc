@@ -1,0 +1,60 @@
+#include "auditor/engine/site_analysis.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "auditor/engine/needs.h"
+#include "auditor/index/hreflang_clusters.h"
+#include "auditor/index/link_graph.h"
+
+namespace parallax::auditor {
+namespace {
+
+// `JudgeSome` also returns after this many yields and accesses to the scratch storage.
+constexpr uint64_t kEffortPerCall = 1'000'000;
+
+IncrementalTask RunSiteRules(SiteAuditContext& site) {
+  co_yield SurveyLinks(site);
+  co_yield FindClusters(site);
+  for (const ActiveCheck& active : site.facts.rules.active()) {
+    const Check& check = *active.check;
+    if (check.site == nullptr || !active.ruled_out.empty()) continue;
+    const SiteRule rule(site, active);
+    if (const absl::string_view reason = WhySiteFallsShort(check, site, rule); !reason.empty()) {
+      rule.NotEvaluated(kWholeSite, reason);
+    } else {
+      co_yield check.site(site, rule);
+    }
+  }
+}
+
+}  // namespace
+
+SiteAnalysis::SiteAnalysis(const SiteFacts& facts, SiteMemory memory)
+    : site_(facts, memory), rules_(RunSiteRules(site_)) {}
+
+absl::Status SiteAnalysis::Read(const internal::Segment& segment) {
+  site_.now.Read(segment);
+  return site_.scratch.status();
+}
+
+absl::Status SiteAnalysis::ReadEarlier(const internal::Segment& segment) {
+  site_.before.Read(segment);
+  return site_.scratch.status();
+}
+
+absl::StatusOr<Verdicts> SiteAnalysis::JudgeSome() {
+  const Scratch& scratch = site_.scratch;
+  const uint64_t start = scratch.effort();
+  Verdicts& verdicts = site_.verdicts;
+  for (uint64_t yields = 0; !done() && scratch.status().ok(); ++yields) {
+    if (scratch.effort() - start + yields > kEffortPerCall) break;
+    rules_.Advance();
+    if (verdicts.found.size() + verdicts.not_evaluated.size() >= kVerdictsPerCall) break;
+  }
+  if (!scratch.status().ok()) return scratch.status();
+  return std::exchange(verdicts, {});
+}
+
+}  // namespace parallax::auditor

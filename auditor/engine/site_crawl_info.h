@@ -1,0 +1,26 @@
+#ifndef PARALLAX_AUDITOR_ENGINE_SITE_CRAWL_INFO_H_
+#define PARALLAX_AUDITOR_ENGINE_SITE_CRAWL_INFO_H_
+
+#include <string>
+
+#include "auditor/engine/configured_checks.h"
+#include "parallax/internal/site_events.pb.h"
+
+namespace parallax::auditor {
+
+// What is known of a site's crawl besides its segments.
+struct SiteFacts {
+  const ConfiguredChecks& rules;
+  internal::SiteStarted started;
+  // The crawl ran to its end, hit no limit and lost nothing, so a check may claim an absence.
+  // A segment that turns out to be lost clears it.
+  bool is_whole = false;
+  // There is an earlier, finished crawl of the site with the same user agent and render mode.
+  bool has_earlier_crawl = false;
+  // An empty folder, which is removed after the analysis.
+  std::string scratch_folder;
+};
+
+}  // namespace parallax::auditor
+
+#endif  // PARALLAX_AUDITOR_ENGINE_SITE_CRAWL_INFO_H_
