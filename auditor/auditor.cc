@@ -32,8 +32,11 @@ bool Admits(const Values& filter, const Value& value) {
 class AuditService final : public v1::AuditService::Service {
  public:
   AuditService(runtime::Shards& auditors, runtime::BodyStore& bodies, runtime::ProjectGate gate,
-               AuditServiceLinks links)
-      : auditors_(auditors), bodies_(bodies), gate_(std::move(gate)), links_(std::move(links)) {}
+               AuditServiceLookups lookups)
+      : auditors_(auditors),
+        bodies_(bodies),
+        gate_(std::move(gate)),
+        lookups_(std::move(lookups)) {}
 
   grpc::Status ListObservations(grpc::ServerContext* context,
                                 const v1::ListObservationsRequest* request,
@@ -98,7 +101,7 @@ class AuditService final : public v1::AuditService::Service {
                        grpc::ServerWriter<v1::GetBodyResponse>* stream) override {
     const absl::StatusOr<std::string> project = gate_(*context, request->project_id());
     if (!project.ok()) return runtime::ToGrpc(project.status());
-    const auto body = ReadStoredBody(bodies_, links_.body, *project, *request);
+    const auto body = ReadStoredBody(bodies_, lookups_.body, *project, *request);
     if (!body.ok()) return runtime::ToGrpc(body.status());
     v1::GetBodyResponse piece;
     for (size_t sent = 0; sent < body->size(); sent += runtime::kResponseBytes) {
@@ -139,7 +142,7 @@ class AuditService final : public v1::AuditService::Service {
                          const std::function<absl::Status(const StoredCrawl&)>& answer) {
     const absl::StatusOr<std::string> project = gate_(context, request.project_id());
     if (!project.ok()) return runtime::ToGrpc(project.status());
-    const absl::StatusOr<std::string> crawl = links_.find_crawl(*project, request.crawl_id());
+    const absl::StatusOr<std::string> crawl = lookups_.find_crawl(*project, request.crawl_id());
     if (!crawl.ok()) return runtime::ToGrpc(crawl.status());
     return runtime::ToGrpc(answer(StoredCrawl(auditors_, bodies_, *project, *crawl)));
   }
@@ -147,7 +150,7 @@ class AuditService final : public v1::AuditService::Service {
   runtime::Shards& auditors_;
   runtime::BodyStore& bodies_;
   runtime::ProjectGate gate_;
-  AuditServiceLinks links_;
+  AuditServiceLookups lookups_;
 };
 
 }  // namespace
@@ -159,8 +162,8 @@ runtime::StageSpec AuditorStage(runtime::BodyStore& bodies, std::string scratch_
 std::unique_ptr<grpc::Service> MakeAuditService(runtime::Shards& auditors,
                                                 runtime::BodyStore& bodies,
                                                 runtime::ProjectGate gate,
-                                                AuditServiceLinks links) {
-  return std::make_unique<AuditService>(auditors, bodies, std::move(gate), std::move(links));
+                                                AuditServiceLookups lookups) {
+  return std::make_unique<AuditService>(auditors, bodies, std::move(gate), std::move(lookups));
 }
 
 }  // namespace parallax::auditor

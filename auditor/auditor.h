@@ -24,17 +24,18 @@ namespace parallax::auditor {
 runtime::StageSpec AuditorStage(runtime::BodyStore& bodies, std::string scratch_folder);
 
 // What AuditService needs from the other roles.
-struct AuditServiceLinks {
+struct AuditServiceLookups {
   // The id of the project's crawl with this id, or for "" of its latest; else NOT_FOUND.
   std::function<absl::StatusOr<std::string>(absl::string_view project, absl::string_view crawl_id)>
       find_crawl;
-  BodyLinks body;
+  BodyLookups body;
 };
 
 // parallax.v1.AuditService. `auditors` and `bodies` must outlive it.
 std::unique_ptr<grpc::Service> MakeAuditService(runtime::Shards& auditors,
                                                 runtime::BodyStore& bodies,
-                                                runtime::ProjectGate gate, AuditServiceLinks links);
+                                                runtime::ProjectGate gate,
+                                                AuditServiceLookups lookups);
 
 }  // namespace parallax::auditor
 

@@ -48,13 +48,13 @@ Observed Large(const std::string& path) {
 std::string Ended(int count) { return absl::StrCat("ended { observation_count: ", count, "}"); }
 
 // Reports how many pages this crawl and the earlier one have, once in each piece of work.
-IncrementalTask PageCount(SiteAuditContext& site, const SiteRule& rule) {
-  EXPECT_TRUE(std::filesystem::is_directory(site.facts.scratch_folder));
-  const UrlId counts = site.names.urls.NumberOf(
+IncrementalTask PageCount(SiteAuditContext& site, const SiteReporter& report) {
+  EXPECT_TRUE(std::filesystem::is_directory(site.info.scratch_folder));
+  const UrlId counts = site.strings.urls.NumberOf(
       absl::StrCat(site.now.page_count(), " after ", site.before.page_count()));
-  for (int piece = 0; piece < rule.Limit("pieces"); ++piece) {
-    rule.Fail(counts, {.message = site.facts.is_whole ? "whole" : "partial"});
-    rule.NotEvaluated(counts, "no reason");
+  for (int piece = 0; piece < report.Limit("pieces"); ++piece) {
+    report.Fail(counts, {.message = site.info.is_whole ? "whole" : "partial"});
+    report.NotEvaluated(counts, "no reason");
     // So many verdicts end a piece. The store takes them as one.
     site.verdicts.found.resize(SiteAnalysis::kVerdictsPerCall, site.verdicts.found.back());
     co_yield kYield;
@@ -198,20 +198,20 @@ TEST_F(Auditor, AnAuditThatKeptOnlyCountsIsNotEvaluatedForTheWholeSite) {
   const SiteCrawl id = {TestAuditors::kProject, site_.crawl, site_.id};
   internal::AuditState state;
   state.set_started(true);
-  internal::AuditTerms terms;
-  *terms.mutable_settings() = Only("link-external-broken");
+  internal::AuditConfig config;
+  *config.mutable_settings() = Only("link-external-broken");
   internal::Tally tally;
   CountUnevaluated(kTitleDiffers, "the render failed", tally);
   auditors_ = std::make_unique<TestAuditors>(AuditorStage(*bodies_, scratch_), 1, true);
   auditors_->Write(0, id.Key(AuditTable::kState), state);
-  auditors_->Write(0, id.Key(AuditTable::kTerms), terms);
+  auditors_->Write(0, id.Key(AuditTable::kConfig), config);
   auditors_->Write(0, id.Key(AuditTable::kTally), tally);
   EXPECT_THAT(UnevaluatedRows(),
               ElementsAre("site external links need --check-external", "site the render failed"));
   EXPECT_THAT(Stored().Summarize()->checks(), SizeIs(2));
 }
 
-TEST_F(Auditor, ASitemapExcusesTheHreflangPairsThatItLists) {
+TEST_F(Auditor, HreflangPairsThatASitemapListsAreNoFinding) {
   const std::string german = Hreflang("de", "/de");
   ASSERT_OK(auditors_->Run({site_.Event(Started("parity-hreflang-differs")),
                             site_.Observation(Observed("/a").Rendered(german)),

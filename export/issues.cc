@@ -57,7 +57,7 @@ const std::string* RuleOf(const v1::Finding& finding) {
   return rule == finding.evidence().end() ? nullptr : &rule->second;
 }
 
-// Some findings, in brief. Merging is commutative and associative.
+// A summary of some findings. Merging is commutative and associative.
 class FindingGroup {
  public:
   FindingGroup() = default;
@@ -126,7 +126,7 @@ class FindingGroup {
   std::optional<std::string> rule_;
 };
 
-// One issue to be, and where to note its place once that is known.
+// An issue before sorting, and where to write its index once that is known.
 struct IssueDraft {
   FindingGroup group;
   std::vector<size_t*> places;

@@ -14,7 +14,7 @@
 namespace parallax::server {
 namespace {
 
-auditor::AuditServiceLinks LinksTo(runtime::Shards& coordinators) {
+auditor::AuditServiceLookups LinksTo(runtime::Shards& coordinators) {
   // Its processes start only when someone asks for a page's text.
   auto parsers =
       std::make_shared<extractor::ParserPool>(extractor::ParserPoolOptions{.processes = 2});

@@ -118,7 +118,7 @@ TEST(Markup, CanonicalsMustAgreeAndCount) {
         auditor::kPasses},
        {"hoisted", AuditHtml({.body = self, .rendered_head = self}), auditor::kPasses},
        {"head closed early", Head("<div></div>" + self), auditor::kPasses},
-       {"failed render", AuditHtml({.body = self, .render_fails = true}), auditor::kUnjudged}});
+       {"failed render", AuditHtml({.body = self, .render_fails = true}), auditor::kNotEvaluated}});
 }
 
 TEST(Markup, ACanonicalIsAFullUrl) {
@@ -140,7 +140,7 @@ TEST(Markup, ACanonicalIsAFullUrl) {
                            {"ignored", Body(CanonicalTag(kSelf)), auditor::kPasses},
                            {"noindex", Head(kNoindex), auditor::kPasses},
                            {"PDF", AuditHtml({.type = "application/pdf"}), auditor::kPasses},
-                           {"shell", Head(kScript), auditor::kUnjudged}});
+                           {"shell", Head(kScript), auditor::kNotEvaluated}});
 }
 
 TEST(Markup, TheHeadMustNotEndBeforeItsSignals) {
@@ -167,7 +167,7 @@ TEST(Markup, ANotFoundPageMustNotAnswer200) {
        {"renders well", HeadBecomes(title, TitleTag("Boots")), auditor::kPasses},
        {"home page", AuditHtml({.head = title, .url = kHome}), auditor::kPasses},
        {"real 404", AuditHtml({.head = title, .status = 404}), auditor::kPasses},
-       {"shell", Head(title + kScript), auditor::kUnjudged}});
+       {"shell", Head(title + kScript), auditor::kNotEvaluated}});
 }
 
 TEST(Markup, NavigationNeedsARealHref) {
@@ -234,17 +234,18 @@ TEST(Markup, RefreshesToAnotherUrlAreRedirects) {
 TEST(Markup, APageHasOneShortTitle) {
   const std::string svg = "<svg>" + TitleTag("Icon") + "</svg>";
   const std::string title = TitleTag("A");
-  auditor::ExpectOutcomes("title-missing",
-                          {{"none", Head(""), "error"},
-                           {"blank", Head(TitleTag(" &nbsp;")), "error"},
-                           {"only SVG", Body(svg), "error"},
-                           {"by script", HeadBecomes("", title), auditor::kPasses},
-                           {"in the body", Body("<p>a</p>" + title), auditor::kPasses},
-                           {"text file", AuditHtml({.type = "text/plain"}), auditor::kPasses},
-                           {"canonicalised", Head(CanonicalTag(kHome)), auditor::kPasses},
-                           {"scripts not run", Body(Prose(99) + kScript), auditor::kUnjudged},
-                           {"failed render", AuditHtml({.render_fails = true}), auditor::kUnjudged},
-                           {"rate limit", AuditHtml({.status = 429}), auditor::kUnjudged}});
+  auditor::ExpectOutcomes(
+      "title-missing",
+      {{"none", Head(""), "error"},
+       {"blank", Head(TitleTag(" &nbsp;")), "error"},
+       {"only SVG", Body(svg), "error"},
+       {"by script", HeadBecomes("", title), auditor::kPasses},
+       {"in the body", Body("<p>a</p>" + title), auditor::kPasses},
+       {"text file", AuditHtml({.type = "text/plain"}), auditor::kPasses},
+       {"canonicalised", Head(CanonicalTag(kHome)), auditor::kPasses},
+       {"scripts not run", Body(Prose(99) + kScript), auditor::kNotEvaluated},
+       {"failed render", AuditHtml({.render_fails = true}), auditor::kNotEvaluated},
+       {"rate limit", AuditHtml({.status = 429}), auditor::kNotEvaluated}});
   auditor::ExpectOutcomes(
       "title-multiple",
       {{"two", Head(title + TitleTag("B")), "warning"},
@@ -270,7 +271,7 @@ TEST(Markup, APageHasADescriptionAHeadingAndText) {
        {"full page with scripts", Body(Prose(99) + kScript), "notice"},
        {"attribute case", Head("<META NAME=Description CONTENT=A>"), auditor::kPasses},
        {"by script", HeadBecomes("", Meta("description", "A")), auditor::kPasses},
-       {"shell", Head(kScript), auditor::kUnjudged}});
+       {"shell", Head(kScript), auditor::kNotEvaluated}});
   auditor::ExpectOutcomes(
       "h1-missing",
       {{"none", Body("<h2>A</h2>"), "notice"},
@@ -291,7 +292,7 @@ TEST(Markup, APageHasADescriptionAHeadingAndText) {
        {"picture", Body("<img src=/a>"), auditor::kPasses},
        {"form", Body("<form><input></form>"), auditor::kPasses},
        {"soft 404", Head(TitleTag("Not found")), auditor::kPasses},
-       {"scripts not run", Head(kScript), auditor::kUnjudged}});
+       {"scripts not run", Head(kScript), auditor::kNotEvaluated}});
 }
 
 TEST(Markup, HreflangCodesFollowTheIsoLists) {
@@ -391,7 +392,7 @@ TEST(Markup, OpenGraphTagsAreInTheHtml) {
        {"moved", AuditHtml({.body = title, .rendered_head = title, .rendered_body = ""}),
         auditor::kPasses},
        {"removed", HeadBecomes(title, ""), auditor::kPasses},
-       {"scripts not run", Head(kScript), auditor::kUnjudged}});
+       {"scripts not run", Head(kScript), auditor::kNotEvaluated}});
 }
 
 TEST(Markup, HttpsPagesLoadNothingOverHttp) {

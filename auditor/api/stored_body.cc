@@ -10,8 +10,8 @@ namespace {
 
 class BodyReading {
  public:
-  BodyReading(runtime::BodyStore& bodies, const BodyLinks& links, const std::string& project)
-      : bodies_(bodies), links_(links), project_(project) {}
+  BodyReading(runtime::BodyStore& bodies, const BodyLookups& lookups, const std::string& project)
+      : bodies_(bodies), lookups_(lookups), project_(project) {}
 
   absl::StatusOr<std::string> Raw(const v1::PageVersion& content) const {
     return Blob(content, content.content_hash(), "body");
@@ -28,10 +28,10 @@ class BodyReading {
     const bool rendered = content.has_dom_hash();
     ASSIGN_OR_RETURN(const std::string html, rendered ? Rendered(content) : Raw(content));
     const absl::string_view encoding = rendered ? absl::string_view("UTF-8") : content.charset();
-    ASSIGN_OR_RETURN(std::string text, links_.main_text(html, encoding, "text/html"));
+    ASSIGN_OR_RETURN(std::string text, lookups_.main_text(html, encoding, "text/html"));
     if (base::Sha256Hex(text) == content.text_hash()) return text;
     // A version does not record its media type, but its hash tells.
-    absl::StatusOr<std::string> xhtml = links_.main_text(html, encoding, "application/xhtml+xml");
+    absl::StatusOr<std::string> xhtml = lookups_.main_text(html, encoding, "application/xhtml+xml");
     if (xhtml.ok() && base::Sha256Hex(*xhtml) == content.text_hash()) return xhtml;
     return text;
   }
@@ -40,7 +40,7 @@ class BodyReading {
   // it only stands in for the version's own.
   absl::StatusOr<std::string> TextOfPage(const v1::PageVersion& latest) const {
     ASSIGN_OR_RETURN(const v1::PageVersion version,
-                     links_.find_content(project_, "", latest.version_id()));
+                     lookups_.find_content(project_, "", latest.version_id()));
     absl::StatusOr<std::string> text = Text(version);
     return absl::IsDataLoss(text.status()) ? Text(latest) : text;
   }
@@ -62,25 +62,25 @@ class BodyReading {
   }
 
   runtime::BodyStore& bodies_;
-  const BodyLinks& links_;
+  const BodyLookups& lookups_;
   const std::string& project_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const BodyLinks& links,
+absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const BodyLookups& lookups,
                                            const std::string& project,
                                            const v1::GetBodyRequest& request) {
   if (request.page_id().empty() && request.version_id().empty()) {
     return absl::InvalidArgumentError("give a page_id or a version_id");
   }
   ASSIGN_OR_RETURN(const v1::PageVersion content,
-                   links.find_content(project, request.page_id(), request.version_id()));
+                   lookups.find_content(project, request.page_id(), request.version_id()));
   if (!request.page_id().empty() && request.page_id() != content.page_id()) {
     return absl::InvalidArgumentError(absl::StrCat("version ", content.version_id(),
                                                    " belongs to another page, ", content.url()));
   }
-  const BodyReading reading(bodies, links, project);
+  const BodyReading reading(bodies, lookups, project);
   switch (request.kind()) {
     case v1::BODY_KIND_UNSPECIFIED:
     case v1::BODY_KIND_RAW:

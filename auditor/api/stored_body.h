@@ -13,7 +13,7 @@
 namespace parallax::auditor {
 
 // What reading a body needs from the other roles.
-struct BodyLinks {
+struct BodyLookups {
   // The version with this id, or else the page's current one with the hashes of its latest body.
   std::function<absl::StatusOr<v1::PageVersion>(
       const std::string& project, const std::string& page_id, const std::string& version_id)>
@@ -26,7 +26,7 @@ struct BodyLinks {
 
 // The body that `request` asks for. NOT_FOUND if there never was one; DATA_LOSS if the stored copy
 // is missing or corrupt. Text is that whose hash is the version's `text_hash`: empty unless HTML.
-absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const BodyLinks& links,
+absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const BodyLookups& lookups,
                                            const std::string& project,
                                            const v1::GetBodyRequest& request);
 

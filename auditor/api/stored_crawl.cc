@@ -33,11 +33,12 @@ internal::Tally ReadTally(const SiteCrawl& id, const internal::AuditState& state
                           runtime::StoreReader& store) {
   internal::Tally tally;
   store.Read(id.Key(AuditTable::kTally), tally);
-  internal::AuditTerms terms;
-  if (state.has_unevaluated_rows() || !store.Read(id.Key(AuditTable::kTerms), terms)) return tally;
-  const v1::CrawlOptions& options = terms.started().options();
+  internal::AuditConfig config;
+  if (state.has_unevaluated_rows() || !store.Read(id.Key(AuditTable::kConfig), config))
+    return tally;
+  const v1::CrawlOptions& options = config.started().options();
   const bool is_first = !FindEarlierCrawl(id, options, store).has_value();
-  const ConfiguredChecks checks(AllChecks(), terms.settings(), {}, options);
+  const ConfiguredChecks checks(AllChecks(), config.settings(), {}, options);
   for (const ActiveCheck& active : checks.active()) {
     absl::string_view reason = active.ruled_out;
     if (reason.empty() && is_first && (active.check->needs & kEarlierCrawl) != 0)
@@ -152,9 +153,9 @@ absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
         if (!store.Parse(entry, state)) return store.status();
         if (state.started() && !summary.has_settings()) {
           ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
-          internal::AuditTerms terms;
-          if (store.Read(id.Key(AuditTable::kTerms), terms))
-            *summary.mutable_settings() = terms.settings();
+          internal::AuditConfig config;
+          if (store.Read(id.Key(AuditTable::kConfig), config))
+            *summary.mutable_settings() = config.settings();
         }
         ++sites;
         if (state.round_closed() && state.job_segments() == state.segment_count()) ++closed_sites;

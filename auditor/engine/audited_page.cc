@@ -26,7 +26,7 @@ std::string FirstText(const Texts& texts) {
 }
 
 AuditedPass ReadPass(const v1::Pass& facts, const v1::PageObservation& seen,
-                     const v1::AuditSettings& settings, BlanketNoindex blanket) {
+                     const v1::AuditSettings& settings, SiteWideNoindex site_wide_noindex) {
   AuditedPass pass = {.facts = facts,
                       .canonicals = web::TagCanonicals(facts),
                       .title = FirstText(facts.titles()),
@@ -44,19 +44,19 @@ AuditedPass ReadPass(const v1::Pass& facts, const v1::PageObservation& seen,
     pass.robots.AddMeta(tag.name(), tag.content());
     quote(tag.name(), tag.content());
   }
-  if (!settings.ignore_noindex()) blanket = {.in_header = false, .in_tags = false};
-  pass.robots.noindex =
-      (pass.robots.noindex && !blanket.in_tags) || (in_header && !blanket.in_header);
+  if (!settings.ignore_noindex()) site_wide_noindex = {.in_header = false, .in_tags = false};
+  pass.robots.noindex = (pass.robots.noindex && !site_wide_noindex.in_tags) ||
+                        (in_header && !site_wide_noindex.in_header);
   return pass;
 }
 
 }  // namespace
 
 AuditedPage::AuditedPage(const v1::PageObservation& observation, const v1::AuditSettings& settings,
-                         BlanketNoindex blanket)
+                         SiteWideNoindex site_wide_noindex)
     : seen(observation),
-      raw(ReadPass(seen.raw_pass(), seen, settings, blanket)),
-      rendered(ReadPass(seen.rendered_pass(), seen, settings, blanket)),
+      raw(ReadPass(seen.raw_pass(), seen, settings, site_wide_noindex)),
+      rendered(ReadPass(seen.rendered_pass(), seen, settings, site_wide_noindex)),
       header_canonicals(web::HeaderCanonicals(seen)),
       canonical_(web::CanonicalInForce(seen)) {}
 
@@ -107,7 +107,7 @@ bool AuditedPage::looks_not_found() const {
   return SaysNotFound(shown().title) || SaysNotFound(shown().h1);
 }
 
-absl::string_view AuditedPage::obstacle() const {
+absl::string_view AuditedPage::WhyInconclusive() const {
   if (seen.bot_challenge()) return "a bot challenge stood in for the page";
   if (seen.status_code() == 429) return "the server answered 429";
   if (seen.status_code() == 200 && seen.has_parse_error()) return "the HTML could not be parsed";

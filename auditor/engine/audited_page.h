@@ -12,8 +12,7 @@
 
 namespace parallax::auditor {
 
-// One pass as a search engine reads it. All is empty for a pass that did not happen, but for what
-// the headers say.
+// One pass as a search engine reads it. A pass that did not happen has only what the headers say.
 struct AuditedPass {
   const v1::Pass& facts;
   // Googlebot's effective rules, from the headers and this pass's tags.
@@ -28,20 +27,20 @@ struct AuditedPass {
   std::string h1;
 };
 
-// Where a site says noindex as a matter of course, as a preview does.
-struct BlanketNoindex {
-  bool operator==(const BlanketNoindex&) const = default;
+// Where most of a site's pages say noindex, as those of a preview do.
+struct SiteWideNoindex {
+  bool operator==(const SiteWideNoindex&) const = default;
 
   bool in_header = true;
   bool in_tags = true;
 };
 
 // An observation with the facts that many checks share, worked out once. The observation must
-// outlive it. Under `ignore_noindex` it does not show the blanket.
+// outlive it. Under `ignore_noindex` it leaves out the site-wide noindex.
 class AuditedPage {
  public:
   AuditedPage(const v1::PageObservation& observation, const v1::AuditSettings& settings,
-              BlanketNoindex blanket = {});
+              SiteWideNoindex site_wide_noindex = {});
 
   const std::string& url() const { return seen.url(); }
   bool is_html() const { return seen.has_raw_pass(); }
@@ -70,7 +69,7 @@ class AuditedPage {
   bool looks_not_found() const;
 
   // Why the response tells nothing about the page, as a reason for "not evaluated"; else "".
-  absl::string_view obstacle() const;
+  absl::string_view WhyInconclusive() const;
   // Whether the size limit cut a list with this JSON name, so that an absence proves nothing.
   bool WasCut(absl::string_view list) const;
 

@@ -18,7 +18,7 @@ namespace parallax::auditor {
 
 class AuditedPage;
 class Reporter;
-class SiteRule;
+class SiteReporter;
 struct SiteAuditContext;
 
 inline constexpr v1::Severity kError = v1::SEVERITY_ERROR;
@@ -102,7 +102,7 @@ struct Check {
 
   // Once for each site, when its crawl has ended and is indexed. It must not depend on other
   // checks, nor on the order of URL numbers.
-  IncrementalTask (*site)(SiteAuditContext&, const SiteRule&) = nullptr;
+  IncrementalTask (*site)(SiteAuditContext&, const SiteReporter&) = nullptr;
 };
 
 using CheckTable = std::vector<Check>;

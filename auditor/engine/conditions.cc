@@ -17,13 +17,13 @@ bool Unless(absl::string_view reason, Reporter& report) {
 
 }  // namespace
 
-bool IsRealAnswer(const AuditedPage& page, Reporter& report) {
+bool IsNotRefused(const AuditedPage& page, Reporter& report) {
   const bool is_refusal = page.seen.bot_challenge() || page.seen.status_code() == 429;
-  return !is_refusal || Unless(page.obstacle(), report);
+  return !is_refusal || Unless(page.WhyInconclusive(), report);
 }
 
 bool IsLivePage(const AuditedPage& page, Reporter& report) {
-  return Unless(page.obstacle(), report) && page.seen.status_code() == 200;
+  return Unless(page.WhyInconclusive(), report) && page.seen.status_code() == 200;
 }
 
 bool IsLiveHtml(const AuditedPage& page, Reporter& report) {
@@ -34,23 +34,23 @@ bool IsContentPage(const AuditedPage& page, Reporter& report) {
   return IsLiveHtml(page, report) && page.indexable() && !page.seen.has_client_redirect();
 }
 
-bool IsWhole(const AuditedPage& page, absl::string_view list, Reporter& report) {
+bool IsListComplete(const AuditedPage& page, absl::string_view list, Reporter& report) {
   if (!page.WasCut(list)) return true;
   report.NotEvaluated("the page was too large to record in full");
   return false;
 }
 
-bool NoRenderWasLost(const AuditedPage& page, Reporter& report) {
+bool HasNoFailedRender(const AuditedPage& page, Reporter& report) {
   if (page.seen.render_facts().navigated_away()) return Unless("the page navigated away", report);
   return page.seen.render_status() != v1::RENDER_STATUS_FAILED ||
          Unless("the render failed", report);
 }
 
-bool ShowsAllItHas(const AuditedPage& page, Reporter& report) {
-  if (!NoRenderWasLost(page, report)) return false;
+bool CanProveAbsence(const AuditedPage& page, Reporter& report) {
+  if (!HasNoFailedRender(page, report)) return false;
   if (page.is_unrendered_shell()) return Unless("rendering was off", report);
   if (page.seen.truncated()) return Unless("the page was too large to record in full", report);
-  return IsWhole(page, "Pass", report);
+  return IsListComplete(page, "Pass", report);
 }
 
 absl::string_view WhyNotFetched(v1::FetchErrorKind kind) {

@@ -12,7 +12,7 @@ namespace parallax::auditor {
 // check as not evaluated.
 
 // The response is the site's answer: not a 429 or a bot challenge.
-bool IsRealAnswer(const AuditedPage& page, Reporter& report);
+bool IsNotRefused(const AuditedPage& page, Reporter& report);
 // It is also a 200, and was parsed if it is HTML.
 bool IsLivePage(const AuditedPage& page, Reporter& report);
 bool IsLiveHtml(const AuditedPage& page, Reporter& report);
@@ -20,13 +20,13 @@ bool IsLiveHtml(const AuditedPage& page, Reporter& report);
 bool IsContentPage(const AuditedPage& page, Reporter& report);
 
 // The list with this JSON name was recorded in full.
-bool IsWhole(const AuditedPage& page, absl::string_view list, Reporter& report);
+bool IsListComplete(const AuditedPage& page, absl::string_view list, Reporter& report);
 
-// No render was tried and lost, so `shown()` is the last pass that there could be.
-bool NoRenderWasLost(const AuditedPage& page, Reporter& report);
-// What the passes lack, the page lacks: it was recorded whole, lost no render, and is not a shell
-// whose scripts were never run.
-bool ShowsAllItHas(const AuditedPage& page, Reporter& report);
+// No render failed or navigated away, so `shown()` is the final state of the page.
+bool HasNoFailedRender(const AuditedPage& page, Reporter& report);
+// Something missing from the passes is missing from the page: it was recorded in full, no render
+// failed, and it is not a shell whose scripts were never run.
+bool CanProveAbsence(const AuditedPage& page, Reporter& report);
 
 // A fetch error that is no network failure, as a reason for "not evaluated".
 absl::string_view WhyNotFetched(v1::FetchErrorKind kind);

@@ -10,8 +10,9 @@
 namespace parallax::auditor {
 
 ConfiguredChecks::ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings,
-                                   BlanketNoindex blanket, const v1::CrawlOptions& options)
-    : settings_(std::move(settings)), blanket_(blanket) {
+                                   SiteWideNoindex site_wide_noindex,
+                                   const v1::CrawlOptions& options)
+    : settings_(std::move(settings)), site_wide_noindex_(site_wide_noindex) {
   for (const Check& check : table) {
     const auto entry = settings_.checks().find(std::string(check.id));
     const v1::CheckSettings& own =
@@ -36,7 +37,7 @@ void ConfiguredChecks::ReportRuledOut(Verdicts& verdicts) const {
 
 void ConfiguredChecks::Judge(const v1::PageObservation& seen, bool as_page,
                              Verdicts& verdicts) const {
-  const AuditedPage page(seen, settings_, blanket_);
+  const AuditedPage page(seen, settings_, site_wide_noindex_);
   for (const ActiveCheck& active : active_) {
     if (!active.ruled_out.empty()) continue;
     const Check& check = *active.check;

@@ -18,8 +18,8 @@ namespace parallax::auditor {
 class ConfiguredChecks {
  public:
   // `table` must outlive it. Settings that `ValidateAuditSettings` would refuse have no effect.
-  ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings, BlanketNoindex blanket = {},
-                   const v1::CrawlOptions& options = {});
+  ConfiguredChecks(const CheckTable& table, v1::AuditSettings settings,
+                   SiteWideNoindex site_wide_noindex = {}, const v1::CrawlOptions& options = {});
   ConfiguredChecks(const ConfiguredChecks&) = delete;
   ConfiguredChecks& operator=(const ConfiguredChecks&) = delete;
 
@@ -27,7 +27,7 @@ class ConfiguredChecks {
   // theirs is ever called.
   void ReportRuledOut(Verdicts& verdicts) const;
 
-  // Runs the request rules, and with `as_page` the page rules too.
+  // Runs the request rules, and with `as_page` the page rules too. The others run the file rules.
   void Judge(const v1::PageObservation& seen, bool as_page, Verdicts& verdicts) const;
   void Judge(const internal::OriginFiles& files, Verdicts& verdicts) const;
   void Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const;
@@ -35,11 +35,11 @@ class ConfiguredChecks {
   // The checks that are on, in the order of the table.
   const std::vector<ActiveCheck>& active() const { return active_; }
   const v1::AuditSettings& settings() const { return settings_; }
-  BlanketNoindex blanket() const { return blanket_; }
+  SiteWideNoindex site_wide_noindex() const { return site_wide_noindex_; }
 
  private:
   v1::AuditSettings settings_;
-  BlanketNoindex blanket_;
+  SiteWideNoindex site_wide_noindex_;
   std::vector<ActiveCheck> active_;
 };
 

@@ -11,13 +11,13 @@ namespace parallax::auditor {
 // where the work may stop for now, and `co_yield OtherTask()` does all of another task.
 class IncrementalTask {
  public:
-  struct Break {};
+  struct YieldPoint {};
 
   struct promise_type {
     IncrementalTask get_return_object() { return IncrementalTask(Handle::from_promise(*this)); }
     std::suspend_always initial_suspend() { return {}; }
     std::suspend_always final_suspend() noexcept { return {}; }
-    std::suspend_always yield_value(Break) { return {}; }
+    std::suspend_always yield_value(YieldPoint) { return {}; }
     // A temporary lasts until this coroutine goes on.
     std::suspend_always yield_value(IncrementalTask&& other) {
       inner = &other;
@@ -37,7 +37,7 @@ class IncrementalTask {
 
   bool done() const { return handle_.done(); }
 
-  // Works up to the next break. It must not be done.
+  // Runs until the next `co_yield kYield`. It must not be done.
   void Advance() {
     IncrementalTask*& inner = handle_.promise().inner;
     if (inner != nullptr && !inner->done()) return inner->Advance();
@@ -53,7 +53,7 @@ class IncrementalTask {
   Handle handle_;
 };
 
-inline constexpr IncrementalTask::Break kYield;
+inline constexpr IncrementalTask::YieldPoint kYield;
 
 }  // namespace parallax::auditor
 

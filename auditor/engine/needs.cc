@@ -19,8 +19,8 @@ bool LeavesOutUrls(const v1::CrawlOptions& options) {
 
 // A page that can run no script is the same in both passes, so it passes without a render.
 bool WasChosenForRendering(const AuditedPage& page, Reporter& report) {
-  if (!page.obstacle().empty()) {
-    report.NotEvaluated(page.obstacle());
+  if (!page.WhyInconclusive().empty()) {
+    report.NotEvaluated(page.WhyInconclusive());
     return false;
   }
   if (page.seen.status_code() != 200 || !page.is_html()) return false;
@@ -60,20 +60,20 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
 }
 
 absl::string_view WhySiteFallsShort(const Check& check, const SiteAuditContext& site,
-                                    const SiteRule& rule) {
+                                    const SiteReporter& report) {
   const auto needs = [&check](Needs any) { return (check.needs & any) != 0; };
-  if (needs(kEarlierCrawl) && !site.facts.has_earlier_crawl) return kNoEarlierCrawl;
+  if (needs(kEarlierCrawl) && !site.info.has_earlier_crawl) return kNoEarlierCrawl;
   // A fact that one page lacks could make a finding on any other.
   if (site.now.oldest_facts_version() < check.facts_version ||
       (needs(kEarlierCrawl) && site.before.oldest_facts_version() < check.facts_version)) {
     return kOlderFacts;
   }
-  if ((needs(kWholeCrawl | kAllLinks) && !site.facts.is_whole) ||
+  if ((needs(kWholeCrawl | kAllLinks) && !site.info.is_whole) ||
       (needs(kAllLinks) && LeavesOutUrls(site.options()))) {
     return "the crawl did not cover the whole site";
   }
   if (needs(kAllLinks) &&
-      static_cast<double>(site.unread_pages) > rule.Limit(kMaxUnreadPages.name)) {
+      static_cast<double>(site.unread_pages) > report.Limit(kMaxUnreadPages.name)) {
     return "the links of some pages could not be read";
   }
   return "";

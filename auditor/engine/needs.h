@@ -18,7 +18,7 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
 
 // For a site rule, once the site is indexed.
 absl::string_view WhySiteFallsShort(const Check& check, const SiteAuditContext& site,
-                                    const SiteRule& rule);
+                                    const SiteReporter& report);
 
 // Whether a page or request rule is to be called. If it applies but cannot be, `report` is told
 // why.

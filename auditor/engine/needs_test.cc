@@ -20,8 +20,9 @@ constexpr char kFound[] = "found";
 
 // These fail wherever they are called, as a rule does that finds a fact absent.
 void FailPage(const AuditedPage& /*page*/, Reporter& report) { report.Fail({}); }
-void FailSitePage(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& /*site*/) {
-  rule.Fail(page.url, {});
+void FailSitePage(const IndexedPage& page, const SiteReporter& report,
+                  const SiteAuditContext& /*site*/) {
+  report.Fail(page.url, {});
 }
 
 // `kFound` for each finding, and "URL: reason" for the rest.

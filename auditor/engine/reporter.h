@@ -20,7 +20,7 @@ class RE2;
 
 namespace parallax::auditor {
 
-// What a rule found wrong.
+// What a rule found wrong. The `Reporter` makes a finding of it.
 struct Fault {
   // "" for the check's summary.
   std::string message;
@@ -68,7 +68,7 @@ struct ActiveCheck {
   absl::string_view ruled_out;
 };
 
-// Takes the outcome of one check on one URL. A rule that tells it nothing has passed. It applies
+// Takes the outcome of one check on one URL. A rule that reports nothing has passed. It applies
 // the settings, makes ids and keeps findings small. Its arguments must outlive it.
 class Reporter {
  public:

@@ -15,24 +15,24 @@ namespace {
 constexpr uint64_t kEffortPerCall = 1'000'000;
 
 IncrementalTask RunSiteRules(SiteAuditContext& site) {
-  co_yield SurveyLinks(site);
+  co_yield MarkLinkedUrls(site);
   co_yield FindClusters(site);
-  for (const ActiveCheck& active : site.facts.rules.active()) {
+  for (const ActiveCheck& active : site.info.checks.active()) {
     const Check& check = *active.check;
     if (check.site == nullptr || !active.ruled_out.empty()) continue;
-    const SiteRule rule(site, active);
-    if (const absl::string_view reason = WhySiteFallsShort(check, site, rule); !reason.empty()) {
-      rule.NotEvaluated(kWholeSite, reason);
+    const SiteReporter report(site, active);
+    if (const absl::string_view reason = WhySiteFallsShort(check, site, report); !reason.empty()) {
+      report.NotEvaluated(kWholeSite, reason);
     } else {
-      co_yield check.site(site, rule);
+      co_yield check.site(site, report);
     }
   }
 }
 
 }  // namespace
 
-SiteAnalysis::SiteAnalysis(const SiteFacts& facts, SiteMemory memory)
-    : site_(facts, memory), rules_(RunSiteRules(site_)) {}
+SiteAnalysis::SiteAnalysis(const SiteCrawlInfo& info, SiteMemory memory)
+    : site_(info, memory), rules_(RunSiteRules(site_)) {}
 
 absl::Status SiteAnalysis::Read(const internal::Segment& segment) {
   site_.now.Read(segment);

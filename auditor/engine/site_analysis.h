@@ -23,8 +23,8 @@ class SiteAnalysis {
   // `JudgeSome` returns once it has this many.
   static constexpr size_t kVerdictsPerCall = 2000;
 
-  // `facts` must outlive it.
-  explicit SiteAnalysis(const SiteFacts& facts, SiteMemory memory = {});
+  // `info` must outlive it.
+  explicit SiteAnalysis(const SiteCrawlInfo& info, SiteMemory memory = {});
   SiteAnalysis(const SiteAnalysis&) = delete;
   SiteAnalysis& operator=(const SiteAnalysis&) = delete;
 

@@ -9,7 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "auditor/index/key_groups.h"
 #include "auditor/index/scratch.h"
-#include "auditor/index/text_numbers.h"
+#include "auditor/index/string_interner.h"
 #include "auditor/testing/test_site.h"
 #include "base/testing/test_folder.h"
 #include "gmock/gmock.h"
@@ -121,9 +121,9 @@ TEST(SiteAnalysis, ADuplicateNamesTheOthersButNotItsAlternates) {
               ElementsAre("https://shop.example/a", "https://shop.example/b"));
 }
 
-TEST(TextNumbers, AgreesWithAMapWhileSpilling) {
+TEST(StringInterner, AgreesWithAMapWhileSpilling) {
   Scratch scratch(base::FreshTestFolder() + "/file", kTiny.scratch_bytes);
-  TextNumbers numbers(scratch);
+  StringInterner numbers(scratch);
   std::map<std::string, uint32_t> model;
   std::mt19937 random(1);
   for (int i = 0; i < 20'000; ++i) {

@@ -7,14 +7,14 @@
 
 namespace parallax::auditor {
 
-SiteAuditContext::SiteAuditContext(const SiteFacts& site, const SiteMemory& limits)
-    : facts(site),
+SiteAuditContext::SiteAuditContext(const SiteCrawlInfo& site, const SiteMemory& limits)
+    : info(site),
       memory(limits),
-      scratch(facts.scratch_folder + "/site", memory.scratch_bytes),
-      names(scratch, options()),
-      now(scratch, names, facts, /*is_earlier=*/false),
-      before(scratch, names, facts, /*is_earlier=*/true),
-      linkage(scratch),
+      scratch(info.scratch_folder + "/site", memory.scratch_bytes),
+      strings(scratch, options()),
+      now(scratch, strings, info, /*is_earlier=*/false),
+      before(scratch, strings, info, /*is_earlier=*/true),
+      link_status(scratch),
       cluster_parents(scratch) {}
 
 // A coroutine must own its arguments, as it outlives the call.
@@ -27,7 +27,7 @@ IncrementalTask SiteAuditContext::EachPage(std::function<void(const IndexedPage&
 }
 
 IncrementalTask SiteAuditContext::EachUrl(std::function<void(UrlId)> visit) const {
-  for (UrlId url = 1; url <= names.urls.count(); ++url) {
+  for (UrlId url = 1; url <= strings.urls.count(); ++url) {
     visit(url);
     co_yield kYield;
   }
@@ -38,7 +38,7 @@ IncrementalTask EachSample(const SiteAuditContext& site, KeyGroups& groups,
   while (groups.NextGroup()) {
     UrlSample sample;
     while (const UrlId url = groups.NextMember()) {
-      sample.Add(url, site.names.urls);
+      sample.Add(url, site.strings.urls);
       co_yield kYield;
     }
     visit(groups.key(), sample);
@@ -46,35 +46,35 @@ IncrementalTask EachSample(const SiteAuditContext& site, KeyGroups& groups,
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-double SiteRule::Limit(absl::string_view name) const { return On("").Limit(name); }
+double SiteReporter::Limit(absl::string_view name) const { return On("").Limit(name); }
 
-void SiteRule::Fail(UrlId url, Fault fault) const {
-  On(site_.names.urls[url]).Fail(std::move(fault));
+void SiteReporter::Fail(UrlId url, Fault fault) const {
+  On(site_.strings.urls[url]).Fail(std::move(fault));
 }
 
-void SiteRule::NotEvaluated(UrlId url, absl::string_view reason) const {
-  On(site_.names.urls[url]).NotEvaluated(reason);
+void SiteReporter::NotEvaluated(UrlId url, absl::string_view reason) const {
+  On(site_.strings.urls[url]).NotEvaluated(reason);
 }
 
-Reporter SiteRule::On(absl::string_view url) const {
-  return {active_, site_.facts.rules.settings(), url, site_.verdicts};
+Reporter SiteReporter::On(absl::string_view url) const {
+  return {active_, site_.info.checks.settings(), url, site_.verdicts};
 }
 
-void UrlSample::Add(UrlId url, const TextNumbers& urls) {
+void UrlSample::Add(UrlId url, const StringInterner& urls) {
   ++count_;
   std::string text = urls[url];
-  if (least_.size() == kSize) {
-    if (text > least_.back().text) return;
-    least_.pop_back();
+  if (members_.size() == kSize) {
+    if (text > members_.back().text) return;
+    members_.pop_back();
   }
-  const auto place = std::ranges::lower_bound(least_, text, {}, &Member::text);
-  least_.insert(place, {std::move(text), url});
+  const auto place = std::ranges::lower_bound(members_, text, {}, &Member::text);
+  members_.insert(place, {std::move(text), url});
 }
 
 std::vector<std::string> UrlSample::Texts() const {
   std::vector<std::string> texts;
-  texts.reserve(least_.size());
-  for (const Member& member : least_) texts.push_back(member.text);
+  texts.reserve(members_.size());
+  for (const Member& member : members_) texts.push_back(member.text);
   return texts;
 }
 

@@ -26,7 +26,7 @@ struct SiteMemory {
 };
 
 // What the link graph says of a URL.
-struct Linkage {
+struct LinkStatus {
   // Another page links to this very URL.
   bool is_target : 1;
   // The same, or to one that redirects here.
@@ -35,28 +35,29 @@ struct Linkage {
   bool is_start : 1;
 };
 
-// All that the site's checks work from, and where they leave their verdicts.
+// What site rules read: the indexes of this crawl and the earlier one. It also collects their
+// verdicts.
 struct SiteAuditContext {
-  SiteAuditContext(const SiteFacts& site, const SiteMemory& limits);
+  SiteAuditContext(const SiteCrawlInfo& site, const SiteMemory& limits);
 
   KeyGroups NewGroups() { return {scratch, memory.sort_bytes}; }
-  const v1::CrawlOptions& options() const { return facts.started.options(); }
+  const v1::CrawlOptions& options() const { return info.started.options(); }
 
   // Call `visit` for each page of the current crawl, or for each URL that either crawl mentions,
   // yielding after each.
   IncrementalTask EachPage(std::function<void(const IndexedPage&)> visit) const;
   IncrementalTask EachUrl(std::function<void(UrlId)> visit) const;
 
-  const SiteFacts& facts;
+  const SiteCrawlInfo& info;
   const SiteMemory memory;
   Scratch scratch;
-  SiteNames names;
+  SiteStrings strings;
   CrawlIndex now;
   CrawlIndex before;
   Verdicts verdicts;
 
-  // Set by `SurveyLinks`.
-  ScratchArray<Linkage> linkage;
+  // Set by `MarkLinkedUrls`.
+  ScratchArray<LinkStatus> link_status;
   // Pages whose links are not all known, those whose scripts did not run, and failed renders.
   uint64_t unread_pages = 0;
   uint64_t unrendered_pages = 0;
@@ -70,9 +71,9 @@ struct SiteAuditContext {
 inline constexpr UrlId kWholeSite = 0;
 
 // The `Reporter` of a site rule, which names URLs by number. Its arguments must outlive it.
-class SiteRule {
+class SiteReporter {
  public:
-  SiteRule(SiteAuditContext& site, const ActiveCheck& check) : site_(site), active_(check) {}
+  SiteReporter(SiteAuditContext& site, const ActiveCheck& check) : site_(site), active_(check) {}
 
   double Limit(absl::string_view name) const;
   void Fail(UrlId url, Fault fault) const;
@@ -86,12 +87,12 @@ class SiteRule {
 };
 
 // The site rule that calls `kRule` for each page: `.site = OnEachPage<OgImageUnusable>`.
-template <void (*kRule)(const IndexedPage&, const SiteRule&, const SiteAuditContext&)>
-IncrementalTask OnEachPage(SiteAuditContext& site, const SiteRule& rule) {
-  return site.EachPage([&](const IndexedPage& page) { kRule(page, rule, site); });
+template <void (*kRule)(const IndexedPage&, const SiteReporter&, const SiteAuditContext&)>
+IncrementalTask OnEachPage(SiteAuditContext& site, const SiteReporter& report) {
+  return site.EachPage([&](const IndexedPage& page) { kRule(page, report, site); });
 }
 
-// Counts distinct URLs and keeps the least, so that it is the same in whatever order they come.
+// Counts distinct URLs and keeps the alphabetically first, whatever order they come in.
 class UrlSample {
  public:
   // One more than a finding shows, as it may be about one of them.
@@ -102,16 +103,16 @@ class UrlSample {
     UrlId url;
   };
 
-  void Add(UrlId url, const TextNumbers& urls);
+  void Add(UrlId url, const StringInterner& urls);
 
   uint64_t count() const { return count_; }
   // In the order of their texts.
-  const std::vector<Member>& least() const { return least_; }
+  const std::vector<Member>& members() const { return members_; }
   std::vector<std::string> Texts() const;
 
  private:
   uint64_t count_ = 0;
-  std::vector<Member> least_;
+  std::vector<Member> members_;
 };
 
 // Visits each of the groups, whose members must be URLs.

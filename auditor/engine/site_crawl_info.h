@@ -9,10 +9,10 @@
 namespace parallax::auditor {
 
 // What is known of a site's crawl besides its segments.
-struct SiteFacts {
-  const ConfiguredChecks& rules;
+struct SiteCrawlInfo {
+  const ConfiguredChecks& checks;
   internal::SiteStarted started;
-  // The crawl ran to its end, hit no limit and lost nothing, so a check may claim an absence.
+  // The crawl ran to its end, hit no limit and lost nothing.
   // A segment that turns out to be lost clears it.
   bool is_whole = false;
   // There is an earlier, finished crawl of the site with the same user agent and render mode.

@@ -51,20 +51,20 @@ std::string EntityTypesOf(const v1::Pass& pass) {
 }
 
 // Runs parity-content-js-only, so that both crawls are held to its present thresholds.
-std::string JsOnlyMessage(const AuditedPage& page, const ConfiguredChecks& rules) {
-  const auto active = std::ranges::find_if(rules.active(), [](const ActiveCheck& each) {
+std::string JsOnlyMessage(const AuditedPage& page, const ConfiguredChecks& checks) {
+  const auto active = std::ranges::find_if(checks.active(), [](const ActiveCheck& each) {
     return each.check->id == "parity-content-js-only";
   });
-  if (active == rules.active().end() || !page.is_rendered()) return "";
+  if (active == checks.active().end() || !page.is_rendered()) return "";
   Verdicts verdicts;
-  Reporter report(*active, rules.settings(), page.url(), verdicts);
+  Reporter report(*active, checks.settings(), page.url(), verdicts);
   if (ShouldEvaluate(*active->check, page, report)) active->check->page(page, report);
   return verdicts.found.empty() ? "" : verdicts.found.front().finding.message();
 }
 
 }  // namespace
 
-SiteNames::SiteNames(Scratch& scratch, const v1::CrawlOptions& options)
+SiteStrings::SiteStrings(Scratch& scratch, const v1::CrawlOptions& options)
     : urls(scratch), codes(scratch), texts(scratch) {
   constexpr size_t kMaxAgents = 64;
   for (const v1::Agent& agent : web::TrackedAgents(options.audit().agents())) {
@@ -74,7 +74,8 @@ SiteNames::SiteNames(Scratch& scratch, const v1::CrawlOptions& options)
   }
 }
 
-CrawlIndex::CrawlIndex(Scratch& scratch, SiteNames& names, const SiteFacts& facts, bool is_earlier)
+CrawlIndex::CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlInfo& info,
+                       bool is_earlier)
     : urls(scratch),
       listings(scratch),
       probes(scratch),
@@ -82,8 +83,8 @@ CrawlIndex::CrawlIndex(Scratch& scratch, SiteNames& names, const SiteFacts& fact
       compared(scratch),
       links(scratch),
       alternates(scratch),
-      names_(names),
-      facts_(facts),
+      strings_(strings),
+      info_(info),
       is_earlier_(is_earlier),
       listed_alternates_(scratch) {}
 
@@ -114,11 +115,11 @@ MergedAlternates CrawlIndex::AlternatesOf(const IndexedPage& page) const {
 }
 
 void CrawlIndex::Add(const v1::PageObservation& seen) {
-  const AuditedPage page(seen, facts_.rules.settings(), facts_.rules.blanket());
+  const AuditedPage page(seen, info_.checks.settings(), info_.checks.site_wide_noindex());
   oldest_facts_version_ =
       std::min(oldest_facts_version_, runtime::FactsVersion(seen.facts_version()));
-  const UrlId requested = names_.urls.NumberOf(seen.requested_url());
-  const UrlId final_url = names_.urls.NumberOf(seen.url());
+  const UrlId requested = strings_.urls.NumberOf(seen.requested_url());
+  const UrlId final_url = strings_.urls.NumberOf(seen.url());
   const FinalAnswer answer = FinalAnswerOf(page);
   const bool loops = seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
   const int first_hop = seen.redirect_chain().empty() ? 0 : seen.redirect_chain(0).status_code();
@@ -129,7 +130,7 @@ void CrawlIndex::Add(const v1::PageObservation& seen) {
                           .is_seed = seen.discovery() == v1::DISCOVERY_SEED,
                           .loops = loops,
                           .moved_permanently = first_hop == 301 || first_hop == 308};
-  if (loops || !IsBestAccount(requested, final_url)) return;
+  if (loops || !IsPreferredRequest(requested, final_url)) return;
 
   IndexedUrl end = urls[final_url];
   if (end.page == 0) end.page = ++page_count_;
@@ -141,14 +142,15 @@ void CrawlIndex::Add(const v1::PageObservation& seen) {
   IndexedPage described = Describe(page, final_url);
   described.requested_url = requested;
   pages.Edit(end.page) = described;
-  if (facts_.has_earlier_crawl) compared.Edit(end.page) = DescribeForComparison(page);
+  if (info_.has_earlier_crawl) compared.Edit(end.page) = DescribeForComparison(page);
 }
 
-// Of several requests that end at one URL, its own counts, or else the one for the least URL.
-bool CrawlIndex::IsBestAccount(UrlId requested, UrlId final_url) const {
+// Of several requests that end at one URL, its own counts, or else the one for the alphabetically
+// first URL.
+bool CrawlIndex::IsPreferredRequest(UrlId requested, UrlId final_url) const {
   const UrlId rival = PageAt(final_url).requested_url;
   if (rival == 0 || requested == final_url) return true;
-  return rival != final_url && names_.urls[requested] < names_.urls[rival];
+  return rival != final_url && strings_.urls[requested] < strings_.urls[rival];
 }
 
 IndexedPage CrawlIndex::Describe(const AuditedPage& page, UrlId url) {
@@ -160,32 +162,33 @@ IndexedPage CrawlIndex::Describe(const AuditedPage& page, UrlId url) {
     return described;
   }
 
-  if (!page.canonical().empty()) described.canonical = names_.urls.NumberOf(page.canonical());
+  if (!page.canonical().empty()) described.canonical = strings_.urls.NumberOf(page.canonical());
   if (seen.has_client_redirect()) {
-    described.client_redirect = names_.urls.NumberOf(seen.client_redirect());
+    described.client_redirect = strings_.urls.NumberOf(seen.client_redirect());
   }
-  described.title = names_.texts.Add(page.shown().title);
-  described.description = names_.texts.Add(page.shown().description);
+  described.title = strings_.texts.Add(page.shown().title);
+  described.description = strings_.texts.Add(page.shown().description);
   described.alternates = AddAlternates(page);
   if (is_earlier_) return described;
 
   if (const v1::Pass& pass = PassWithOgImage(page); !pass.written_og_image().empty()) {
-    described.og_image = names_.urls.NumberOf(
+    described.og_image = strings_.urls.NumberOf(
         described.og_image_is_relative ? pass.written_og_image() : pass.og_image());
   }
-  if (described.indexable) described.sketch = names_.texts.Add(page.shown().facts.text_sketch());
+  if (described.indexable) described.sketch = strings_.texts.Add(page.shown().facts.text_sketch());
   described.links = AddLinks(seen);
   return described;
 }
 
 ComparedPage CrawlIndex::DescribeForComparison(const AuditedPage& page) {
-  ComparedPage described = {.h1 = names_.texts.Add(page.shown().h1),
-                            .entity_types = names_.texts.Add(EntityTypesOf(page.shown().facts)),
-                            .js_only_message = names_.texts.Add(JsOnlyMessage(page, facts_.rules)),
-                            .entities_are_cut = page.WasCut("structuredData")};
+  ComparedPage described = {
+      .h1 = strings_.texts.Add(page.shown().h1),
+      .entity_types = strings_.texts.Add(EntityTypesOf(page.shown().facts)),
+      .js_only_message = strings_.texts.Add(JsOnlyMessage(page, info_.checks)),
+      .entities_are_cut = page.WasCut("structuredData")};
   for (const auto& [token, access] : page.seen.robots_txt_access_by_agent()) {
-    const auto bit = names_.agent_bits.find(token);
-    if (bit == names_.agent_bits.end()) continue;
+    const auto bit = strings_.agent_bits.find(token);
+    if (bit == strings_.agent_bits.end()) continue;
     if (access == v1::ACCESS_ALLOWED) described.allowed_agents |= uint64_t{1} << bit->second;
     if (access == v1::ACCESS_BLOCKED) described.blocked_agents |= uint64_t{1} << bit->second;
   }
@@ -197,12 +200,12 @@ Extent CrawlIndex::AddLinks(const v1::PageObservation& seen) {
   std::vector<uint32_t> found;
   const auto add = [&](const auto& list, uint32_t external_bit) {
     for (const v1::Link& link : list) {
-      const UrlId target = names_.urls.NumberOf(link.href());
+      const UrlId target = strings_.urls.NumberOf(link.href());
       found.push_back(target << 2 | (link.is_js_only() ? 2 : 0) | external_bit);
     }
   };
   add(seen.internal_links(), 0);
-  if (facts_.started.options().check_external()) add(seen.external_links(), 1);
+  if (info_.started.options().check_external()) add(seen.external_links(), 1);
   std::sort(found.begin(), found.end());
 
   const uint64_t begin = links.size();
@@ -228,18 +231,19 @@ Extent CrawlIndex::AddAlternates(const AuditedPage& page) {
 
 IndexedAlternate CrawlIndex::Number(const v1::HreflangAttribute& annotation) {
   const std::string code = absl::AsciiStrToLower(absl::StripAsciiWhitespace(annotation.lang()));
-  return {.code = names_.codes.NumberOf(code), .target = names_.urls.NumberOf(annotation.href())};
+  return {.code = strings_.codes.NumberOf(code),
+          .target = strings_.urls.NumberOf(annotation.href())};
 }
 
 void CrawlIndex::Add(const internal::SitemapChunk& chunk) {
   if (chunk.has_outcome() && MayHideEntries(chunk.outcome())) has_unreadable_sitemap_ = true;
   if (chunk.pages().empty()) return;
   has_sitemap_ = true;
-  const UrlId sitemap = names_.urls.NumberOf(chunk.url());
+  const UrlId sitemap = strings_.urls.NumberOf(chunk.url());
   for (const internal::SitemapUrl& entry : chunk.pages()) {
-    const UrlId url = names_.urls.NumberOf(entry.url());
+    const UrlId url = strings_.urls.NumberOf(entry.url());
     SitemapListing listing = listings[url];
-    if (listing.sitemap == 0 || chunk.url() < names_.urls[listing.sitemap]) {
+    if (listing.sitemap == 0 || chunk.url() < strings_.urls[listing.sitemap]) {
       listing.sitemap = sitemap;
     }
     for (const v1::HreflangAttribute& annotation : entry.alternates()) {
@@ -254,7 +258,7 @@ void CrawlIndex::Add(const internal::SitemapChunk& chunk) {
 
 void CrawlIndex::Add(const internal::Probe& probe) {
   const std::string type = web::MediaTypeOf(probe.content_type());
-  const UrlId url = names_.urls.NumberOf(probe.url());
+  const UrlId url = strings_.urls.NumberOf(probe.url());
   probes.Edit(url) = {.status = static_cast<uint16_t>(probe.status_code()),
                       .was_made = true,
                       .no_such_host = probe.no_such_host(),

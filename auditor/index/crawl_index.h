@@ -10,17 +10,18 @@
 #include "auditor/engine/site_crawl_info.h"
 #include "auditor/index/indexed_page.h"
 #include "auditor/index/scratch.h"
-#include "auditor/index/text_numbers.h"
+#include "auditor/index/string_interner.h"
 #include "parallax/internal/auditor_store.pb.h"
 
 namespace parallax::auditor {
 
-// What a crawl and the one before it share, so that their numbers can be compared.
-struct SiteNames {
-  SiteNames(Scratch& scratch, const v1::CrawlOptions& options);
+// The strings of a crawl and the one before it, numbered together so that the numbers can be
+// compared.
+struct SiteStrings {
+  SiteStrings(Scratch& scratch, const v1::CrawlOptions& options);
 
-  TextNumbers urls;
-  TextNumbers codes;
+  StringInterner urls;
+  StringInterner codes;
   ScratchTexts texts;
   // The tracked agents' tokens, by their bits.
   std::vector<std::string> agents;
@@ -42,7 +43,7 @@ struct IndexedUrl {
 
 // What the sitemaps say of a URL.
 struct SitemapListing {
-  // The least of those that list it.
+  // The alphabetically first of those that list it.
   UrlId sitemap;
   uint32_t alternate_count;
   uint32_t last_alternate;
@@ -61,7 +62,7 @@ struct ProbeResult {
 struct MergedAlternates {
   // Without repeats.
   std::vector<IndexedAlternate> all;
-  // There may be more.
+  // Some annotations were not recorded.
   bool is_cut = false;
 };
 
@@ -70,7 +71,7 @@ struct MergedAlternates {
 class CrawlIndex {
  public:
   // An earlier crawl is indexed without its links. The arguments must outlive it.
-  CrawlIndex(Scratch& scratch, SiteNames& names, const SiteFacts& facts, bool is_earlier);
+  CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlInfo& info, bool is_earlier);
 
   void Read(const internal::Segment& segment);
 
@@ -103,15 +104,15 @@ class CrawlIndex {
   void Add(const v1::PageObservation& seen);
   void Add(const internal::SitemapChunk& chunk);
   void Add(const internal::Probe& probe);
-  bool IsBestAccount(UrlId requested, UrlId final_url) const;
+  bool IsPreferredRequest(UrlId requested, UrlId final_url) const;
   IndexedPage Describe(const AuditedPage& page, UrlId url);
   ComparedPage DescribeForComparison(const AuditedPage& page);
   Extent AddLinks(const v1::PageObservation& seen);
   Extent AddAlternates(const AuditedPage& page);
   IndexedAlternate Number(const v1::HreflangAttribute& annotation);
 
-  SiteNames& names_;
-  const SiteFacts& facts_;
+  SiteStrings& strings_;
+  const SiteCrawlInfo& info_;
   const bool is_earlier_;
   ScratchArray<ListedAlternate> listed_alternates_;
   uint32_t listed_alternate_count_ = 0;

@@ -5,7 +5,7 @@
 namespace parallax::auditor {
 
 IncrementalTask FindClusters(SiteAuditContext& site) {
-  if (site.names.codes.count() == 0) co_return;
+  if (site.strings.codes.count() == 0) co_return;
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_ok()) return;
     for (const IndexedAlternate& alternate : site.now.AlternatesOf(page).all) {

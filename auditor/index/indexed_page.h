@@ -12,13 +12,13 @@ using UrlId = uint32_t;
 
 // The end of a request, after its redirects.
 struct FinalAnswer {
-  // It says nothing about the URL: there was no response, or one that only turned us away.
-  bool is_mute() const { return status == 0 || status == 429 || challenged; }
+  // It says nothing about the URL: there was no response, or a 429 or a bot challenge.
+  bool is_inconclusive() const { return status == 0 || status == 429 || challenged; }
 
   uint16_t status;
   bool challenged : 1;
-  // robots.txt or the address guard kept us from asking.
-  bool withheld : 1;
+  // robots.txt or the address guard prevented the request.
+  bool was_blocked : 1;
   bool disallowed : 1;
   bool noindex : 1;
   bool on_site : 1;
@@ -26,11 +26,11 @@ struct FinalAnswer {
 
 // What the site's checks need of the response at one final URL. All zeros stand for no page.
 struct IndexedPage {
-  bool is_ok() const { return answer.status == 200 && !answer.is_mute() && answer.on_site; }
+  bool is_ok() const { return answer.status == 200 && !answer.is_inconclusive() && answer.on_site; }
   // Scripts might have changed it, and did not get to run.
   bool is_unrendered() const { return can_run_script && !is_rendered && client_redirect == 0; }
   bool is_canonicalised() const { return canonical != url; }
-  // An indexable HTML page that is more than a stop on the way to another.
+  // An indexable HTML page that does not redirect in the browser.
   bool is_content() const { return indexable && is_html && client_redirect == 0; }
 
   UrlId url;
@@ -99,7 +99,7 @@ struct IndexedLink {
 struct IndexedAlternate {
   bool operator==(const IndexedAlternate&) const = default;
 
-  // Its lower-case code's number in `SiteNames::codes`.
+  // Its lower-case code's number in `SiteStrings::codes`.
   uint32_t code;
   UrlId target;
 };

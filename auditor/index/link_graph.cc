@@ -8,8 +8,8 @@ namespace {
 
 bool HidesLinks(const IndexedPage& page) {
   const FinalAnswer& answer = page.answer;
-  if (answer.withheld) return !answer.disallowed;
-  return answer.is_mute() || answer.status >= 500 || page.is_partial || page.links_are_cut;
+  if (answer.was_blocked) return !answer.disallowed;
+  return answer.is_inconclusive() || answer.status >= 500 || page.is_partial || page.links_are_cut;
 }
 
 // Cloudflare's scripts rewrite these links before anyone can follow them.
@@ -21,13 +21,13 @@ void MarkLinked(UrlId target, UrlId source, SiteAuditContext& site) {
   if (target == source) return;
   const UrlId end = site.now.urls[target].final_url;
   if (end == source) return;
-  site.linkage.Edit(target).is_linked = true;
-  if (end != 0) site.linkage.Edit(end).is_linked = true;
+  site.link_status.Edit(target).is_linked = true;
+  if (end != 0) site.link_status.Edit(end).is_linked = true;
 }
 
 }  // namespace
 
-IncrementalTask SurveyLinks(SiteAuditContext& site) {
+IncrementalTask MarkLinkedUrls(SiteAuditContext& site) {
   co_yield site.EachPage([&](const IndexedPage& page) {
     site.unread_pages += HidesLinks(page) ? 1 : 0;
     site.unrendered_pages += page.is_unrendered() ? 1 : 0;
@@ -36,18 +36,19 @@ IncrementalTask SurveyLinks(SiteAuditContext& site) {
     for (uint64_t i = page.links.begin; i < page.links.end(); ++i) {
       const IndexedLink link = site.now.links[i];
       if (link.is_external || link.target == page.url) continue;
-      if (const Linkage known = site.linkage[link.target]; known.is_target && known.is_linked) {
+      if (const LinkStatus known = site.link_status[link.target];
+          known.is_target && known.is_linked) {
         continue;
       }
-      site.linkage.Edit(link.target).is_target = true;
+      site.link_status.Edit(link.target).is_target = true;
       MarkLinked(link.target, page.url, site);
     }
   });
   co_yield site.EachUrl([&](UrlId url) {
     const IndexedUrl request = site.now.urls[url];
     if (!request.is_seed) return;
-    site.linkage.Edit(url).is_start = true;
-    site.linkage.Edit(request.final_url).is_start = true;
+    site.link_status.Edit(url).is_start = true;
+    site.link_status.Edit(request.final_url).is_start = true;
   });
 }
 
@@ -59,8 +60,8 @@ IncrementalTask EachFaultyLinkTarget(SiteAuditContext& site,
   ScratchArray<bool> faulty(site.scratch);
   bool any_is_faulty = false;
   co_yield site.EachUrl([&](UrlId url) {
-    if (site.linkage[url].is_target && is_faulty(url, site.now.urls[url]) &&
-        !BelongsToCloudflare(site.names.urls[url])) {
+    if (site.link_status[url].is_target && is_faulty(url, site.now.urls[url]) &&
+        !BelongsToCloudflare(site.strings.urls[url])) {
       faulty.Edit(url) = any_is_faulty = true;
     }
   });

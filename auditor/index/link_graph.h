@@ -12,8 +12,8 @@
 
 namespace parallax::auditor {
 
-// Sets the context's `linkage` and its counts of unread and unrendered pages.
-IncrementalTask SurveyLinks(SiteAuditContext& site);
+// Sets the context's `link_status` and its counts of unread and unrendered pages.
+IncrementalTask MarkLinkedUrls(SiteAuditContext& site);
 
 // Asks `is_faulty` about each target of an internal link, and then calls `visit` for each faulty
 // one with the pages that link to it.

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
-#include "auditor/index/text_numbers.h"
+#include "auditor/index/string_interner.h"
 #include "re2/re2.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"
@@ -68,7 +68,7 @@ FinalAnswer FinalAnswerOf(const AuditedPage& page) {
   const v1::PageObservation& seen = page.seen;
   return {.status = static_cast<uint16_t>(seen.status_code()),
           .challenged = seen.bot_challenge(),
-          .withheld = runtime::IsBlocked(seen.fetch_error_kind()),
+          .was_blocked = runtime::IsBlocked(seen.fetch_error_kind()),
           .disallowed = page.blocked_for_googlebot(),
           .noindex = page.noindex(),
           .on_site = EndsOnSite(seen)};

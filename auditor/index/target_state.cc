@@ -4,8 +4,8 @@
 
 namespace parallax::auditor {
 
-absl::string_view WhyMute(const IndexedUrl& target) {
-  if (target.final_url == 0 || target.answer.withheld) return kTargetNotFetched;
+absl::string_view WhyInconclusive(const IndexedUrl& target) {
+  if (target.final_url == 0 || target.answer.was_blocked) return kTargetNotFetched;
   if (target.answer.challenged) return "a bot challenge stood in for the page";
   return target.answer.status == 429 ? "the server answered 429" : "the target gave no answer";
 }
@@ -18,7 +18,7 @@ bool HasMoved(UrlId url, const IndexedUrl& target) {
 Fault TargetState::ToFault(absl::string_view subject, const SiteAuditContext& site) const {
   Fault fault = {.message = absl::StrCat(subject, " ", problem)};
   if (kind != kUnusable) fault.severity = kWarning;
-  if (leads_to != 0) fault.evidence["leadsTo"] = site.names.urls[leads_to];
+  if (leads_to != 0) fault.evidence["leadsTo"] = site.strings.urls[leads_to];
   return fault;
 }
 
@@ -32,12 +32,13 @@ TargetState StateOf(UrlId url, const SiteAuditContext& site) {
   };
   if (target.loops) return {TargetState::kUnusable, "redirects without end"};
   if (answer.disallowed && moved_to == 0) return unusable("is disallowed for Googlebot");
-  if (!answer.is_mute()) {
+  if (!answer.is_inconclusive()) {
     if (answer.status >= 400) return unusable(absl::StrCat("answers ", answer.status));
     if (answer.noindex) return unusable("is noindex");
   }
   if (moved_to != 0) return {TargetState::kRedirected, "redirects", moved_to};
-  if (answer.is_mute()) return {TargetState::kUnknown, std::string(WhyMute(target))};
+  if (answer.is_inconclusive())
+    return {TargetState::kUnknown, std::string(WhyInconclusive(target))};
 
   const IndexedPage page = site.now.pages[target.page];
   if (page.is_canonicalised()) {

@@ -17,8 +17,8 @@ inline constexpr absl::string_view kRenderFailedReason = "the render failed";
 inline constexpr absl::string_view kListWasCut = "the page was too large to be read in full";
 inline constexpr absl::string_view kMixedFacts = "different versions of Parallax read the texts";
 
-// Why an answer that `is_mute`, or none at all, allows no verdict.
-absl::string_view WhyMute(const IndexedUrl& target);
+// Why an answer that `is_inconclusive`, or none at all, allows no verdict.
+absl::string_view WhyInconclusive(const IndexedUrl& target);
 
 // Whether `url` redirects permanently within the site. One that ends on another site counts clicks,
 // or is meant as a short link.

@@ -7,7 +7,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/stage/earlier_crawl.h"
-#include "auditor/stage/noindex_census.h"
+#include "auditor/stage/noindex_counts.h"
 #include "auditor/stage/segments.h"
 #include "base/status_macros.h"
 
@@ -26,33 +26,33 @@ absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable
         absl::StrCat("cannot make the scratch folder ", scratch_folder, ": ", error.message()));
   }
 
-  internal::AuditTerms terms;
-  store.Read(id.Key(AuditTable::kTerms), terms);
+  internal::AuditConfig config;
+  store.Read(id.Key(AuditTable::kConfig), config);
   std::unique_ptr<AnalysisRun> run(
-      new AnalysisRun(table, terms, BlanketOf(state.noindex_census())));
+      new AnalysisRun(table, config, SiteWideNoindexOf(state.noindex_counts())));
   run->current_ = {.id = id, .end = state.job_segments()};
-  run->facts_.is_whole =
+  run->info_.is_whole =
       state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
-  run->facts_.scratch_folder = std::move(scratch_folder);
+  run->info_.scratch_folder = std::move(scratch_folder);
   if (const std::optional<EarlierCrawl> earlier =
-          FindEarlierCrawl(id, terms.started().options(), store)) {
-    run->facts_.has_earlier_crawl = true;
+          FindEarlierCrawl(id, config.started().options(), store)) {
+    run->info_.has_earlier_crawl = true;
     run->earlier_ = {.id = earlier->id, .end = earlier->segment_count};
   }
-  run->analysis_ = std::make_unique<SiteAnalysis>(run->facts_);
+  run->analysis_ = std::make_unique<SiteAnalysis>(run->info_);
   return run;
 }
 
-AnalysisRun::AnalysisRun(const CheckTable& table, const internal::AuditTerms& terms,
-                         BlanketNoindex blanket)
-    : rules_(table, terms.settings(), blanket, terms.started().options()),
-      facts_{.rules = rules_, .started = terms.started()} {}
+AnalysisRun::AnalysisRun(const CheckTable& table, const internal::AuditConfig& config,
+                         SiteWideNoindex site_wide_noindex)
+    : checks_(table, config.settings(), site_wide_noindex, config.started().options()),
+      info_{.checks = checks_, .started = config.started()} {}
 
 AnalysisRun::~AnalysisRun() {
   analysis_.reset();
   // What cannot be removed now is removed when the shard next starts.
   std::error_code ignored;
-  std::filesystem::remove_all(facts_.scratch_folder, ignored);
+  std::filesystem::remove_all(info_.scratch_folder, ignored);
 }
 
 absl::StatusOr<Verdicts> AnalysisRun::Continue(runtime::StoreReader& store,
@@ -77,7 +77,7 @@ absl::Status AnalysisRun::ReadNext(bool earlier, runtime::StoreReader& store,
   StoredSegment segment;
   RETURN_IF_ERROR(segment.ReadOrNothing(entry, bodies));
   bytes_read_ = segment.size();
-  if (segment.is_lost() && !earlier) facts_.is_whole = false;
+  if (segment.is_lost() && !earlier) info_.is_whole = false;
   return earlier ? analysis_->ReadEarlier(*segment) : analysis_->Read(*segment);
 }
 

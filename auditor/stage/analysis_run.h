@@ -45,12 +45,13 @@ class AnalysisRun {
     uint64_t end = 0;
   };
 
-  AnalysisRun(const CheckTable& table, const internal::AuditTerms& terms, BlanketNoindex blanket);
+  AnalysisRun(const CheckTable& table, const internal::AuditConfig& config,
+              SiteWideNoindex site_wide_noindex);
 
   absl::Status ReadNext(bool earlier, runtime::StoreReader& store, runtime::BodyStore& bodies);
 
-  ConfiguredChecks rules_;
-  SiteFacts facts_;
+  ConfiguredChecks checks_;
+  SiteCrawlInfo info_;
   std::unique_ptr<SiteAnalysis> analysis_;
   Reading current_;
   Reading earlier_;

@@ -39,10 +39,10 @@ absl::Status CheckIds(const SiteCrawl& id) {
 class AuditStage final : public runtime::Stage {
  public:
   AuditStage(const CheckTable& table, runtime::BodyStore& bodies, std::string scratch_folder)
-      : workshop_{.table = table, .bodies = bodies, .scratch_folder = std::move(scratch_folder)} {
+      : shard_{.table = table, .bodies = bodies, .scratch_folder = std::move(scratch_folder)} {
     // A folder that cannot be cleared is reported by the first analysis that needs it.
     std::error_code ignored;
-    std::filesystem::remove_all(workshop_.scratch_folder, ignored);
+    std::filesystem::remove_all(shard_.scratch_folder, ignored);
   }
 
   absl::Status Apply(const runtime::Record& record, runtime::Step& step) override {
@@ -72,14 +72,14 @@ class AuditStage final : public runtime::Stage {
     WorkOnDueSites(step);
     for (auto& [id, audit] : open_) audit.Save();
     open_.clear();
-    workshop_.arena.Reset();
+    shard_.arena.Reset();
     const bool is_idle = step.Scan({.prefix = TablePrefix(AuditTable::kDue), .limit = 1}).empty();
     return is_idle ? absl::InfiniteFuture() : step.now();
   }
 
  private:
   absl::Status ApplyObservation(const std::string& value, runtime::Step& step) {
-    auto& seen = workshop_.arena.New<v1::PageObservation>();
+    auto& seen = shard_.arena.New<v1::PageObservation>();
     if (!seen.ParseFromString(value)) {
       return absl::InvalidArgumentError("the observation does not parse");
     }
@@ -110,20 +110,20 @@ class AuditStage final : public runtime::Stage {
   void WriteSegments() {
     std::vector<SiteAudit*> audits;
     for (auto& [id, audit] : open_) {
-      if (audit.has_gathered()) audits.push_back(&audit);
+      if (audit.has_draft()) audits.push_back(&audit);
     }
     std::vector<absl::StatusOr<internal::SegmentEntry>> entries(audits.size());
     std::atomic<size_t> next = 0;
     const auto write = [&] {
       for (size_t i = next++; i < audits.size(); i = next++) {
-        entries[i] = audits[i]->WriteGathered();
+        entries[i] = audits[i]->WriteDraft();
       }
     };
     std::vector<std::jthread> writers;
     while (writers.size() + 1 < std::min(audits.size(), kMaxWriters)) writers.emplace_back(write);
     write();
     writers.clear();
-    for (size_t i = 0; i < audits.size(); ++i) audits[i]->TakeWritten(entries[i]);
+    for (size_t i = 0; i < audits.size(); ++i) audits[i]->CommitDraft(entries[i]);
   }
 
   // Takes the sites in turn, going on after the one that the last step stopped at.
@@ -147,10 +147,10 @@ class AuditStage final : public runtime::Stage {
   }
 
   SiteAudit& Open(const SiteCrawl& id, runtime::Step& step) {
-    return open_.try_emplace(id, id, workshop_, step).first->second;
+    return open_.try_emplace(id, id, shard_, step).first->second;
   }
 
-  AuditWorkshop workshop_;
+  ShardContext shard_;
   // The sites that this step has touched.
   std::map<SiteCrawl, SiteAudit> open_;
   std::string last_due_;

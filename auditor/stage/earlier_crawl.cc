@@ -15,10 +15,10 @@ std::optional<EarlierCrawl> FindEarlierCrawl(const SiteCrawl& id, const v1::Craw
     SiteCrawl other = {id.project, entry.key.substr(prefix.size()), id.site};
     if (other.crawl >= id.crawl) return false;
     internal::AuditState state;
-    internal::AuditTerms terms;
+    internal::AuditConfig config;
     store.Read(other.Key(AuditTable::kState), state);
-    store.Read(other.Key(AuditTable::kTerms), terms);
-    const v1::CrawlOptions& then = terms.started().options();
+    store.Read(other.Key(AuditTable::kConfig), config);
+    const v1::CrawlOptions& then = config.started().options();
     if (state.audited() && !state.ended().cancelled() && !state.forgetting() &&
         then.user_agent() == options.user_agent() && then.render() == options.render()) {
       latest = {.id = std::move(other), .segment_count = state.segment_count()};

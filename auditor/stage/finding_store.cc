@@ -66,7 +66,7 @@ void FindingStore::Enter(Verdicts verdicts) {
   Store(verdicts.not_evaluated);
 }
 
-void FindingStore::Excuse(const internal::SitemapChunk& chunk) {
+void FindingStore::MatchSitemap(const internal::SitemapChunk& chunk) {
   for (const internal::SitemapUrl& page : chunk.pages()) {
     if (page.alternates().empty()) continue;
     std::string key = id_.UrlKey(AuditTable::kHeld, page.url());

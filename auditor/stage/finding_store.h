@@ -30,8 +30,9 @@ class FindingStore {
   bool ClaimPage(const std::string& url);
   void Enter(Verdicts verdicts);
 
-  // Crosses the pairs that a sitemap lists off the held findings.
-  void Excuse(const internal::SitemapChunk& chunk);
+  // Removes the hreflang pairs that a sitemap lists from the held findings; see
+  // `Fault::unless_in_sitemap`.
+  void MatchSitemap(const internal::SitemapChunk& chunk);
   // These go through some keys after `last_key`, advance it, and return how many. At the end they
   // clear it.
   //

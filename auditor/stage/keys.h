@@ -13,7 +13,7 @@ namespace parallax::auditor {
 // crawl is one prefix scan on each shard. The letters are stored.
 enum class AuditTable : char {
   kState = 'a',        // internal::AuditState
-  kTerms = 'o',        // internal::AuditTerms
+  kConfig = 'o',       // internal::AuditConfig
   kTally = 't',        // internal::Tally
   kDue = 'j',          // Empty; present while the site has work that needs no input
   kSegments = 's',     // By number: internal::SegmentEntry

@@ -16,8 +16,8 @@ namespace parallax::auditor {
 // A segment is cut before it would pass this size, so only one large record can make it larger.
 inline constexpr size_t kSegmentBytes = size_t{4} << 20;
 
-// A segment in the making. It holds each record as a message, for the checks, and as the bytes that
-// it came in, for storing.
+// A segment that is being filled. It holds each record as a message, for the checks, and as the
+// bytes that it came in, for storing.
 class SegmentDraft {
  public:
   // `arena` must outlive it.

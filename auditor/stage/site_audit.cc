@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/needs.h"
-#include "auditor/stage/noindex_census.h"
+#include "auditor/stage/noindex_counts.h"
 #include "base/ids.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "parallax/internal/frontier.pb.h"
@@ -30,20 +30,20 @@ int64_t CostOfSegment(size_t bytes) { return kBlobCost + static_cast<int64_t>(by
 
 }  // namespace
 
-SiteAudit::SiteAudit(SiteCrawl id, AuditWorkshop& workshop, runtime::Step& step)
+SiteAudit::SiteAudit(SiteCrawl id, ShardContext& shard, runtime::Step& step)
     : id_(std::move(id)),
-      workshop_(workshop),
+      shard_(shard),
       step_(step),
       exists_(step.Read(id_.Key(AuditTable::kState), state_)),
       was_due_(has_work()),
       finding_store_(id_, state_.round(), step) {}
 
 void SiteAudit::Add(v1::PageObservation& observation, absl::string_view bytes) {
-  if (TakeInput()) SegmentWithRoomFor(bytes.size()).Add(observation, bytes);
+  if (AcceptInput()) SegmentWithRoomFor(bytes.size()).Add(observation, bytes);
 }
 
 void SiteAudit::Add(internal::SiteEvent event, absl::string_view bytes) {
-  if (!TakeInput()) return;
+  if (!AcceptInput()) return;
   if (event.has_started()) {
     Start(std::move(*event.mutable_started()));
   } else if (event.has_ended()) {
@@ -60,9 +60,9 @@ void SiteAudit::Add(internal::SiteEvent event, absl::string_view bytes) {
 void SiteAudit::AuditAgain(const v1::AuditSettings* settings) {
   if (!state_.started() || state_.forgetting()) return;
   if (settings != nullptr) {
-    internal::AuditTerms terms = ReadTerms();
-    *terms.mutable_settings() = *settings;
-    WriteTerms(terms);
+    internal::AuditConfig config = ReadConfig();
+    *config.mutable_settings() = *settings;
+    WriteConfig(config);
   }
   BeginRound();
   CutSegment();
@@ -77,26 +77,26 @@ void SiteAudit::Forget() {
   }
   if (!has_all_input()) step_.Put(id_.TombstoneKey(), "");
   state_.set_forgetting(true);
-  gathered_.reset();
-  workshop_.runs.erase(id_);
+  draft_.reset();
+  shard_.runs.erase(id_);
 }
 
-absl::StatusOr<internal::SegmentEntry> SiteAudit::WriteGathered() const {
-  if (!gathered_.has_value()) return absl::InternalError("there is no segment to write");
-  return gathered_->Write(id_, workshop_.bodies);
+absl::StatusOr<internal::SegmentEntry> SiteAudit::WriteDraft() const {
+  if (!draft_.has_value()) return absl::InternalError("there is no segment to write");
+  return draft_->Write(id_, shard_.bodies);
 }
 
-void SiteAudit::TakeWritten(const absl::StatusOr<internal::SegmentEntry>& entry) {
-  if (!gathered_.has_value() || !step_.status().ok()) return;
+void SiteAudit::CommitDraft(const absl::StatusOr<internal::SegmentEntry>& entry) {
+  if (!draft_.has_value() || !step_.status().ok()) return;
   if (!entry.ok()) return step_.Fail(entry.status());
   step_.Write(id_.SegmentKey(state_.segment_count()), *entry);
-  TakeCensus(gathered_->segment());
+  UpdateNoindexCounts(draft_->segment());
   if (state_.started() && state_.checked_segments() == state_.segment_count()) {
-    CheckSegment(gathered_->segment());
+    CheckSegment(draft_->segment());
   }
   state_.set_segment_count(state_.segment_count() + 1);
   state_.set_observation_count(state_.observation_count() + entry->observation_count());
-  gathered_.reset();
+  draft_.reset();
 }
 
 bool SiteAudit::has_work() const {
@@ -133,7 +133,7 @@ void SiteAudit::Save() {
               .value = message.SerializeAsString()});
 }
 
-bool SiteAudit::TakeInput() {
+bool SiteAudit::AcceptInput() {
   if (state_.forgetting()) return false;
   if (!exists_) {
     if (step_.Get(id_.TombstoneKey()).has_value()) return false;
@@ -146,45 +146,45 @@ bool SiteAudit::TakeInput() {
 }
 
 SegmentDraft& SiteAudit::SegmentWithRoomFor(size_t bytes) {
-  if (gathered_.has_value() && gathered_->size() + bytes > kSegmentBytes) CutSegment();
-  return gathered_.has_value() ? *gathered_ : gathered_.emplace(workshop_.arena);
+  if (draft_.has_value() && draft_->size() + bytes > kSegmentBytes) CutSegment();
+  return draft_.has_value() ? *draft_ : draft_.emplace(shard_.arena);
 }
 
 void SiteAudit::CutSegment() {
-  if (has_gathered() && step_.status().ok()) TakeWritten(WriteGathered());
+  if (has_draft() && step_.status().ok()) CommitDraft(WriteDraft());
 }
 
 void SiteAudit::Start(internal::SiteStarted started) {
-  internal::AuditTerms terms = ReadTerms();
+  internal::AuditConfig config = ReadConfig();
   const bool settings_changed = !google::protobuf::util::MessageDifferencer::Equals(
-      started.options().audit(), terms.started().options().audit());
-  if (settings_changed) *terms.mutable_settings() = started.options().audit();
+      started.options().audit(), config.started().options().audit());
+  if (settings_changed) *config.mutable_settings() = started.options().audit();
   const bool needs_changed =
-      NeedsRuledOutBy(started.options()) != NeedsRuledOutBy(terms.started().options());
-  *terms.mutable_started() = std::move(started);
-  WriteTerms(terms);
+      NeedsRuledOutBy(started.options()) != NeedsRuledOutBy(config.started().options());
+  *config.mutable_started() = std::move(started);
+  WriteConfig(config);
   if ((settings_changed || needs_changed) && state_.started()) AuditAgain(nullptr);
   state_.set_started(true);
 }
 
-internal::AuditTerms SiteAudit::ReadTerms() {
-  internal::AuditTerms terms;
-  step_.Read(id_.Key(AuditTable::kTerms), terms);
-  return terms;
+internal::AuditConfig SiteAudit::ReadConfig() {
+  internal::AuditConfig config;
+  step_.Read(id_.Key(AuditTable::kConfig), config);
+  return config;
 }
 
-void SiteAudit::WriteTerms(const internal::AuditTerms& terms) {
-  step_.Write(id_.Key(AuditTable::kTerms), terms);
-  rules_.reset();
+void SiteAudit::WriteConfig(const internal::AuditConfig& config) {
+  step_.Write(id_.Key(AuditTable::kConfig), config);
+  checks_.reset();
 }
 
-const ConfiguredChecks& SiteAudit::rules() {
-  if (!rules_.has_value()) {
-    const internal::AuditTerms terms = ReadTerms();
-    rules_.emplace(workshop_.table, terms.settings(), BlanketOf(state_.noindex_census()),
-                   terms.started().options());
+const ConfiguredChecks& SiteAudit::checks() {
+  if (!checks_.has_value()) {
+    const internal::AuditConfig config = ReadConfig();
+    checks_.emplace(shard_.table, config.settings(), SiteWideNoindexOf(state_.noindex_counts()),
+                    config.started().options());
   }
-  return *rules_;
+  return *checks_;
 }
 
 bool SiteAudit::has_all_input() const {
@@ -203,7 +203,7 @@ void SiteAudit::BeginRound() {
   state_.set_checked_segments(0);
   state_.set_unreadable_observations(0);
   finding_store_.BeginRound(state_.round());
-  workshop_.runs.erase(id_);
+  shard_.runs.erase(id_);
 }
 
 void SiteAudit::BeginJob() {
@@ -218,29 +218,29 @@ void SiteAudit::EnterPhase(State::Phase phase) {
   state_.clear_last_key();
 }
 
-void SiteAudit::TakeCensus(const internal::Segment& segment) {
-  internal::NoindexCensus& census = *state_.mutable_noindex_census();
-  const BlanketNoindex before = BlanketOf(census);
-  for (const v1::PageObservation& seen : segment.observations()) CountNoindex(seen, census);
-  if (BlanketOf(census) == before) return;
-  rules_.reset();
-  if (state_.checked_segments() == 0 || !rules().settings().ignore_noindex()) return;
-  // The pages so far were judged under another blanket.
+void SiteAudit::UpdateNoindexCounts(const internal::Segment& segment) {
+  internal::NoindexCounts& counts = *state_.mutable_noindex_counts();
+  const SiteWideNoindex before = SiteWideNoindexOf(counts);
+  for (const v1::PageObservation& seen : segment.observations()) CountNoindex(seen, counts);
+  if (SiteWideNoindexOf(counts) == before) return;
+  checks_.reset();
+  if (state_.checked_segments() == 0 || !checks().settings().ignore_noindex()) return;
+  // The pages so far were judged under another site-wide noindex.
   BeginRound();
   if (state_.phase() != State::PHASE_IDLE) EnterPhase(State::PHASE_PAGES);
 }
 
 void SiteAudit::CheckSegment(const internal::Segment& segment) {
   Verdicts verdicts;
-  if (state_.checked_segments() == 0) rules().ReportRuledOut(verdicts);
+  if (state_.checked_segments() == 0) checks().ReportRuledOut(verdicts);
   for (const v1::PageObservation& seen : segment.observations()) {
-    rules().Judge(seen, /*as_page=*/EndsOnSite(seen) && finding_store_.ClaimPage(seen.url()),
-                  verdicts);
+    checks().Judge(seen, /*as_page=*/EndsOnSite(seen) && finding_store_.ClaimPage(seen.url()),
+                   verdicts);
     // Page by page, as a refused page has a verdict from nearly every check.
     finding_store_.Enter(std::exchange(verdicts, {}));
   }
-  for (const auto& files : segment.origin_files()) rules().Judge(files, verdicts);
-  for (const auto& chunk : segment.sitemap_chunks()) rules().Judge(chunk, verdicts);
+  for (const auto& files : segment.origin_files()) checks().Judge(files, verdicts);
+  for (const auto& chunk : segment.sitemap_chunks()) checks().Judge(chunk, verdicts);
   finding_store_.Enter(std::move(verdicts));
   state_.set_checked_segments(state_.checked_segments() + 1);
 }
@@ -253,7 +253,7 @@ std::optional<internal::SegmentEntry> SiteAudit::ReadEntry(uint64_t number) {
 }
 
 bool SiteAudit::Load(const internal::SegmentEntry& entry, StoredSegment& segment) {
-  const absl::Status read = segment.ReadOrNothing(entry, workshop_.bodies);
+  const absl::Status read = segment.ReadOrNothing(entry, shard_.bodies);
   step_.Fail(read);
   return read.ok();
 }
@@ -263,10 +263,10 @@ int64_t SiteAudit::DoPiece() {
   switch (state_.phase()) {
     case State::PHASE_PAGES:
       if (state_.checked_segments() < state_.job_segments()) return CheckStoredSegment();
-      EnterPhase(State::PHASE_EXCUSE);
+      EnterPhase(State::PHASE_MATCH_SITEMAPS);
       return kKeyCost;
-    case State::PHASE_EXCUSE:
-      return ExcuseSome();
+    case State::PHASE_MATCH_SITEMAPS:
+      return MatchSitemapsSome();
     case State::PHASE_RELEASE: {
       const size_t count = finding_store_.ReleaseSome(*state_.mutable_last_key());
       if (state_.last_key().empty()) EnterPhase(State::PHASE_ANALYSE);
@@ -302,7 +302,7 @@ int64_t SiteAudit::CheckStoredSegment() {
   return CostOfSegment(segment.size());
 }
 
-int64_t SiteAudit::ExcuseSome() {
+int64_t SiteAudit::MatchSitemapsSome() {
   if (state_.next_segment() == state_.job_segments() ||
       step_.Scan({.prefix = id_.Key(AuditTable::kHeld), .limit = 1}).empty()) {
     EnterPhase(State::PHASE_RELEASE);
@@ -314,32 +314,30 @@ int64_t SiteAudit::ExcuseSome() {
   StoredSegment segment;
   if (!Load(*entry, segment)) return 0;
   for (const internal::SitemapChunk& chunk : segment->sitemap_chunks())
-    finding_store_.Excuse(chunk);
+    finding_store_.MatchSitemap(chunk);
   return CostOfSegment(segment.size());
 }
 
 int64_t SiteAudit::AnalyseSome() {
-  if (std::ranges::all_of(workshop_.table,
-                          [](const Check& check) { return check.site == nullptr; })) {
+  if (std::ranges::all_of(shard_.table, [](const Check& check) { return check.site == nullptr; })) {
     EnterPhase(State::PHASE_SWEEP);
     return kKeyCost;
   }
-  auto run = workshop_.runs.find(id_);
-  if (run == workshop_.runs.end()) {
-    if (workshop_.runs.size() == kMaxAnalysisRuns) return 0;
-    absl::StatusOr<std::unique_ptr<AnalysisRun>> started =
-        AnalysisRun::Start(workshop_.table, id_, state_,
-                           absl::StrCat(workshop_.scratch_folder, "/",
-                                        base::MakeId({id_.project, id_.crawl, id_.site})),
-                           step_);
+  auto run = shard_.runs.find(id_);
+  if (run == shard_.runs.end()) {
+    if (shard_.runs.size() == kMaxAnalysisRuns) return 0;
+    absl::StatusOr<std::unique_ptr<AnalysisRun>> started = AnalysisRun::Start(
+        shard_.table, id_, state_,
+        absl::StrCat(shard_.scratch_folder, "/", base::MakeId({id_.project, id_.crawl, id_.site})),
+        step_);
     step_.Fail(started.status());
     if (!started.ok()) return 0;
-    run = workshop_.runs.emplace(id_, *std::move(started)).first;
+    run = shard_.runs.emplace(id_, *std::move(started)).first;
   }
-  absl::StatusOr<Verdicts> verdicts = run->second->Continue(step_, workshop_.bodies);
+  absl::StatusOr<Verdicts> verdicts = run->second->Continue(step_, shard_.bodies);
   if (!verdicts.ok()) {
     if (!absl::IsAborted(verdicts.status())) step_.Fail(verdicts.status());
-    workshop_.runs.erase(run);
+    shard_.runs.erase(run);
     return kAnalysisCost;
   }
   finding_store_.Enter(*std::move(verdicts));
@@ -347,7 +345,7 @@ int64_t SiteAudit::AnalyseSome() {
     return CostOfSegment(*bytes);
   }
   if (run->second->done()) {
-    workshop_.runs.erase(run);
+    shard_.runs.erase(run);
     EnterPhase(State::PHASE_SWEEP);
   }
   return kAnalysisCost;
@@ -375,12 +373,12 @@ int64_t SiteAudit::ForgetSome() {
     if (!step_.DeleteSome(id_.Key(table), kKeysAtOnce)) return CostOfKeys(kKeysAtOnce);
   }
   const absl::StatusOr<std::vector<std::string>> blobs =
-      workshop_.bodies.List(id_.SegmentFolder(), "", kBlobsAtOnce);
+      shard_.bodies.List(id_.SegmentFolder(), "", kBlobsAtOnce);
   step_.Fail(blobs.status());
   if (!blobs.ok()) return 0;
-  for (const std::string& key : *blobs) step_.Fail(workshop_.bodies.Delete(key));
+  for (const std::string& key : *blobs) step_.Fail(shard_.bodies.Delete(key));
   if (blobs->size() < kBlobsAtOnce) {
-    for (const AuditTable table : {AuditTable::kTally, AuditTable::kTerms, AuditTable::kState}) {
+    for (const AuditTable table : {AuditTable::kTally, AuditTable::kConfig, AuditTable::kState}) {
       step_.Delete(id_.Key(table));
     }
     step_.Delete(id_.HistoryPrefix() + id_.crawl);

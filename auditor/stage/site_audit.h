@@ -23,7 +23,7 @@
 namespace parallax::auditor {
 
 // What the audits of one shard share, from step to step.
-struct AuditWorkshop {
+struct ShardContext {
   const CheckTable& table;
   runtime::BodyStore& bodies;
   std::string scratch_folder;
@@ -34,26 +34,27 @@ struct AuditWorkshop {
 
 // The audit of one site's crawl, loaded for one step. Failures fail the step.
 //
-// Input is gathered into segments, and a round of checks follows them by a stored cursor: at once
-// while it keeps up, from the body store when it does not. A job then closes the round with what
-// needs the whole site. Auditing a stored crawl again is only a new round.
+// Input is stored in segments. A round is one run of all checks over all segments, under one set of
+// settings. Page rules run on each segment as it is stored, or read it back if they are behind. A
+// job then ends the round: it runs the site rules and deletes what earlier rounds left. Auditing a
+// stored crawl again starts a new round.
 class SiteAudit {
  public:
-  // `workshop` and `step` must outlive it.
-  SiteAudit(SiteCrawl id, AuditWorkshop& workshop, runtime::Step& step);
+  // `shard` and `step` must outlive it.
+  SiteAudit(SiteCrawl id, ShardContext& shard, runtime::Step& step);
 
-  // `bytes` is the record that it came in. The observation is in the workshop's arena.
+  // `bytes` is the record that it came in. The observation is in the shard's arena.
   void Add(v1::PageObservation& observation, absl::string_view bytes);
   void Add(internal::SiteEvent event, absl::string_view bytes);
   // Null keeps the settings in force.
   void AuditAgain(const v1::AuditSettings* settings);
   void Forget();
 
-  bool has_gathered() const { return gathered_.has_value(); }
-  // Stores the input that was gathered. It does not touch the step, so those of several sites may
-  // run side by side. `TakeWritten` must follow, with its result.
-  absl::StatusOr<internal::SegmentEntry> WriteGathered() const;
-  void TakeWritten(const absl::StatusOr<internal::SegmentEntry>& entry);
+  bool has_draft() const { return draft_.has_value(); }
+  // Stores this step's input as a segment. It does not touch the step, so those of several sites
+  // may run side by side. `CommitDraft` must follow, with its result.
+  absl::StatusOr<internal::SegmentEntry> WriteDraft() const;
+  void CommitDraft(const absl::StatusOr<internal::SegmentEntry>& entry);
   bool has_work() const;
   // Does work that needs no input, and takes its cost from `budget`, in bytes read or their like.
   void Work(int64_t& budget);
@@ -63,20 +64,20 @@ class SiteAudit {
  private:
   using State = internal::AuditState;
 
-  bool TakeInput();
+  bool AcceptInput();
   SegmentDraft& SegmentWithRoomFor(size_t bytes);
   void CutSegment();
   void Start(internal::SiteStarted started);
-  internal::AuditTerms ReadTerms();
-  void WriteTerms(const internal::AuditTerms& terms);
-  const ConfiguredChecks& rules();
+  internal::AuditConfig ReadConfig();
+  void WriteConfig(const internal::AuditConfig& config);
+  const ConfiguredChecks& checks();
 
   bool has_all_input() const;
   bool needs_final_job() const;
   void BeginRound();
   void BeginJob();
   void EnterPhase(State::Phase phase);
-  void TakeCensus(const internal::Segment& segment);
+  void UpdateNoindexCounts(const internal::Segment& segment);
   void CheckSegment(const internal::Segment& segment);
   std::optional<internal::SegmentEntry> ReadEntry(uint64_t number);
   bool Load(const internal::SegmentEntry& entry, StoredSegment& segment);
@@ -84,13 +85,13 @@ class SiteAudit {
   // Each does one piece of work and returns its cost; 0 if it must wait for another site.
   int64_t DoPiece();
   int64_t CheckStoredSegment();
-  int64_t ExcuseSome();
+  int64_t MatchSitemapsSome();
   int64_t AnalyseSome();
   int64_t SweepAndCloseRound();
   int64_t ForgetSome();
 
   SiteCrawl id_;
-  AuditWorkshop& workshop_;
+  ShardContext& shard_;
   runtime::Step& step_;
   State state_;
   // Whether the crawl is, or is about to be, in the store.
@@ -98,8 +99,8 @@ class SiteAudit {
   bool was_due_;
   bool owes_progress_ = false;
   FindingStore finding_store_;
-  std::optional<ConfiguredChecks> rules_;
-  std::optional<SegmentDraft> gathered_;
+  std::optional<ConfiguredChecks> checks_;
+  std::optional<SegmentDraft> draft_;
 };
 
 }  // namespace parallax::auditor

@@ -9,7 +9,8 @@
 
 namespace parallax::auditor {
 
-// A tally does not depend on the order in which findings and other tallies are added to it.
+// A tally holds the counts behind a summary. It does not depend on the order in which findings and
+// other tallies are added to it.
 void AddToTally(const v1::Finding& finding, internal::Tally& tally);
 void AddToTally(const internal::Tally& part, internal::Tally& tally);
 void CountUnevaluated(const std::string& check_id, const std::string& reason,

@@ -21,7 +21,7 @@ std::string OutcomeOf(absl::string_view check_id, const Verdicts& verdicts) {
   }
   if (!severities.empty()) return absl::StrJoin(severities, " ");
   for (const Unevaluated& each : verdicts.not_evaluated) {
-    if (each.check_id == check_id) return kUnjudged;
+    if (each.check_id == check_id) return kNotEvaluated;
   }
   return kPasses;
 }
@@ -32,7 +32,7 @@ void ExpectOutcomes(absl::string_view check_id, const std::vector<CheckCase>& ca
   bool fires = false;
   for (const CheckCase& each : cases) {
     EXPECT_EQ(OutcomeOf(check_id, each.verdicts), each.outcome) << check_id << ": " << each.name;
-    fires |= each.outcome != kPasses && each.outcome != kUnjudged;
+    fires |= each.outcome != kPasses && each.outcome != kNotEvaluated;
   }
   EXPECT_TRUE(fires) << "no case fires " << check_id;
 }

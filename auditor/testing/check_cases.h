@@ -11,12 +11,12 @@ namespace parallax::auditor {
 
 // What a check makes of an input, in tables of tests: the severities of its findings, or these.
 inline constexpr char kPasses[] = "passes";
-inline constexpr char kUnjudged[] = "not evaluated";
+inline constexpr char kNotEvaluated[] = "not evaluated";
 
 struct CheckCase {
   std::string name;
   Verdicts verdicts;
-  // "error", "warning warning" for two findings, `kPasses` or `kUnjudged`.
+  // "error", "warning warning" for two findings, `kPasses` or `kNotEvaluated`.
   std::string outcome;
 };
 

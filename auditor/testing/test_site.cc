@@ -165,16 +165,16 @@ TestSite& TestSite::Checks(const CheckTable& table) {
 
 TestSite::Audit TestSite::Run(const std::string& folder, SiteMemory memory,
                               uint32_t shuffle) const {
-  const ConfiguredChecks rules(table_ == nullptr ? AllChecks() : *table_,
-                               started_.options().audit(), {}, started_.options());
-  const SiteFacts facts = {.rules = rules,
-                           .started = started_,
-                           .is_whole = is_whole_,
-                           .has_earlier_crawl = earlier_ != nullptr,
-                           .scratch_folder = folder};
-  SiteAnalysis analysis(facts, memory);
+  const ConfiguredChecks checks(table_ == nullptr ? AllChecks() : *table_,
+                                started_.options().audit(), {}, started_.options());
+  const SiteCrawlInfo info = {.checks = checks,
+                              .started = started_,
+                              .is_whole = is_whole_,
+                              .has_earlier_crawl = earlier_ != nullptr,
+                              .scratch_folder = folder};
+  SiteAnalysis analysis(info, memory);
   Audit audit;
-  rules.ReportRuledOut(audit.verdicts);
+  checks.ReportRuledOut(audit.verdicts);
   for (const auto& part : Scatter(records_, shuffle)) audit.status.Update(analysis.Read(part));
   if (earlier_ != nullptr) {
     for (const auto& part : Scatter(earlier_->records_, shuffle)) {

@@ -12,13 +12,13 @@
 #include "absl/strings/string_view.h"
 #include "auditor/catalogue.h"
 #include "auditor/engine/audited_page.h"
-#include "auditor/stage/noindex_census.h"
+#include "auditor/stage/noindex_counts.h"
 #include "base/status_macros.h"
 #include "export/issues.h"
 #include "export/report/disk_set.h"
-#include "export/report/page_facts.h"
-#include "export/report/recheck.h"
-#include "export/report/shortest.h"
+#include "export/report/fix_verifier.h"
+#include "export/report/page_rows.h"
+#include "export/report/shortest_key_sample.h"
 
 namespace parallax::exports {
 namespace {
@@ -50,8 +50,8 @@ class ReportBuilder {
   ReportBuilder(const ReportSource& source, const ReportLimits& limits)
       : source_(source),
         limits_(limits),
-        recheck_(source.crawl, source.summary,
-                 source.earlier.value_or(v1::Crawl()).options().audit(), scratch_) {}
+        fix_verifier_(source.crawl, source.summary,
+                      source.earlier.value_or(v1::Crawl()).options().audit(), scratch_) {}
 
   absl::StatusOr<internal::Report> Build() && {
     *report_.mutable_crawl() = source_.crawl;
@@ -107,7 +107,7 @@ class ReportBuilder {
   }
 
   absl::Status SampleFindings() {
-    using Sample = Shortest<internal::ReportFinding>;
+    using Sample = ShortestKeySample<internal::ReportFinding>;
     std::vector<Sample> samples(report_.issues_size(), Sample(sample_size_));
     RETURN_IF_ERROR(ForEachGroupedFinding([&](const v1::Finding& finding, int index) {
       internal::ReportIssue& issue = *report_.mutable_issues(index);
@@ -140,33 +140,33 @@ class ReportBuilder {
     internal::ReportTotals& totals = *report_.mutable_totals();
     const v1::AuditSettings& settings = source_.crawl.options().audit();
     totals = EmptyTotals(settings);
-    absl::flat_hash_map<std::string, internal::NoindexCensus> census_by_site;
+    absl::flat_hash_map<std::string, internal::NoindexCounts> counts_by_site;
     if (settings.ignore_noindex()) {
       RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
-        auditor::CountNoindex(seen, census_by_site[seen.site_id()]);
+        auditor::CountNoindex(seen, counts_by_site[seen.site_id()]);
       }));
     }
-    Shortest<internal::ReportPage> named(named_urls_.size());
-    Shortest<internal::ReportPage> others(limits_.pages);
+    ShortestKeySample<internal::ReportPage> named(named_urls_.size());
+    ShortestKeySample<internal::ReportPage> others(limits_.pages);
     const auto offer = [&](const std::string& url) {
       if (scratch_.Insert(kCountedUrl, url)) totals.set_urls(totals.urls() + 1);
       return (named_urls_.contains(url) ? named : others).Offer(url);
     };
     RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
       const auditor::AuditedPage page(seen, settings,
-                                      auditor::BlanketOf(census_by_site[seen.site_id()]));
-      if (source_.earlier) recheck_.Add(page);
+                                      auditor::SiteWideNoindexOf(counts_by_site[seen.site_id()]));
+      if (source_.earlier) fix_verifier_.Add(page);
       CountRequest(seen, totals);
       const bool on_site = auditor::EndsOnSite(seen);
       const bool redirected = seen.requested_url() != seen.url() || !on_site;
       if (redirected) {
-        if (auto* kept = offer(seen.requested_url())) *kept = RedirectFacts(seen);
+        if (auto* kept = offer(seen.requested_url())) *kept = RedirectRow(seen);
       }
       if (!on_site) return;
       if (scratch_.Insert(kCountedPage, seen.url())) CountFinalPage(page, totals);
       // A page's own request gives its depth and time better than a redirect to it does.
       auto* kept = offer(seen.url());
-      if (kept != nullptr && (!redirected || kept->url().empty())) *kept = FinalPageFacts(page);
+      if (kept != nullptr && (!redirected || kept->url().empty())) *kept = FinalPageRow(page);
     }));
     for (auto* sample : {&named, &others}) {
       for (auto& [url, page] : *sample) {
@@ -189,7 +189,7 @@ class ReportBuilder {
   }
 
   absl::Status AttachLinks() {
-    using Sample = Shortest<internal::ReportLink>;
+    using Sample = ShortestKeySample<internal::ReportLink>;
     constexpr size_t kMaxLinksToAPage = 20;
     const size_t share = limits_.links / std::max<size_t>(listed_.size(), 1);
     std::vector<Sample> samples(listed_.size(), Sample(std::min(share, kMaxLinksToAPage)));
@@ -225,13 +225,13 @@ class ReportBuilder {
     internal::ReportComparison& comparison = *report_.mutable_comparison();
     *comparison.mutable_earlier() = *source_.earlier;
     RETURN_IF_ERROR(ForEach(source_.unevaluated, source_.crawl,
-                            [&](const auto& record) { recheck_.Add(record); }));
+                            [&](const auto& record) { fix_verifier_.Add(record); }));
     IssueGrouper fixed;
     RETURN_IF_ERROR(ForEach(source_.findings, *source_.earlier, [&](const v1::Finding& finding) {
       if (!CanBeFixed(finding) || scratch_.Contains(kCurrentFinding, finding.finding_id())) {
         return;
       }
-      if (recheck_.Covers(finding)) {
+      if (fix_verifier_.Confirms(finding)) {
         fixed.Add(finding);
       } else {
         comparison.set_not_rechecked(comparison.not_rechecked() + 1);
@@ -246,12 +246,12 @@ class ReportBuilder {
   const ReportSource& source_;
   const ReportLimits& limits_;
   DiskSet scratch_;
-  Recheck recheck_;
+  FixVerifier fix_verifier_;
   IssueGrouper grouper_;
   size_t sample_size_ = 0;
   // The URLs of the listed findings.
   absl::flat_hash_set<std::string> named_urls_;
-  // Places in the report's pages, by URL.
+  // Indexes in the report's pages, by URL.
   absl::flat_hash_map<std::string, int> listed_;
   internal::Report report_;
 };

@@ -59,7 +59,8 @@ std::string PathMatching(absl::string_view pattern) {
 }
 
 // Whether `token` may fetch `path` for want of a rule, and not by an Allow meant for it.
-bool SlipsThrough(const web::RobotsTxt& robots, const std::string& path, const std::string& token) {
+bool IsAllowedByDefault(const web::RobotsTxt& robots, const std::string& path,
+                        const std::string& token) {
   const web::RobotsTxt::Verdict verdict = robots.Check(path, token);
   return verdict.allowed && MatchesEverything(absl::StripPrefix(verdict.rule, "Allow: "));
 }
@@ -84,7 +85,7 @@ void SkipsWildcardRules(const internal::SiteFile& file, Reporter& report) {
   for (const v1::Agent& agent : web::TrackedAgents(report.settings().agents())) {
     if (agent.purpose() == v1::AGENT_PURPOSE_SEARCH || !robots.Names(agent.token())) continue;
     for (const std::string& pattern : patterns) {
-      if (!SlipsThrough(robots, PathMatching(pattern), agent.token())) continue;
+      if (!IsAllowedByDefault(robots, PathMatching(pattern), agent.token())) continue;
       tokens.insert(agent.token());
       skipped.insert(pattern);
     }

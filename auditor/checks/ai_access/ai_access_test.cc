@@ -21,7 +21,7 @@ TEST(AiAccess, BlockingSearchIsAFaultAndBlockingTrainingIsNot) {
        {"policy", VerdictsOn(Observed().With(open + Blocked("PerplexityBot")), policy), kPasses},
        {"closed to all", Page(Blocked("Googlebot") + Blocked("Bingbot")), kPasses},
        {"noindex", Page(two + Tagged("noindex")), kPasses},
-       {"unknown rules", Page(""), kUnjudged}});
+       {"unknown rules", Page(""), kNotEvaluated}});
 }
 
 TEST(AiAccess, ANamedGroupShouldRepeatTheWildcardRules) {
@@ -39,7 +39,7 @@ TEST(AiAccess, ANamedGroupShouldRepeatTheWildcardRules) {
                   {"allow-list", groups(cart + R"(\nDisallow: /)", "GPTBot", "Allow: /"), kPasses},
                   {"specific Allow", groups(cart, "GPTBot", "Allow: /cart"), kPasses},
                   {"not an AI crawler", groups(cart, "Googlebot", "Allow: /"), kPasses},
-                  {"unreachable", RobotsFile(Status(500)), kUnjudged}});
+                  {"unreachable", RobotsFile(Status(500)), kNotEvaluated}});
 }
 
 TEST(AiAccess, LlmsTxtIsAbsentOnlyWhenTheServerSaysSo) {
@@ -50,11 +50,11 @@ TEST(AiAccess, LlmsTxtIsAbsentOnlyWhenTheServerSaysSo) {
                   {"not checked",
                    LlmsFile("fetch_error: 'blocked-by-robots' "
                             "fetch_error_kind: FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS"),
-                   kUnjudged},
-                  {"401", LlmsFile(Status(401)), kUnjudged},
-                  {"403", LlmsFile(Status(403)), kUnjudged},
-                  {"429", LlmsFile(Status(429)), kUnjudged},
-                  {"5xx", LlmsFile(Status(500)), kUnjudged}});
+                   kNotEvaluated},
+                  {"401", LlmsFile(Status(401)), kNotEvaluated},
+                  {"403", LlmsFile(Status(403)), kNotEvaluated},
+                  {"429", LlmsFile(Status(429)), kNotEvaluated},
+                  {"5xx", LlmsFile(Status(500)), kNotEvaluated}});
 }
 
 TEST(AiAccess, LlmsTxtIsMarkdownWithAHeading) {

@@ -18,16 +18,16 @@ namespace parallax::auditor {
 namespace {
 
 // A page in one of the two crawls.
-struct PageThen {
-  PageThen(const CrawlIndex& crawl, uint32_t number)
-      : page(crawl.pages[number]), more(crawl.compared[number]) {}
+struct PageInCrawl {
+  PageInCrawl(const CrawlIndex& crawl, uint32_t number)
+      : page(crawl.pages[number]), compared(crawl.compared[number]) {}
 
   IndexedPage page;
-  ComparedPage more;
+  ComparedPage compared;
 };
 
 // Why what two crawls saw of a page cannot be set side by side; "" if it can.
-absl::string_view WhyUnlike(const IndexedPage& old, const IndexedPage& page) {
+absl::string_view WhyNotComparable(const IndexedPage& old, const IndexedPage& page) {
   if (old.render_failed || page.render_failed) return kRenderFailedReason;
   return old.is_partial || page.is_partial ? kListWasCut : "";
 }
@@ -35,108 +35,110 @@ absl::string_view WhyUnlike(const IndexedPage& old, const IndexedPage& page) {
 // A coroutine must own its arguments, as it outlives the call.
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 IncrementalTask EachEarlierPage(const SiteAuditContext& site,
-                                std::function<void(const PageThen&)> visit) {
+                                std::function<void(const PageInCrawl&)> visit) {
   for (uint32_t number = 1; number <= site.before.page_count(); ++number) {
-    visit(PageThen(site.before, number));
+    visit(PageInCrawl(site.before, number));
     co_yield kYield;
   }
 }
 
 // The site rule that calls `kRule` for each page that both crawls found live at the same URL.
-template <void (*kRule)(const PageThen&, const PageThen&, const SiteRule&, const SiteAuditContext&)>
-IncrementalTask OnEachPair(SiteAuditContext& site, const SiteRule& rule) {
-  return EachEarlierPage(site, [&](const PageThen& old) {
+template <void (*kRule)(const PageInCrawl&, const PageInCrawl&, const SiteReporter&,
+                        const SiteAuditContext&)>
+IncrementalTask OnEachPair(SiteAuditContext& site, const SiteReporter& report) {
+  return EachEarlierPage(site, [&](const PageInCrawl& old) {
     const UrlId url = old.page.url;
     const IndexedUrl target = site.now.urls[url];
-    const PageThen now(site.now, target.page);
+    const PageInCrawl now(site.now, target.page);
     if (!old.page.is_ok() || target.final_url != url || !now.page.is_ok()) return;
     if (old.page.client_redirect != 0 || now.page.client_redirect != 0) return;
     // Once a page is no longer indexable, its other changes do not matter.
     if (old.page.indexable && StateOf(url, site).kind == TargetState::kUnusable) return;
-    if (const absl::string_view doubt = WhyUnlike(old.page, now.page); !doubt.empty()) {
-      return rule.NotEvaluated(url, doubt);
+    if (const absl::string_view reason = WhyNotComparable(old.page, now.page); !reason.empty()) {
+      return report.NotEvaluated(url, reason);
     }
-    kRule(old, now, rule, site);
+    kRule(old, now, report, site);
   });
 }
 
-IncrementalTask BecameNonIndexable(SiteAuditContext& site, const SiteRule& rule) {
-  return EachEarlierPage(site, [&](const PageThen& old) {
+IncrementalTask BecameNonIndexable(SiteAuditContext& site, const SiteReporter& report) {
+  return EachEarlierPage(site, [&](const PageInCrawl& old) {
     const UrlId url = old.page.url;
     const IndexedUrl target = site.now.urls[url];
     if (!old.page.is_ok() || !old.page.indexable || target.final_url == 0) return;
     const TargetState state = StateOf(url, site);
-    if (state.kind == TargetState::kUnknown) return rule.NotEvaluated(url, state.problem);
+    if (state.kind == TargetState::kUnknown) return report.NotEvaluated(url, state.problem);
     if (state.kind != TargetState::kUnusable) return;
     const int status = target.answer.status;
     if (status >= 500 && !target.answer.disallowed && site.options().retries() == 0) {
-      return rule.NotEvaluated(url, "a server error was not tried again");
+      return report.NotEvaluated(url, "a server error was not tried again");
     }
     if (status == 200 && old.page.render_failed && !target.answer.disallowed) {
-      return rule.NotEvaluated(url, kRenderFailedReason);
+      return report.NotEvaluated(url, kRenderFailedReason);
     }
     Fault fault = state.ToFault("This page was indexable, and now", site);
     fault.evidence["before"] = "indexable";
     fault.evidence["now"] = state.problem;
-    const Linkage linkage = site.linkage[url];
-    if ((status == 404 || status == 410) && !linkage.is_linked && !linkage.is_start) {
+    const LinkStatus link_status = site.link_status[url];
+    if ((status == 404 || status == 410) && !link_status.is_linked && !link_status.is_start) {
       fault.severity = kNotice;
       absl::StrAppend(&fault.message, "; the crawl found no link to it");
     }
-    rule.Fail(url, std::move(fault));
+    report.Fail(url, std::move(fault));
   });
 }
 
-void CanonicalChanged(const PageThen& old, const PageThen& now, const SiteRule& rule,
+void CanonicalChanged(const PageInCrawl& old, const PageInCrawl& now, const SiteReporter& report,
                       const SiteAuditContext& site) {
   if (old.page.canonical == now.page.canonical) return;
-  const std::string was = site.names.urls[old.page.canonical];
-  const std::string is = site.names.urls[now.page.canonical];
-  rule.Fail(now.page.url, {.message = absl::StrCat("The canonical was ", was, ", and is now ", is),
-                           .evidence = {{"before", was}, {"now", is}},
-                           .related_urls = {now.page.is_canonicalised() ? is : was}});
+  const std::string was = site.strings.urls[old.page.canonical];
+  const std::string is = site.strings.urls[now.page.canonical];
+  report.Fail(now.page.url,
+              {.message = absl::StrCat("The canonical was ", was, ", and is now ", is),
+               .evidence = {{"before", was}, {"now", is}},
+               .related_urls = {now.page.is_canonicalised() ? is : was}});
 }
 
-bool AreHtml(const PageThen& old, const PageThen& now) {
+bool AreHtml(const PageInCrawl& old, const PageInCrawl& now) {
   return old.page.is_html && now.page.is_html;
 }
 
-void BecameJsDependent(const PageThen& old, const PageThen& now, const SiteRule& rule,
+void BecameJsDependent(const PageInCrawl& old, const PageInCrawl& now, const SiteReporter& report,
                        const SiteAuditContext& site) {
   if (!AreHtml(old, now)) return;
-  if (now.more.js_only_message.empty() || !old.more.js_only_message.empty()) return;
+  if (now.compared.js_only_message.empty() || !old.compared.js_only_message.empty()) return;
   if (!old.page.is_rendered) {
-    return rule.NotEvaluated(now.page.url, "the earlier crawl did not render the page");
+    return report.NotEvaluated(now.page.url, "the earlier crawl did not render the page");
   }
-  const std::string share = site.names.texts[now.more.js_only_message];
-  rule.Fail(now.page.url,
-            {.message = absl::StrCat("The text used to be in the HTML, and now ", share),
-             .evidence = {{"before", "the text is in the HTML"}, {"now", share}}});
+  const std::string share = site.strings.texts[now.compared.js_only_message];
+  report.Fail(now.page.url,
+              {.message = absl::StrCat("The text used to be in the HTML, and now ", share),
+               .evidence = {{"before", "the text is in the HTML"}, {"now", share}}});
 }
 
-void ContentDrop(const PageThen& old, const PageThen& now, const SiteRule& rule,
+void ContentDrop(const PageInCrawl& old, const PageInCrawl& now, const SiteReporter& report,
                  const SiteAuditContext& /*site*/) {
   if (!AreHtml(old, now)) return;
   if (old.page.facts_version != now.page.facts_version)
-    return rule.NotEvaluated(now.page.url, kMixedFacts);
-  if (old.page.words < rule.Limit("min_words") || now.page.words >= old.page.words ||
-      now.page.words > rule.Limit("max_kept_share") * old.page.words) {
+    return report.NotEvaluated(now.page.url, kMixedFacts);
+  if (old.page.words < report.Limit("min_words") || now.page.words >= old.page.words ||
+      now.page.words > report.Limit("max_kept_share") * old.page.words) {
     return;
   }
   if (old.page.is_rendered != now.page.is_rendered) {
-    return rule.NotEvaluated(now.page.url, "only one of the crawls rendered the page");
+    return report.NotEvaluated(now.page.url, "only one of the crawls rendered the page");
   }
-  rule.Fail(now.page.url, {.message = absl::StrCat("The text shrank from ", old.page.words,
-                                                   " words to ", now.page.words),
-                           .evidence = {{"before", absl::StrCat(old.page.words, " words")},
-                                        {"now", absl::StrCat(now.page.words, " words")}}});
+  report.Fail(now.page.url, {.message = absl::StrCat("The text shrank from ", old.page.words,
+                                                     " words to ", now.page.words),
+                             .evidence = {{"before", absl::StrCat(old.page.words, " words")},
+                                          {"now", absl::StrCat(now.page.words, " words")}}});
 }
 
 std::set<std::string> LostTypes(const ComparedPage& old, const ComparedPage& page,
                                 const SiteAuditContext& site) {
   if (old.entity_types.empty() || page.entities_are_cut) return {};
-  std::set<std::string> lost = absl::StrSplit(site.names.texts[old.entity_types], '\n');
-  for (const auto type : absl::StrSplit(site.names.texts[page.entity_types], '\n')) {
+  std::set<std::string> lost = absl::StrSplit(site.strings.texts[old.entity_types], '\n');
+  for (const auto type : absl::StrSplit(site.strings.texts[page.entity_types], '\n')) {
     lost.erase(std::string(type));
   }
   return lost;
@@ -144,7 +146,7 @@ std::set<std::string> LostTypes(const ComparedPage& old, const ComparedPage& pag
 
 std::set<std::string> LostAlternates(const IndexedPage& old, const IndexedPage& page,
                                      const SiteAuditContext& site) {
-  const bool knows_sitemaps = site.facts.is_whole && !site.now.has_unreadable_sitemap() &&
+  const bool knows_sitemaps = site.info.is_whole && !site.now.has_unreadable_sitemap() &&
                               !site.options().list() && !site.options().no_sitemaps();
   if (!knows_sitemaps && site.before.listings[old.url].alternate_count > 0) return {};
   const MergedAlternates kept = site.now.AlternatesOf(page);
@@ -153,20 +155,20 @@ std::set<std::string> LostAlternates(const IndexedPage& old, const IndexedPage& 
   for (const IndexedAlternate& alternate : site.before.AlternatesOf(old).all) {
     if (std::ranges::count(kept.all, alternate) > 0) continue;
     lost.insert(
-        absl::StrCat(site.names.codes[alternate.code], " ", site.names.urls[alternate.target]));
+        absl::StrCat(site.strings.codes[alternate.code], " ", site.strings.urls[alternate.target]));
   }
   return lost;
 }
 
-void MetadataChanged(const PageThen& old, const PageThen& now, const SiteRule& rule,
+void MetadataChanged(const PageInCrawl& old, const PageInCrawl& now, const SiteReporter& report,
                      const SiteAuditContext& site) {
   if (!AreHtml(old, now)) return;
   std::vector<std::string> changes;
   std::vector<std::string> before;
   std::vector<std::string> after;
   const auto compare = [&](absl::string_view name, Extent old_text, Extent new_text) {
-    const std::string was = site.names.texts[old_text];
-    const std::string is = site.names.texts[new_text];
+    const std::string was = site.strings.texts[old_text];
+    const std::string is = site.strings.texts[new_text];
     if (was == is) return;
     changes.push_back(absl::StrCat("the ", name, " changed"));
     before.push_back(absl::StrCat(name, ": ", was));
@@ -179,22 +181,22 @@ void MetadataChanged(const PageThen& old, const PageThen& now, const SiteRule& r
   };
   compare("title", old.page.title, now.page.title);
   compare("description", old.page.description, now.page.description);
-  compare("H1", old.more.h1, now.more.h1);
-  lose("JSON-LD types", LostTypes(old.more, now.more, site));
+  compare("H1", old.compared.h1, now.compared.h1);
+  lose("JSON-LD types", LostTypes(old.compared, now.compared, site));
   lose("hreflang annotations", LostAlternates(old.page, now.page, site));
   if (changes.empty()) return;
-  rule.Fail(
+  report.Fail(
       now.page.url,
       {.message = absl::StrCat("Since the last crawl ", absl::StrJoin(changes, ", ")),
        .evidence = {{"before", absl::StrJoin(before, "\n")}, {"now", absl::StrJoin(after, "\n")}}});
 }
 
-Fault AccessFault(uint64_t agents, const UrlSample& pages, const SiteNames& names) {
+Fault AccessFault(uint64_t agents, const UrlSample& pages, const SiteStrings& strings) {
   Fault fault = {.related_urls = pages.Texts()};
   std::vector<absl::string_view> tokens;
-  for (size_t bit = 0; bit < names.agents.size(); ++bit) {
+  for (size_t bit = 0; bit < strings.agents.size(); ++bit) {
     if ((agents >> bit & 1) == 0) continue;
-    tokens.push_back(names.agents[bit]);
+    tokens.push_back(strings.agents[bit]);
     if (tokens.back() == "Googlebot" || tokens.back() == "Bingbot") fault.severity = kError;
   }
   fault.evidence = {{"agents", absl::StrJoin(tokens, ", ")},
@@ -204,21 +206,21 @@ Fault AccessFault(uint64_t agents, const UrlSample& pages, const SiteNames& name
   return fault;
 }
 
-IncrementalTask RobotsAccess(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask RobotsAccess(SiteAuditContext& site, const SiteReporter& report) {
   KeyGroups closed_pages = site.NewGroups();
   // By the URL of a robots.txt.
   ScratchArray<uint64_t> blocked_agents(site.scratch);
-  co_yield EachEarlierPage(site, [&](const PageThen& old) {
-    const uint64_t agents = old.more.allowed_agents &
+  co_yield EachEarlierPage(site, [&](const PageInCrawl& old) {
+    const uint64_t agents = old.compared.allowed_agents &
                             site.now.compared[site.now.urls[old.page.url].page].blocked_agents;
     if (agents == 0 || !old.page.answer.on_site) return;
     const UrlId file =
-        site.names.urls.NumberOf(web::OriginOf(site.names.urls[old.page.url]) + "/robots.txt");
+        site.strings.urls.NumberOf(web::OriginOf(site.strings.urls[old.page.url]) + "/robots.txt");
     blocked_agents.Edit(file) |= agents;
     closed_pages.Add(file, old.page.url);
   });
   co_yield EachSample(site, closed_pages, [&](uint64_t file, const UrlSample& pages) {
-    rule.Fail(static_cast<UrlId>(file), AccessFault(blocked_agents[file], pages, site.names));
+    report.Fail(static_cast<UrlId>(file), AccessFault(blocked_agents[file], pages, site.strings));
   });
 }
 

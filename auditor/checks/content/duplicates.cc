@@ -16,11 +16,11 @@ namespace {
 
 // Whether a page takes part. A short one whose scripts did not run may be the shell that all
 // routes of an app share.
-bool IsComparable(const IndexedPage& page, const SiteRule& rule) {
+bool IsComparable(const IndexedPage& page, const SiteReporter& report) {
   if (page.render_failed) {
-    rule.NotEvaluated(page.url, kRenderFailedReason);
-  } else if (page.is_unrendered() && page.main_words < rule.Limit("shell_words")) {
-    rule.NotEvaluated(page.url, "the page may be a shell for scripts that did not run");
+    report.NotEvaluated(page.url, kRenderFailedReason);
+  } else if (page.is_unrendered() && page.main_words < report.Limit("shell_words")) {
+    report.NotEvaluated(page.url, "the page may be a shell for scripts that did not run");
   } else {
     return true;
   }
@@ -29,7 +29,7 @@ bool IsComparable(const IndexedPage& page, const SiteRule& rule) {
 
 // Reports each member of the groups that span more than one hreflang cluster. `text` is what they
 // have in common, or null for the main text.
-IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const SiteRule& rule,
+IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const SiteReporter& report,
                              absl::string_view what, Extent IndexedPage::* text,
                              ScratchArray<bool>& is_reported) {
   while (groups.NextGroup()) {
@@ -37,15 +37,15 @@ IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const Si
     if (groups.has_one_member()) continue;
     UrlSample all;
     while (const UrlId url = groups.NextMember()) {
-      all.Add(url, site.names.urls);
+      all.Add(url, site.strings.urls);
       co_yield kYield;
     }
     // The sample may lie wholly in one cluster, whose pages need others to point to.
-    const UrlId first_cluster = ClusterOf(all.least().front().url, site);
+    const UrlId first_cluster = ClusterOf(all.members().front().url, site);
     UrlSample outside;
     groups.Rewind();
     while (const UrlId url = groups.NextMember()) {
-      if (ClusterOf(url, site) != first_cluster) outside.Add(url, site.names.urls);
+      if (ClusterOf(url, site) != first_cluster) outside.Add(url, site.strings.urls);
       co_yield kYield;
     }
     if (outside.count() == 0) continue;
@@ -53,62 +53,64 @@ IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const Si
     Fault shared = {.message = absl::StrCat(all.count(), " indexable pages have this ", what),
                     .evidence = {{"pages", absl::StrCat(all.count())}}};
     if (text != nullptr) {
-      const IndexedPage first = site.now.PageAt(all.least().front().url);
-      shared.evidence[std::string(what)] = site.names.texts[first.*text];
+      const IndexedPage first = site.now.PageAt(all.members().front().url);
+      shared.evidence[std::string(what)] = site.strings.texts[first.*text];
     }
     groups.Rewind();
     while (const UrlId url = groups.NextMember()) {
       const UrlId cluster = ClusterOf(url, site);
       Fault fault = shared;
-      for (const UrlSample::Member& other : (cluster == first_cluster ? outside : all).least()) {
+      for (const UrlSample::Member& other : (cluster == first_cluster ? outside : all).members()) {
         if (ClusterOf(other.url, site) != cluster) fault.related_urls.push_back(other.text);
       }
-      rule.Fail(url, std::move(fault));
+      report.Fail(url, std::move(fault));
       is_reported.Edit(url) = true;
       co_yield kYield;
     }
   }
 }
 
-IncrementalTask SameHeadText(SiteAuditContext& site, const SiteRule& rule, absl::string_view what,
-                             Extent IndexedPage::* text) {
+IncrementalTask SameHeadText(SiteAuditContext& site, const SiteReporter& report,
+                             absl::string_view what, Extent IndexedPage::* text) {
   KeyGroups groups = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_content() || page.is_paginated || page.is_soft_404 || (page.*text).empty()) return;
-    if (IsComparable(page, rule)) groups.Add(HashOfText(site.names.texts[page.*text]), page.url);
+    if (IsComparable(page, report))
+      groups.Add(HashOfText(site.strings.texts[page.*text]), page.url);
   });
   ScratchArray<bool> is_reported(site.scratch);
-  co_yield ReportGroups(site, groups, rule, what, text, is_reported);
+  co_yield ReportGroups(site, groups, report, what, text, is_reported);
 }
 
-IncrementalTask SameTitle(SiteAuditContext& site, const SiteRule& rule) {
-  return SameHeadText(site, rule, "title", &IndexedPage::title);
+IncrementalTask SameTitle(SiteAuditContext& site, const SiteReporter& report) {
+  return SameHeadText(site, report, "title", &IndexedPage::title);
 }
 
-IncrementalTask SameDescription(SiteAuditContext& site, const SiteRule& rule) {
-  return SameHeadText(site, rule, "description", &IndexedPage::description);
+IncrementalTask SameDescription(SiteAuditContext& site, const SiteReporter& report) {
+  return SameHeadText(site, report, "description", &IndexedPage::description);
 }
 
-IncrementalTask SameMainText(SiteAuditContext& site, const SiteRule& rule) {
-  const double min_words = rule.Limit("min_words");
+IncrementalTask SameMainText(SiteAuditContext& site, const SiteReporter& report) {
+  const double min_words = report.Limit("min_words");
   KeyGroups groups = site.NewGroups();
   ScratchArray<bool> is_candidate(site.scratch);
   std::set<uint32_t> facts_versions;
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_content() || page.main_words < min_words || page.text_hash == 0) return;
-    if (page.is_partial) return rule.NotEvaluated(page.url, kListWasCut);
-    if (!IsComparable(page, rule)) return;
+    if (page.is_partial) return report.NotEvaluated(page.url, kListWasCut);
+    if (!IsComparable(page, report)) return;
     facts_versions.insert(page.facts_version);
     groups.Add(HashOfText(absl::StrCat(page.facts_version, " ", page.text_hash)), page.url);
     is_candidate.Edit(page.url) = true;
   });
   ScratchArray<bool> is_reported(site.scratch);
-  co_yield ReportGroups(site, groups, rule, "main text", nullptr, is_reported);
-  co_yield JudgeNearDuplicates(site, rule, is_candidate, is_reported);
+  co_yield ReportGroups(site, groups, report, "main text", nullptr, is_reported);
+  co_yield JudgeNearDuplicates(site, report, is_candidate, is_reported);
   if (facts_versions.size() < 2) co_return;
   // Each page was compared only with those of its own version, so none has passed.
   co_yield site.EachPage([&](const IndexedPage& page) {
-    if (is_candidate[page.url] && !is_reported[page.url]) rule.NotEvaluated(page.url, kMixedFacts);
+    if (is_candidate[page.url] && !is_reported[page.url])
+      report.NotEvaluated(page.url, kMixedFacts);
   });
 }
 

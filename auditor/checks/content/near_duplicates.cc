@@ -29,7 +29,7 @@ struct Sketched {
   Sketched(UrlId id, SiteAuditContext& site) : url(id), cluster(ClusterOf(id, site)) {
     const IndexedPage page = site.now.PageAt(id);
     text_hash = page.text_hash;
-    sketch = site.names.texts[page.sketch];
+    sketch = site.strings.texts[page.sketch];
     sketch.resize(kValues * kValueBytes);
   }
 
@@ -57,24 +57,24 @@ struct Sketched {
 };
 
 // Puts similar pages under each other's URL in `partners`.
-IncrementalTask PairUp(SiteAuditContext& site, KeyGroups& meetings, double min_similarity,
+IncrementalTask PairUp(SiteAuditContext& site, KeyGroups& buckets, double min_similarity,
                        KeyGroups& partners) {
   // For each page, one more than the first band in which it found a partner.
   ScratchArray<uint8_t> paired_in(site.scratch);
-  while (meetings.NextGroup()) {
+  while (buckets.NextGroup()) {
     co_yield kYield;
-    if (meetings.has_one_member()) continue;
-    const size_t band = meetings.key() >> kBandShift;
+    if (buckets.has_one_member()) continue;
+    const size_t band = buckets.key() >> kBandShift;
     UrlSample sample;
-    while (const UrlId url = meetings.NextMember()) {
-      sample.Add(url, site.names.urls);
+    while (const UrlId url = buckets.NextMember()) {
+      sample.Add(url, site.strings.urls);
       co_yield kYield;
     }
     std::vector<Sketched> anchors;
-    for (const UrlSample::Member& member : sample.least()) anchors.emplace_back(member.url, site);
+    for (const UrlSample::Member& member : sample.members()) anchors.emplace_back(member.url, site);
 
-    meetings.Rewind();
-    while (const UrlId url = meetings.NextMember()) {
+    buckets.Rewind();
+    while (const UrlId url = buckets.NextMember()) {
       const Sketched page(url, site);
       const size_t first_band = paired_in[url];
       const bool was_paired = first_band != 0 && first_band <= band;
@@ -95,7 +95,7 @@ Fault NearFault(UrlId url, const UrlSample& partners, SiteAuditContext& site) {
   const Sketched page(url, site);
   double best = 0;
   absl::string_view nearest;
-  for (const UrlSample::Member& partner : partners.least()) {
+  for (const UrlSample::Member& partner : partners.members()) {
     if (const double share = page.SimilarityTo(Sketched(partner.url, site)); share > best) {
       best = share;
       nearest = partner.text;
@@ -111,24 +111,24 @@ Fault NearFault(UrlId url, const UrlSample& partners, SiteAuditContext& site) {
 
 }  // namespace
 
-IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule,
+IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteReporter& report,
                                     const ScratchArray<bool>& is_candidate,
                                     const ScratchArray<bool>& is_reported) {
-  KeyGroups meetings = site.NewGroups();
+  KeyGroups buckets = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!is_candidate[page.url] || page.sketch.size != kValues * kValueBytes) return;
-    const std::string sketch = site.names.texts[page.sketch];
+    const std::string sketch = site.strings.texts[page.sketch];
     for (uint64_t band = 0; band < kBands; ++band) {
       const uint64_t hash = HashOfText(absl::StrCat(page.facts_version, " ", Band(sketch, band))) >>
                             (64 - kBandShift);
-      meetings.Add(band << kBandShift | hash, page.url);
+      buckets.Add(band << kBandShift | hash, page.url);
     }
   });
   KeyGroups partners = site.NewGroups();
-  co_yield PairUp(site, meetings, rule.Limit("min_similarity"), partners);
+  co_yield PairUp(site, buckets, report.Limit("min_similarity"), partners);
   co_yield EachSample(site, partners, [&](uint64_t key, const UrlSample& sample) {
     const auto url = static_cast<UrlId>(key);
-    if (!is_reported[url]) rule.Fail(url, NearFault(url, sample, site));
+    if (!is_reported[url]) report.Fail(url, NearFault(url, sample, site));
   });
 }
 

@@ -13,7 +13,7 @@ namespace parallax::auditor {
 // It never compares all pairs. Pages share a bucket when they have the same facts version and one
 // band of their sketches is equal, which is certain from 90% similarity. Each is then compared with
 // the first few URLs of that bucket.
-IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteRule& rule,
+IncrementalTask JudgeNearDuplicates(SiteAuditContext& site, const SiteReporter& report,
                                     const ScratchArray<bool>& is_candidate,
                                     const ScratchArray<bool>& is_reported);
 

@@ -19,7 +19,7 @@ namespace {
 
 // For what scripts add so often that no page which has them is judged without a render.
 bool ScriptsHaveRun(const AuditedPage& page, Reporter& report) {
-  if (!ShowsAllItHas(page, report)) return false;
+  if (!CanProveAbsence(page, report)) return false;
   if (page.is_rendered() || !page.raw.facts.can_run_script()) return true;
   report.NotEvaluated("rendering was off");
   return false;
@@ -34,7 +34,7 @@ void TitleMissing(const AuditedPage& page, Reporter& report) {
 }
 
 void TitleMultiple(const AuditedPage& page, Reporter& report) {
-  if (!NoRenderWasLost(page, report) || page.shown().facts.titles_size() < 2) return;
+  if (!HasNoFailedRender(page, report) || page.shown().facts.titles_size() < 2) return;
   std::set<std::string> titles;
   for (const v1::PlacedText& title : page.shown().facts.titles()) {
     if (std::string text = NormalizeText(title.text()); !text.empty()) {
@@ -55,14 +55,14 @@ int CountCharacters(const std::string& utf8) {
 void TitleLong(const AuditedPage& page, Reporter& report) {
   const std::string& title = page.shown().title;
   const int length = CountCharacters(title);
-  if (!NoRenderWasLost(page, report) || length <= report.Limit("max_characters")) return;
+  if (!HasNoFailedRender(page, report) || length <= report.Limit("max_characters")) return;
   report.Fail({.message = absl::StrCat("The title has ", length, " characters"),
                .evidence = {{"title", title}}});
 }
 
 void DescriptionMissing(const AuditedPage& page, Reporter& report) {
   if (!page.raw.description.empty() || !page.shown().description.empty() ||
-      !ShowsAllItHas(page, report)) {
+      !CanProveAbsence(page, report)) {
     return;
   }
   report.Fail({.message = page.shown().facts.descriptions().empty()
@@ -71,7 +71,7 @@ void DescriptionMissing(const AuditedPage& page, Reporter& report) {
 }
 
 void H1Missing(const AuditedPage& page, Reporter& report) {
-  if (!page.shown().h1.empty() || !ShowsAllItHas(page, report)) return;
+  if (!page.shown().h1.empty() || !CanProveAbsence(page, report)) return;
   report.Fail({.message = page.shown().facts.h1s().empty() ? "The page has no H1"
                                                            : "The page's H1 is empty"});
 }

@@ -63,9 +63,9 @@ std::string FlawOfCode(const std::string& code) {
 }
 
 // Reports each void code once, and only so many of them.
-class CodeJudge {
+class InvalidCodeReporter {
  public:
-  explicit CodeJudge(Reporter& report) : report_(report) {}
+  explicit InvalidCodeReporter(Reporter& report) : report_(report) {}
 
   void Judge(const v1::HreflangAttribute& annotation) {
     constexpr size_t kMaxFindings = 20;
@@ -84,12 +84,12 @@ class CodeJudge {
 };
 
 void InvalidCode(const AuditedPage& page, Reporter& report) {
-  CodeJudge codes(report);
+  InvalidCodeReporter codes(report);
   for (const v1::HreflangAttribute* annotation : page.hreflangs()) codes.Judge(*annotation);
 }
 
 void InvalidCodeInSitemap(const internal::SitemapChunk& chunk, Reporter& report) {
-  CodeJudge codes(report);
+  InvalidCodeReporter codes(report);
   for (const internal::SitemapUrl& entry : chunk.pages()) {
     for (const v1::HreflangAttribute& annotation : entry.alternates()) codes.Judge(annotation);
   }
@@ -130,7 +130,7 @@ void UnusableAnnotation(const AuditedPage& page, Reporter& report) {
   const bool head_closed_early = std::ranges::any_of(page.passes(), [](const AuditedPass* pass) {
     return absl::c_linear_search(pass->facts.head_break().displaced(), "hreflang");
   });
-  if (in_body.empty() || head_closed_early || !NoRenderWasLost(page, report)) return;
+  if (in_body.empty() || head_closed_early || !HasNoFailedRender(page, report)) return;
   report.Fail({.message = "An hreflang tag is in the body, where it does not count",
                .variant = "body",
                .evidence = {{"annotations", absl::StrJoin(in_body, ", ")}}});

@@ -32,46 +32,46 @@ absl::string_view WhyIncomplete(const IndexedPage& page, const MergedAlternates&
 }
 
 // The site rule that calls `kRule` for each page that has annotations, with their merged set.
-template <void (*kRule)(const IndexedPage&, const MergedAlternates&, const SiteRule&,
+template <void (*kRule)(const IndexedPage&, const MergedAlternates&, const SiteReporter&,
                         const SiteAuditContext&)>
-IncrementalTask OnEachSet(SiteAuditContext& site, const SiteRule& rule) {
-  if (site.names.codes.count() == 0) co_return;
+IncrementalTask OnEachSet(SiteAuditContext& site, const SiteReporter& report) {
+  if (site.strings.codes.count() == 0) co_return;
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_ok()) return;
     const MergedAlternates set = site.now.AlternatesOf(page);
-    if (!set.all.empty()) return kRule(page, set, rule, site);
-    if (set.is_cut) rule.NotEvaluated(page.url, kListWasCut);
+    if (!set.all.empty()) return kRule(page, set, report, site);
+    if (set.is_cut) report.NotEvaluated(page.url, kListWasCut);
   });
 }
 
-void Conflict(const IndexedPage& page, const MergedAlternates& set, const SiteRule& rule,
+void Conflict(const IndexedPage& page, const MergedAlternates& set, const SiteReporter& report,
               const SiteAuditContext& site) {
   // The set is ordered by code.
   for (auto first = set.all.begin(); first != set.all.end();) {
     const auto last = std::find_if(first, set.all.end(),
                                    [&](const auto& other) { return other.code != first->code; });
     if (last - first > 1) {
-      const std::string code = site.names.codes[first->code];
+      const std::string code = site.strings.codes[first->code];
       Fault fault = {
           .message = absl::StrCat("hreflang \"", code, "\" names ", last - first, " URLs"),
           .variant = code,
           .evidence = {{"hreflang", code}}};
-      for (; first != last; ++first) fault.related_urls.push_back(site.names.urls[first->target]);
-      rule.Fail(page.url, std::move(fault));
+      for (; first != last; ++first) fault.related_urls.push_back(site.strings.urls[first->target]);
+      report.Fail(page.url, std::move(fault));
     }
     first = last;
   }
 }
 
-void MissingSelf(const IndexedPage& page, const MergedAlternates& set, const SiteRule& rule,
+void MissingSelf(const IndexedPage& page, const MergedAlternates& set, const SiteReporter& report,
                  const SiteAuditContext& site) {
   if (!page.indexable || Lists(set, page.url, site)) return;
-  if (const absl::string_view doubt = WhyIncomplete(page, set); !doubt.empty()) {
-    return rule.NotEvaluated(page.url, doubt);
+  if (const absl::string_view reason = WhyIncomplete(page, set); !reason.empty()) {
+    return report.NotEvaluated(page.url, reason);
   }
   Fault fault = {.message = "None of the page's hreflang annotations names the page itself"};
-  for (const auto& each : set.all) fault.related_urls.push_back(site.names.urls[each.target]);
-  rule.Fail(page.url, std::move(fault));
+  for (const auto& each : set.all) fault.related_urls.push_back(site.strings.urls[each.target]);
+  report.Fail(page.url, std::move(fault));
 }
 
 // The other pages of a set, each with its codes. Search engines disregard the annotations of a page
@@ -82,14 +82,14 @@ std::map<UrlId, std::set<std::string>> CodesByTarget(const IndexedPage& page,
   std::map<UrlId, std::set<std::string>> codes_by_target;
   if (!page.indexable) return codes_by_target;
   for (const auto& [code, target] : set.all) {
-    if (target != page.url) codes_by_target[target].insert(site.names.codes[code]);
+    if (target != page.url) codes_by_target[target].insert(site.strings.codes[code]);
   }
   return codes_by_target;
 }
 
 Fault AlternateFault(UrlId target, const std::set<std::string>& codes, const TargetState& state,
                      const SiteAuditContext& site) {
-  const std::string url = site.names.urls[target];
+  const std::string url = site.strings.urls[target];
   const std::string listed = absl::StrJoin(codes, ", ");
   Fault fault = state.ToFault(absl::StrCat("The \"", listed, "\" alternate ", url), site);
   if (state.kind != TargetState::kRedirected) fault.severity = v1::SEVERITY_UNSPECIFIED;
@@ -99,39 +99,39 @@ Fault AlternateFault(UrlId target, const std::set<std::string>& codes, const Tar
   return fault;
 }
 
-void TargetUnusable(const IndexedPage& page, const MergedAlternates& set, const SiteRule& rule,
-                    const SiteAuditContext& site) {
+void TargetUnusable(const IndexedPage& page, const MergedAlternates& set,
+                    const SiteReporter& report, const SiteAuditContext& site) {
   for (const auto& [target, codes] : CodesByTarget(page, set, site)) {
     const TargetState state = StateOf(target, site);
     // A default that sends each visitor on to a language is what the code is for.
     const bool is_language_chooser = state.kind == TargetState::kRedirected && codes.size() == 1 &&
                                      *codes.begin() == kDefaultCode;
     if (state.kind == TargetState::kUnknown) {
-      rule.NotEvaluated(page.url, state.problem);
+      report.NotEvaluated(page.url, state.problem);
     } else if (state.kind != TargetState::kUsable && !is_language_chooser) {
-      rule.Fail(page.url, AlternateFault(target, codes, state, site));
+      report.Fail(page.url, AlternateFault(target, codes, state, site));
     }
   }
 }
 
-void MissingReturn(const IndexedPage& page, const MergedAlternates& set, const SiteRule& rule,
+void MissingReturn(const IndexedPage& page, const MergedAlternates& set, const SiteReporter& report,
                    const SiteAuditContext& site) {
   for (const auto& [target, codes] : CodesByTarget(page, set, site)) {
     const TargetState state = StateOf(target, site);
-    if (state.kind == TargetState::kUnknown) rule.NotEvaluated(page.url, state.problem);
+    if (state.kind == TargetState::kUnknown) report.NotEvaluated(page.url, state.problem);
     if (state.kind != TargetState::kUsable) continue;
     const IndexedPage other = site.now.PageAt(target);
     if (!other.is_ok()) {
-      rule.NotEvaluated(page.url, kTargetNotFetched);
+      report.NotEvaluated(page.url, kTargetNotFetched);
       continue;
     }
     const MergedAlternates theirs = site.now.AlternatesOf(other);
     if (Lists(theirs, page.url, site)) continue;
     if (theirs.is_cut) {
-      rule.NotEvaluated(page.url, kListWasCut);
+      report.NotEvaluated(page.url, kListWasCut);
     } else {
-      rule.Fail(page.url, AlternateFault(target, codes,
-                                         {.problem = "does not name this page in return"}, site));
+      report.Fail(page.url, AlternateFault(target, codes,
+                                           {.problem = "does not name this page in return"}, site));
     }
   }
 }
@@ -140,13 +140,13 @@ bool HasSeveralLocales(const MergedAlternates& set) {
   return !set.all.empty() && set.all.front().code != set.all.back().code;
 }
 
-IncrementalTask MissingDefault(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask MissingDefault(SiteAuditContext& site, const SiteReporter& report) {
   struct Cluster {
     bool has_default : 1;
     bool is_in_doubt : 1;
   };
-  if (site.names.codes.count() == 0) co_return;
-  const uint32_t default_code = site.names.codes.NumberOf(kDefaultCode);
+  if (site.strings.codes.count() == 0) co_return;
+  const uint32_t default_code = site.strings.codes.NumberOf(kDefaultCode);
   ScratchArray<Cluster> clusters(site.scratch);
   KeyGroups members = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
@@ -161,16 +161,16 @@ IncrementalTask MissingDefault(SiteAuditContext& site, const SiteRule& rule) {
     }
   });
   co_yield EachSample(site, members, [&](uint64_t key, const UrlSample& sample) {
-    const UrlId first = sample.least().front().url;
+    const UrlId first = sample.members().front().url;
     if (clusters[key].has_default) return;
     if (clusters[key].is_in_doubt) {
-      return rule.NotEvaluated(first, "a page of the cluster could not be read in full");
+      return report.NotEvaluated(first, "a page of the cluster could not be read in full");
     }
     Fault fault = {.message = "Neither this page nor its alternates name an x-default"};
     for (const auto& [code, target] : site.now.AlternatesOf(site.now.PageAt(first)).all) {
-      if (target != first) fault.related_urls.push_back(site.names.urls[target]);
+      if (target != first) fault.related_urls.push_back(site.strings.urls[target]);
     }
-    rule.Fail(first, std::move(fault));
+    report.Fail(first, std::move(fault));
   });
 }
 

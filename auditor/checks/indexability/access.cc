@@ -19,7 +19,7 @@ namespace {
 void ClientError(const AuditedPage& page, Reporter& report) {
   const v1::PageObservation& seen = page.seen;
   if (seen.discovery() != v1::DISCOVERY_SEED || !seen.redirect_chain().empty() ||
-      !IsRealAnswer(page, report) || seen.status_code() / 100 != 4) {
+      !IsNotRefused(page, report) || seen.status_code() / 100 != 4) {
     return;
   }
   report.Fail({.message = absl::StrCat("The seed answers ", seen.status_code()),
@@ -149,7 +149,7 @@ std::vector<Check> AccessChecks() {
        .why = "Search engines slow down on a failing site, and in time drop the pages that fail.",
        .fix = "Find the request in the logs of the server and of any proxy in front of it. If it "
               "fails only under load, crawl with a lower --concurrency.",
-       .when = IsRealAnswer,
+       .when = IsNotRefused,
        .request = ServerError},
 
       {.id = "robots-txt-unreachable",

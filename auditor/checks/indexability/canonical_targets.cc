@@ -25,21 +25,21 @@ bool CanonicalsLoop(UrlId start, const SiteAuditContext& site) {
   return false;
 }
 
-void CanonicalTargetUnusable(const IndexedPage& page, const SiteRule& rule,
+void CanonicalTargetUnusable(const IndexedPage& page, const SiteReporter& report,
                              const SiteAuditContext& site) {
   if (!page.is_ok() || !page.is_canonicalised()) return;
   TargetState state = StateOf(page.canonical, site);
   if (state.kind == TargetState::kUsable) return;
-  if (state.kind == TargetState::kUnknown) return rule.NotEvaluated(page.url, state.problem);
+  if (state.kind == TargetState::kUnknown) return report.NotEvaluated(page.url, state.problem);
   if (state.kind == TargetState::kCanonicalised && CanonicalsLoop(page.url, site)) {
     state.kind = TargetState::kUnusable;
     state.problem = "leads into a loop of canonicals";
   }
-  const std::string target = site.names.urls[page.canonical];
+  const std::string target = site.strings.urls[page.canonical];
   Fault fault = state.ToFault(absl::StrCat("The canonical ", target), site);
   fault.evidence["canonical"] = target;
   fault.related_urls = {target};
-  rule.Fail(page.url, std::move(fault));
+  report.Fail(page.url, std::move(fault));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ void CanonicalIgnored(const AuditedPage& page, Reporter& report) {
   const v1::Pass& pass = page.raw.facts.canonicals().empty() ? page.shown().facts : page.raw.facts;
   if (pass.canonicals().empty() || !WrittenCanonicals(page).empty() ||
       absl::c_linear_search(pass.head_break().displaced(), "canonical") ||
-      !NoRenderWasLost(page, report)) {
+      !HasNoFailedRender(page, report)) {
     return;
   }
   const v1::CanonicalTag& tag = pass.canonicals(0);
@@ -101,7 +101,7 @@ void CanonicalMalformed(const AuditedPage& page, Reporter& report) {
 
 void CanonicalMissing(const AuditedPage& page, Reporter& report) {
   if (page.raw.facts.canonicals().empty() && page.shown().facts.canonicals().empty() &&
-      WrittenCanonicals(page).empty() && ShowsAllItHas(page, report)) {
+      WrittenCanonicals(page).empty() && CanProveAbsence(page, report)) {
     report.Fail({});
   }
 }
@@ -162,7 +162,8 @@ void Soft404(const AuditedPage& page, Reporter& report) {
   const AuditedPass& shown = page.shown();
   const uint32_t words = shown.facts.main_word_count();
   if (words >= report.Limit("min_words") || page.is_home() || page.noindex() ||
-      page.seen.has_client_redirect() || !page.looks_not_found() || !ShowsAllItHas(page, report)) {
+      page.seen.has_client_redirect() || !page.looks_not_found() ||
+      !CanProveAbsence(page, report)) {
     return;
   }
   report.Fail(
@@ -227,7 +228,7 @@ std::vector<Check> HeadChecks() {
               "head are cut off.",
        .fix = "Move inline data, styles and images to files of their own, and split large bundles.",
        .thresholds = {{"max_bytes", 2 * 1024 * 1024}},
-       .when = IsRealAnswer,
+       .when = IsNotRefused,
        .page = SizeLimit},
 
       {.id = "soft-404",

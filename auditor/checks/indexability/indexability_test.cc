@@ -17,8 +17,8 @@ TEST(Indexability, OnlySeedsAreClientErrors) {
                  {{"seed", Page(kSeed + Status(404)), "error"},
                   {"linked URL", Page(Status(404)), kPasses},
                   {"broken redirect", Page(kSeed + Status(404) + Hops(1)), kPasses},
-                  {"rate limit", Page(kSeed + Status(429)), kUnjudged},
-                  {"challenge", Page(kSeed + Status(403) + kChallenge), kUnjudged}});
+                  {"rate limit", Page(kSeed + Status(429)), kNotEvaluated},
+                  {"challenge", Page(kSeed + Status(403) + kChallenge), kNotEvaluated}});
 }
 
 TEST(Indexability, ServerErrorsAreTheSitesOwn) {
@@ -31,10 +31,10 @@ TEST(Indexability, ServerErrorsAreTheSitesOwn) {
                   {"broken redirect", Page(Status(500) + Hops(1)), kPasses},
                   {"loop", Page(Error("REDIRECT_LOOP") + Hops(10)), kPasses},
                   {"another site", Page(Error("DNS") + abroad), kPasses},
-                  {"our fault", Page(Error("INTERNAL")), kUnjudged},
-                  {"our guard", Page(Error("BLOCKED_ADDRESS")), kUnjudged},
-                  {"no robots.txt", Page(Error("ROBOTS_UNREACHABLE")), kUnjudged},
-                  {"challenge", Page(Status(503) + kChallenge), kUnjudged}});
+                  {"our fault", Page(Error("INTERNAL")), kNotEvaluated},
+                  {"our guard", Page(Error("BLOCKED_ADDRESS")), kNotEvaluated},
+                  {"no robots.txt", Page(Error("ROBOTS_UNREACHABLE")), kNotEvaluated},
+                  {"challenge", Page(Status(503) + kChallenge), kNotEvaluated}});
 }
 
 TEST(Indexability, RobotsTxtMustAnswer) {
@@ -50,7 +50,7 @@ TEST(Indexability, RobotsTxtMustAnswer) {
                   {"our guard",
                    RobotsFile("fetch_error: 'blocked-address' "
                               "fetch_error_kind: FETCH_ERROR_KIND_BLOCKED_ADDRESS"),
-                   kUnjudged}});
+                   kNotEvaluated}});
   EXPECT_EQ(RobotsFile(Status(500)).found.at(0).finding.url(), "https://shop.example/robots.txt");
 }
 
@@ -69,7 +69,7 @@ TEST(Indexability, RobotsTxtMustBeReadWhole) {
        {"byte-order mark", RobotsFile(Body("\uFEFF" + rules)), kPasses},
        {"text sent as HTML", RobotsFile(Body(rules) + "content_type: 'text/html'"), kPasses},
        {"extensions", RobotsFile(Body(R"(Crawl-delay: 1\nHost: a\n)" + rules + "X: y")), kPasses},
-       {"unreachable", RobotsFile(Status(503)), kUnjudged}});
+       {"unreachable", RobotsFile(Status(503)), kNotEvaluated}});
 }
 
 TEST(Indexability, BlockedMeansBlockedForGooglebot) {
@@ -79,12 +79,12 @@ TEST(Indexability, BlockedMeansBlockedForGooglebot) {
                   {"home page", Page(Blocked("Googlebot") + unfetched, "/"), "error"},
                   {"other agents", Page(Allowed("Googlebot") + Blocked("Bingbot")), kPasses},
                   {"only us", Page(Allowed("Googlebot") + unfetched), kPasses},
-                  {"unknown rules", Page(""), kUnjudged}});
+                  {"unknown rules", Page(""), kNotEvaluated}});
   ExpectOutcomes("noindex-hidden-by-robots",
                  {{"both", Page(Blocked("Googlebot") + Tagged("noindex")), "warning"},
                   {"only blocked", Page(Blocked("Googlebot")), kPasses},
                   {"only noindex", Page(Allowed("Googlebot") + Tagged("noindex")), kPasses},
-                  {"not fetched", Page(Blocked("Googlebot") + unfetched), kUnjudged}});
+                  {"not fetched", Page(Blocked("Googlebot") + unfetched), kNotEvaluated}});
 }
 
 TEST(Indexability, RobotsRulesMustBeKnownAndAgree) {

@@ -50,7 +50,7 @@ void NotCrawlable(const AuditedPage& page, Reporter& report) {
   for (const std::string& tag : page.shown().facts.uncrawlable_links()) {
     if (!IsHarmless(page, tag)) tags.insert(tag);
   }
-  if (tags.empty() || !NoRenderWasLost(page, report)) return;
+  if (tags.empty() || !HasNoFailedRender(page, report)) return;
   report.Fail({.message = absl::StrCat("Crawlers cannot follow ", *tags.begin(),
                                        tags.size() > 1 ? " and others like it" : ""),
                .evidence = {{"elements", absl::StrJoin(tags, " ")}}});
@@ -115,7 +115,7 @@ void NonProduction(const AuditedPage& page, Reporter& report) {
                  .evidence = {{"host", std::string(host)}, {"in", kinds}},
                  .related_urls = mentions.urls});
   }
-  if (by_host.empty()) IsWhole(page, "externalLinks", report);
+  if (by_host.empty()) IsListComplete(page, "externalLinks", report);
 }
 
 }  // namespace

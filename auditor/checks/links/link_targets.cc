@@ -15,7 +15,8 @@ namespace {
 // A redirect that ends in an error is redirect-broken's to report.
 bool IsBroken(UrlId url, const IndexedUrl& target) {
   const int status = target.answer.status;
-  return target.final_url == url && status / 100 == 4 && status != 401 && !target.answer.is_mute();
+  return target.final_url == url && status / 100 == 4 && status != 401 &&
+         !target.answer.is_inconclusive();
 }
 
 bool IsDead(const ProbeResult& probe) {
@@ -27,10 +28,10 @@ bool IsHome(absl::string_view url) {
   return path == "/" || path == "/index.html" || path == "/index.htm" || path == "/index.php";
 }
 
-IncrementalTask InternalBroken(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask InternalBroken(SiteAuditContext& site, const SiteReporter& report) {
   const auto is_broken = [&](UrlId url, const IndexedUrl& target) {
-    if (target.answer.is_mute() && !target.loops && !HasMoved(url, target)) {
-      rule.NotEvaluated(url, WhyMute(target));
+    if (target.answer.is_inconclusive() && !target.loops && !HasMoved(url, target)) {
+      report.NotEvaluated(url, WhyInconclusive(target));
     }
     return IsBroken(url, target);
   };
@@ -38,11 +39,11 @@ IncrementalTask InternalBroken(SiteAuditContext& site, const SiteRule& rule) {
     const uint16_t status = site.now.urls[url].answer.status;
     Fault fault = LinkFault(absl::StrCat("answers ", status), sources);
     fault.evidence["status"] = absl::StrCat(status);
-    rule.Fail(url, std::move(fault));
+    report.Fail(url, std::move(fault));
   });
 }
 
-IncrementalTask ExternalBroken(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask ExternalBroken(SiteAuditContext& site, const SiteReporter& report) {
   KeyGroups sources = site.NewGroups();
   ScratchArray<bool> was_counted(site.scratch);
   co_yield site.EachPage([&](const IndexedPage& page) {
@@ -54,8 +55,8 @@ IncrementalTask ExternalBroken(SiteAuditContext& site, const SiteRule& rule) {
         sources.Add(link.target, page.url);
       } else if ((probe.status == 0 || probe.status >= 400) && !was_counted[link.target]) {
         was_counted.Edit(link.target) = true;
-        rule.NotEvaluated(link.target, probe.was_made ? "the other site refused or did not answer"
-                                                      : kTargetNotFetched);
+        report.NotEvaluated(link.target, probe.was_made ? "the other site refused or did not answer"
+                                                        : kTargetNotFetched);
       }
     }
   });
@@ -65,15 +66,15 @@ IncrementalTask ExternalBroken(SiteAuditContext& site, const SiteRule& rule) {
                                                : absl::StrCat("answers ", probe.status),
                             sample);
     fault.evidence["status"] = probe.no_such_host ? "no such host" : absl::StrCat(probe.status);
-    rule.Fail(static_cast<UrlId>(key), std::move(fault));
+    report.Fail(static_cast<UrlId>(key), std::move(fault));
   });
 }
 
-IncrementalTask ReachableOnlyViaJs(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask ReachableOnlyViaJs(SiteAuditContext& site, const SiteReporter& report) {
   LinkWalk raw(site, LinkWalk::Graph::kRaw);
   LinkWalk rendered(site, LinkWalk::Graph::kRendered);
   co_yield site.EachUrl([&](UrlId url) {
-    if (!site.linkage[url].is_start) return;
+    if (!site.link_status[url].is_start) return;
     raw.StartAt(url);
     rendered.StartAt(url);
   });
@@ -92,7 +93,7 @@ IncrementalTask ReachableOnlyViaJs(SiteAuditContext& site, const SiteRule& rule)
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!rendered.Reached(page.url)) {
       if (is_suspect(page.url) && site.unrendered_pages > 0) {
-        rule.NotEvaluated(page.url, "some pages with scripts were not rendered");
+        report.NotEvaluated(page.url, "some pages with scripts were not rendered");
       }
       return;
     }
@@ -105,33 +106,33 @@ IncrementalTask ReachableOnlyViaJs(SiteAuditContext& site, const SiteRule& rule)
     for (uint64_t i = page.links.begin; i < page.links.end(); ++i) note(site.now.links[i].target);
   });
   co_yield EachSample(site, sources, [&](uint64_t key, const UrlSample& sample) {
-    rule.Fail(static_cast<UrlId>(key),
-              {.message = "Every way from the seeds to this page takes a link that scripts add",
-               .evidence = {{"linkingPages", absl::StrCat(sample.count())}},
-               .related_urls = sample.Texts()});
+    report.Fail(static_cast<UrlId>(key),
+                {.message = "Every way from the seeds to this page takes a link that scripts add",
+                 .evidence = {{"linkingPages", absl::StrCat(sample.count())}},
+                 .related_urls = sample.Texts()});
   });
 }
 
-IncrementalTask TooDeep(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask TooDeep(SiteAuditContext& site, const SiteReporter& report) {
   LinkWalk walk(site, LinkWalk::Graph::kRendered);
   co_yield site.EachUrl([&](UrlId url) {
-    if (site.now.urls[url].final_url != 0 && IsHome(site.names.urls[url])) walk.StartAt(url);
+    if (site.now.urls[url].final_url != 0 && IsHome(site.strings.urls[url])) walk.StartAt(url);
   });
   co_yield walk.Run();
 
-  absl::string_view doubt;
-  if (site.failed_renders > 0) doubt = "some renders failed";
-  if (!walk.has_start()) doubt = "the home page was not fetched";
-  const double max_depth = rule.Limit("max_depth");
+  absl::string_view reason;
+  if (site.failed_renders > 0) reason = "some renders failed";
+  if (!walk.has_start()) reason = "the home page was not fetched";
+  const double max_depth = report.Limit("max_depth");
   co_yield site.EachPage([&](const IndexedPage& page) {
     const bool reached = walk.Reached(page.url);
     if (!page.is_content() || (reached && walk.DepthOf(page.url) <= max_depth)) return;
-    if (!doubt.empty()) return rule.NotEvaluated(page.url, doubt);
+    if (!reason.empty()) return report.NotEvaluated(page.url, reason);
     if (!reached) return;
     const uint32_t depth = walk.DepthOf(page.url);
-    rule.Fail(page.url, {.message = absl::StrCat("The shortest way from the home page takes ",
-                                                 depth, " links"),
-                         .evidence = {{"depth", absl::StrCat(depth)}}});
+    report.Fail(page.url, {.message = absl::StrCat("The shortest way from the home page takes ",
+                                                   depth, " links"),
+                           .evidence = {{"depth", absl::StrCat(depth)}}});
   });
 }
 

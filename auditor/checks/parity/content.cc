@@ -130,7 +130,7 @@ struct LinkTargets {
 };
 
 void LinksJsOnly(const AuditedPage& page, Reporter& report) {
-  if (!IsWhole(page, "internalLinks", report) ||
+  if (!IsListComplete(page, "internalLinks", report) ||
       std::ranges::none_of(page.seen.internal_links(), &v1::Link::is_js_only)) {
     return;
   }
@@ -139,7 +139,7 @@ void LinksJsOnly(const AuditedPage& page, Reporter& report) {
 }
 
 void LinksRemoved(const AuditedPage& page, Reporter& report) {
-  if (!IsWhole(page, "internalLinks", report) ||
+  if (!IsListComplete(page, "internalLinks", report) ||
       std::ranges::none_of(page.seen.internal_links(), &v1::Link::is_raw_only)) {
     return;
   }
@@ -153,7 +153,7 @@ std::string Listed(const std::vector<Entity>& entities) {
 }
 
 void StructuredDataDiffers(const AuditedPage& page, Reporter& report) {
-  if (!IsWhole(page, "structuredData", report)) return;
+  if (!IsListComplete(page, "structuredData", report)) return;
   EntityChanges changes = CompareEntities(page.raw.facts, page.rendered.facts);
   if (changes.before.empty() && changes.added.empty()) return;
   const auto is_product = [](const Entity& entity) {

@@ -51,7 +51,7 @@ void CanonicalRemoved(const AuditedPage& page, Reporter& report) {
       absl::c_linear_search(page.rendered.facts.head_break().displaced(), "canonical")) {
     return;
   }
-  if (IsWhole(page, "canonicals", report)) report.Differs(Listed(page.raw.canonicals), "");
+  if (IsListComplete(page, "canonicals", report)) report.Differs(Listed(page.raw.canonicals), "");
 }
 
 void CanonicalJsOnly(const AuditedPage& page, Reporter& report) {
@@ -61,7 +61,7 @@ void CanonicalJsOnly(const AuditedPage& page, Reporter& report) {
   for (const v1::CanonicalTag& tag : page.raw.facts.canonicals()) {
     if (tag.place() == v1::PLACE_BODY && tag.url() == target) return;
   }
-  if (!IsWhole(page, "canonicals", report)) return;
+  if (!IsListComplete(page, "canonicals", report)) return;
   Fault fault;
   if (target != page.url()) {
     fault = {.message = "Only scripts add the canonical, and it names another URL",
@@ -81,7 +81,7 @@ std::set<std::string> HreflangPairs(const AuditedPage& page, const AuditedPass& 
 }
 
 void HreflangDiffers(const AuditedPage& page, Reporter& report) {
-  if (!IsWhole(page, "hreflangs", report)) return;
+  if (!IsListComplete(page, "hreflangs", report)) return;
   const std::set<std::string> raw = HreflangPairs(page, page.raw);
   const std::set<std::string> rendered = HreflangPairs(page, page.rendered);
   if (raw == rendered) return;
@@ -109,7 +109,7 @@ std::vector<Check> SignalParityChecks() {
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (page.raw.robots.noindex && !page.rendered.robots.noindex &&
-                 IsWhole(page, "robotsTags", report)) {
+                 IsListComplete(page, "robotsTags", report)) {
                report.Differs(page.raw.robots_text, page.rendered.robots_text);
              }
            }},
@@ -126,7 +126,7 @@ std::vector<Check> SignalParityChecks() {
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (!page.raw.robots.noindex && page.rendered.robots.noindex &&
-                 !page.looks_not_found() && IsWhole(page, "robotsTags", report)) {
+                 !page.looks_not_found() && IsListComplete(page, "robotsTags", report)) {
                report.Differs(page.raw.robots_text, page.rendered.robots_text);
              }
            }},
@@ -141,7 +141,7 @@ std::vector<Check> SignalParityChecks() {
        .page =
            [](const AuditedPage& page, Reporter& report) {
              if (page.raw.robots.nofollow != page.rendered.robots.nofollow &&
-                 !NofollowChangesWithNoindex(page) && IsWhole(page, "robotsTags", report)) {
+                 !NofollowChangesWithNoindex(page) && IsListComplete(page, "robotsTags", report)) {
                report.Differs(page.raw.robots_text, page.rendered.robots_text);
              }
            }},

@@ -51,11 +51,11 @@ void Broken(const AuditedPage& page, Reporter& report) {
   const v1::PageObservation& seen = page.seen;
   const int status = seen.status_code();
   if ((status >= 301 && status <= 303) || status == 307 || status == 308) {
-    if (!IsRealAnswer(page, report)) return;
+    if (!IsNotRefused(page, report)) return;
     return report.Fail(
         ChainFault(seen, absl::StrCat("A ", status, " has no Location with a valid http(s) URL")));
   }
-  if (seen.redirect_chain().empty() || Loops(seen) || !IsRealAnswer(page, report)) return;
+  if (seen.redirect_chain().empty() || Loops(seen) || !IsNotRefused(page, report)) return;
   if (seen.has_fetch_error()) return report.NotEvaluated("the target was not fetched");
   if (status < 400 || status >= 600 || status == 401) return;
   if (status == 403 && !EndsOnSite(seen)) {
@@ -91,14 +91,15 @@ void ClientSide(const AuditedPage& page, Reporter& report) {
 }
 
 // An app that cannot set a status does right to send the browser to a URL that answers 404.
-void ScriptRedirect(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
+void ScriptRedirect(const IndexedPage& page, const SiteReporter& report,
+                    const SiteAuditContext& site) {
   if (!page.is_ok() || !page.redirects_by_script || page.client_redirect == 0) return;
   const uint16_t status = site.now.urls[page.client_redirect].answer.status;
   if (status == 404 || status == 410) return;
-  const std::string target = site.names.urls[page.client_redirect];
-  rule.Fail(page.url, {.message = absl::StrCat("A script sends the browser on to ", target),
-                       .evidence = {{"target", target}},
-                       .related_urls = {target}});
+  const std::string target = site.strings.urls[page.client_redirect];
+  report.Fail(page.url, {.message = absl::StrCat("A script sends the browser on to ", target),
+                         .evidence = {{"target", target}},
+                         .related_urls = {target}});
 }
 
 bool IsLogin(absl::string_view url) {
@@ -107,20 +108,20 @@ bool IsLogin(absl::string_view url) {
   return RE2::PartialMatch(std::string(web::PathAndQuery(url)), *kLogin);
 }
 
-IncrementalTask LinkToRedirect(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask LinkToRedirect(SiteAuditContext& site, const SiteReporter& report) {
   const auto has_moved = [&](UrlId url, const IndexedUrl& target) {
-    if (target.answer.is_mute() && !target.loops &&
+    if (target.answer.is_inconclusive() && !target.loops &&
         (target.final_url == 0 || target.final_url == url)) {
-      rule.NotEvaluated(url, WhyMute(target));
+      report.NotEvaluated(url, WhyInconclusive(target));
     }
     return HasMoved(url, target) &&
-           (!IsLogin(site.names.urls[target.final_url]) || IsLogin(site.names.urls[url]));
+           (!IsLogin(site.strings.urls[target.final_url]) || IsLogin(site.strings.urls[url]));
   };
   return EachFaultyLinkTarget(site, has_moved, [&](UrlId url, const UrlSample& sources) {
-    const std::string end = site.names.urls[site.now.urls[url].final_url];
+    const std::string end = site.strings.urls[site.now.urls[url].final_url];
     Fault fault = LinkFault(absl::StrCat("has moved to ", end), sources);
     fault.evidence["leadsTo"] = end;
-    rule.Fail(url, std::move(fault));
+    report.Fail(url, std::move(fault));
   });
 }
 

@@ -44,9 +44,9 @@ TEST(Redirects, MustEndInAPage) {
                   {"no redirect", Page(Status(404)), kPasses},
                   {"304", Page(Status(304)), kPasses},
                   {"login", Page(Hops(1) + Status(401)), kPasses},
-                  {"refused abroad", Page(abroad + Status(403)), kUnjudged},
-                  {"rate limit", Page(Hops(1) + Status(429)), kUnjudged},
-                  {"unfetched", Page(Hops(1) + Error("BLOCKED_BY_ROBOTS")), kUnjudged}});
+                  {"refused abroad", Page(abroad + Status(403)), kNotEvaluated},
+                  {"rate limit", Page(Hops(1) + Status(429)), kNotEvaluated},
+                  {"unfetched", Page(Hops(1) + Error("BLOCKED_BY_ROBOTS")), kNotEvaluated}});
 }
 
 TEST(Redirects, MustStayOnHttps) {

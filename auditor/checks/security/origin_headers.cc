@@ -52,27 +52,29 @@ struct Protection {
 };
 
 // Reports each origin that has pages without the protection, on its home page.
-IncrementalTask ReportOrigins(SiteAuditContext& site, const SiteRule& rule, Protection protection) {
+IncrementalTask ReportOrigins(SiteAuditContext& site, const SiteReporter& report,
+                              Protection protection) {
   KeyGroups by_home = site.NewGroups();
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_ok()) return;
-    by_home.Add(site.names.urls.NumberOf(web::OriginOf(site.names.urls[page.url]) + "/"), page.url);
+    by_home.Add(site.strings.urls.NumberOf(web::OriginOf(site.strings.urls[page.url]) + "/"),
+                page.url);
   });
   while (by_home.NextGroup()) {
     const auto home = static_cast<UrlId>(by_home.key());
-    const OriginKind origin = KindOf(web::OriginOf(site.names.urls[home]), site.options());
+    const OriginKind origin = KindOf(web::OriginOf(site.strings.urls[home]), site.options());
     UrlSample pages;
     uint64_t report_only = 0;
     while (const UrlId url = by_home.NextMember()) {
       if (const IndexedPage page = site.now.PageAt(url); protection.is_missing(page, origin)) {
-        pages.Add(url, site.names.urls);
+        pages.Add(url, site.strings.urls);
         report_only += page.has_report_only_csp ? 1 : 0;
       }
       co_yield kYield;
     }
     if (pages.count() == 0) continue;
     if (protection.is_https_only && origin.has_http_preview) {
-      rule.NotEvaluated(home, "a preview over http stood in for the server");
+      report.NotEvaluated(home, "a preview over http stood in for the server");
       continue;
     }
     Fault fault = {.message = absl::StrCat("This origin has ", CountOfPages(pages.count()), " ",
@@ -83,22 +85,22 @@ IncrementalTask ReportOrigins(SiteAuditContext& site, const SiteRule& rule, Prot
       absl::StrAppend(&fault.message, "; the policy is report-only on ", report_only);
       fault.evidence["reportOnlyPages"] = absl::StrCat(report_only);
     }
-    rule.Fail(home, std::move(fault));
+    report.Fail(home, std::move(fault));
   }
 }
 
-IncrementalTask HttpsMissing(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask HttpsMissing(SiteAuditContext& site, const SiteReporter& report) {
   return ReportOrigins(
-      site, rule,
+      site, report,
       {.lack = "served over plain http",
        .is_missing = [](const IndexedPage& page, const OriginKind& origin) -> bool {
          return page.is_html && !origin.is_https && !origin.is_loopback;
        }});
 }
 
-IncrementalTask HstsMissing(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask HstsMissing(SiteAuditContext& site, const SiteReporter& report) {
   return ReportOrigins(
-      site, rule,
+      site, report,
       {.lack = "without a Strict-Transport-Security header that is in force",
        .is_missing = [](const IndexedPage& page, const OriginKind& origin) -> bool {
          return page.is_html && origin.is_https && !origin.is_address && page.lacks_hsts;
@@ -106,8 +108,8 @@ IncrementalTask HstsMissing(SiteAuditContext& site, const SiteRule& rule) {
        .is_https_only = true});
 }
 
-IncrementalTask CspMissing(SiteAuditContext& site, const SiteRule& rule) {
-  return ReportOrigins(site, rule,
+IncrementalTask CspMissing(SiteAuditContext& site, const SiteReporter& report) {
+  return ReportOrigins(site, report,
                        {.lack = "without an enforced Content-Security-Policy",
                         .is_missing = [](const IndexedPage& page, const OriginKind&) -> bool {
                           return page.is_html && page.lacks_csp;
@@ -115,16 +117,16 @@ IncrementalTask CspMissing(SiteAuditContext& site, const SiteRule& rule) {
                         .counts_report_only = true});
 }
 
-IncrementalTask NosniffMissing(SiteAuditContext& site, const SiteRule& rule) {
-  return ReportOrigins(site, rule,
+IncrementalTask NosniffMissing(SiteAuditContext& site, const SiteReporter& report) {
+  return ReportOrigins(site, report,
                        {.lack = "without X-Content-Type-Options: nosniff",
                         .is_missing = [](const IndexedPage& page, const OriginKind&) -> bool {
                           return page.lacks_nosniff;
                         }});
 }
 
-IncrementalTask FrameProtectionMissing(SiteAuditContext& site, const SiteRule& rule) {
-  return ReportOrigins(site, rule,
+IncrementalTask FrameProtectionMissing(SiteAuditContext& site, const SiteReporter& report) {
+  return ReportOrigins(site, report,
                        {.lack = "that any site may put in a frame",
                         .is_missing = [](const IndexedPage& page, const OriginKind&) -> bool {
                           return page.is_html && page.lacks_frame_protection;

@@ -21,35 +21,36 @@ IncrementalTask EachListedUrl(const SiteAuditContext& site,
 }
 
 Fault WithSitemapOf(UrlId url, Fault fault, const SiteAuditContext& site) {
-  fault.related_urls = {site.names.urls[site.now.listings[url].sitemap]};
+  fault.related_urls = {site.strings.urls[site.now.listings[url].sitemap]};
   fault.evidence["sitemap"] = fault.related_urls.front();
   return fault;
 }
 
-IncrementalTask NotIndexable(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask NotIndexable(SiteAuditContext& site, const SiteReporter& report) {
   return EachListedUrl(site, [&](UrlId url, const TargetState& state) {
     if (state.kind == TargetState::kUsable) return;
-    if (state.kind == TargetState::kUnknown) return rule.NotEvaluated(url, state.problem);
-    rule.Fail(url,
-              WithSitemapOf(url, state.ToFault("A sitemap lists this URL, which", site), site));
+    if (state.kind == TargetState::kUnknown) return report.NotEvaluated(url, state.problem);
+    report.Fail(url,
+                WithSitemapOf(url, state.ToFault("A sitemap lists this URL, which", site), site));
   });
 }
 
-IncrementalTask Orphan(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask Orphan(SiteAuditContext& site, const SiteReporter& report) {
   return EachListedUrl(site, [&](UrlId url, const TargetState& state) {
-    const Linkage linkage = site.linkage[url];
-    if (linkage.is_linked || linkage.is_start) return;
-    if (state.kind == TargetState::kUnknown) return rule.NotEvaluated(url, state.problem);
+    const LinkStatus link_status = site.link_status[url];
+    if (link_status.is_linked || link_status.is_start) return;
+    if (state.kind == TargetState::kUnknown) return report.NotEvaluated(url, state.problem);
     if (state.kind != TargetState::kUsable || !site.now.PageAt(url).indexable) return;
     if (site.unrendered_pages > 0)
-      return rule.NotEvaluated(url, "some pages with scripts were not rendered");
-    rule.Fail(url, WithSitemapOf(
-                       url, {.message = "A sitemap lists this page, and no other page links to it"},
-                       site));
+      return report.NotEvaluated(url, "some pages with scripts were not rendered");
+    report.Fail(
+        url,
+        WithSitemapOf(url, {.message = "A sitemap lists this page, and no other page links to it"},
+                      site));
   });
 }
 
-IncrementalTask PageAbsent(SiteAuditContext& site, const SiteRule& rule) {
+IncrementalTask PageAbsent(SiteAuditContext& site, const SiteReporter& report) {
   if (!site.now.has_sitemap()) co_return;
   // Where an entry redirects or is canonicalised, correcting the entry lists the URL that it leads
   // to.
@@ -59,12 +60,13 @@ IncrementalTask PageAbsent(SiteAuditContext& site, const SiteRule& rule) {
   });
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_content() || page.is_paginated || page.is_soft_404) return;
-    if (!site.linkage[page.url].is_linked) return;
+    if (!site.link_status[page.url].is_linked) return;
     if (site.now.listings[page.url].sitemap != 0 || is_listed_indirectly[page.url]) return;
     if (site.now.has_unreadable_sitemap())
-      return rule.NotEvaluated(page.url, "a sitemap could not be read in full");
-    if (page.render_failed) return rule.NotEvaluated(page.url, kRenderFailedReason);
-    rule.Fail(page.url, {.message = "This page is indexable and linked, and no sitemap lists it"});
+      return report.NotEvaluated(page.url, "a sitemap could not be read in full");
+    if (page.render_failed) return report.NotEvaluated(page.url, kRenderFailedReason);
+    report.Fail(page.url,
+                {.message = "This page is indexable and linked, and no sitemap lists it"});
   });
 }
 

@@ -26,8 +26,8 @@ TEST(SitemapFiles, DeclaredOnesMustBeReadable) {
                   {"read in any format", SitemapFile(read), kPasses},
                   {"guessed, absent", SitemapFile(guessed + Status(404)), kPasses},
                   {"guessed, catch-all page", SitemapFile(guessed + html), kPasses},
-                  {"rate limit", SitemapFile(Status(429)), kUnjudged},
-                  {"closed to us", SitemapFile(Error("BLOCKED_BY_ROBOTS")), kUnjudged}});
+                  {"rate limit", SitemapFile(Status(429)), kNotEvaluated},
+                  {"closed to us", SitemapFile(Error("BLOCKED_BY_ROBOTS")), kNotEvaluated}});
 }
 
 TEST(SitemapFiles, EachHasItsOwnLimits) {

@@ -22,7 +22,7 @@ void OgMissing(const AuditedPage& page, Reporter& report) {
   std::vector<absl::string_view> missing;
   if (raw.og_title().empty() && shown.og_title().empty()) missing.emplace_back("og:title");
   if (raw.og_image().empty() && shown.og_image().empty()) missing.emplace_back("og:image");
-  if (missing.empty() || !ShowsAllItHas(page, report)) return;
+  if (missing.empty() || !CanProveAbsence(page, report)) return;
   report.Fail({.message = absl::StrCat("The page has no ", absl::StrJoin(missing, " and no ")),
                .evidence = {{"missing", absl::StrJoin(missing, ", ")}}});
 }
@@ -47,30 +47,31 @@ void OgJsOnly(const AuditedPage& page, Reporter& report) {
                  {.message = absl::StrCat("Scripts set ", absl::StrJoin(names, ", "))});
 }
 
-void OgImageUnusable(const IndexedPage& page, const SiteRule& rule, const SiteAuditContext& site) {
+void OgImageUnusable(const IndexedPage& page, const SiteReporter& report,
+                     const SiteAuditContext& site) {
   if (!page.is_content() || page.og_image == 0) return;
   const ProbeResult probe = site.now.probes[page.og_image];
   std::string problem;
   if (page.og_image_is_relative) {
     problem = "is not an absolute http(s) URL";
   } else if (!probe.was_made) {
-    return rule.NotEvaluated(page.url, kTargetNotFetched);
+    return report.NotEvaluated(page.url, kTargetNotFetched);
   } else if (probe.status == 404 || probe.status == 410) {
     problem = absl::StrCat("answers ", probe.status);
   } else if (probe.status != 200 && probe.status != 206) {
-    return rule.NotEvaluated(page.url, "the image's server refused or did not answer");
+    return report.NotEvaluated(page.url, "the image's server refused or did not answer");
   } else if (probe.is_untyped) {
-    return rule.NotEvaluated(page.url, "the image's server named no type");
+    return report.NotEvaluated(page.url, "the image's server named no type");
   } else if (!probe.is_image) {
     problem = "is not served as an image";
   } else {
     return;
   }
-  const std::string image = site.names.urls[page.og_image];
+  const std::string image = site.strings.urls[page.og_image];
   Fault fault = {.message = absl::StrCat("The og:image ", problem, ": ", image),
                  .evidence = {{"ogImage", image}}};
   if (!page.og_image_is_relative) fault.related_urls = {image};
-  rule.Fail(page.url, std::move(fault));
+  report.Fail(page.url, std::move(fault));
 }
 
 }  // namespace

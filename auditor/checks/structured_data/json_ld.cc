@@ -125,7 +125,7 @@ std::string Describe(const Json& node) {
 }
 
 bool HasJsonLd(const AuditedPage& page, Reporter& report) {
-  return IsLiveHtml(page, report) && NoRenderWasLost(page, report) &&
+  return IsLiveHtml(page, report) && HasNoFailedRender(page, report) &&
          !page.shown().facts.structured_data().empty();
 }
 
@@ -147,7 +147,7 @@ void ParseError(const AuditedPage& page, Reporter& report) {
 using Lacks = std::map<std::string, std::set<std::string>>;
 
 void ReportLacks(const AuditedPage& page, const Lacks& lacks, Reporter& report) {
-  if (lacks.empty() || !IsWhole(page, "structuredData", report)) return;
+  if (lacks.empty() || !IsListComplete(page, "structuredData", report)) return;
   for (const auto& [message, nodes] : lacks) {
     report.Fail({.message = message,
                  .variant = message,

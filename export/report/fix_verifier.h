@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXPORT_REPORT_RECHECK_H_
-#define PARALLAX_EXPORT_REPORT_RECHECK_H_
+#ifndef PARALLAX_EXPORT_REPORT_FIX_VERIFIER_H_
+#define PARALLAX_EXPORT_REPORT_FIX_VERIFIER_H_
 
 #include <map>
 #include <memory>
@@ -27,17 +27,17 @@ bool CanBeFixed(const v1::Finding& finding);
 
 // Tells whether a crawl would have made an earlier finding again, had the fault still been there.
 // Only then does its absence mean that it is fixed. `crawl` and `scratch` must outlive it.
-class Recheck {
+class FixVerifier {
  public:
-  Recheck(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSettings earlier,
-          DiskSet& scratch);
-  ~Recheck();
+  FixVerifier(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSettings earlier,
+              DiskSet& scratch);
+  ~FixVerifier();
 
   // Add all of the crawl's observations and "not evaluated" records first.
   void Add(const auditor::AuditedPage& page);
   void Add(const v1::UnevaluatedCheck& record);
 
-  bool Covers(const v1::Finding& earlier) const;
+  bool Confirms(const v1::Finding& earlier) const;
 
  private:
   bool SettingsHide(const auditor::Check& check, const v1::Finding& earlier) const;
@@ -58,4 +58,4 @@ class Recheck {
 
 }  // namespace parallax::exports
 
-#endif  // PARALLAX_EXPORT_REPORT_RECHECK_H_
+#endif  // PARALLAX_EXPORT_REPORT_FIX_VERIFIER_H_

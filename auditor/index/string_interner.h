@@ -1,5 +1,5 @@
-#ifndef PARALLAX_AUDITOR_INDEX_TEXT_NUMBERS_H_
-#define PARALLAX_AUDITOR_INDEX_TEXT_NUMBERS_H_
+#ifndef PARALLAX_AUDITOR_INDEX_STRING_INTERNER_H_
+#define PARALLAX_AUDITOR_INDEX_STRING_INTERNER_H_
 
 #include <cstdint>
 #include <string>
@@ -17,9 +17,10 @@ uint64_t HashOfText(absl::string_view text);
 // `HashOfText` alone, which confuses two of a million in one run out of thirty million.
 //
 // It is an extendible hash table: a full bucket splits by itself, so no call takes long.
-class TextNumbers {
+class StringInterner {
  public:
-  explicit TextNumbers(Scratch& scratch) : scratch_(scratch), texts_(scratch), extents_(scratch) {}
+  explicit StringInterner(Scratch& scratch)
+      : scratch_(scratch), texts_(scratch), extents_(scratch) {}
 
   uint32_t NumberOf(absl::string_view text);
   // "" for 0.
@@ -43,4 +44,4 @@ class TextNumbers {
 
 }  // namespace parallax::auditor
 
-#endif  // PARALLAX_AUDITOR_INDEX_TEXT_NUMBERS_H_
+#endif  // PARALLAX_AUDITOR_INDEX_STRING_INTERNER_H_

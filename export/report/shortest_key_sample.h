@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXPORT_REPORT_SHORTEST_H_
-#define PARALLAX_EXPORT_REPORT_SHORTEST_H_
+#ifndef PARALLAX_EXPORT_REPORT_SHORTEST_KEY_SAMPLE_H_
+#define PARALLAX_EXPORT_REPORT_SHORTEST_KEY_SAMPLE_H_
 
 #include <cstddef>
 #include <iterator>
@@ -11,9 +11,9 @@ namespace parallax::exports {
 // A sample that does not depend on the order of arrival: the values with the shortest keys. Short
 // URLs tend to be the pages that matter most.
 template <typename Value>
-class Shortest {
+class ShortestKeySample {
  public:
-  explicit Shortest(size_t capacity) : capacity_(capacity) {}
+  explicit ShortestKeySample(size_t capacity) : capacity_(capacity) {}
 
   // The place for the value of `key`, or null if it does not make the sample.
   Value* Offer(const std::string& key) {
@@ -41,4 +41,4 @@ class Shortest {
 
 }  // namespace parallax::exports
 
-#endif  // PARALLAX_EXPORT_REPORT_SHORTEST_H_
+#endif  // PARALLAX_EXPORT_REPORT_SHORTEST_KEY_SAMPLE_H_

@@ -1,4 +1,4 @@
-#include "auditor/index/text_numbers.h"
+#include "auditor/index/string_interner.h"
 
 #include <array>
 #include <cstddef>
@@ -13,7 +13,7 @@ uint64_t HashOfText(absl::string_view text) {
 }
 
 // An open-addressed table that fills one block.
-struct TextNumbers::Bucket {
+struct StringInterner::Bucket {
   static constexpr uint32_t kSlots = 340;
   static constexpr uint32_t kMaxFilled = 300;
 
@@ -38,7 +38,7 @@ struct TextNumbers::Bucket {
   uint32_t depth;
 };
 
-uint32_t TextNumbers::NumberOf(absl::string_view text) {
+uint32_t StringInterner::NumberOf(absl::string_view text) {
   static_assert(sizeof(Bucket) <= Scratch::kBlockBytes);
   if (directory_.empty()) directory_.push_back(scratch_.NewBlock());
   const uint64_t hash = HashOfText(text);
@@ -54,7 +54,7 @@ uint32_t TextNumbers::NumberOf(absl::string_view text) {
   return count_;
 }
 
-void TextNumbers::Split(uint64_t hash) {
+void StringInterner::Split(uint64_t hash) {
   const uint32_t block = directory_[PlaceOf(hash)];
   const Bucket full = *reinterpret_cast<const Bucket*>(scratch_.Read(block));
   const size_t bit = size_t{1} << full.depth;

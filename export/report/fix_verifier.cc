@@ -1,4 +1,4 @@
-#include "export/report/recheck.h"
+#include "export/report/fix_verifier.h"
 
 #include <algorithm>
 #include <utility>
@@ -35,8 +35,8 @@ bool CanBeFixed(const v1::Finding& finding) {
   return check == nullptr || (check->needs & auditor::kEarlierCrawl) == 0;
 }
 
-Recheck::Recheck(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSettings earlier,
-                 DiskSet& scratch)
+FixVerifier::FixVerifier(const v1::Crawl& crawl, const v1::Summary& summary,
+                         v1::AuditSettings earlier, DiskSet& scratch)
     : settings_(crawl.options().audit()),
       earlier_settings_(std::move(earlier)),
       scratch_(scratch),
@@ -51,17 +51,18 @@ Recheck::Recheck(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSe
   }
 }
 
-Recheck::~Recheck() = default;
+FixVerifier::~FixVerifier() = default;
 
-void Recheck::Add(const auditor::AuditedPage& page) {
+void FixVerifier::Add(const auditor::AuditedPage& page) {
   const v1::PageObservation& seen = page.seen;
   site_by_host_.try_emplace(web::SiteHost(seen.requested_url()), seen.site_id());
-  if (!page.obstacle().empty() || seen.status_code() == 0 || seen.status_code() >= 500) return;
+  if (!page.WhyInconclusive().empty() || seen.status_code() == 0 || seen.status_code() >= 500)
+    return;
   scratch_.Insert(kVisited, seen.requested_url());
   scratch_.Insert(kVisited, seen.url());
 }
 
-void Recheck::Add(const v1::UnevaluatedCheck& record) {
+void FixVerifier::Add(const v1::UnevaluatedCheck& record) {
   if (record.has_url()) {
     scratch_.Insert(record.check_id(), record.url());
   } else {
@@ -69,7 +70,7 @@ void Recheck::Add(const v1::UnevaluatedCheck& record) {
   }
 }
 
-bool Recheck::Covers(const v1::Finding& earlier) const {
+bool FixVerifier::Confirms(const v1::Finding& earlier) const {
   const auditor::Check* check = CheckOf(earlier);
   if (check == nullptr || SettingsHide(*check, earlier) ||
       (check->site != nullptr && !site_rules_have_run_) ||
@@ -92,7 +93,7 @@ bool Recheck::Covers(const v1::Finding& earlier) const {
          (check->scope == auditor::Scope::kLinkTarget && visited_related);
 }
 
-bool Recheck::SettingsHide(const auditor::Check& check, const v1::Finding& earlier) const {
+bool FixVerifier::SettingsHide(const auditor::Check& check, const v1::Finding& earlier) const {
   const std::string& id = earlier.check_id();
   const auto own = settings_.checks().find(id);
   if (own != settings_.checks().end() && own->second.off()) return true;
@@ -105,7 +106,7 @@ bool Recheck::SettingsHide(const auditor::Check& check, const v1::Finding& earli
   });
 }
 
-bool Recheck::WasNotEvaluated(const std::string& check_id, const std::string& url) const {
+bool FixVerifier::WasNotEvaluated(const std::string& check_id, const std::string& url) const {
   if (scratch_.Contains(check_id, url)) return true;
   const auto sites = unevaluated_sites_.find(check_id);
   if (sites == unevaluated_sites_.end()) return false;
@@ -114,6 +115,8 @@ bool Recheck::WasNotEvaluated(const std::string& check_id, const std::string& ur
   return site == site_by_host_.end() || sites->second.contains(site->second);
 }
 
-bool Recheck::WasVisited(const std::string& url) const { return scratch_.Contains(kVisited, url); }
+bool FixVerifier::WasVisited(const std::string& url) const {
+  return scratch_.Contains(kVisited, url);
+}
 
 }  // namespace parallax::exports

@@ -1,4 +1,4 @@
-#include "export/report/page_facts.h"
+#include "export/report/page_rows.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -65,7 +65,8 @@ std::string Exclusion(const auditor::AuditedPage& page) {
   if (page.seen.status_code() == 0) return "not fetched";
   if (page.seen.status_code() != 200) return absl::StrCat("status ", page.seen.status_code());
   if (page.noindex()) return "noindex";
-  return page.obstacle().empty() ? "its canonical is another URL" : std::string(page.obstacle());
+  return page.WhyInconclusive().empty() ? "its canonical is another URL"
+                                        : std::string(page.WhyInconclusive());
 }
 
 internal::ReportPass PassFacts(const auditor::AuditedPass& pass) {
@@ -115,7 +116,7 @@ std::string Excerpt(absl::string_view text) {
   return absl::StrCat(base::TruncateUtf8(text, kMaxBytes), text.size() > kMaxBytes ? "…" : "");
 }
 
-internal::ReportPage FinalPageFacts(const auditor::AuditedPage& page) {
+internal::ReportPage FinalPageRow(const auditor::AuditedPage& page) {
   const v1::PageObservation& seen = page.seen;
   internal::ReportPage facts = RequestFacts(seen);
   facts.set_url(seen.url());
@@ -134,7 +135,7 @@ internal::ReportPage FinalPageFacts(const auditor::AuditedPage& page) {
   return facts;
 }
 
-internal::ReportPage RedirectFacts(const v1::PageObservation& seen) {
+internal::ReportPage RedirectRow(const v1::PageObservation& seen) {
   internal::ReportPage facts = RequestFacts(seen);
   facts.set_url(seen.requested_url());
   facts.set_status(FirstStatus(seen));

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXPORT_REPORT_PAGE_FACTS_H_
-#define PARALLAX_EXPORT_REPORT_PAGE_FACTS_H_
+#ifndef PARALLAX_EXPORT_REPORT_PAGE_ROWS_H_
+#define PARALLAX_EXPORT_REPORT_PAGE_ROWS_H_
 
 #include <string>
 
@@ -16,8 +16,8 @@ std::string Excerpt(absl::string_view text);
 
 // The final URL of an observation, and the requested URL of one that was redirected. Issues and
 // links are left empty.
-internal::ReportPage FinalPageFacts(const auditor::AuditedPage& page);
-internal::ReportPage RedirectFacts(const v1::PageObservation& seen);
+internal::ReportPage FinalPageRow(const auditor::AuditedPage& page);
+internal::ReportPage RedirectRow(const v1::PageObservation& seen);
 
 // Totals with every bin and agent, all at zero.
 internal::ReportTotals EmptyTotals(const v1::AuditSettings& settings);
@@ -28,4 +28,4 @@ void CountFinalPage(const auditor::AuditedPage& page, internal::ReportTotals& to
 
 }  // namespace parallax::exports
 
-#endif  // PARALLAX_EXPORT_REPORT_PAGE_FACTS_H_
+#endif  // PARALLAX_EXPORT_REPORT_PAGE_ROWS_H_
