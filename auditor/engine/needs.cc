@@ -2,7 +2,6 @@
 
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/site_audit_context.h"
 #include "runtime/facts/facts_version.h"
 
 namespace parallax::auditor {
@@ -11,6 +10,15 @@ namespace {
 constexpr absl::string_view kRenderingWasOff = "rendering was off";
 constexpr absl::string_view kOlderFacts =
     "an older version of Parallax did not record what the check reads";
+
+Needs NeedsRuledOutBy(const v1::CrawlOptions& options) {
+  Needs needs = 0;
+  if (options.render() == v1::RENDER_MODE_NEVER) needs |= kRendered | kRenderAttempt;
+  if (options.list()) needs |= kAllLinks | kSitemaps;
+  if (options.no_sitemaps()) needs |= kSitemaps;
+  if (!options.check_external()) needs |= kExternalLinks;
+  return needs;
+}
 
 bool LeavesOutUrls(const v1::CrawlOptions& options) {
   return !options.include().empty() || !options.exclude().empty() ||
@@ -41,15 +49,6 @@ bool HasBothPasses(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
-Needs NeedsRuledOutBy(const v1::CrawlOptions& options) {
-  Needs needs = 0;
-  if (options.render() == v1::RENDER_MODE_NEVER) needs |= kRendered | kRenderAttempt;
-  if (options.list()) needs |= kAllLinks | kSitemaps;
-  if (options.no_sitemaps()) needs |= kSitemaps;
-  if (!options.check_external()) needs |= kExternalLinks;
-  return needs;
-}
-
 absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& options) {
   const Needs unmet = check.needs & NeedsRuledOutBy(options);
   if ((unmet & kAllLinks) != 0) return "a list crawl follows no links";
@@ -59,17 +58,17 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
   return "";
 }
 
-absl::string_view WhySiteFallsShort(const Check& check, const SiteAuditContext& site,
-                                    const SiteReporter& report) {
+absl::string_view WhySiteFallsShort(const Check& check, const SiteCoverage& site,
+                                    const Reporter& report) {
   const auto needs = [&check](Needs any) { return (check.needs & any) != 0; };
-  if (needs(kEarlierCrawl) && !site.info.has_earlier_crawl) return kNoEarlierCrawl;
+  if (needs(kEarlierCrawl) && !site.has_earlier_crawl) return kNoEarlierCrawl;
   // A fact that one page lacks could make a finding on any other.
-  if (site.now.oldest_facts_version() < check.facts_version ||
-      (needs(kEarlierCrawl) && site.before.oldest_facts_version() < check.facts_version)) {
+  if (site.facts_version < check.facts_version ||
+      (needs(kEarlierCrawl) && site.earlier_facts_version < check.facts_version)) {
     return kOlderFacts;
   }
-  if ((needs(kWholeCrawl | kAllLinks) && !site.info.is_whole) ||
-      (needs(kAllLinks) && LeavesOutUrls(site.options()))) {
+  if ((needs(kWholeCrawl | kAllLinks) && !site.is_whole) ||
+      (needs(kAllLinks) && LeavesOutUrls(site.options))) {
     return "the crawl did not cover the whole site";
   }
   if (needs(kAllLinks) &&

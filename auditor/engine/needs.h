@@ -1,6 +1,8 @@
 #ifndef PARALLAX_AUDITOR_ENGINE_NEEDS_H_
 #define PARALLAX_AUDITOR_ENGINE_NEEDS_H_
 
+#include <cstdint>
+
 #include "absl/strings/string_view.h"
 #include "auditor/engine/check.h"
 #include "parallax/v1/crawl.pb.h"
@@ -12,13 +14,24 @@ namespace parallax::auditor {
 
 inline constexpr absl::string_view kNoEarlierCrawl = "there is no earlier crawl to compare with";
 
-// The needs that no site of a crawl with these options can meet.
-Needs NeedsRuledOutBy(const v1::CrawlOptions& options);
+// For any rule, on every site of a crawl with these options.
 absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& options);
 
-// For a site rule, once the site is indexed.
-absl::string_view WhySiteFallsShort(const Check& check, const SiteAuditContext& site,
-                                    const SiteReporter& report);
+// What a site's crawl turned out to cover.
+struct SiteCoverage {
+  const v1::CrawlOptions& options;
+  bool is_whole = false;
+  bool has_earlier_crawl = false;
+  // Pages whose links are not all known.
+  uint64_t unread_pages = 0;
+  // The oldest facts version in this crawl, and in the earlier one.
+  uint32_t facts_version = 0;
+  uint32_t earlier_facts_version = 0;
+};
+
+// For a site rule. `report` gives the check's thresholds.
+absl::string_view WhySiteFallsShort(const Check& check, const SiteCoverage& site,
+                                    const Reporter& report);
 
 // Whether a page or request rule is to be called. If it applies but cannot be, `report` is told
 // why.

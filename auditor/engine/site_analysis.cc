@@ -17,15 +17,23 @@ constexpr uint64_t kEffortPerCall = 1'000'000;
 IncrementalTask RunSiteRules(SiteAuditContext& site) {
   co_yield MarkLinkedUrls(site);
   co_yield FindClusters(site);
+  const SiteCoverage coverage = {.options = site.options(),
+                                 .is_whole = site.info.is_whole,
+                                 .has_earlier_crawl = site.info.has_earlier_crawl,
+                                 .unread_pages = site.unread_pages,
+                                 .facts_version = site.now.oldest_facts_version(),
+                                 .earlier_facts_version = site.before.oldest_facts_version()};
   for (const ActiveCheck& active : site.info.checks.active()) {
     const Check& check = *active.check;
     if (check.site == nullptr || !active.ruled_out.empty()) continue;
-    const SiteReporter report(site, active);
-    if (const absl::string_view reason = WhySiteFallsShort(check, site, report); !reason.empty()) {
-      report.NotEvaluated(kWholeSite, reason);
-    } else {
-      co_yield check.site(site, report);
+    Reporter whole_site(active, site.info.checks.settings(), /*url=*/"", site.verdicts);
+    if (const absl::string_view reason = WhySiteFallsShort(check, coverage, whole_site);
+        !reason.empty()) {
+      whole_site.NotEvaluated(reason);
+      continue;
     }
+    const SiteReporter report(site, active);
+    co_yield check.site(site, report);
   }
 }
 

@@ -67,9 +67,6 @@ struct SiteAuditContext {
   ScratchArray<UrlId> cluster_parents;
 };
 
-// In place of a URL, for a check that was not evaluated anywhere on the site.
-inline constexpr UrlId kWholeSite = 0;
-
 // The `Reporter` of a site rule, which names URLs by number. Its arguments must outlive it.
 class SiteReporter {
  public:

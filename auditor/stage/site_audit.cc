@@ -7,7 +7,6 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/audited_page.h"
-#include "auditor/engine/needs.h"
 #include "auditor/stage/noindex_counts.h"
 #include "base/ids.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -159,11 +158,9 @@ void SiteAudit::Start(internal::SiteStarted started) {
   const bool settings_changed = !google::protobuf::util::MessageDifferencer::Equals(
       started.options().audit(), config.started().options().audit());
   if (settings_changed) *config.mutable_settings() = started.options().audit();
-  const bool needs_changed =
-      NeedsRuledOutBy(started.options()) != NeedsRuledOutBy(config.started().options());
   *config.mutable_started() = std::move(started);
   WriteConfig(config);
-  if ((settings_changed || needs_changed) && state_.started()) AuditAgain(nullptr);
+  if (settings_changed && state_.started()) AuditAgain(nullptr);
   state_.set_started(true);
 }
 

@@ -1,5 +1,7 @@
 #include <string>
 
+#include "auditor/checks/all_checks.h"
+#include "auditor/engine/configured_checks.h"
 #include "auditor/testing/check_cases.h"
 #include "auditor/testing/observation_builder.h"
 #include "auditor/testing/response_cases.h"
