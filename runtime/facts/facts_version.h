@@ -11,8 +11,11 @@ namespace parallax::runtime {
 inline constexpr uint32_t kFirstFacts = 1;
 // Adds `response_headers`, and each pass's `meta_tags`, `link_tags` and `headings`.
 inline constexpr uint32_t kFactLists = 2;
+// A render counts only if it lost no first-party request; frames and WebSockets are recorded;
+// tokens in links stay out of the fingerprint.
+inline constexpr uint32_t kCompleteRenders = 3;
 
-inline constexpr uint32_t kCurrentFacts = kFactLists;
+inline constexpr uint32_t kCurrentFacts = kCompleteRenders;
 
 // The version that a record's `facts_version` field stands for. Format 1 did not write the field.
 constexpr uint32_t FactsVersion(uint32_t stored) { return std::max(stored, kFirstFacts); }
