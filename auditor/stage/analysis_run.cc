@@ -66,19 +66,32 @@ absl::StatusOr<Verdicts> AnalysisRun::Continue(runtime::StoreReader& store,
   return analysis_->JudgeSome();
 }
 
+bool AnalysisRun::StartReading(Reading& reading, runtime::StoreReader& store,
+                               runtime::BodyStore& bodies) {
+  internal::SegmentEntry entry;
+  if (!store.Read(reading.id.SegmentKey(reading.next), entry)) return false;
+  reading.ahead = std::async(std::launch::async,
+                             [entry, &bodies]() -> absl::StatusOr<std::unique_ptr<StoredSegment>> {
+                               auto segment = std::make_unique<StoredSegment>();
+                               RETURN_IF_ERROR(segment->ReadOrNothing(entry, bodies));
+                               return segment;
+                             });
+  return true;
+}
+
 absl::Status AnalysisRun::ReadNext(bool earlier, runtime::StoreReader& store,
                                    runtime::BodyStore& bodies) {
   Reading& reading = earlier ? earlier_ : current_;
-  internal::SegmentEntry entry;
-  if (!store.Read(reading.id.SegmentKey(reading.next++), entry)) {
+  if (!reading.ahead.valid() && !StartReading(reading, store, bodies)) {
     return earlier ? absl::AbortedError("the earlier crawl was forgotten")
                    : absl::DataLossError("the auditor's store lacks the entry of a segment");
   }
-  StoredSegment segment;
-  RETURN_IF_ERROR(segment.ReadOrNothing(entry, bodies));
-  bytes_read_ = segment.size();
-  if (segment.is_lost() && !earlier) info_.is_whole = false;
-  return earlier ? analysis_->ReadEarlier(*segment) : analysis_->Read(*segment);
+  auto due = std::move(reading.ahead);
+  if (++reading.next < reading.end) StartReading(reading, store, bodies);
+  ASSIGN_OR_RETURN(const std::unique_ptr<StoredSegment> segment, due.get());
+  bytes_read_ = segment->size();
+  if (segment->is_lost() && !earlier) info_.is_whole = false;
+  return earlier ? analysis_->ReadEarlier(**segment) : analysis_->Read(**segment);
 }
 
 }  // namespace parallax::auditor

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "auditor/engine/configured_checks.h"
 #include "auditor/engine/site_analysis.h"
 #include "auditor/stage/keys.h"
+#include "auditor/stage/segments.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/store/store.h"
@@ -43,11 +45,16 @@ class AnalysisRun {
     SiteCrawl id;
     uint64_t next = 0;
     uint64_t end = 0;
+    // The segment `next`, which another thread reads while the one before it is indexed.
+    std::future<absl::StatusOr<std::unique_ptr<StoredSegment>>> ahead;
   };
 
   AnalysisRun(const CheckTable& table, const internal::AuditConfig& config,
               SiteWideNoindex site_wide_noindex);
 
+  // False if the store lacks the segment's entry.
+  static bool StartReading(Reading& reading, runtime::StoreReader& store,
+                           runtime::BodyStore& bodies);
   absl::Status ReadNext(bool earlier, runtime::StoreReader& store, runtime::BodyStore& bodies);
 
   ConfiguredChecks checks_;
