@@ -2,6 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "base/ids.h"
+#include "web/url/link_tokens.h"
 
 namespace parallax::extractor {
 
@@ -9,25 +10,25 @@ Fingerprint::Fingerprint(const v1::Pass& pass, absl::string_view boilerplate) {
   for (const v1::PlacedText& title : pass.titles()) Add({"title", title.text()});
   for (const v1::PlacedText& text : pass.descriptions()) Add({"description", text.text()});
   for (const v1::CanonicalTag& tag : pass.canonicals()) {
-    Add({"canonical", tag.has_url() ? tag.url() : tag.written_href()});
+    Add({"canonical", web::WithoutTokens(tag.has_url() ? tag.url() : tag.written_href())});
   }
   for (const v1::RobotsTag& tag : pass.robots_tags()) Add({"robots", tag.name(), tag.content()});
   for (const std::string& h1 : pass.h1s()) Add({"h1", h1});
   for (const v1::HreflangAttribute& tag : pass.hreflangs()) {
-    Add({"hreflang", tag.lang(), tag.href()});
+    Add({"hreflang", tag.lang(), web::WithoutTokens(tag.href())});
   }
   for (const v1::StructuredDataBlock& block : pass.structured_data()) {
     if (!block.is_blank()) Add({"json-ld", block.raw()});
   }
   Add({"og", pass.og_title(), pass.og_description(), pass.og_image()});
-  Add({"refresh", pass.refresh_url()});
+  Add({"refresh", web::WithoutTokens(pass.refresh_url())});
   Add({"text", pass.text_hash(), boilerplate});
 }
 
 void Fingerprint::AddLink(const ResolvedLink& link) {
   // Cloudflare puts links with a fresh token there into every response.
   if (absl::StrContains(link.href, "/cdn-cgi/")) return;
-  Add({"a", link.href, link.text});
+  Add({"a", web::WithoutTokens(link.href), link.text});
   link.ForEachRel([this](absl::string_view rel) { Add({"rel", rel}); });
 }
 
