@@ -51,6 +51,8 @@ inline std::string Run(absl::string_view site = "") { return absl::StrCat("r", s
 inline std::string History(absl::string_view site, absl::string_view crawl = "") {
   return absl::StrCat("h", site, crawl);
 }
+// In decimal, how many of the site's latest crawls in a row have held changes.
+inline std::string OutageStreak(absl::string_view site) { return absl::StrCat("o", site); }
 // PageRecord. A site's id gives the prefix of its pages.
 inline std::string Page(absl::string_view page) { return absl::StrCat("p", page); }
 // v1.PageVersion. A page's or a site's id gives the prefix of its versions.
@@ -91,6 +93,10 @@ class PerCrawl {
   std::string Queued(absl::string_view id) const { return absl::StrCat(all_, "o", id); }
   // In decimal, how many URLs with a query this path has had admitted.
   std::string Variants(absl::string_view id) const { return absl::StrCat(all_, "v", id); }
+  // PendingChange.
+  std::string Pending(absl::string_view page = "") const { return absl::StrCat(all_, "c", page); }
+  // In decimal, how many live pages this group of pending changes has.
+  std::string Group(absl::string_view id) const { return absl::StrCat(all_, "g", id); }
 
  private:
   std::string all_;

@@ -123,6 +123,28 @@ class ClusterTest(ParallaxTest):
         with self.mid_crawl():
             self.use(self.replace("coordinator"))
 
+    def test_held_changes_are_published_once_across_killed_coordinators(self):
+        site = self.enterContext(Site(dict(PAGES)))
+        crawl = ["crawl", site.origin, "--render=never", "--timeout=5m"]
+        self.parallax(*crawl)
+        added = broker.keys("parallax.page-changes", self.project)
+        for path in EARLY:
+            del site.pages[path]
+
+        for held in [len(EARLY), len(EARLY), 0]:
+            site.hold(LATE[-1:])
+            self.parallax(*crawl, "--detach")
+            wait_until(lambda: self.crawl_status()["counts"]["errors"] == len(EARLY), "404s wait")
+            self.assertEqual(broker.keys("parallax.page-changes", self.project), added)
+            self.use(self.replace("coordinator"))
+            site.release()
+            self.await_state("finished")
+            self.assertEqual(self.crawl_status()["counts"]["heldChanges"], held)
+
+        deleted = [change["pageId"] for change in self.export("changes")]
+        self.assertEqual(len(deleted), len(EARLY))
+        self.assertCountEqual(broker.keys("parallax.page-changes", self.project), added + deleted)
+
     def test_a_killed_fetcher_is_replaced(self):
         with self.mid_crawl():
             self.replace("fetcher")

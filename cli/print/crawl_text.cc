@@ -126,7 +126,12 @@ std::string CountRows(const v1::Crawl& crawl, Style style) {
   for (const auto& [reason, count] : Ranked(counts.skipped())) {
     skipped.push_back(absl::StrCat(base::Counted(count, "URL"), " ", SkipReason(reason)));
   }
-  const Lines changes = Listed(Ranked(counts.changes()));
+  Lines changes = Listed(Ranked(counts.changes()));
+  if (counts.held_changes() > 0) {
+    changes.push_back(style(Colour::kRed, base::Grouped(counts.held_changes()) + " held") +
+                      ", since the site seems to have an outage");
+    changes.emplace_back("The third such crawl in a row applies them, or --accept-mass-changes");
+  }
   const std::string errors = counts.errors() == 0
                                  ? "none"
                                  : style(Colour::kRed, base::Counted(counts.errors(), "URL")) +

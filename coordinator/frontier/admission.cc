@@ -105,6 +105,8 @@ void Admit(const DiscoveredUrl& found, PageRecord& record, Site& site, runtime::
   record.set_admitted_in(site.crawl_id());
   record.set_discovery(found.discovery);
   record.set_observed(false);
+  record.set_unlinked_crawls(
+      found.discovery == v1::DISCOVERY_KNOWN_PAGE ? UnlinkedCrawlsWithThisOne(record) : 0);
   step.Write(keys::Page(page.page_id()), record);
 
   internal::Task task;
@@ -212,13 +214,16 @@ bool AdmitSitemapUrls(Site& site, runtime::Step& step) {
 
 bool AdmitKnownPages(Site& site, runtime::Step& step) {
   return VisitBatch<PageRecord>(
-      keys::Page(site.id()), *site.run.mutable_cursor(), step, [&](const PageRecord& record) {
-        const bool live = record.feed_state() == PageRecord::FEED_STATE_LIVE ||
-                          record.feed_state() == PageRecord::FEED_STATE_UNAVAILABLE;
+      keys::Page(site.id()), *site.run.mutable_cursor(), step, [&](PageRecord& record) {
         const DiscoveredUrl found = {.href = record.page().url(),
                                      .discovery = v1::DISCOVERY_KNOWN_PAGE};
-        if (live && record.updated_in() != site.crawl_id() && SkipReason(found, site).empty()) {
-          AdmitOrSkip(found, site, step);
+        const bool met =
+            record.admitted_in() == site.crawl_id() || record.updated_in() == site.crawl_id();
+        if (met || !SkipReason(found, site).empty()) return;
+        if (IsDueWithoutLink(record)) return AdmitOrSkip(found, site, step);
+        if (const uint32_t crawls = UnlinkedCrawlsWithThisOne(record); crawls > 0) {
+          record.set_unlinked_crawls(crawls);
+          step.Write(keys::Page(record.page().page_id()), record);
         }
       });
 }

@@ -1,5 +1,7 @@
 #include "coordinator/pages/freshness.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -40,6 +42,29 @@ bool RepeatsStoredBytes(const PageRecord& record, const Outcome& outcome) {
          (!record.has_rendered() || outcome.stored.dom_hash() == record.stored().dom_hash());
 }
 
+bool IsPermanent(const v1::RedirectHop& hop) {
+  return hop.status_code() == 301 || hop.status_code() == 308;
+}
+
+void SetText(const v1::Pass& pass, PageRecord& record) {
+  record.set_text_hash(pass.text_hash());
+  record.set_main_word_count(pass.main_word_count());
+}
+
+// Whether the raw HTML, with no DOM to compare, says too little to replace the stored content.
+bool MustAwaitRender(const PageRecord& record, const v1::PageObservation& seen) {
+  if (HasComparableDom(seen)) return false;
+  const v1::Pass& raw = seen.raw_pass();
+  const bool is_shell = raw.main_word_count() * 2 < record.main_word_count();
+  // A page that has never rendered would otherwise keep its first version for good.
+  if (seen.render_status() == v1::RENDER_STATUS_FAILED) return !record.lacks_render() || is_shell;
+  if (!is_shell || !record.has_rendered() || raw.fingerprint() == record.raw().fingerprint()) {
+    return false;
+  }
+  if (seen.has_rendered_pass()) return HasText(record.raw(), raw.text_hash());
+  return seen.render_status() == v1::RENDER_STATUS_DISABLED && raw.can_run_script();
+}
+
 // Brings the signatures and the text hash to the outcome's facts version. Where the stored body or
 // DOM is lost nothing shows an edit, so the new response stands in for it.
 void UpgradeSignatures(const Outcome& outcome, PageRecord& record) {
@@ -47,15 +72,14 @@ void UpgradeSignatures(const Outcome& outcome, PageRecord& record) {
   const v1::PageObservation& reading = reread ? outcome.baseline : outcome.seen;
   if (!reading.has_raw_pass()) return;
   *record.mutable_raw() = RawSignature(reading);
-  if (!record.has_rendered()) {
-    record.set_text_hash(reading.raw_pass().text_hash());
-    return;
-  }
+  // Release 0.1.0 made no version of a page's first good render, so the text may be the raw one.
+  if (!HasText(record.rendered(), record.text_hash())) record.clear_rendered();
+  if (!record.has_rendered()) return SetText(reading.raw_pass(), record);
   record.clear_rendered();
   const v1::PageObservation& with_dom = HasComparableDom(reading) ? reading : outcome.seen;
   if (!HasComparableDom(with_dom)) return;
   *record.mutable_rendered() = RenderedSignature(with_dom);
-  record.set_text_hash(with_dom.rendered_pass().text_hash());
+  SetText(with_dom.rendered_pass(), record);
 }
 
 // One application of an outcome.
@@ -71,19 +95,21 @@ class Transition {
     if (!page_.has_first_seen()) *page_.mutable_first_seen() = now_;
     *page_.mutable_last_seen() = now_;
     const bool loops = seen_.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
-    const bool redirects = !seen_.redirect_chain().empty() && (loops || seen_.url() != page_.url());
-    const int status = redirects ? seen_.redirect_chain(0).status_code() : seen_.status_code();
+    const bool redirects = Redirects(seen_, page_);
+    const bool hops = redirects || (loops && !seen_.redirect_chain().empty());
+    const int status = hops ? seen_.redirect_chain(0).status_code() : seen_.status_code();
     if (status != 0) page_.set_status_code(status);
     record_.set_last_outcome_ok(!redirects && HasContent(seen_));
 
     if (record_.last_outcome_ok()) {
       OnContent();
-    } else if (redirects && !loops) {
-      OnRedirect();
-    } else if ((status == 404 || status == 410) && had_version_) {
+    } else if (redirects) {
+      const bool moves = !had_version_ || std::ranges::all_of(seen_.redirect_chain(), IsPermanent);
+      moves ? OnMove() : OnFailure(DescribeRedirect(seen_), /*blocked=*/false);
+    } else if (IsGone(seen_) && had_version_) {
       OnGone();
     } else {
-      OnFailure();
+      OnFailure(DescribeFailure(seen_), IsBlockedByRobots(seen_));
     }
     return std::move(update_);
   }
@@ -92,10 +118,7 @@ class Transition {
   void OnContent() {
     ClearState();
     std::vector<std::string> changed;
-    if (!AwaitsBaseline(record_, outcome_)) {
-      changed = Compare();
-      StoreResponse();
-    }
+    if (!AwaitsBaseline(record_, outcome_)) changed = TakeContent();
     if (!had_version_ || !changed.empty()) AddVersion();
     if (!had_version_) {
       AddChange(PageRecord::FEED_STATE_LIVE, v1::CHANGE_TYPE_ADDED);
@@ -106,7 +129,7 @@ class Transition {
     }
   }
 
-  void OnRedirect() {
+  void OnMove() {
     ClearState();
     page_.set_redirects_to(seen_.url());
     if (had_version_ && record_.feed_state() != PageRecord::FEED_STATE_MOVED) {
@@ -122,24 +145,35 @@ class Transition {
     }
   }
 
-  void OnFailure() {
-    const bool blocked = IsBlockedByRobots(seen_);
+  void OnFailure(std::string cause, bool blocked) {
     if (!blocked) page_.set_error_count(page_.error_count() + 1);
-    page_.set_last_error(DescribeFailure(seen_));
+    page_.set_last_error(std::move(cause));
     if (record_.feed_state() == PageRecord::FEED_STATE_LIVE &&
         (blocked || page_.error_count() >= kErrorsUntilUnavailable)) {
       AddChange(PageRecord::FEED_STATE_UNAVAILABLE, v1::CHANGE_TYPE_UNAVAILABLE);
     }
   }
 
-  // Names what has changed, comparing like with like, and makes this response the new baseline.
-  std::vector<std::string> Compare() {
+  // Stores the response unless it lacks its render, and names what has changed.
+  std::vector<std::string> TakeContent() {
     const std::string user_agent = UserAgentId(outcome_.user_agent);
     const bool comparable = had_version_ && record_.user_agent_id() == user_agent;
-    record_.set_user_agent_id(user_agent);
     if (comparable && HasSignatureOfOtherVersion(record_, seen_.facts_version())) {
       UpgradeSignatures(outcome_, record_);
     }
+    if (seen_.retrieval() != v1::RETRIEVAL_REUSED) *page_.mutable_last_crawled() = now_;
+    if (had_version_ && MustAwaitRender(record_, seen_)) {
+      record_.set_last_outcome_ok(false);
+      return {};
+    }
+    record_.set_user_agent_id(user_agent);
+    std::vector<std::string> changed = Compare(comparable);
+    StoreResponse();
+    return changed;
+  }
+
+  // Compares like with like, and makes this response the new baseline.
+  std::vector<std::string> Compare(bool comparable) {
     std::vector<std::string> changed;
     const auto compare = [&](const internal::Signature& before, const internal::Signature& after) {
       if (before.fingerprint() != after.fingerprint()) AddChangedFields(before, after, changed);
@@ -156,7 +190,19 @@ class Transition {
       record_.clear_raw();
     }
 
+    // A page's first render, or its first response without scripts, has no like to compare with.
+    const bool other_pass = HasComparableDom(seen_)
+                                ? !record_.has_rendered()
+                                : record_.has_rendered() && body_differs &&
+                                      seen_.render_status() == v1::RENDER_STATUS_NOT_NEEDED;
+    if (comparable && other_pass && seen_.has_raw_pass() &&
+        PassThatReadersSee(seen_).text_hash() != record_.text_hash() &&
+        std::ranges::count(changed, "text") == 0) {
+      changed.emplace_back("text");
+    }
+
     if (HasComparableDom(seen_)) {
+      record_.clear_lacks_render();
       internal::Signature rendered = RenderedSignature(seen_);
       if (comparable && record_.has_rendered()) compare(record_.rendered(), rendered);
       *record_.mutable_rendered() = std::move(rendered);
@@ -167,7 +213,6 @@ class Transition {
   }
 
   void StoreResponse() {
-    if (seen_.retrieval() != v1::RETRIEVAL_REUSED) *page_.mutable_last_crawled() = now_;
     page_.set_content_hash(seen_.content_hash());
     *record_.mutable_stored() = outcome_.stored;
     page_.clear_etag();
@@ -195,8 +240,9 @@ class Transition {
     page_.set_current_version_id(
         absl::StrCat(page_.page_id(), "-", absl::Dec(page_.version_count(), absl::kZeroPad6)));
     *page_.mutable_last_changed() = now_;
-    record_.set_text_hash(seen_.has_raw_pass() ? PassThatReadersSee(seen_).text_hash()
-                                               : base::Sha256Hex(""));
+    SetText(PassThatReadersSee(seen_), record_);
+    if (!seen_.has_raw_pass()) record_.set_text_hash(base::Sha256Hex(""));
+    record_.set_lacks_render(seen_.render_status() == v1::RENDER_STATUS_FAILED);
     v1::PageVersion& version = update_.version.emplace();
     version.set_version_id(page_.current_version_id());
     version.set_page_id(page_.page_id());
@@ -212,6 +258,7 @@ class Transition {
   void AddChange(PageRecord::FeedState feed_state, v1::ChangeType type,
                  const std::vector<std::string>& changed_fields = {}) {
     record_.set_feed_state(feed_state);
+    record_.clear_unlinked_crawls();
     v1::PageChange& change = update_.change.emplace();
     change.set_change_id(base::MakeId({seen_.crawl_id(), page_.page_id(), "change"}));
     change.set_type(type);
@@ -263,6 +310,18 @@ FetchMode ChooseFetchMode(const PageRecord& record, const v1::CrawlOptions& opti
                                                      : FetchMode::kDownload;
 }
 
+bool IsDueWithoutLink(const PageRecord& record) {
+  if (record.feed_state() == PageRecord::FEED_STATE_LIVE) return true;
+  const uint32_t crawls = UnlinkedCrawlsWithThisOne(record);
+  return crawls == 1 || (crawls > 1 && std::has_single_bit(crawls - 1));
+}
+
+uint32_t UnlinkedCrawlsWithThisOne(const PageRecord& record) {
+  const bool may_return = record.feed_state() == PageRecord::FEED_STATE_MOVED ||
+                          record.feed_state() == PageRecord::FEED_STATE_UNAVAILABLE;
+  return may_return ? record.unlinked_crawls() + 1 : 0;
+}
+
 bool AwaitsBaseline(const PageRecord& record, const Outcome& outcome) {
   return HasSignatureOfOtherVersion(record, outcome.seen.facts_version()) &&
          HasContent(outcome.seen) && record.has_stored() &&
@@ -278,6 +337,15 @@ bool HasContent(const v1::PageObservation& seen) {
   return seen.status_code() / 100 == 2 && !seen.has_fetch_error() && !seen.bot_challenge();
 }
 
+bool IsGone(const v1::PageObservation& seen) {
+  return seen.status_code() == 404 || seen.status_code() == 410;
+}
+
+bool Redirects(const v1::PageObservation& seen, const v1::Page& page) {
+  return !seen.redirect_chain().empty() && seen.url() != page.url() &&
+         seen.fetch_error_kind() != v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
+}
+
 bool IsBlockedByRobots(const v1::PageObservation& seen) {
   return seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS;
 }
@@ -285,6 +353,13 @@ bool IsBlockedByRobots(const v1::PageObservation& seen) {
 std::string DescribeFailure(const v1::PageObservation& seen) {
   if (seen.has_fetch_error()) return seen.fetch_error();
   return absl::StrCat("HTTP ", seen.status_code(), seen.bot_challenge() ? ", a bot challenge" : "");
+}
+
+std::string DescribeRedirect(const v1::PageObservation& seen) {
+  const auto temporary = std::ranges::find_if_not(seen.redirect_chain(), IsPermanent);
+  const v1::RedirectHop& hop =
+      temporary == seen.redirect_chain().end() ? seen.redirect_chain(0) : *temporary;
+  return absl::StrCat("HTTP ", hop.status_code(), " to ", seen.url());
 }
 
 }  // namespace parallax::coordinator

@@ -1,6 +1,7 @@
 #ifndef PARALLAX_COORDINATOR_PAGES_FRESHNESS_H_
 #define PARALLAX_COORDINATOR_PAGES_FRESHNESS_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -19,6 +20,12 @@ enum class FetchMode { kDownload, kConditional, kReuse };
 // `lastmod` is the sitemap's date for the page.
 FetchMode ChooseFetchMode(const internal::PageRecord& record, const v1::CrawlOptions& options,
                           std::optional<absl::Time> lastmod, absl::Time now);
+
+// For a page that this crawl found no link to. A live one is always requested, and a tombstone
+// never. A moved or unavailable one is in 3 crawls, and then after 2, 4, 8 and so on.
+bool IsDueWithoutLink(const internal::PageRecord& record);
+// Its next `unlinked_crawls`, which is 0 unless it is moved or unavailable.
+uint32_t UnlinkedCrawlsWithThisOne(const internal::PageRecord& record);
 
 // What one request showed of a page. If `seen` ends at another URL than the page's, it redirects.
 struct Outcome {
@@ -41,15 +48,19 @@ struct PageUpdate {
   std::optional<v1::PageChange> change;
 };
 
-// Applies one outcome to a page, whose ids and URL are set. Errors never change stored content, so
-// an outage cannot look like a deletion.
+// Applies one outcome to a page, whose ids and URL are set. Errors, temporary redirects and
+// failed renders never change stored content.
 PageUpdate ApplyOutcome(internal::PageRecord before, const Outcome& outcome, absl::Time now);
 
 // A 2xx that is the page itself, not a bot challenge.
 bool HasContent(const v1::PageObservation& seen);
+bool IsGone(const v1::PageObservation& seen);
+// Whether `seen` went from the page to another URL, by redirects of any kind.
+bool Redirects(const v1::PageObservation& seen, const v1::Page& page);
 bool IsBlockedByRobots(const v1::PageObservation& seen);
 // Why `seen` has no content: its fetch error or its status.
 std::string DescribeFailure(const v1::PageObservation& seen);
+std::string DescribeRedirect(const v1::PageObservation& seen);
 
 }  // namespace parallax::coordinator
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <random>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
@@ -45,13 +46,22 @@ v1::PageObservation Rendered(const std::string& text) {
   v1::PageObservation seen = Html("shell");
   seen.mutable_rendered_pass()->set_fingerprint(text);
   seen.mutable_rendered_pass()->set_text_hash(text);
+  seen.mutable_rendered_pass()->set_main_word_count(100);
   return seen;
 }
 
-v1::PageObservation Redirect() {
+v1::PageObservation Unrendered(v1::RenderStatus status, const std::string& text, int words = 0) {
+  v1::PageObservation seen = Html(text);
+  seen.set_render_status(status);
+  seen.mutable_raw_pass()->set_can_run_script(true);
+  seen.mutable_raw_pass()->set_main_word_count(words);
+  return seen;
+}
+
+v1::PageObservation Redirect(const std::vector<int>& hops = {301}) {
   v1::PageObservation seen = Html("elsewhere");
   seen.set_url("https://shop.example/b");
-  seen.add_redirect_chain()->set_status_code(301);
+  for (const int status : hops) seen.add_redirect_chain()->set_status_code(status);
   return seen;
 }
 
@@ -174,12 +184,67 @@ TEST(Freshness, AChangeNamesItsFields) {
 TEST(Freshness, ComparesLikeWithLike) {
   History history;
   history.See(Html("shell"));
-  EXPECT_EQ(history.See(Rendered("a")), kNone) << "the first render";
-  EXPECT_EQ(history.See(Html("shell")), kNone) << "a failed render";
+  EXPECT_EQ(history.See(Rendered("a")), v1::CHANGE_TYPE_MODIFIED) << "the first render";
+  EXPECT_EQ(history.See(Html("shell")), kNone) << "a skipped render";
   EXPECT_EQ(history.See(Rendered("b")), v1::CHANGE_TYPE_MODIFIED);
   EXPECT_EQ(history.last.version->text_hash(), "b");
   EXPECT_EQ(history.See(Html("for bots"), "googlebot"), kNone);
   EXPECT_EQ(history.See(Html("new for bots"), "googlebot"), v1::CHANGE_TYPE_MODIFIED);
+}
+
+TEST(Freshness, AFailedOrSkippedRenderOfANewShellKeepsTheContent) {
+  for (const v1::RenderStatus status : {v1::RENDER_STATUS_FAILED, v1::RENDER_STATUS_DISABLED}) {
+    History history;
+    history.See(Rendered("a"));
+    EXPECT_EQ(history.See(Unrendered(status, "Loading", 1)), kNone);
+    EXPECT_EQ(history.last.record.stored().dom_hash(), "a");
+    EXPECT_EQ(history.page().content_hash(), "shell");
+    EXPECT_EQ(history.See(Rendered("a")), kNone);
+  }
+}
+
+TEST(Freshness, AnEditOfTheHtmlCountsWithoutRenderingButNotWithAFailedRender) {
+  History history;
+  history.See(Rendered("a"));
+  EXPECT_EQ(history.See(Unrendered(v1::RENDER_STATUS_FAILED, "b", 100)), kNone);
+  EXPECT_EQ(history.See(Unrendered(v1::RENDER_STATUS_DISABLED, "b", 100)),
+            v1::CHANGE_TYPE_MODIFIED);
+}
+
+TEST(Freshness, APageThatHasNeverRenderedFollowsItsHtmlUntilItDoes) {
+  History history;
+  EXPECT_EQ(history.See(Unrendered(v1::RENDER_STATUS_FAILED, "a", 100)), v1::CHANGE_TYPE_ADDED);
+  EXPECT_EQ(history.See(Unrendered(v1::RENDER_STATUS_FAILED, "b", 100)), v1::CHANGE_TYPE_MODIFIED);
+  EXPECT_EQ(history.See(Unrendered(v1::RENDER_STATUS_FAILED, "shell")), kNone);
+  EXPECT_EQ(history.See(Rendered("c")), v1::CHANGE_TYPE_MODIFIED);
+  EXPECT_THAT(history.last.change->changed_fields(), ElementsAre("text"));
+  EXPECT_EQ(history.last.version->text_hash(), "c");
+}
+
+TEST(Freshness, AFirstRenderThatShowsTheSameTextIsNoChange) {
+  History history;
+  history.See(Html("shell"));
+  EXPECT_EQ(history.See(Rendered("shell")), kNone);
+}
+
+TEST(Freshness, OnlyAChainOfPermanentRedirectsMovesAPage) {
+  History history;
+  history.See(Html("a"));
+  EXPECT_EQ(history.See(Redirect({303})), kNone);
+  EXPECT_EQ(history.See(Redirect({301, 302})), kNone);
+  EXPECT_EQ(history.page().last_error(), "HTTP 302 to https://shop.example/b");
+  EXPECT_FALSE(history.page().has_redirects_to());
+  EXPECT_EQ(history.See(Redirect({307, 301})), v1::CHANGE_TYPE_UNAVAILABLE);
+  EXPECT_EQ(history.See(Redirect({301, 308})), v1::CHANGE_TYPE_MOVED);
+}
+
+TEST(Upgrade, AVersionThatMissedItsFirstGoodRenderGetsThatText) {
+  History history;
+  history.See(Rendered("a"));
+  history.last.record.set_text_hash("shell");
+  history.baseline = Upgraded(Rendered("a"));
+  EXPECT_EQ(history.See(Upgraded(Rendered("a"))), v1::CHANGE_TYPE_MODIFIED);
+  EXPECT_EQ(history.last.version->text_hash(), "2:a");
 }
 
 TEST(Upgrade, AnUnchangedPageGetsNewSignaturesAndNoVersion) {

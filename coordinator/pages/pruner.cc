@@ -138,6 +138,7 @@ void Pruner::KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::
 }
 
 bool Pruner::PrunePages(runtime::Step& step) {
+  if (removes_site() && !job_.dry_run()) step.Delete(keys::OutageStreak(job_.site_id()));
   return VisitBatch<internal::PageRecord>(keys::Page(job_.site_id()), cursor_, step,
                                           [&](const internal::PageRecord& record) {
                                             if (!removes_site()) {

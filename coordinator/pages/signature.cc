@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "runtime/facts/facts_version.h"
+#include "web/url/link_tokens.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 // Signatures are stored, so this order is fixed.
 constexpr std::array kFieldNames = {"title",    "description", "canonical",      "robots", "h1",
                                     "hreflang", "openGraph",   "structuredData", "text",   "links"};
+constexpr int kTextField = 8;
 
 // A checksum only names a change, which the fingerprint has found, so 32 bits are enough.
 class Checksum {
@@ -42,8 +44,8 @@ uint32_t SumOfLinks(const v1::PageObservation& seen, bool (v1::Link::*is_left_ou
   uint32_t sum = 0;
   for (const auto* links : {&seen.internal_links(), &seen.external_links()}) {
     for (const v1::Link& link : *links) {
-      if (!(link.*is_left_out)())
-        sum += Checksum().Add(link.href()).Add(link.anchor_text()).value();
+      if ((link.*is_left_out)()) continue;
+      sum += Checksum().Add(web::WithoutTokens(link.href())).Add(link.anchor_text()).value();
     }
   }
   return sum;
@@ -53,10 +55,11 @@ internal::Signature Sign(const v1::Pass& pass, uint32_t links, uint32_t facts_ve
   const std::array<uint32_t, kFieldNames.size()> fields = {
       SumOf(pass.titles(), &v1::PlacedText::text),
       SumOf(pass.descriptions(), &v1::PlacedText::text),
-      SumOf(pass.canonicals(), &v1::CanonicalTag::url),
+      SumOf(pass.canonicals(), [](const auto& tag) { return web::WithoutTokens(tag.url()); }),
       SumOf(pass.robots_tags(), &v1::RobotsTag::name, &v1::RobotsTag::content),
       SumOf(pass.h1s(), std::identity()),
-      SumOf(pass.hreflangs(), &v1::HreflangAttribute::lang, &v1::HreflangAttribute::href),
+      SumOf(pass.hreflangs(), &v1::HreflangAttribute::lang,
+            [](const auto& tag) { return web::WithoutTokens(tag.href()); }),
       Checksum().Add(pass.og_title()).Add(pass.og_description()).Add(pass.og_image()).value(),
       SumOf(pass.structured_data(), &v1::StructuredDataBlock::raw),
       Checksum().Add(pass.text_hash()).value(),
@@ -85,6 +88,11 @@ bool IsOfVersion(const internal::Signature& signature, uint32_t facts_version) {
 bool HasSignatureOfOtherVersion(const internal::PageRecord& record, uint32_t facts_version) {
   return (record.has_raw() && !IsOfVersion(record.raw(), facts_version)) ||
          (record.has_rendered() && !IsOfVersion(record.rendered(), facts_version));
+}
+
+bool HasText(const internal::Signature& signature, const std::string& text_hash) {
+  return signature.fields_size() > kTextField &&
+         signature.fields(kTextField) == Checksum().Add(text_hash).value();
 }
 
 void AddChangedFields(const internal::Signature& before, const internal::Signature& after,

@@ -17,6 +17,9 @@ internal::Signature RenderedSignature(const v1::PageObservation& seen);
 bool IsOfVersion(const internal::Signature& signature, uint32_t facts_version);
 bool HasSignatureOfOtherVersion(const internal::PageRecord& record, uint32_t facts_version);
 
+// Whether the signature was made from a pass with this main text.
+bool HasText(const internal::Signature& signature, const std::string& text_hash);
+
 // Adds the names of the fields that differ to `names`, unless they are there.
 void AddChangedFields(const internal::Signature& before, const internal::Signature& after,
                       std::vector<std::string>& names);

@@ -33,19 +33,6 @@ void Tally(const v1::PageObservation& seen, v1::CrawlCounts& counts) {
   counts.set_transfer_bytes(counts.transfer_bytes() + seen.transfer_bytes());
 }
 
-void PublishChange(const v1::PageChange& change, Site& site, runtime::Step& step) {
-  std::string value = change.SerializeAsString();
-  step.Put(keys::Change(site.id(), site.crawl_id(), change.page_id()), value);
-  step.Emit({.topic = runtime::Topic::kPageChanges,
-             .route = base::RouteOf(site.id()),
-             .key = change.page_id(),
-             .project = site.project(),
-             .value = std::move(value)});
-  const std::string type =
-      absl::AsciiStrToLower(absl::StripPrefix(v1::ChangeType_Name(change.type()), "CHANGE_TYPE_"));
-  ++(*site.counts().mutable_changes())[type];
-}
-
 void PublishPage(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
   if (page.has_unreachable_robots_txt()) {
     internal::SiteEvent event;
@@ -62,6 +49,19 @@ void PublishPage(const internal::ExtractedPage& page, Site& site, runtime::Step&
 }
 
 }  // namespace
+
+void PublishChange(const v1::PageChange& change, Site& site, runtime::Step& step) {
+  std::string value = change.SerializeAsString();
+  step.Put(keys::Change(site.id(), site.crawl_id(), change.page_id()), value);
+  step.Emit({.topic = runtime::Topic::kPageChanges,
+             .route = base::RouteOf(site.id()),
+             .key = change.page_id(),
+             .project = site.project(),
+             .value = std::move(value)});
+  const std::string type =
+      absl::AsciiStrToLower(absl::StripPrefix(v1::ChangeType_Name(change.type()), "CHANGE_TYPE_"));
+  ++(*site.counts().mutable_changes())[type];
+}
 
 void Publish(internal::Extracted& result, const std::vector<v1::PageChange>& changes, Site& site,
              runtime::Step& step) {

@@ -7,6 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
 #include "coordinator/pages/freshness.h"
+#include "coordinator/pages/pending_change.h"
+#include "coordinator/results/pending_changes.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -43,21 +45,40 @@ Outcome OutcomeOf(const internal::ExtractedPage& page, const Site& site) {
   return {page.observation(), page.stored(), site.options().user_agent(), page.baseline()};
 }
 
-// Writes `record`, having applied the outcome unless this crawl has brought it one already.
-void WritePage(PageRecord record, const internal::ExtractedPage& page, const Site& site,
+// Whether a redirect led to the Page, on a site that has been crawled before.
+bool IsRedirectTargetInRecrawl(const PageRecord& record, const v1::PageObservation& seen,
+                               const Site& site, runtime::Step& step) {
+  return record.page().url() != seen.requested_url() &&
+         !step.Scan({.prefix = keys::History(site.id()), .limit = 1}).empty();
+}
+
+// Writes `record`, having applied the outcome unless this crawl has brought it one already. What
+// could be part of an outage becomes a pending change instead.
+void WritePage(PageRecord record, const internal::ExtractedPage& page, Site& site,
                runtime::Step& step, std::vector<v1::PageChange>& changes) {
-  if (record.updated_in() != site.crawl_id()) {
-    record.set_updated_in(site.crawl_id());
-    PageUpdate update = ApplyOutcome(std::move(record), OutcomeOf(page, site), step.now());
-    if (update.version) step.Write(keys::Version(update.version->version_id()), *update.version);
-    if (update.change) changes.push_back(*std::move(update.change));
-    record = std::move(update.record);
+  const std::string key = keys::Page(record.page().page_id());
+  if (record.updated_in() == site.crawl_id()) return step.Write(key, record);
+  record.set_updated_in(site.crawl_id());
+  const v1::PageObservation& seen = page.observation();
+  PageUpdate update = ApplyOutcome(record, OutcomeOf(page, site), step.now());
+  if (CountsAsVisit(record, update, seen)) {
+    internal::OutageEvidence& evidence = *site.run.mutable_outage_evidence();
+    evidence.set_visited(evidence.visited() + 1);
   }
-  step.Write(keys::Page(record.page().page_id()), record);
+  const bool is_target = IsRedirectTargetInRecrawl(record, seen, site, step);
+  if (const auto pending = AsPendingChange(record, update, seen, is_target)) {
+    AddPendingChange(*pending, site, step);
+    *record.mutable_page()->mutable_first_seen() = update.record.page().first_seen();
+    *record.mutable_page()->mutable_last_seen() = update.record.page().last_seen();
+    return step.Write(key, record);
+  }
+  step.Write(key, update.record);
+  if (update.version) step.Write(keys::Version(update.version->version_id()), *update.version);
+  if (update.change) changes.push_back(*std::move(update.change));
 }
 
 // Content at the end of a redirect belongs to the final URL's Page.
-void UpdateFinalPage(const internal::ExtractedPage& page, const Site& site, runtime::Step& step,
+void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, runtime::Step& step,
                      std::vector<v1::PageChange>& changes) {
   const v1::PageObservation& seen = page.observation();
   if (seen.url() == seen.requested_url() || seen.status_code() == 0) return;

@@ -10,6 +10,7 @@
 #include "coordinator/frontier/admission.h"
 #include "coordinator/frontier/leasing.h"
 #include "coordinator/results/handle_result.h"
+#include "coordinator/results/pending_changes.h"
 #include "google/protobuf/util/message_differencer.h"
 
 namespace parallax::coordinator {
@@ -90,6 +91,7 @@ absl::Time SiteCrawler::Advance(int share, runtime::Step& step) {
   }
   if (std::exchange(site_.scope_changed, false))
     step.Write(site_.keys.Scope(), site_.scope.record());
+  if (site_.run.phase() == SiteRun::PHASE_SETTLE_CHANGES) SettleChanges(step);
   if (site_.run.phase() == SiteRun::PHASE_CLEAN_UP) CleanUp(step);
   if (std::string run = site_.run.SerializeAsString(); !ended_ && run != stored_run_) {
     stored_run_ = run;
@@ -164,9 +166,18 @@ bool SiteCrawler::AdvancePhase(runtime::Step& step) {
 }
 
 void SiteCrawler::EndCrawling(runtime::Step& step) {
-  site_.run.set_phase(SiteRun::PHASE_AUDIT);
+  site_.run.set_phase(SiteRun::PHASE_SETTLE_CHANGES);
   site_.run.clear_skipped_cursor();
   site_.counts().set_queued(0);
+  JudgePendingChanges(site_, step);
+}
+
+void SiteCrawler::SettleChanges(runtime::Step& step) {
+  if (!SettlePendingChanges(site_, step)) {
+    wake_ = step.now();
+    return;
+  }
+  site_.run.set_phase(SiteRun::PHASE_AUDIT);
   internal::SiteEvent event;
   event.mutable_ended()->set_observation_count(site_.counts().done());
   event.mutable_ended()->set_hit_limit(HitLimit(site_.counts()));

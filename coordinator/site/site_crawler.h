@@ -12,7 +12,7 @@
 namespace parallax::coordinator {
 
 // Takes one site's crawl through its phases: seeds, site files, links, pages that no link led to,
-// the audit. It reports to the project's shard as it goes.
+// the pending changes, the audit. It reports to the project's shard as it goes.
 class SiteCrawler {
  public:
   // Starts a crawl whose seeds are all in the store.
@@ -50,6 +50,7 @@ class SiteCrawler {
   bool Crawl(int share, runtime::Step& step);
   bool AdvancePhase(runtime::Step& step);
   void EndCrawling(runtime::Step& step);
+  void SettleChanges(runtime::Step& step);
   void CleanUp(runtime::Step& step);
   v1::SiteStatus Status(absl::Time now) const;
   absl::Time Report(runtime::Step& step);

@@ -29,6 +29,20 @@ std::unique_ptr<runtime::BodyStore> NewBodyStore() {
   return *runtime::OpenDiskBodyStore(absl::StrCat(testing::TempDir(), "/bodies", ++stores));
 }
 
+void AddText(const TestShard::WebPage& found, v1::PageObservation& seen) {
+  const auto fill = [](const std::string& text, v1::Pass& pass) {
+    pass.set_text_hash(base::Sha256Hex(text));
+    pass.set_main_word_count(text.empty() ? 0 : 1);
+  };
+  fill(found.is_shell ? "" : found.text, *seen.mutable_raw_pass());
+  if (!found.is_shell) return;
+  seen.set_render_status(found.render_fails ? v1::RENDER_STATUS_FAILED
+                                            : v1::RENDER_STATUS_RENDERED);
+  if (found.render_fails) return;
+  fill(found.text, *seen.mutable_rendered_pass());
+  seen.mutable_rendered_pass()->set_fingerprint(found.text);
+}
+
 }  // namespace
 
 TestShard::TestShard(CoordinatorOptions options)
@@ -178,6 +192,7 @@ void TestShard::FetchPage(const internal::FetchRequest& request, internal::Extra
   seen.set_content_hash(base::Sha256Hex(body));
   seen.mutable_raw_pass()->set_fingerprint(seen.content_hash());
   if (found.status != 200) return;
+  AddText(found, seen);
   page.mutable_stored()->set_content_hash(seen.content_hash());
   EXPECT_EQ(
       bodies->Put(runtime::BodyKey("p", request.lease().site_id(), seen.content_hash()), body),

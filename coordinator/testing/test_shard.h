@@ -26,6 +26,9 @@ class TestShard final : public runtime::Shards {
     // Redirects with `status` to this URL.
     std::string location;
     std::string text;
+    // If set, `text` comes from a script, and the raw HTML has none.
+    bool is_shell = false;
+    bool render_fails = false;
   };
 
   explicit TestShard(CoordinatorOptions options = {});

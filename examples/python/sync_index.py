@@ -20,7 +20,7 @@ from api import Api, add_flags, describe, retry
 from text_index import TextIndex
 
 
-def text_of(api: Api, version_id: str, made_at: float) -> bytes:
+def text_of(api: Api, version_id: str, published_at: float) -> bytes:
     """The version's main text. It is empty if the server no longer has it."""
     request = GetBodyRequest(project_id=api.project, version_id=version_id, kind=BODY_KIND_TEXT)
 
@@ -35,7 +35,7 @@ def text_of(api: Api, version_id: str, made_at: float) -> bytes:
                 raise
             # A change can be read a moment before its version can. An older version was pruned,
             # and the change that replaced it is still to come.
-            if time.time() - made_at > 5:
+            if time.time() - published_at > 5:
                 print(describe(error), file=sys.stderr)
                 return b""
             time.sleep(0.5)
@@ -50,10 +50,12 @@ def load_current_pages(api: Api, index: TextIndex) -> None:
                 text = text_of(api, page.current_version_id, page.last_changed.seconds)
                 index.put(page.page_id, page.url, text)
                 blocked = page.last_error.startswith("blocked-by-robots")
-                index.set_hidden(page.page_id, blocked or page.error_count >= 3)
+                # A held change counts as an error, but never makes a page unavailable.
+                failing = page.error_count >= 3 and not page.last_error.startswith("held")
+                index.set_hidden(page.page_id, blocked or failing)
 
 
-def apply(api: Api, index: TextIndex, change: page_pb2.PageChange) -> None:
+def apply(api: Api, index: TextIndex, change: page_pb2.PageChange, published_at: float) -> None:
     match change.type:
         case (
             page_pb2.CHANGE_TYPE_ADDED
@@ -61,7 +63,7 @@ def apply(api: Api, index: TextIndex, change: page_pb2.PageChange) -> None:
             | page_pb2.CHANGE_TYPE_RESTORED
         ):
             if not index.holds(change.page_id, change.text_hash):
-                text = text_of(api, change.version_id, change.occurred_at.seconds)
+                text = text_of(api, change.version_id, published_at)
                 index.put(change.page_id, change.url, text)
             index.set_hidden(change.page_id, False)
         case page_pb2.CHANGE_TYPE_DELETED | page_pb2.CHANGE_TYPE_MOVED:
@@ -94,7 +96,8 @@ def main() -> None:
         for message in topics.messages(consumer, flags.once):
             if topics.is_record_of(message, api.project):
                 change = page_pb2.PageChange.FromString(message.value() or b"")
-                apply(api, index, change)
+                # Not `occurred_at`: a change may have waited for the end of its site's crawl.
+                apply(api, index, change, message.timestamp()[1] / 1000)
                 kind = page_pb2.ChangeType.Name(change.type).removeprefix("CHANGE_TYPE_")
                 print(kind.lower(), change.url, flush=True)
             index.commit(topics.offset_after(message))
