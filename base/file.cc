@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
@@ -23,6 +24,14 @@ absl::StatusOr<File> File::Open(std::string path, int flags, int mode) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, mode);
   if (descriptor < 0) return FileError((flags & O_CREAT) != 0 ? "write" : "open", path, errno);
   return File(descriptor, std::move(path));
+}
+
+absl::StatusOr<File> File::Scratch(const std::string& folder) {
+  std::string path = folder + "/.scratch-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) return FileError("write in", folder, errno);
+  unlink(path.c_str());
+  return File(descriptor, "a scratch file in " + folder);
 }
 
 File& File::operator=(File&& other) noexcept {
@@ -67,6 +76,11 @@ absl::Status File::Sync() {
 absl::StatusOr<std::string> ReadWholeFile(std::string path) {
   ASSIGN_OR_RETURN(File file, File::Open(std::move(path), O_RDONLY));
   return file.ReadAll();
+}
+
+std::string TemporaryFolder() {
+  const char* folder = std::getenv("TMPDIR");
+  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
 }
 
 absl::Status MakeFolders(const std::string& path) {

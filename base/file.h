@@ -18,6 +18,8 @@ class File {
  public:
   // `flags` and `mode` are those of open(2).
   static absl::StatusOr<File> Open(std::string path, int flags, int mode = 0666);
+  // A new file in `folder`, for reading and writing, that has no name and goes when it is closed.
+  static absl::StatusOr<File> Scratch(const std::string& folder);
 
   File(File&& other) noexcept
       : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
@@ -32,6 +34,8 @@ class File {
   const std::string& path() const { return path_; }
 
  private:
+  friend class DraftFile;
+
   File(int descriptor, std::string path) : descriptor_(descriptor), path_(std::move(path)) {}
 
   int descriptor_;
@@ -39,6 +43,9 @@ class File {
 };
 
 absl::StatusOr<std::string> ReadWholeFile(std::string path);
+
+// TMPDIR, or else /tmp.
+std::string TemporaryFolder();
 
 // Makes a folder and its parents, where they are missing.
 absl::Status MakeFolders(const std::string& path);

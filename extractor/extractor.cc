@@ -1,6 +1,7 @@
 #include "extractor/extractor.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -19,8 +20,10 @@
 #include "extractor/page_observer.h"
 #include "extractor/process/parser_pool.h"
 #include "extractor/process/parser_process.h"
+#include "extractor/render_admission.h"
 #include "extractor/sitemap/sitemap.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/blobs/spool.h"
 #include "runtime/facts/fetch_error.h"
 #include "runtime/facts/upgrade.h"
 #include "runtime/stage/policy_upgrade.h"
@@ -32,11 +35,22 @@ namespace {
 constexpr int64_t kMemoryPerParser = int64_t{128} << 20;
 // Enough for a site's first pages, at the default concurrency.
 constexpr int kFirstParsers = 4;
+// Release 0.1.0 did not record the size of a stored body.
+constexpr size_t kAssumedBodyBytes = size_t{4} << 20;
 
 // One response, from its arrival to its last output.
 struct Job {
+  explicit Job(runtime::BodyBudget& budget) : inline_body(budget) {}
+
   const internal::Lease& lease() const { return raw.request().lease(); }
+  // Empty except while a thread reads the job.
   const std::string& body() const { return raw.response().body(); }
+  std::string TakeBody() { return std::exchange(*raw.mutable_response()->mutable_body(), {}); }
+
+  size_t BodyBytes() const {
+    if (!raw.response().body_is_stored()) return inline_body.size();
+    return raw.response().has_body_bytes() ? raw.response().body_bytes() : kAssumedBodyBytes;
+  }
 
   std::string BodyFolder() const {
     return runtime::BodyFolder(raw.request().policy().project_id(), lease().site_id());
@@ -58,6 +72,10 @@ struct Job {
 
   internal::RawResponse raw;
   runtime::Worker::Outputs outputs;
+  // The body that came in the record.
+  runtime::Spool inline_body;
+  // Set for a page whose turn to render has come after a wait.
+  RenderAdmission::Room render_room;
 };
 
 void ReportSetback(const Job& job, absl::string_view kind, const absl::Status& status) {
@@ -120,6 +138,7 @@ class Extractor final : public runtime::Worker {
   Extractor(const ExtractorOptions& options, runtime::BodyStore& bodies,
             runtime::ResourceLoader& loader)
       : bodies_(bodies),
+        budget_(options.budget),
         parsers_({.processes = options.parsers, .force_gumbo = options.force_gumbo}),
         // Some threads feed the parsers while others wait for the body store.
         threads_(2 * options.parsers + 2),
@@ -134,7 +153,7 @@ class Extractor final : public runtime::Worker {
   }
 
   absl::Status Process(runtime::Record record, Outputs outputs) override {
-    auto job = std::make_shared<Job>();
+    auto job = std::make_shared<Job>(*budget_);
     if (!job->raw.ParseFromString(record.value)) {
       return absl::InvalidArgumentError("the record is not a RawResponse");
     }
@@ -145,12 +164,14 @@ class Extractor final : public runtime::Worker {
       return absl::InvalidArgumentError("the response is neither a page nor a sitemap");
     }
     job->outputs = std::move(outputs);
+    job->inline_body.Append(job->TakeBody());
     threads_.Submit([this, job] { HandBackUnlessOk(*job, Begin(job)); });
     return absl::OkStatus();
   }
 
  private:
   absl::Status Begin(const std::shared_ptr<Job>& job) {
+    const runtime::BodyBudget::Reservation room = budget_->ReserveForWork(job->BodyBytes());
     internal::HttpResponse& response = *job->raw.mutable_response();
     if (response.body_is_stored()) {
       absl::StatusOr<std::string> body = bodies_.Get(job->KeyOf(response.content_hash()));
@@ -159,6 +180,8 @@ class Extractor final : public runtime::Worker {
         return absl::OkStatus();
       }
       ASSIGN_OR_RETURN(*response.mutable_body(), std::move(body));
+    } else {
+      ASSIGN_OR_RETURN(*response.mutable_body(), job->inline_body.ReadAll());
     }
     if (job->lease().kind() == internal::TASK_KIND_PAGE) return ReadPage(job);
     FinishSitemap(*job);
@@ -169,7 +192,7 @@ class Extractor final : public runtime::Worker {
     const internal::HttpResponse& response = job->raw.response();
     PageObserver observer(job->raw, job->body());
     // An unchanged body is stored again too, which mends a copy that was lost.
-    if (observer.is_success() && !response.body_is_stored()) {
+    if (observer.is_success() && !response.body_is_stored() && !response.body_dropped()) {
       RETURN_IF_ERROR(bodies_.Put(job->KeyOf(response.content_hash()), job->body()));
     }
     for (const internal::Baseline& baseline : job->raw.request().baselines()) {
@@ -208,17 +231,33 @@ class Extractor final : public runtime::Worker {
     return absl::OkStatus();
   }
 
+  // A page that must wait keeps neither its body nor its facts in memory, and is read again.
+  void AwaitTurnToRender(const std::shared_ptr<Job>& job) {
+    const size_t body_bytes = job->TakeBody().size();
+    admission_.Enqueue(body_bytes, [this, job](RenderAdmission::Room room) {
+      job->render_room = std::move(room);
+      threads_.SubmitFirst([this, job] {
+        HandBackUnlessOk(*job, Begin(job));
+        admission_.Release(job->render_room);
+      });
+    });
+  }
+
   void Render(const std::shared_ptr<Job>& job, const std::shared_ptr<PageObserver>& observer) {
-    internal::HttpResponse& response = *job->raw.mutable_response();
+    RenderAdmission::Room room = std::move(job->render_room);
+    if (room == nullptr) room = admission_.TryAdmit(job->body().size());
+    if (room == nullptr) return AwaitTurnToRender(job);
+    const internal::HttpResponse& response = job->raw.response();
     RenderRequest request = {.policy = job->raw.request().policy(),
                              .fetcher = job->raw.fetcher_address(),
                              .url = response.url(),
                              .headers = {response.headers().begin(), response.headers().end()},
-                             .body = std::move(*response.mutable_body()),
+                             .body = job->TakeBody(),
                              .encoding = observer->encoding()};
-    renderer_->Render(std::move(request), [this, job, observer](RenderResult result) {
-      threads_.SubmitFirst([this, job, observer, result = std::move(result)]() mutable {
+    renderer_->Render(std::move(request), [this, job, observer, room](RenderResult result) {
+      threads_.SubmitFirst([this, job, observer, room, result = std::move(result)]() mutable {
         HandBackUnlessOk(*job, ReadRender(*job, *observer, std::move(result)));
+        admission_.Release(room);
       });
     });
   }
@@ -252,6 +291,8 @@ class Extractor final : public runtime::Worker {
   }
 
   runtime::BodyStore& bodies_;
+  const std::shared_ptr<runtime::BodyBudget> budget_;
+  RenderAdmission admission_{*budget_};
   ParserPool parsers_;
   base::ThreadPool threads_;
   std::unique_ptr<Renderer> renderer_;

@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "extractor/render/renderer.h"
+#include "runtime/blobs/body_budget.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/rpc/resource_loader.h"
 #include "runtime/stage/worker.h"
@@ -17,6 +18,8 @@ struct ExtractorOptions {
   int parsers = 0;
   // No page takes the streaming pass.
   bool force_gumbo = false;
+  // The roles of one process share one.
+  std::shared_ptr<runtime::BodyBudget> budget = std::make_shared<runtime::BodyBudget>();
 };
 
 // Starts the extractor role, which turns `raw-responses` into `extracted`. `bodies` and `loader`

@@ -42,9 +42,10 @@ class LoopFetcher final : public Fetcher {
               runtime::BodyStore& bodies)
       : secret_(std::move(secret)),
         bodies_(bodies),
+        budget_(std::move(options.budget)),
         sender_(loop_, blocking_work_,
                 AddressGuard(std::move(options.allowed_networks), options.seed_hosts), secret_,
-                std::move(folder)),
+                std::move(folder), *budget_),
         tasks_(sender_, robots_, follower_, llms_, secret_, std::move(options.address)),
         thread_([this] {
           loop_.Run(
@@ -91,13 +92,14 @@ class LoopFetcher final : public Fetcher {
     }
     TaskResult result = co_await tasks_.Run(task);
     deliveries_.Submit([this, result = std::move(result), outputs = std::move(outputs)]() mutable {
-      outputs.send(ToRecord(std::move(result), bodies_));
+      outputs.send(ToRecord(std::move(result), bodies_, *budget_));
       outputs.done();
     });
   }
 
   const runtime::Secret secret_;
   runtime::BodyStore& bodies_;
+  const std::shared_ptr<runtime::BodyBudget> budget_;
   std::atomic<uint64_t> last_job_ = 0;
   EventLoop loop_;
   // Two pools, because a delivery may wait for an extractor whose render needs the other pool.

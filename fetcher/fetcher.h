@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "runtime/blobs/body_budget.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/rpc/resource_loader.h"
 #include "runtime/rpc/secret.h"
@@ -30,6 +31,8 @@ struct FetcherOptions {
   // Where extractors in other processes reach this fetcher. When it is set, other fetchers own
   // other domains, and a redirect to one is handed over.
   std::string address;
+  // The roles of one process share one.
+  std::shared_ptr<runtime::BodyBudget> budget = std::make_shared<runtime::BodyBudget>();
 };
 
 // The fetcher role: the only code that reaches the web. It turns `fetch-requests` into

@@ -116,7 +116,7 @@ TEST_F(Fetching, RobotsTxtGatesEveryHop) {
 TEST_F(Fetching, UnreachableRobotsTxtIsAskedAgainByTheNextAttempt) {
   site_.Serve("/robots.txt", {.status = 500});
   EXPECT_EQ(Get("/").fetch_error(),
-            "robots-unreachable: " + site_.Url("/robots.txt") + ": HTTP 500");
+            "robots-unreachable: HTTP 500 (for " + site_.Url("/robots.txt") + ")");
   site_.Serve("/robots.txt", {.status = 403});
   EXPECT_EQ(Page(site_.Url("/")).unreachable_robots_txt().status_code(), 500);
   internal::FetchRequest retry = Task(site_.Url("/"));

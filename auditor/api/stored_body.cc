@@ -14,7 +14,9 @@ class BodyReading {
       : bodies_(bodies), lookups_(lookups), project_(project) {}
 
   absl::StatusOr<std::string> Raw(const v1::PageVersion& content) const {
-    return Blob(content, content.content_hash(), "body");
+    if (!content.content_hash().empty()) return Blob(content, content.content_hash(), "body");
+    return absl::NotFoundError(absl::StrCat(
+        content.url(), " has no stored body: it is a large or slow download, or a stream"));
   }
 
   absl::StatusOr<std::string> Rendered(const v1::PageVersion& content) const {

@@ -55,7 +55,8 @@ bool CanProveAbsence(const AuditedPage& page, Reporter& report) {
 
 absl::string_view WhyNotFetched(v1::FetchErrorKind kind) {
   if (kind == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS) return "robots.txt forbade the request";
-  if (kind == v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE) return "robots.txt could not be read";
+  if (kind == v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE)
+    return "the host or its robots.txt could not be reached";
   if (kind == v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS) return "the address is not public";
   return "Parallax could not make the request";
 }

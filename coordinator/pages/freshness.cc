@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
 #include "base/ids.h"
+#include "coordinator/pages/body_change.h"
 #include "coordinator/pages/signature.h"
 #include "web/url/canonical.h"
 
@@ -63,6 +64,13 @@ bool MustAwaitRender(const PageRecord& record, const v1::PageObservation& seen) 
   }
   if (seen.has_rendered_pass()) return HasText(record.raw(), raw.text_hash());
   return seen.render_status() == v1::RENDER_STATUS_DISABLED && raw.can_run_script();
+}
+
+bool BodyDiffers(const PageRecord& record, const Outcome& outcome) {
+  if (record.stored().body_dropped() || outcome.stored.body_dropped()) {
+    return DroppedBodyDiffers(record.stored(), outcome.stored);
+  }
+  return record.page().content_hash() != outcome.seen.content_hash();
 }
 
 // Brings the signatures and the text hash to the outcome's facts version. Where the stored body or
@@ -179,7 +187,7 @@ class Transition {
       if (before.fingerprint() != after.fingerprint()) AddChangedFields(before, after, changed);
     };
 
-    const bool body_differs = comparable && page_.content_hash() != seen_.content_hash();
+    const bool body_differs = comparable && BodyDiffers(record_, outcome_);
     if (seen_.has_raw_pass()) {
       internal::Signature raw = RawSignature(seen_);
       if (body_differs && record_.has_raw()) compare(record_.raw(), raw);

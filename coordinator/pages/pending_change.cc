@@ -42,6 +42,9 @@ bool DescribeNewText(const PageRecord& before, const v1::PageVersion& version,
   if (!has_text && version.text_hash() != before.text_hash()) {
     pending.set_is_loss(IsIndexed(before));
     pending.set_description("it lost its text");
+  } else if (seen.truncated() && version.content_hash().empty()) {
+    // Nothing says that two dropped downloads are alike.
+    return false;
   } else {
     pending.set_text_group(
         base::MakeId({"text", has_text ? version.text_hash() : version.content_hash()}));

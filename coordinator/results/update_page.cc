@@ -9,6 +9,7 @@
 #include "coordinator/pages/freshness.h"
 #include "coordinator/pages/pending_change.h"
 #include "coordinator/results/pending_changes.h"
+#include "runtime/facts/fetch_error.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -28,6 +29,11 @@ void Identify(const PageRecord& record, const Site& site, v1::PageObservation& s
   if (page.has_referrer_url()) seen.set_referrer_url(page.referrer_url());
 }
 
+std::string WhySeedIsUnusable(const v1::PageObservation& seen) {
+  if (HasContent(seen)) return absl::StrCat("it redirects out of scope, to ", seen.url());
+  return seen.has_fetch_error() ? runtime::FirstCause(seen) : DescribeFailure(seen);
+}
+
 void RecordSeed(const v1::PageObservation& seen, Site& site) {
   site.scope_changed |= site.scope.FollowSeed(seen);
   const bool answered = seen.status_code() != 0 || !seen.redirect_chain().empty();
@@ -35,9 +41,7 @@ void RecordSeed(const v1::PageObservation& seen, Site& site) {
     site.counts().set_usable_seeds(site.counts().usable_seeds() + 1);
   } else if (!site.run.status().has_seed_error()) {
     site.run.mutable_status()->set_seed_error(
-        absl::StrCat(seen.requested_url(), ": ",
-                     HasContent(seen) ? absl::StrCat("it redirects out of scope, to ", seen.url())
-                                      : DescribeFailure(seen)));
+        absl::StrCat(seen.requested_url(), ": ", WhySeedIsUnusable(seen)));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
 #include "base/text/utf8.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/robots/agents.h"
 
 namespace parallax::exports {
@@ -85,7 +86,7 @@ internal::ReportPage RequestFacts(const v1::PageObservation& seen) {
   internal::ReportPage facts;
   if (seen.has_depth()) facts.set_depth(seen.depth());
   if (WasTimed(seen)) facts.set_response_time_ms(seen.response_time_ms());
-  if (seen.has_fetch_error()) facts.set_error(Excerpt(seen.fetch_error()));
+  if (seen.has_fetch_error()) facts.set_error(Excerpt(runtime::FirstCause(seen)));
   return facts;
 }
 

@@ -121,6 +121,9 @@ internal::StoredResponse ToStored(const internal::HttpResponse& response) {
   stored.set_http_version(response.http_version());
   stored.set_content_hash(response.content_hash());
   stored.set_truncated(response.truncated());
+  stored.set_body_dropped(response.body_dropped());
+  if (response.has_length()) *stored.mutable_length() = response.length();
+  stored.set_body_bytes(response.body().size());
   return stored;
 }
 

@@ -12,8 +12,6 @@ namespace {
 
 constexpr size_t kMaxLayers = 4;
 constexpr size_t kChunkBytes = size_t{32} << 10;
-// A Content-Length is only a claim.
-constexpr size_t kMaxReservedBytes = size_t{4} << 20;
 
 }  // namespace
 
@@ -27,9 +25,7 @@ BodyDecoder::BodyDecoder(absl::string_view content_encoding, size_t max_bytes)
   }
 }
 
-void BodyDecoder::Expect(size_t bytes) {
-  body_.bytes.reserve(std::min({bytes, max_bytes_, kMaxReservedBytes}));
-}
+void BodyDecoder::Expect(size_t bytes) { body_.bytes.reserve(std::min(bytes, max_bytes_)); }
 
 bool BodyDecoder::Write(absl::string_view bytes) {
   Push(0, bytes);

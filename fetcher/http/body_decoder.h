@@ -11,7 +11,7 @@
 
 namespace parallax::fetcher {
 
-// Collects a body as it arrives, undoing its Content-Encoding and stopping at a limit.
+// Collects a body piece by piece, undoing its Content-Encoding and stopping at a limit.
 // A coding that is unknown, or that the bytes are not in from the start, is ignored.
 class BodyDecoder {
  public:
@@ -25,7 +25,7 @@ class BodyDecoder {
 
   BodyDecoder(absl::string_view content_encoding, size_t max_bytes);
 
-  // Makes room for a body of this Content-Length.
+  // Makes room for a body of about this size.
   void Expect(size_t bytes);
   // False when no more is wanted.
   bool Write(absl::string_view bytes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
@@ -23,7 +24,7 @@ constexpr size_t kSearchedBytes = size_t{64} << 10;
 
 }  // namespace
 
-bool IsBotChallenge(const internal::HttpResponse& response) {
+bool IsBotChallenge(const internal::HttpResponse& response, const Download* download) {
   for (const absl::string_view name : kVerdictHeaders) {
     const absl::string_view verdict = HeaderValue(response.headers(), name);
     if (absl::EqualsIgnoreCase(verdict, "challenge") ||
@@ -35,9 +36,11 @@ bool IsBotChallenge(const internal::HttpResponse& response) {
   if (status != 401 && status != 403 && status != 405 && status != 429 && status != 503) {
     return false;
   }
-  const absl::string_view start = absl::string_view(response.body()).substr(0, kSearchedBytes);
-  return std::ranges::any_of(
-      kBodyMarkers, [start](absl::string_view marker) { return absl::StrContains(start, marker); });
+  const std::string start = download != nullptr ? download->Start(kSearchedBytes)
+                                                : response.body().substr(0, kSearchedBytes);
+  return std::ranges::any_of(kBodyMarkers, [&start](absl::string_view marker) {
+    return absl::StrContains(start, marker);
+  });
 }
 
 }  // namespace parallax::fetcher

@@ -13,7 +13,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "fetcher/http/response_reader.h"
+#include "absl/time/clock.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/http/http_token.h"
 
@@ -22,6 +22,8 @@ namespace {
 
 constexpr long kMaxIdleConnections = 256;
 constexpr long kReceiveBufferBytes = 64L << 10;
+// A body that is still arriving after this long is slow.
+constexpr absl::Duration kSlowBody = absl::Seconds(2);
 
 class StringList {
  public:
@@ -78,7 +80,8 @@ std::string ExtraAuthorities() {
 }  // namespace
 
 struct HttpClient::Session {
-  Session(EventLoop& loop, const AddressGuard& guard) : loop(loop), guard(guard) {
+  Session(EventLoop& loop, const AddressGuard& guard, runtime::BodyBudget& budget)
+      : loop(loop), guard(guard), budget(budget) {
     curl_global_init(CURL_GLOBAL_DEFAULT);
     multi = curl_multi_init();
     curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, kMaxIdleConnections);
@@ -92,8 +95,22 @@ struct HttpClient::Session {
     curl_global_cleanup();
   }
 
+  // The clock of all time limits. It stands still while a body is spooled or decoded, since no
+  // transfer can go on meanwhile and no site is to blame.
+  absl::Time Now() const { return absl::Now() - time_in_bodies; }
+
+  template <typename Work>
+  auto WithClockStopped(const Work& work) {
+    const absl::Time start = absl::Now();
+    auto result = work();
+    time_in_bodies += absl::Now() - start;
+    return result;
+  }
+
   EventLoop& loop;
   const AddressGuard& guard;
+  runtime::BodyBudget& budget;
+  absl::Duration time_in_bodies;
   const std::string authorities = ExtraAuthorities();
   CURLM* multi = nullptr;
   CURLSH* tls_sessions = nullptr;
@@ -103,7 +120,11 @@ struct HttpClient::Session {
 class HttpClient::Transfer {
  public:
   Transfer(Session& session, const web::Url& url, const HttpRequest& request, const Route& route)
-      : session_(session), reader_(request.max_body_bytes), ended_(session.loop) {
+      : session_(session),
+        reader_(session.budget, request.purpose, request.max_body_bytes),
+        timeout_(route.timeout),
+        deadline_(session.Now() + route.timeout),
+        changed_(session.loop) {
     Set(CURLOPT_URL, url.href().c_str());
     Set(CURLOPT_PATH_AS_IS, 1L);
     Set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -122,15 +143,29 @@ class HttpClient::Transfer {
 
   void End(CURLcode result) {
     result_ = result;
-    ended_.Notify();
+    changed_.Notify();
   }
 
-  Async<internal::HttpResponse> Response() {
-    while (!result_) co_await ended_.Wait();
-    co_return std::move(reader_).Finish(ErrorOf(*result_));
+  Async<ReceivedResponse> Response() {
+    while (!result_) {
+      const absl::Time now = session_.Now();
+      if (now >= deadline_) co_return Finish(TimeoutError());
+      if (now >= slow_at_) {
+        if (session_.WithClockStopped([&] { return reader_.StopIfSlow(); })) {
+          co_return Finish(std::nullopt);
+        }
+        slow_at_ = absl::InfiniteFuture();
+      }
+      co_await changed_.Wait(absl::Now() + (std::min(deadline_, slow_at_) - now));
+    }
+    co_return Finish(ErrorOf(*result_));
   }
 
  private:
+  ReceivedResponse Finish(const std::optional<runtime::FetchError>& error) {
+    return session_.WithClockStopped([&] { return std::move(reader_).Finish(error); });
+  }
+
   template <typename Value>
   void Set(CURLoption option, Value value) {
     curl_easy_setopt(easy_, option, value);
@@ -138,7 +173,7 @@ class HttpClient::Transfer {
 
   void SetRoute(const web::Url& url, const Route& route) {
     const long timeout_ms = std::max<long>(1, absl::ToInt64Milliseconds(route.timeout));
-    Set(CURLOPT_TIMEOUT_MS, timeout_ms);
+    Set(CURLOPT_CONNECTTIMEOUT_MS, timeout_ms);
     // A look-up that libcurl has started, as of a proxy, must not be waited for.
     Set(CURLOPT_QUICK_EXIT, 1L);
     Set(CURLOPT_PROXY, route.proxy.c_str());
@@ -200,16 +235,29 @@ class HttpClient::Transfer {
     Set(CURLOPT_ERRORBUFFER, error_text_.data());
     Set(CURLOPT_BUFFERSIZE, kReceiveBufferBytes);
     Set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
-    Set(CURLOPT_HEADERFUNCTION, &OnBytes<&ResponseReader::ReadHeaderLine>);
-    Set(CURLOPT_HEADERDATA, &reader_);
-    Set(CURLOPT_WRITEFUNCTION, &OnBytes<&ResponseReader::ReadBody>);
-    Set(CURLOPT_WRITEDATA, &reader_);
+    Set(CURLOPT_HEADERFUNCTION, &OnBytes<&Transfer::ReadHeaderLine>);
+    Set(CURLOPT_HEADERDATA, this);
+    Set(CURLOPT_WRITEFUNCTION, &OnBytes<&Transfer::ReadBody>);
+    Set(CURLOPT_WRITEDATA, this);
   }
 
-  template <bool (ResponseReader::*read)(absl::string_view)>
-  static size_t OnBytes(char* data, size_t /*one*/, size_t size, void* reader) {
-    return (static_cast<ResponseReader*>(reader)->*read)({data, size}) ? size
-                                                                       : CURL_WRITEFUNC_ERROR;
+  bool ReadHeaderLine(absl::string_view line) {
+    const bool was_in_body = reader_.in_body();
+    if (!reader_.ReadHeaderLine(line)) return false;
+    if (!was_in_body && reader_.in_body()) {
+      slow_at_ = session_.Now() + kSlowBody;
+      changed_.Notify();
+    }
+    return true;
+  }
+
+  bool ReadBody(absl::string_view bytes) {
+    return session_.WithClockStopped([&] { return reader_.ReadBody(bytes); });
+  }
+
+  template <bool (Transfer::*read)(absl::string_view)>
+  static size_t OnBytes(char* data, size_t /*one*/, size_t size, void* self) {
+    return (static_cast<Transfer*>(self)->*read)({data, size}) ? size : CURL_WRITEFUNC_ERROR;
   }
 
   static curl_socket_t OnOpenSocket(void* self, curlsocktype /*purpose*/, curl_sockaddr* peer) {
@@ -233,11 +281,21 @@ class HttpClient::Transfer {
     return false;
   }
 
+  runtime::FetchError TimeoutError() const {
+    return {v1::FETCH_ERROR_KIND_TIMEOUT,
+            absl::StrCat(reader_.in_body() ? "the response did not end" : "no answer", " within ",
+                         absl::FormatDuration(timeout_))};
+  }
+
   std::optional<runtime::FetchError> ErrorOf(CURLcode code) const {
     if (code == CURLE_OK) return std::nullopt;
     if (refused_) return BlockedAddressError(*refused_);
     const char* detail = error_text_[0] != '\0' ? error_text_.data() : curl_easy_strerror(code);
-    return runtime::FetchError{KindOf(code), std::string(absl::StripAsciiWhitespace(detail))};
+    runtime::FetchError error = {KindOf(code), std::string(absl::StripAsciiWhitespace(detail))};
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
+      error.message += "; CURL_CA_BUNDLE can name a file of certificates to trust";
+    }
+    return error;
   }
 
   Session& session_;
@@ -245,22 +303,26 @@ class HttpClient::Transfer {
   StringList headers_;
   StringList addresses_;
   ResponseReader reader_;
+  const absl::Duration timeout_;
+  const absl::Time deadline_;
+  absl::Time slow_at_ = absl::InfiniteFuture();
   std::array<char, CURL_ERROR_SIZE> error_text_ = {};
   bool direct_ = true;
   std::optional<web::IpAddress> refused_;
   std::optional<CURLcode> result_;
-  Signal ended_;
+  Signal changed_;
 };
 
-HttpClient::HttpClient(EventLoop& loop, const AddressGuard& guard)
-    : session_(std::make_unique<Session>(loop, guard)) {}
+HttpClient::HttpClient(EventLoop& loop, const AddressGuard& guard, runtime::BodyBudget& budget)
+    : session_(std::make_unique<Session>(loop, guard, budget)) {}
 
 HttpClient::~HttpClient() = default;
 
-Async<internal::HttpResponse> HttpClient::Send(const web::Url& url, const HttpRequest& request,
-                                               const Route& route) {
+Async<ReceivedResponse> HttpClient::Send(const web::Url& url, const HttpRequest& request,
+                                         const Route& route) {
   if (!web::IsHttpToken(request.method))
-    co_return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the method is not valid"});
+    co_return ReceivedResponse{
+        FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the method is not valid"})};
   Transfer transfer(*session_, url, request, route);
   co_return co_await transfer.Response();
 }

@@ -8,11 +8,14 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "fetcher/http/download.h"
 #include "fetcher/http/headers.h"
+#include "fetcher/http/response_reader.h"
 #include "fetcher/loop/async.h"
 #include "fetcher/loop/event_loop.h"
 #include "fetcher/network/address_guard.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/blobs/body_budget.h"
 #include "web/url/address.h"
 #include "web/url/url.h"
 
@@ -24,6 +27,7 @@ struct HttpRequest {
   absl::string_view body;
   // Of the decoded response body. With 0, the transfer ends after the headers.
   size_t max_body_bytes = 0;
+  BodyPurpose purpose = BodyPurpose::kResource;
 };
 
 // How to reach a URL's host.
@@ -39,12 +43,11 @@ struct Route {
 // verified against the system's authorities, and those in SSL_CERT_FILE or CURL_CA_BUNDLE.
 class HttpClient {
  public:
-  HttpClient(EventLoop& loop, const AddressGuard& guard);
+  HttpClient(EventLoop& loop, const AddressGuard& guard, runtime::BodyBudget& budget);
   ~HttpClient();
 
   // Sets the response's status, headers, version, body and sizes, or else its fetch error.
-  Async<internal::HttpResponse> Send(const web::Url& url, const HttpRequest& request,
-                                     const Route& route);
+  Async<ReceivedResponse> Send(const web::Url& url, const HttpRequest& request, const Route& route);
 
   // The loop's `Poll`.
   void Poll(int wake_fd, absl::Duration timeout);

@@ -20,7 +20,7 @@ constexpr size_t kMaxRedirectBodyBytes = size_t{64} << 10;
 }  // namespace
 
 bool ResponseReader::ReadHeaderLine(absl::string_view line) {
-  if (body_) return true;
+  if (in_body_) return true;
   header_bytes_ += line.size();
   if (header_bytes_ > kMaxHeaderBytes) return false;
 
@@ -57,36 +57,36 @@ void ResponseReader::StartBody() {
   const Headers& headers = response_.headers();
   const bool redirects =
       IsRedirect(response_.status_code()) && !HeaderValue(headers, "location").empty();
-  ignores_body_ = redirects || max_body_bytes_ == 0;
-  body_.emplace(HeaderList(headers, "content-encoding"),
-                redirects ? std::min(max_body_bytes_, kMaxRedirectBodyBytes) : max_body_bytes_);
-  if (size_t length = 0; absl::SimpleAtoi(HeaderValue(headers, "content-length"), &length)) {
-    body_->Expect(length);
-  }
+  in_body_ = true;
+  if (redirects || max_body_bytes_ == 0) return;
+  body_ = std::make_shared<Download>(budget_, headers, purpose_, max_body_bytes_);
 }
 
 bool ResponseReader::ReadBody(absl::string_view bytes) {
-  if (!body_) return false;
+  if (!in_body_) return false;
   response_.set_transfer_bytes(response_.transfer_bytes() + bytes.size());
-  if (max_body_bytes_ > 0 && body_->Write(bytes)) return true;
-  stopped_by_us_ = true;
-  return false;
+  if (body_ != nullptr) return body_->Write(bytes);
+  return response_.transfer_bytes() <= std::min(max_body_bytes_, kMaxRedirectBodyBytes);
 }
 
-internal::HttpResponse ResponseReader::Finish(const std::optional<runtime::FetchError>& error) && {
+ReceivedResponse ResponseReader::Finish(const std::optional<runtime::FetchError>& error) && {
   if (header_bytes_ > kMaxHeaderBytes)
-    return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "headers exceed 256 KiB"});
-  if (!body_ && error) return FailedResponse(*error);
-  if (!body_) return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the headers were cut off"});
-  BodyDecoder::Body body = std::move(*body_).Finish();
-  if (!ignores_body_) {
-    if (body.corrupt)
-      return FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the compressed body is corrupt"});
-    if (error && !stopped_by_us_) return FailedResponse(*error);
+    return {FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "headers exceed 256 KiB"})};
+  if (!in_body_) {
+    return {FailedResponse(error.value_or(
+        runtime::FetchError{v1::FETCH_ERROR_KIND_PROTOCOL, "the headers were cut off"}))};
   }
-  response_.set_body(std::move(body.bytes));
-  response_.set_truncated(body.truncated);
-  return std::move(response_);
+  if (body_ == nullptr) return {std::move(response_)};
+  if (error) {
+    const bool timed_out = error->kind == v1::FETCH_ERROR_KIND_TIMEOUT;
+    if (!(timed_out ? body_->CutAtTimeout() : body_->CutIfOverLimit()))
+      return {FailedResponse(*error)};
+  }
+  if (purpose_ != BodyPurpose::kResource) return {std::move(response_), std::move(body_)};
+  if (const absl::Status read = body_->DecodeInto(response_); !read.ok()) {
+    return {FailedResponse({v1::FETCH_ERROR_KIND_INTERNAL, std::string(read.message())})};
+  }
+  return {std::move(response_)};
 }
 
 internal::HttpResponse FailedResponse(const runtime::FetchError& error) {

@@ -2,43 +2,57 @@
 #define PARALLAX_FETCHER_HTTP_RESPONSE_READER_H_
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "absl/strings/string_view.h"
-#include "fetcher/http/body_decoder.h"
+#include "fetcher/http/download.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/blobs/body_budget.h"
 #include "runtime/facts/fetch_error.h"
 
 namespace parallax::fetcher {
+
+struct ReceivedResponse {
+  internal::HttpResponse response;
+  // The body of a page or a sitemap, still to be decoded. A resource's is in `response`.
+  std::shared_ptr<const Download> download;
+};
 
 // Builds a response from header lines and body bytes as they arrive. Interim (1xx) responses and
 // trailers are passed over.
 class ResponseReader {
  public:
   // With a `max_body_bytes` of 0, no body is wanted.
-  explicit ResponseReader(size_t max_body_bytes) : max_body_bytes_(max_body_bytes) {}
+  ResponseReader(runtime::BodyBudget& budget, BodyPurpose purpose, size_t max_body_bytes)
+      : budget_(budget), purpose_(purpose), max_body_bytes_(max_body_bytes) {}
 
   // Each returns false to stop the transfer.
   bool ReadHeaderLine(absl::string_view line);
   bool ReadBody(absl::string_view bytes);
 
+  // Whether the final response's headers have ended.
+  bool in_body() const { return in_body_; }
+  // Whether a body that is slow to arrive is not worth the wait, so that the transfer should stop.
+  bool StopIfSlow() { return body_ == nullptr || body_->CutIfSlow(); }
+
   // `error` is the fetch error that ended the transfer, if any. It is ignored if all that was
   // wanted had arrived.
-  internal::HttpResponse Finish(const std::optional<runtime::FetchError>& error) &&;
+  ReceivedResponse Finish(const std::optional<runtime::FetchError>& error) &&;
 
  private:
   void ReadStatusLine(absl::string_view line);
   void StartBody();
 
+  runtime::BodyBudget& budget_;
+  const BodyPurpose purpose_;
   const size_t max_body_bytes_;
   internal::HttpResponse response_;
   size_t header_bytes_ = 0;
-  // Set once the final response's headers have ended.
-  std::optional<BodyDecoder> body_;
-  // The body does not matter, so neither does an error while it is read.
-  bool ignores_body_ = false;
-  bool stopped_by_us_ = false;
+  bool in_body_ = false;
+  // Null if the body does not matter. Then neither does an error while it is read.
+  std::shared_ptr<Download> body_;
 };
 
 // A response that is only a fetch error.

@@ -59,9 +59,10 @@ std::optional<FetchOutcome> CachedRobotsTxt::Refusal(const internal::Policy& pol
   if (deferred_until) return FetchOutcome{FailureOf(file), deferred_until};
   if (policy.options().ignore_robots()) return std::nullopt;
   if (IsUnreachable(policy)) {
-    return FetchOutcome{.response = FailedResponse({v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE,
-                                                    absl::StrCat(file.url(), ": ", CauseOf(file))}),
-                        .no_such_host = no_such_host};
+    return FetchOutcome{
+        .response = FailedResponse({v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE,
+                                    absl::StrCat(CauseOf(file), " (for ", file.url(), ")")}),
+        .no_such_host = no_such_host};
   }
   if (!rules) return FetchOutcome{FailureOf(file)};
   const web::RobotsTxt::Verdict verdict = rules->Check(url.path_and_query(), web::kRobotsToken);

@@ -36,6 +36,20 @@ void MapLocationBack(const internal::Policy& policy, const web::Url& real_url,
   }
 }
 
+FetchOutcome OutcomeOf(ReceivedResponse received) {
+  return {.response = std::move(received.response), .download = std::move(received.download)};
+}
+
+// Lets a file's body wait in a spool and be cut, like one from the network.
+ReceivedResponse AsReceived(internal::HttpResponse file, const HttpRequest& request,
+                            runtime::BodyBudget& budget) {
+  if (request.purpose == BodyPurpose::kResource || file.body().empty()) return {std::move(file)};
+  auto download =
+      std::make_shared<Download>(budget, file.headers(), request.purpose, request.max_body_bytes);
+  download->Write(std::exchange(*file.mutable_body(), {}));
+  return {std::move(file), std::move(download)};
+}
+
 void SetTiming(internal::HttpResponse& response, absl::Time started_at) {
   const absl::Time now = absl::Now();
   const int64_t elapsed_ms = std::max<int64_t>(0, absl::ToInt64Milliseconds(now - started_at));
@@ -75,15 +89,17 @@ absl::Duration MaxQueueWait(RequestPriority priority) {
 }
 
 RequestSender::RequestSender(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard,
-                             runtime::Secret secret, std::optional<StaticFolder> folder)
+                             runtime::Secret secret, std::optional<StaticFolder> folder,
+                             runtime::BodyBudget& budget)
     : loop_(loop),
       pool_(pool),
+      budget_(budget),
       guard_(std::move(guard)),
       secret_(std::move(secret)),
       folder_(std::move(folder)),
       resolver_(loop, guard_),
       limiter_(loop),
-      client_(loop, guard_) {}
+      client_(loop, guard_, budget) {}
 
 Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, RedirectChain& chain,
                                         const QueuedRequest& queued) {
@@ -105,7 +121,7 @@ Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, Redirect
                                                 : Transmit(policy, url, request, queued));
   if (outcome.deferred_until) co_return outcome;
   internal::HttpResponse& response = outcome.response;
-  response.set_bot_challenge(IsBotChallenge(response));
+  response.set_bot_challenge(IsBotChallenge(response, outcome.download.get()));
   CountOutcome(url, response);
   if (IsRedirect(response.status_code())) {
     for (const internal::Header& header : response.headers()) {
@@ -119,13 +135,12 @@ Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, Redirect
 Async<FetchOutcome> RequestSender::ReadFolder(const StaticFolder& folder, const web::Url& url,
                                               const QueuedRequest& queued) {
   const absl::Time started_at = absl::Now();
-  const auto read = [folder, url, method = queued.http.method,
-                     max_bytes = queued.http.max_body_bytes] {
-    return folder.Answer(url, method, max_bytes);
+  const auto read = [folder, url, request = queued.http, budget = budget_.shared_from_this()] {
+    return AsReceived(folder.Answer(url, request.method, request.max_body_bytes), request, *budget);
   };
-  std::optional<internal::HttpResponse> response =
-      co_await RunOffLoop<internal::HttpResponse>(loop_, pool_.executor(), read);
-  FetchOutcome outcome = {std::move(response).value_or(internal::HttpResponse())};
+  std::optional<ReceivedResponse> received =
+      co_await RunOffLoop<ReceivedResponse>(loop_, pool_.executor(), read);
+  FetchOutcome outcome = OutcomeOf(std::move(received).value_or(ReceivedResponse()));
   SetTiming(outcome.response, started_at);
   co_return outcome;
 }
@@ -159,7 +174,7 @@ Async<FetchOutcome> RequestSender::Transmit(const internal::Policy& policy, cons
 
   if (queued.started) queued.started();
   const absl::Time started_at = absl::Now();
-  FetchOutcome outcome = {co_await client_.Send(url, request, route)};
+  FetchOutcome outcome = OutcomeOf(co_await client_.Send(url, request, route));
   SetTiming(outcome.response, started_at);
   static const base::Latency latency("fetcher_request_seconds", "The time that a request took.");
   latency.Observe("", absl::Now() - started_at);

@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "absl/time/time.h"
 #include "base/thread_pool.h"
+#include "fetcher/http/download.h"
 #include "fetcher/http/http_client.h"
 #include "fetcher/loop/async.h"
 #include "fetcher/loop/event_loop.h"
@@ -19,6 +21,7 @@
 #include "fetcher/request/redirect_chain.h"
 #include "fetcher/request/static_folder.h"
 #include "parallax/internal/fetch.pb.h"
+#include "runtime/blobs/body_budget.h"
 #include "runtime/rpc/secret.h"
 #include "web/url/url.h"
 
@@ -46,6 +49,8 @@ struct FetchOutcome {
   // The host had no room in time: nothing was sent, and it is worth trying again at this time.
   std::optional<absl::Time> deferred_until;
   bool no_such_host = false;
+  // As in `ReceivedResponse`.
+  std::shared_ptr<const Download> download;
 };
 
 // Sends every request that the fetcher makes, under its crawl's policy: origin mapping, headers,
@@ -54,7 +59,7 @@ class RequestSender {
  public:
   // `folder` is read on `pool`.
   RequestSender(EventLoop& loop, base::ThreadPool& pool, AddressGuard guard, runtime::Secret secret,
-                std::optional<StaticFolder> folder);
+                std::optional<StaticFolder> folder, runtime::BodyBudget& budget);
 
   // Requests the chain's next URL, and keeps its cookies. It does not advance the chain.
   Async<FetchOutcome> Send(const internal::Policy& policy, RedirectChain& chain,
@@ -76,6 +81,7 @@ class RequestSender {
 
   EventLoop& loop_;
   base::ThreadPool& pool_;
+  runtime::BodyBudget& budget_;
   AddressGuard guard_;
   const runtime::Secret secret_;
   const std::optional<StaticFolder> folder_;

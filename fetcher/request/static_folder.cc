@@ -179,6 +179,7 @@ std::optional<internal::HttpResponse> StaticFolder::Serve(int status_code, absl:
   }
   response.set_truncated(size > body.size());
   response.set_transfer_bytes(body.size());
+  AddHeader(*response.mutable_headers(), "content-length", absl::StrCat(size));
   if (const absl::string_view type = TypeOf(name); !type.empty()) {
     AddHeader(*response.mutable_headers(), "content-type", type);
   }

@@ -19,11 +19,11 @@
 #include "fetcher/http/response_reader.h"
 #include "fetcher/politeness/host_pace.h"
 #include "fetcher/request/redirect_chain.h"
+#include "runtime/blobs/body_budget.h"
 
 namespace parallax::fetcher {
 namespace {
 
-constexpr size_t kCacheBytes = size_t{64} << 20;
 constexpr absl::Duration kMaxIdle = absl::Minutes(5);
 // Another page's request for the same URL may be a long poll.
 constexpr absl::Duration kMaxSharedWait = absl::Seconds(5);
@@ -59,7 +59,7 @@ ResourceFetcher::ResourceFetcher(EventLoop& loop, base::ThreadPool& pool, Reques
       pool_(pool),
       sender_(sender),
       robots_(robots),
-      cache_(loop, kCacheBytes, kMaxIdle) {}
+      cache_(loop, runtime::BodyBudget::kCacheBytes, kMaxIdle) {}
 
 Async<> ResourceFetcher::Load(internal::ResourceRequest request,
                               runtime::ResourceLoader::Callbacks callbacks) {

@@ -18,15 +18,28 @@ constexpr size_t kMaxInlineBodyBytes = size_t{512} << 10;
 
 absl::Status PackBody(const internal::Policy& policy, internal::HttpResponse& response,
                       runtime::BodyStore& bodies) {
-  if (response.has_fetch_error() || response.body_is_stored()) return absl::OkStatus();
+  if (response.has_fetch_error() || response.body_is_stored() || response.body_dropped()) {
+    return absl::OkStatus();
+  }
   response.set_content_hash(base::Sha256Hex(response.body()));
   if (response.body().size() <= kMaxInlineBodyBytes) return absl::OkStatus();
   RETURN_IF_ERROR(
       bodies.Put(runtime::BodyKey(policy.project_id(), policy.site_id(), response.content_hash()),
                  response.body()));
-  response.clear_body();
+  response.set_body_bytes(response.body().size());
+  // Unlike `clear_body`, this frees the memory.
+  std::string().swap(*response.mutable_body());
   response.set_body_is_stored(true);
   return absl::OkStatus();
+}
+
+absl::Status PackDocument(FetchedDocument& document, runtime::BodyStore& bodies,
+                          runtime::BodyBudget& budget) {
+  const internal::Policy& policy = document.raw.request().policy();
+  internal::HttpResponse& response = *document.raw.mutable_response();
+  if (document.download == nullptr) return PackBody(policy, response, bodies);
+  ASSIGN_OR_RETURN(const auto room, document.download->DecodeWithinBudget(budget, response));
+  return PackBody(policy, response, bodies);
 }
 
 struct RecordBuilder {
@@ -42,9 +55,10 @@ struct RecordBuilder {
             .value = request.SerializeAsString()};
   }
 
-  runtime::Record operator()(internal::RawResponse& raw) const {
+  runtime::Record operator()(FetchedDocument& document) const {
+    const internal::RawResponse& raw = document.raw;
     const internal::Lease& lease = raw.request().lease();
-    const absl::Status packed = PackBody(raw.request().policy(), *raw.mutable_response(), bodies);
+    const absl::Status packed = PackDocument(document, bodies, budget);
     if (packed.ok()) {
       return {.topic = runtime::Topic::kRawResponses,
               .route = base::RouteOf(lease.url()),
@@ -63,12 +77,14 @@ struct RecordBuilder {
   }
 
   runtime::BodyStore& bodies;
+  runtime::BodyBudget& budget;
 };
 
 }  // namespace
 
-runtime::Record ToRecord(TaskResult result, runtime::BodyStore& bodies) {
-  return std::visit(RecordBuilder{bodies}, result);
+runtime::Record ToRecord(TaskResult result, runtime::BodyStore& bodies,
+                         runtime::BodyBudget& budget) {
+  return std::visit(RecordBuilder{bodies, budget}, result);
 }
 
 }  // namespace parallax::fetcher

@@ -53,9 +53,17 @@ void AnswerFromStore(const internal::StoredResponse& stored, internal::HttpRespo
   response.set_status_code(stored.status_code());
   if (response.http_version().empty()) response.set_http_version(stored.http_version());
   response.clear_body();
-  response.set_body_is_stored(true);
+  response.set_body_is_stored(!stored.body_dropped());
+  response.set_body_dropped(stored.body_dropped());
+  if (stored.has_body_bytes()) response.set_body_bytes(stored.body_bytes());
+  if (stored.has_length()) *response.mutable_length() = stored.length();
   response.set_content_hash(stored.content_hash());
   response.set_truncated(stored.truncated());
+}
+
+BodyPurpose PurposeOf(const internal::Lease& lease) {
+  if (lease.kind() != internal::TASK_KIND_PAGE) return BodyPurpose::kSitemap;
+  return lease.is_seed() ? BodyPurpose::kSeed : BodyPurpose::kPage;
 }
 
 v1::Retrieval RetrievalOf(const Task& task, const internal::HttpResponse& response) {
@@ -119,6 +127,7 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   const bool is_page = task.lease().kind() == internal::TASK_KIND_PAGE;
   ChainRequest request = ChainRequestOf(task);
   request.queued.http.max_body_bytes = is_page ? kMaxBodyBytes : kMaxSitemapBytes;
+  request.queued.http.purpose = PurposeOf(task.lease());
   request.validators = ValidatorsOf(task.request.stored());
   request.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
   ChainEnd end = co_await follower_.Follow(task.policy(), task.chain, std::move(request));
@@ -128,6 +137,7 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   raw.set_retrieval(RetrievalOf(task, end.response));
   if (raw.retrieval() != v1::RETRIEVAL_FETCHED) {
     AnswerFromStore(task.request.stored(), end.response);
+    end.download = nullptr;
   }
   *raw.mutable_response() = std::move(end.response);
   const CachedRobotsTxt& robots = *end.robots;
@@ -142,7 +152,7 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   *raw.mutable_pacing() = PacingOf(task, robots);
   raw.set_fetcher_address(address_);
   *raw.mutable_request() = std::move(task.request);
-  co_return raw;
+  co_return FetchedDocument{std::move(raw), std::move(end.download)};
 }
 
 Async<TaskResult> TaskRunner::FetchOriginFiles(Task& task) {

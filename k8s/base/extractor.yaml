@@ -29,6 +29,12 @@ spec:
           resources:
             requests: {cpu: "1", memory: 2Gi}
             limits: {cpu: "2", memory: 4Gi}
+          volumeMounts:
+            - {name: data, mountPath: /var/lib/parallax}
+      volumes:
+        # Bodies wait here when there is no memory for them.
+        - name: data
+          emptyDir: {}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler

@@ -32,6 +32,12 @@ spec:
           resources:
             requests: {cpu: 500m, memory: 512Mi}
             limits: {memory: 2Gi}
+          volumeMounts:
+            - {name: data, mountPath: /var/lib/parallax}
+      volumes:
+        # Bodies wait here when there is no memory for them.
+        - name: data
+          emptyDir: {}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler

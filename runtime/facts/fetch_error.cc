@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "base/text/utf8.h"
 
 namespace parallax::runtime {
@@ -16,6 +17,11 @@ std::string FetchError::Text() const {
 std::string FetchErrorName(v1::FetchErrorKind kind) {
   return absl::AsciiStrToLower(
       absl::StrReplaceAll(v1::FetchErrorKind_Name(kind), {{"FETCH_ERROR_KIND_", ""}, {"_", "-"}}));
+}
+
+std::string FirstCause(const v1::PageObservation& seen) {
+  return std::string(absl::StripPrefix(
+      seen.fetch_error(), FetchError{v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE, ""}.Text()));
 }
 
 bool IsNetworkFailure(v1::FetchErrorKind kind) {

@@ -26,6 +26,10 @@ bool IsNetworkFailure(v1::FetchErrorKind kind);
 // Whether Parallax chose not to make the request, for robots.txt or for a non-public address.
 bool IsBlocked(v1::FetchErrorKind kind);
 
+// The observation's fetch error for a reader, starting with its first cause: a dead host is named
+// before the robots.txt that it kept us from.
+std::string FirstCause(const v1::PageObservation& seen);
+
 template <typename Record>
 void SetFetchError(const FetchError& error, Record& record) {
   record.set_fetch_error(error.Text());

@@ -18,6 +18,7 @@ absl::StatusOr<std::unique_ptr<LocalRoles>> LocalRoles::Start(
                                .retry = options.retry};
   if (options.workers.has_value()) {
     WorkerOptions& workers = *options.workers;
+    workers.ShareOneBudget(directory.path);
     ASSIGN_OR_RETURN(roles->fetcher_,
                      fetcher::Fetcher::Start(std::move(workers.fetcher), roles->secret_, store));
     ASSIGN_OR_RETURN(roles->extractor_, extractor::StartExtractor(std::move(workers.extractor),

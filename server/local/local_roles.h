@@ -3,11 +3,13 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "coordinator/coordinator.h"
 #include "extractor/extractor.h"
 #include "fetcher/fetcher.h"
+#include "runtime/blobs/body_budget.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/local/local_bus.h"
 #include "runtime/rpc/secret.h"
@@ -19,6 +21,11 @@
 namespace parallax::server {
 
 struct WorkerOptions {
+  // Bodies that it has no memory for wait in `spool_folder`.
+  void ShareOneBudget(const std::string& spool_folder) {
+    fetcher.budget = extractor.budget = std::make_shared<runtime::BodyBudget>(spool_folder);
+  }
+
   fetcher::FetcherOptions fetcher;
   extractor::ExtractorOptions extractor;
 };

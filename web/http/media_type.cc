@@ -77,6 +77,15 @@ bool StartsWithHtmlTag(absl::string_view text) {
   return false;
 }
 
+bool IsUnknown(absl::string_view type) {
+  return type.empty() || type == "unknown/unknown" || type == "application/unknown";
+}
+
+// A "binary data byte" of the MIME Sniffing Standard.
+bool IsBinaryByte(unsigned char byte) {
+  return byte < ' ' && !absl::StrContains("\t\n\f\r\x1b", static_cast<char>(byte));
+}
+
 }  // namespace
 
 std::string MediaTypeOf(absl::string_view content_type) { return Parse(content_type).essence; }
@@ -85,10 +94,28 @@ std::string CharsetOf(absl::string_view content_type) { return Parse(content_typ
 
 bool IsHtml(absl::string_view content_type, absl::string_view body) {
   const std::string type = MediaTypeOf(content_type);
-  if (type.empty() || type == "unknown/unknown" || type == "application/unknown") {
+  if (IsUnknown(type)) {
     return LooksLikeHtml(body) || absl::StartsWith(absl::StripLeadingAsciiWhitespace(body), "<!--");
   }
   return type == "text/html" || type == "application/xhtml+xml";
+}
+
+bool IsTextType(absl::string_view content_type) {
+  const std::string type = MediaTypeOf(content_type);
+  if (absl::StartsWith(type, "text/")) return type != "text/event-stream";
+  for (const absl::string_view end :
+       {"/xml", "+xml", "/json", "+json", "javascript", "ecmascript", "/pdf", "/x-pdf"}) {
+    if (absl::EndsWith(type, end)) return true;
+  }
+  return false;
+}
+
+bool IsSniffedAsText(absl::string_view content_type, absl::string_view start) {
+  if (!IsUnknown(MediaTypeOf(content_type))) return false;
+  for (const absl::string_view signature : {"%PDF-", "\xFE\xFF", "\xFF\xFE"}) {
+    if (absl::StartsWith(start, signature)) return true;
+  }
+  return IsHtml(content_type, start) || std::ranges::none_of(start, IsBinaryByte);
 }
 
 bool LooksLikeHtml(absl::string_view body) {

@@ -45,9 +45,9 @@ void ServerError(const AuditedPage& page, Reporter& report) {
 
 void RobotsTxtUnreachable(const internal::SiteFile& file, Reporter& report) {
   if (runtime::IsNetworkFailure(file.fetch_error_kind())) {
-    report.Fail(
-        {.message = absl::StrCat("The request for robots.txt fails (", file.fetch_error(), ")"),
-         .evidence = {{"error", file.fetch_error()}}});
+    report.Fail({.message = absl::StrCat("The host cannot be reached (", file.fetch_error(),
+                                         "), so its robots.txt cannot be read"),
+                 .evidence = {{"error", file.fetch_error()}}});
   } else if (file.has_fetch_error()) {
     report.NotEvaluated(WhyNotFetched(file.fetch_error_kind()));
   } else if (file.status_code() == 429 || file.status_code() >= 500) {
@@ -155,10 +155,10 @@ std::vector<Check> AccessChecks() {
       {.id = "robots-txt-unreachable",
        .severity = kError,
        .scope = Scope::kSiteFile,
-       .summary = "robots.txt answers 429 or 5xx, or not at all",
+       .summary = "The connection or its certificate fails, or robots.txt answers 429 or 5xx",
        .why = "A crawler that cannot learn the rules assumes that the whole host is closed.",
-       .fix = "Serve the file with 200, or answer 404 if there are no rules. Exempt it from rate "
-              "limits.",
+       .fix = "Bring the host up, with a valid certificate. Serve the file with 200, or answer 404 "
+              "if there are no rules. Exempt it from rate limits.",
        .robots_txt = RobotsTxtUnreachable},
 
       {.id = "robots-txt-invalid",
