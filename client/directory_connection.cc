@@ -126,6 +126,7 @@ absl::StatusOr<std::unique_ptr<DirectoryConnection>> DirectoryConnection::OpenTo
     const std::string& data_dir) {
   const server::DataDirectory directory{data_dir};
   RETURN_IF_ERROR(directory.Check());
+  directory.MakePrivate();
   return ReadingNode::Open(directory);
 }
 

@@ -15,8 +15,9 @@ namespace parallax::coordinator::keys {
 // ProjectRecord.
 inline std::string Project(absl::string_view project) { return absl::StrCat("J", project, "/"); }
 // CrawlRecord.
+inline constexpr absl::string_view kCrawls = "C";
 inline std::string Crawl(absl::string_view project, absl::string_view crawl = "") {
-  return absl::StrCat("C", project, "/", crawl);
+  return absl::StrCat(kCrawls, project, "/", crawl);
 }
 // The key of a CrawlRecord that has not ended.
 inline constexpr absl::string_view kUnfinished = "U";

@@ -70,6 +70,20 @@ std::string HolderOf(const base::File& file) {
 
 }  // namespace
 
+bool CloseToOthers(const std::string& folder) {
+  struct stat about{};
+  if (stat(folder.c_str(), &about) != 0 || (about.st_mode & S_ISVTX) != 0) return false;
+  return (about.st_mode & (S_IRWXG | S_IRWXO)) == 0 ||
+         chmod(folder.c_str(), about.st_mode & S_IRWXU) == 0;
+}
+
+void DataDirectory::MakePrivate() const {
+  if (CloseToOthers(path)) return;
+  for (const std::string& folder : {database(), bodies(), audit_scratch()}) {
+    if (mkdir(folder.c_str(), S_IRWXU) != 0) CloseToOthers(folder);
+  }
+}
+
 absl::Status DataDirectory::Check() const {
   if (path.empty()) return absl::InvalidArgumentError("the data directory's name is empty");
   absl::Status status = Identity(path).status();
@@ -85,6 +99,7 @@ absl::StatusOr<std::unique_ptr<DirectoryLock>> DirectoryLock::Take(const DataDir
     return absl::InternalError(made.message());
   }
   ASSIGN_OR_RETURN(std::string key, Identity(directory.path));
+  directory.MakePrivate();
   const absl::MutexLock lock(&Own().mutex);
   if (Own().by_directory.contains(key)) return InUse(directory, "this process");
   absl::StatusOr<base::File> file = base::File::Open(directory.lock_file(), O_RDWR | O_CREAT);

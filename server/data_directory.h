@@ -10,6 +10,10 @@
 
 namespace parallax::server {
 
+// Takes all access to a folder from everyone but its owner. False if it is missing or another
+// user's, or is meant for all, as /tmp is.
+bool CloseToOthers(const std::string& folder);
+
 // The layout of a data directory. Anything else in it is left alone.
 struct DataDirectory {
   std::string path;
@@ -25,6 +29,9 @@ struct DataDirectory {
   // Looks and changes nothing. NOT_FOUND if it is missing or holds no data; another error if it is
   // not a directory, or this version of Parallax cannot read it.
   absl::Status Check() const;
+
+  // Closes the directory to others or, where it cannot be, the folders in it that hold crawls.
+  void MakePrivate() const;
 };
 
 // The right to write to a data directory. It ends with this object or with the process, however
@@ -33,7 +40,8 @@ class DirectoryLock {
  public:
   enum class Purpose : uint8_t { kEdit, kCrawl };
 
-  // Makes the directory if need be. FAILED_PRECONDITION if it is held, and only then.
+  // Makes the directory if need be, and makes it private. FAILED_PRECONDITION if it is held, and
+  // only then.
   static absl::StatusOr<std::unique_ptr<DirectoryLock>> Take(const DataDirectory& directory,
                                                              Purpose purpose);
 

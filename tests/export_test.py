@@ -155,6 +155,9 @@ class ExportTest(ParallaxTest):
             "findings --with-text": "--with-text does not apply to findings",
             "sqlite -o x.db --format csv": "--format does not apply to sqlite",
             "sqlite": "needs a file",
+            "sqlite -o x.csv": "names CSV",
+            "links -o x.PDF": "names PDF",
+            "links --format csv -o x.jsonl": "names JSON Lines",
             "links --url (": "not a regular expression",
         }.items():
             self.assertIn(message, self.parallax("export", *words.split(), status=2).stderr)

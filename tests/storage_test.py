@@ -3,6 +3,7 @@
 import hashlib
 import random
 import resource
+import shutil
 
 from tests.harness import nginx
 from tests.harness.command import ParallaxTest
@@ -86,6 +87,38 @@ class StorageTest(ParallaxTest):
                 self.assert_fields(seen["/" + name], rawTitle=name, retrieval=retrieval)
                 self.assertEqual(body(name).stdout, page(name).body)
             self.assertEqual(self.export("changes"), [])
+
+    def test_the_data_directory_becomes_its_owners_alone(self):
+        self.data.mkdir()
+        site = self.enterContext(Site({"/": page("Home")}))
+        for command in [["crawl", site.origin, "--render", "never"], ["status"]]:
+            self.data.chmod(0o755)
+            self.parallax(*command)
+            self.assertEqual(self.data.stat().st_mode & 0o777, 0o700)
+
+    def test_a_damaged_database_is_refused_and_crawls_work_after_its_repair(self):
+        pages = {"/": page("/", links=LEAVES)} | {path: page(path) for path in LEAVES}
+        site = self.enterContext(Site(pages))
+        self.crawl(site)
+        self.crawl(site)
+        self.assertIn("is sound", self.parallax("repair").stdout)
+        sound = shutil.copytree(self.data, self.folder / "sound", ignore=lambda *_: ["socket"])
+
+        for pattern in ["MANIFEST-*", "CURRENT", "FORMAT", "*.sst", "*.log"]:
+            with self.subTest(pattern):
+                shutil.rmtree(self.data)
+                shutil.copytree(sound, self.data)
+                file = max(self.files("rocksdb/" + pattern), key=lambda path: path.stat().st_size)
+                damaged = b"\xa5" * file.stat().st_size
+                file.write_bytes(damaged)
+                self.assertIn("parallax repair", self.parallax("export", "pages", status=3).stderr)
+
+                said = self.parallax("repair").stdout
+                self.assertIn("Lost" if "." in pattern else "Nothing was lost", said)
+                [kept] = self.files("rocksdb.damaged-*/" + file.name)
+                self.assertEqual(kept.read_bytes(), damaged)
+                self.crawl(site)
+                self.assertEqual(len(self.export("pages")), len(pages))
 
     def test_a_store_from_a_newer_version_is_refused_and_left_untouched(self):
         site = self.enterContext(Site({"/": page("Home")}))

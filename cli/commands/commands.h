@@ -21,13 +21,14 @@ Command ResumeCommand();
 Command CancelCommand();
 Command PruneCommand();
 Command DeleteCommand();
+Command RepairCommand();
 
 // In the order that help lists them.
 inline std::vector<Command> AllCommands() {
   return {
-      CrawlCommand(),  ReportCommand(), ExportCommand(), PageCommand(),  AuditCommand(),
-      ChecksCommand(), StatusCommand(), CrawlsCommand(), PauseCommand(), ResumeCommand(),
-      CancelCommand(), PruneCommand(),  DeleteCommand(), ServeCommand(),
+      CrawlCommand(),  ReportCommand(), ExportCommand(), PageCommand(),   AuditCommand(),
+      ChecksCommand(), StatusCommand(), CrawlsCommand(), PauseCommand(),  ResumeCommand(),
+      CancelCommand(), PruneCommand(),  DeleteCommand(), RepairCommand(), ServeCommand(),
   };
 }
 

@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/text/units.h"
 #include "cli/commands/commands.h"
 #include "cli/flags/target_flags.h"
+#include "cli/print/file_format.h"
 #include "cli/print/output.h"
 #include "cli/print/severity.h"
 #include "cli/print/terminal.h"
@@ -97,14 +97,20 @@ absl::Status CheckFlags(const Arguments& arguments, const std::vector<absl::stri
 
 bool NamesFile(const std::string& path) { return !path.empty() && path != "-"; }
 
+absl::string_view FormatOfLines(const Arguments& arguments) {
+  const bool is_csv = arguments.Given("format")
+                          ? arguments.Text("format") == "csv"
+                          : FormatNamedBy(arguments.Text("output")) == kCsvFormat;
+  return is_csv ? kCsvFormat : kJsonLinesFormat;
+}
+
 std::unique_ptr<exports::RecordWriter> WriterFor(const Arguments& arguments,
                                                  const exports::RecordTypes& types,
                                                  std::string& out) {
   const std::string path = arguments.Text("output");
-  const bool is_csv = arguments.Given("format") ? arguments.Text("format") == "csv"
-                                                : absl::EndsWithIgnoreCase(path, ".csv");
-  return is_csv ? exports::MakeCsvWriter(types, !NamesFile(path) && isatty(STDOUT_FILENO), out)
-                : exports::MakeJsonLinesWriter(out);
+  return FormatOfLines(arguments) == kCsvFormat
+             ? exports::MakeCsvWriter(types, !NamesFile(path) && isatty(STDOUT_FILENO), out)
+             : exports::MakeJsonLinesWriter(out);
 }
 
 absl::Status WriteLines(client::Client& client, const exports::ExportKind& kind,
@@ -149,6 +155,8 @@ absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
   if (is_sqlite && !NamesFile(arguments.Text("output"))) {
     return absl::InvalidArgumentError("export sqlite needs a file to write: -o crawl.db");
   }
+  RETURN_IF_ERROR(CheckExtension(arguments.Text("output"),
+                                 is_sqlite ? kSqliteFormat : FormatOfLines(arguments)));
   ASSIGN_OR_RETURN(exports::ExportSelection selection, SelectionOf(arguments));
   ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,

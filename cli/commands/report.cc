@@ -15,6 +15,7 @@
 #include "base/version.h"
 #include "cli/commands/commands.h"
 #include "cli/flags/target_flags.h"
+#include "cli/print/file_format.h"
 #include "cli/print/output.h"
 #include "cli/print/terminal.h"
 #include "client/client.h"
@@ -107,6 +108,7 @@ absl::StatusOr<internal::Report> Gather(const OpenCrawl& open, std::vector<std::
 }
 
 absl::StatusOr<ExitCode> RunReport(const Arguments& arguments) {
+  RETURN_IF_ERROR(CheckExtension(arguments.Text("output"), kHtmlFormat));
   ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   ASSIGN_OR_RETURN(OpenCrawl open, OpenForReport(target, arguments.Text("crawl")));
   std::vector<std::string> notes;

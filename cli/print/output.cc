@@ -1,6 +1,5 @@
 #include "cli/print/output.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -18,23 +17,20 @@ constexpr absl::string_view kClosedPipe = "the output was closed by its reader";
 
 }  // namespace
 
-Output::~Output() {
-  if (file_ >= 0) close(file_);
-}
-
 absl::Status Output::Drain() { return buffer_.size() < kBufferBytes ? absl::OkStatus() : Flush(); }
 
 absl::Status Output::Close() {
   RETURN_IF_ERROR(Flush());
-  return is_stdout() || close(std::exchange(file_, -1)) == 0 ? absl::OkStatus() : WriteError();
+  return is_stdout() ? absl::OkStatus() : file_->Commit();
 }
 
 absl::Status Output::Flush() {
-  if (!is_stdout() && file_ < 0) {
-    file_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file_ < 0) return absl::InvalidArgumentError(WriteError().message());
+  if (!is_stdout() && file_ == nullptr) {
+    auto draft = base::DraftFile::Create(path_);
+    if (!draft.ok()) return absl::InvalidArgumentError(draft.status().message());
+    file_ = *std::move(draft);
   }
-  pollfd target = {.fd = is_stdout() ? STDOUT_FILENO : file_, .events = POLLOUT};
+  pollfd target = {.fd = is_stdout() ? STDOUT_FILENO : file_->descriptor(), .events = POLLOUT};
   for (absl::string_view rest = buffer_; !rest.empty();) {
     const ssize_t written = write(target.fd, rest.data(), rest.size());
     if (written >= 0) {

@@ -1,23 +1,21 @@
 #ifndef PARALLAX_CLI_PRINT_OUTPUT_H_
 #define PARALLAX_CLI_PRINT_OUTPUT_H_
 
+#include <memory>
 #include <string>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "base/draft_file.h"
 
 namespace parallax::cli {
 
-// Where a command's results go. A file is opened only when there is something to write, so a
-// command that fails early leaves it as it was.
+// Where a command's results go. A file stays as it was until `Close` has succeeded.
 class Output {
  public:
   // "" and "-" mean standard output.
   explicit Output(std::string path) : path_(std::move(path)) {}
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
-  ~Output();
 
   // Append here, then call `Drain`.
   std::string& buffer() { return buffer_; }
@@ -35,7 +33,7 @@ class Output {
 
   std::string path_;
   std::string buffer_;
-  int file_ = -1;
+  std::unique_ptr<base::DraftFile> file_;
 };
 
 // Writes a short result to standard output.

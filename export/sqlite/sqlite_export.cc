@@ -193,7 +193,7 @@ class CrawlTables {
 
 absl::StatusOr<SqliteTotals> ExportSqlite(client::Client& client, const ExportSelection& selection,
                                           const std::string& path) {
-  // So that Ctrl-C leaves no draft behind.
+  // Where a draft needs a name, Ctrl-C must not leave it behind.
   base::CatchInterrupts();
   ASSIGN_OR_RETURN(const std::unique_ptr<SqliteFile> file, SqliteFile::Create(path));
   CrawlTables tables(*file);

@@ -2,10 +2,11 @@
 
 #include <fcntl.h>
 #include <sqlite3.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
+#include <cstddef>
 #include <cstring>
 #include <filesystem>
 #include <random>
@@ -13,7 +14,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "base/file.h"
+#include "base/draft_file.h"
 #include "base/status_macros.h"
 
 namespace parallax::exports {
@@ -36,23 +37,23 @@ absl::StatusOr<std::unique_ptr<SqliteFile>> SqliteFile::Create(const std::string
   file->path_ = fs::weakly_canonical(fs::absolute(path, error), error).string();
   if (error) return CannotWrite(path, error.message());
 
-  std::string draft = absl::StrCat(file->path_, ".part-", absl::Hex(std::random_device()()));
-  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  const std::string name = absl::StrCat(file->path_, ".part-", absl::Hex(std::random_device()()));
+  const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (descriptor < 0) return CannotWrite(path, std::strerror(errno));
   close(descriptor);
-  file->draft_path_ = std::move(draft);
+  absl::StatusOr<base::File> scratch = base::File::Open(name, O_RDONLY);
+  const int opened =
+      sqlite3_open_v2(name.c_str(), &file->database_, SQLITE_OPEN_READWRITE, nullptr);
+  unlink(name.c_str());
+  RETURN_IF_ERROR(file->Outcome(opened));
+  ASSIGN_OR_RETURN(file->scratch_, std::move(scratch));
 
-  RETURN_IF_ERROR(file->Outcome(sqlite3_open_v2(file->draft_path_.c_str(), &file->database_,
-                                                SQLITE_OPEN_READWRITE, nullptr)));
   // A draft that fails is thrown away, so it needs no journal.
   RETURN_IF_ERROR(file->Execute("PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; BEGIN"));
   return file;
 }
 
-SqliteFile::~SqliteFile() {
-  Close();
-  if (!draft_path_.empty()) unlink(draft_path_.c_str());
-}
+SqliteFile::~SqliteFile() { Close(); }
 
 absl::Status SqliteFile::Execute(const std::string& sql) {
   return Outcome(sqlite3_exec(database_, sql.c_str(), nullptr, nullptr, nullptr));
@@ -79,13 +80,23 @@ absl::Status SqliteFile::Run(Statement statement,
 absl::Status SqliteFile::Commit() {
   RETURN_IF_ERROR(Execute("COMMIT"));
   Close();
-  if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) {
-    return base::FileError("replace", path_, errno);
-  }
-  draft_path_.clear();
+  RETURN_IF_ERROR(CopyToPath());
   // What a reader left of the old database would be replayed into the new one.
   for (const char* suffix : {"-journal", "-wal", "-shm"}) unlink((path_ + suffix).c_str());
   return absl::OkStatus();
+}
+
+// A file that has lost its name cannot be given one again.
+absl::Status SqliteFile::CopyToPath() {
+  constexpr size_t kBytesAtOnce = size_t{64} << 20;
+  ASSIGN_OR_RETURN(const auto draft, base::DraftFile::Create(path_));
+  while (true) {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `Create` has set it.
+    const int from = scratch_->descriptor();
+    const ssize_t copied = sendfile(draft->descriptor(), from, nullptr, kBytesAtOnce);
+    if (copied == 0) return draft->Commit();
+    if (copied < 0) return base::FileError("write", path_, errno);
+  }
 }
 
 absl::Status SqliteFile::Outcome(int code) const {

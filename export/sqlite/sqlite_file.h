@@ -8,13 +8,14 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "base/file.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace parallax::exports {
 
-// A new SQLite database. It is written beside its path, and takes that only on `Commit`.
+// A new SQLite database. It appears at its path whole on `Commit`, or not at all.
 class SqliteFile {
  public:
   // Lives as long as its file.
@@ -37,10 +38,12 @@ class SqliteFile {
   SqliteFile() = default;
 
   absl::Status Outcome(int code) const;
+  absl::Status CopyToPath();
   void Close();
 
   std::string path_;
-  std::string draft_path_;
+  // What SQLite writes to. It has lost its name, so that a kill leaves nothing behind.
+  std::optional<base::File> scratch_;
   sqlite3* database_ = nullptr;
 };
 

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -39,9 +38,19 @@ class JsonLinesWriter final : public RecordWriter {
   base::JsonWriter json_;
 };
 
-bool LooksLikeFormula(absl::string_view text) {
-  text = absl::StripLeadingAsciiWhitespace(text);
-  return !text.empty() && absl::StrContains("=+-@", text.front());
+// Puts an apostrophe wherever a formula could start: at the start of the cell, and after a
+// semicolon or a tab, at which a spreadsheet may split it. White space before the sign is no guard.
+void DisarmFormulas(std::string& text) {
+  if (text.find_first_of("=+-@") == std::string::npos) return;
+  std::string reversed;
+  bool sign_follows = false;
+  for (auto c = text.rbegin(); c != text.rend(); ++c) {
+    if (sign_follows && (*c == ';' || *c == '\t')) reversed += '\'';
+    reversed += *c;
+    if (!absl::ascii_isspace(*c)) sign_follows = *c == '=' || *c == '+' || *c == '-' || *c == '@';
+  }
+  if (sign_follows) reversed += '\'';
+  text.assign(reversed.rbegin(), reversed.rend());
 }
 
 // Tabs and line breaks stay. The rest could steer a terminal at the end of a pipe.
@@ -115,8 +124,10 @@ class CsvWriter final : public RecordWriter {
 
  private:
   void AppendCell(const google::protobuf::FieldDescriptor& field) {
-    if (CellTypeOf(field) == CellType::kText) {
-      if (LooksLikeFormula(cell_)) cell_.insert(0, "'");
+    const CellType type = CellTypeOf(field);
+    // In JSON a semicolon is always inside a string, so it stays valid.
+    if (type == CellType::kText || type == CellType::kJson) DisarmFormulas(cell_);
+    if (type == CellType::kText) {
       if (for_terminal_) cell_ = base::Printable(base::CollapseWhitespace(cell_));
       ReplaceControls(cell_);
     }

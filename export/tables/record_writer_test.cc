@@ -41,7 +41,8 @@ TEST(CsvWriter, NoTextIsReadAsAFormula) {
   for (const std::string text : {"=1", "+1", "-1", "@a", " =1"}) {
     EXPECT_EQ(CellOf(text), "'" + text + "\r\n");
   }
-  EXPECT_EQ(CellOf("\t=1"), "\"'\t=1\"\r\n");
+  EXPECT_EQ(CellOf("\t=1"), "\"'\t'=1\"\r\n");
+  EXPECT_EQ(CellOf("a;=1;b\t@c; +2"), "\"a;'=1;b\t'@c;' +2\"\r\n");
   EXPECT_EQ(CellOf("\r@a"), "\"'\r@a\"\r\n");
   EXPECT_EQ(CellOf("1-1"), "1-1\r\n");
 }

@@ -18,7 +18,6 @@
 #include <cstdio>
 #include <filesystem>
 #include <optional>
-#include <system_error>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -27,6 +26,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/status_macros.h"
+#include "runtime/store/damage.h"
 
 namespace parallax::runtime {
 namespace {
@@ -38,8 +38,9 @@ constexpr int kFormat = 1;
 absl::Status FromRocks(const rocksdb::Status& status, absl::string_view action,
                        absl::string_view folder) {
   if (status.ok()) return absl::OkStatus();
+  if (status.IsCorruption() || status.IsPathNotFound())
+    return DamageError(folder, status.ToString());
   absl::StatusCode code = absl::StatusCode::kInternal;
-  if (status.IsCorruption()) code = absl::StatusCode::kDataLoss;
   if (status.IsNoSpace()) code = absl::StatusCode::kResourceExhausted;
   return {code, absl::StrCat("cannot ", action, " the store in ", folder, ": ", status.ToString())};
 }
@@ -105,6 +106,8 @@ rocksdb::Options Tuning() {
   options.max_open_files = -1;
   options.max_file_opening_threads = 1;
   options.allow_fallocate = false;
+  // By default, all of a log after a bad record would be dropped without a word.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   options.info_log = std::make_shared<RocksLog>();
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
@@ -121,16 +124,6 @@ absl::Status WriteFormat(const std::string& folder) {
   return absl::OkStatus();
 }
 
-std::vector<fs::path> FilesIn(const std::string& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    files.push_back(entry->path());
-  }
-  return files;
-}
-
 bool Exists(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
 
 absl::Status Commit(rocksdb::DB& db, rocksdb::WriteBatch& batch) {
@@ -145,7 +138,7 @@ class RocksReader final : public StoreReader {
     std::string value;
     const rocksdb::Status status = db_.Get(rocksdb::ReadOptions(), FullKey(store_, key), &value);
     if (status.ok()) return value;
-    if (!status.IsNotFound()) Fail(FromRocks(status, "read", db_.GetName()));
+    if (!status.IsNotFound()) FailToRead(status);
     return std::nullopt;
   }
 
@@ -168,16 +161,30 @@ class RocksReader final : public StoreReader {
       if (entries.size() == range.limit) break;
     }
     if (cursor->status().ok()) return entries;
-    Fail(FromRocks(cursor->status(), "read", db_.GetName()));
+    FailToRead(cursor->status());
     return {};
   }
 
  private:
+  // Not DATA_LOSS, which readers take for one lost blob and go on without.
+  void FailToRead(const rocksdb::Status& status) {
+    Fail(absl::InternalError(FromRocks(status, "read", db_.GetName()).message()));
+  }
+
   rocksdb::DB& db_;
   const StoreId store_;
 };
 
 }  // namespace
+
+StoreId ConsumeStoreId(absl::string_view& key) {
+  const absl::string_view prefix = key.substr(0, FullKey({}, "").size());
+  key.remove_prefix(prefix.size());
+  StoreId store = {.role = static_cast<Role>(prefix[0])};
+  for (const char byte : prefix.substr(1))
+    store.shard = store.shard << 8 | static_cast<unsigned char>(byte);
+  return store;
+}
 
 Database::Batch::Batch() : batch_(std::make_unique<rocksdb::WriteBatch>()) {}
 
@@ -203,16 +210,19 @@ void Database::Batch::Add(StoreId store, const Step::Writes& writes) {
 }
 
 absl::Status Database::Check(const std::string& folder) {
-  ASSIGN_OR_RETURN(const std::string text, base::ReadWholeFile(folder + "/FORMAT"));
+  const absl::StatusOr<std::string> text = base::ReadWholeFile(folder + "/FORMAT");
+  if (absl::IsNotFound(text.status())) RETURN_IF_ERROR(CheckFiles(folder));
+  RETURN_IF_ERROR(text.status());
   int format = 0;
-  if (!absl::SimpleAtoi(text, &format) || format < 1) {
-    return absl::DataLossError(absl::StrCat(folder, "/FORMAT does not hold a format version"));
+  if (!absl::SimpleAtoi(*text, &format) || format < 1) {
+    return DamageError(folder, "FORMAT does not hold a format version");
   }
   if (format > kFormat) {
     return absl::FailedPreconditionError(
         absl::StrCat(folder, " was written by a newer Parallax (format ", format,
                      "; this one reads up to ", kFormat, "): upgrade, or use another directory"));
   }
+  RETURN_IF_ERROR(CheckFiles(folder));
   // A kill can come between writing FORMAT and RocksDB's first files.
   const std::string current = folder + "/CURRENT";
   return Exists(current) ? absl::OkStatus() : base::FileError("open", current, errno);
@@ -263,12 +273,14 @@ absl::Status Database::Write(const Batch& batch) {
   return Commit(*db_, *batch.batch_);
 }
 
-absl::Status Database::Wipe(StoreId store) {
-  const std::string start = FullKey(store, "");
+absl::Status Database::Wipe(StoreId store, absl::string_view prefix) {
+  const std::string start = FullKey(store, prefix);
   rocksdb::WriteBatch batch;
   RETURN_IF_ERROR(FromRocks(batch.DeleteRange(start, EndOf(start)), "write", "memory"));
   return Commit(*db_, batch);
 }
+
+absl::Status Database::Verify() { return FromRocks(db_->VerifyChecksum(), "read", db_->GetName()); }
 
 absl::Status Database::Compact() {
   rocksdb::CompactRangeOptions options;

@@ -22,6 +22,9 @@ struct StoreId {
   int shard = 0;
 };
 
+// Removes the store's id from the start of a key as it is on disk.
+StoreId ConsumeStoreId(absl::string_view& key);
+
 // The stores of all the shards in a data directory. They share one RocksDB, so one log orders all
 // commits and memory does not depend on the number of shards. Thread-safe.
 //
@@ -46,7 +49,8 @@ class Database {
   };
 
   // Looks at `folder` and changes nothing. NOT_FOUND if it holds no database, FAILED_PRECONDITION
-  // if a newer Parallax wrote it. Both ways of opening start with this.
+  // if a newer Parallax wrote it. Both ways of opening start with this, and give DATA_LOSS for a
+  // damaged database.
   static absl::Status Check(const std::string& folder);
 
   // Makes the database if there is none. One process at a time may have it open this way.
@@ -64,8 +68,11 @@ class Database {
   // On return the batch survives a kill. A power cut may lose the latest batches, but only whole.
   absl::Status Write(const Batch& batch);
 
-  // Empties one store.
-  absl::Status Wipe(StoreId store);
+  // Deletes all the keys of one store that start with `prefix`.
+  absl::Status Wipe(StoreId store, absl::string_view prefix = "");
+
+  // Reads every table. DATA_LOSS if one is damaged.
+  absl::Status Verify();
 
   // Rewrites the files without what was deleted, which otherwise goes as they fill up.
   absl::Status Compact();

@@ -1,5 +1,7 @@
 #include "server/cluster/cluster_roles.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -13,6 +15,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "auditor/auditor.h"
+#include "base/file.h"
 #include "base/log.h"
 #include "base/status_macros.h"
 #include "coordinator/coordinator.h"
@@ -48,6 +51,11 @@ absl::StatusOr<std::unique_ptr<runtime::Database>> OpenOrReplace(const std::stri
   return error ? std::move(database) : runtime::Database::Open(folder);
 }
 
+// Fetchers and extractors keep nothing, and may have no data directory.
+std::string SpoolFolder(const ServePlan& plan) {
+  return access(plan.data_dir.c_str(), W_OK) == 0 ? plan.data_dir : base::TemporaryFolder();
+}
+
 class ClusterRoles final : public ServerRoles {
  public:
   ClusterRoles(std::unique_ptr<runtime::BodyStore> bodies, runtime::Secret secret,
@@ -66,8 +74,10 @@ class ClusterRoles final : public ServerRoles {
   absl::Status Start(const ServePlan& plan, const runtime::KafkaOptions& kafka) {
     ASSIGN_OR_RETURN(bus_, runtime::KafkaBus::Connect(kafka));
     if (plan.Runs("coordinator") || plan.Runs("auditor")) RETURN_IF_ERROR(RunStages(plan));
-    if (plan.Runs("fetcher")) RETURN_IF_ERROR(RunFetcher(plan.workers.fetcher));
-    if (plan.Runs("extractor")) RETURN_IF_ERROR(RunExtractor(plan.workers.extractor));
+    WorkerOptions workers = plan.workers;
+    workers.ShareOneBudget(SpoolFolder(plan));
+    if (plan.Runs("fetcher")) RETURN_IF_ERROR(RunFetcher(workers.fetcher));
+    if (plan.Runs("extractor")) RETURN_IF_ERROR(RunExtractor(workers.extractor));
     if (plan.Runs("coordinator")) {
       coordinators_ = ShardsOf(runtime::Role::kCoordinator, kafka.shards);
       auditors_ = ShardsOf(runtime::Role::kAuditor, kafka.shards);
@@ -117,6 +127,7 @@ class ClusterRoles final : public ServerRoles {
       auto lock = DirectoryLock::Take(folder, DirectoryLock::Purpose::kCrawl);
       if (absl::IsFailedPrecondition(lock.status())) continue;
       ASSIGN_OR_RETURN(lock_, std::move(lock));
+      CloseToOthers(plan.data_dir);
       return folder;
     }
   }

@@ -1,0 +1,65 @@
+#include "coordinator/after_loss.h"
+
+#include "base/clock.h"
+#include "coordinator/keys.h"
+#include "coordinator/project/project_crawls.h"
+#include "parallax/internal/coordinator_store.pb.h"
+
+namespace parallax::coordinator {
+namespace {
+
+void MendCrawl(const runtime::Entry& entry, runtime::Step& step, MendedRecords& mended) {
+  internal::CrawlRecord record;
+  if (!step.Parse(entry, record)) return;
+  v1::Crawl& crawl = *record.mutable_crawl();
+  if (!HasEnded(crawl.state())) {
+    crawl.set_state(v1::CRAWL_STATE_FAILED);
+    crawl.set_reason("the database was damaged before it finished");
+    *crawl.mutable_ended_at() = base::ToProto(step.now());
+    mended.failed_crawls.push_back(crawl.crawl_id());
+  }
+  crawl.set_ended_site_count(crawl.site_count());
+  record.clear_sealed_headers();
+  step.Write(entry.key, record);
+  ++mended.crawls;
+
+  // A project's crawls come in order, so the latest that is left has the last word.
+  internal::ProjectRecord project;
+  step.Read(keys::Project(crawl.project_id()), project);
+  project.set_latest_crawl_id(crawl.crawl_id());
+  step.Write(keys::Project(crawl.project_id()), project);
+}
+
+void MendPage(const runtime::Entry& entry, runtime::Step& step, MendedRecords& mended) {
+  internal::PageRecord record;
+  if (!step.Parse(entry, record)) return;
+  const v1::Page& page = record.page();
+  if (!page.has_current_version_id() || step.Get(keys::Version(page.current_version_id()))) {
+    ++mended.pages;
+    return;
+  }
+  step.Delete(entry.key);
+  ++mended.dropped_pages;
+}
+
+}  // namespace
+
+std::vector<std::string> KeysOfCrawlsInProgress() {
+  return {std::string(keys::kUnfinished), keys::Spec(), keys::Waiting(""), keys::Run(),
+          keys::PerCrawl("", "").all()};
+}
+
+MendedRecords MendRecords(runtime::Step& step) {
+  MendedRecords mended;
+  step.ForEach(keys::kCrawls, [&](const runtime::Entry& entry) {
+    MendCrawl(entry, step, mended);
+    return true;
+  });
+  step.ForEach(keys::Page(""), [&](const runtime::Entry& entry) {
+    MendPage(entry, step, mended);
+    return true;
+  });
+  return mended;
+}
+
+}  // namespace parallax::coordinator
