@@ -27,8 +27,11 @@ absl::StatusOr<std::optional<std::string>> ReadBlob(absl::string_view folder,
   return *std::move(blob);
 }
 
-internal::RawResponse AsResponse(const internal::Baseline& baseline) {
+internal::RawResponse AsResponse(const internal::Baseline& baseline,
+                                 const internal::Policy& policy) {
   internal::RawResponse raw;
+  *raw.mutable_request()->mutable_policy()->mutable_options()->mutable_map_origins() =
+      policy.options().map_origins();
   internal::HttpResponse& response = *raw.mutable_response();
   response.set_url(baseline.url());
   response.set_status_code(baseline.response().status_code());
@@ -37,12 +40,13 @@ internal::RawResponse AsResponse(const internal::Baseline& baseline) {
 }
 
 absl::StatusOr<v1::PageObservation> Observe(const internal::Baseline& baseline,
+                                            const internal::Policy& policy,
                                             absl::string_view folder, runtime::BodyStore& bodies,
                                             ParserPool& parsers) {
   const internal::StoredResponse& stored = baseline.response();
   ASSIGN_OR_RETURN(const auto body, ReadBlob(folder, stored.content_hash(), bodies));
   if (!body) return v1::PageObservation();
-  PageObserver observer(AsResponse(baseline), *body);
+  PageObserver observer(AsResponse(baseline, policy), *body);
   if (!observer.is_html()) return v1::PageObservation();
   ASSIGN_OR_RETURN(auto document, parsers.Parse(observer.RawRequest(), *body));
   observer.AddRaw(std::move(document));
@@ -60,9 +64,10 @@ absl::StatusOr<v1::PageObservation> Observe(const internal::Baseline& baseline,
 }  // namespace
 
 absl::StatusOr<v1::PageObservation> ReadBaseline(const internal::Baseline& baseline,
+                                                 const internal::Policy& policy,
                                                  absl::string_view folder,
                                                  runtime::BodyStore& bodies, ParserPool& parsers) {
-  ASSIGN_OR_RETURN(v1::PageObservation reading, Observe(baseline, folder, bodies, parsers));
+  ASSIGN_OR_RETURN(v1::PageObservation reading, Observe(baseline, policy, folder, bodies, parsers));
   reading.set_url(baseline.url());
   reading.set_content_hash(baseline.response().content_hash());
   FitWithin(kMaxBaselineBytes, reading);

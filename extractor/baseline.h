@@ -12,6 +12,7 @@ namespace parallax::extractor {
 // Reads the stored body and DOM of `baseline` anew, from the site's `BodyFolder`. A lost blob only
 // leaves its pass unset; an error is the failure of the store or of the parsers.
 absl::StatusOr<v1::PageObservation> ReadBaseline(const internal::Baseline& baseline,
+                                                 const internal::Policy& policy,
                                                  absl::string_view folder,
                                                  runtime::BodyStore& bodies, ParserPool& parsers);
 

@@ -109,6 +109,7 @@ void FinishSitemap(const Job& job) {
   const internal::HttpResponse& response = job.raw.response();
   const auto deliver = [&](internal::SitemapChunk chunk) {
     chunk.set_url(job.lease().url());
+    MapToProduction(job.raw.request().policy().options().map_origins(), chunk);
     if (chunk.has_outcome()) {
       chunk.mutable_outcome()->set_status_code(response.status_code());
       runtime::CopyFetchError(response, *chunk.mutable_outcome());
@@ -125,6 +126,20 @@ void FinishSitemap(const Job& job) {
     deliver(std::move(chunk));
   }
   job.outputs.done();
+}
+
+// Hands back a seed that is a sitemap or a feed, to be fetched under the limits of those.
+bool FinishIfSeedList(const Job& job) {
+  const internal::HttpResponse& response = job.raw.response();
+  if (!job.lease().is_seed() || response.status_code() / 100 != 2 ||
+      !ListsUrls(response.url(), job.body())) {
+    return false;
+  }
+  internal::Extracted extracted;
+  extracted.set_lists_seeds(true);
+  job.Send(std::move(extracted));
+  job.outputs.done();
+  return true;
 }
 
 void FinishPage(const Job& job, PageObserver& observer) {
@@ -190,6 +205,7 @@ class Extractor final : public runtime::Worker {
 
   absl::Status ReadPage(const std::shared_ptr<Job>& job) {
     const internal::HttpResponse& response = job->raw.response();
+    if (FinishIfSeedList(*job)) return absl::OkStatus();
     PageObserver observer(job->raw, job->body());
     // An unchanged body is stored again too, which mends a copy that was lost.
     if (observer.is_success() && !response.body_is_stored() && !response.body_dropped()) {
@@ -197,7 +213,8 @@ class Extractor final : public runtime::Worker {
     }
     for (const internal::Baseline& baseline : job->raw.request().baselines()) {
       if (!observer.is_success() || baseline.url() != response.url()) continue;
-      ASSIGN_OR_RETURN(auto reading, ReadBaseline(baseline, job->BodyFolder(), bodies_, parsers_));
+      ASSIGN_OR_RETURN(auto reading, ReadBaseline(baseline, job->raw.request().policy(),
+                                                  job->BodyFolder(), bodies_, parsers_));
       observer.AddBaseline(std::move(reading));
     }
     if (observer.is_html()) {

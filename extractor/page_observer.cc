@@ -132,7 +132,8 @@ void MergeLinks(const LinkList& rendered, LinkList& links) {
 }  // namespace
 
 PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view body)
-    : render_mode_(raw.request().policy().options().render()) {
+    : render_mode_(raw.request().policy().options().render()),
+      previews_(raw.request().policy().options().map_origins()) {
   ObserveResponse(raw, seen());
   seen().set_body_bytes(body.size());
   seen().set_render_status(render_mode_ == v1::RENDER_MODE_NEVER ? v1::RENDER_STATUS_DISABLED
@@ -157,6 +158,7 @@ internal::ParseRequest PageObserver::RawRequest() const {
   request.set_encoding(encoding());
   request.set_is_xhtml(IsXhtml(page_.observation().content_type()));
   request.set_want_words(MayBeRendered());
+  *request.mutable_map_origins() = previews_;
   return request;
 }
 
@@ -186,6 +188,10 @@ bool PageObserver::NeedsRendering() const {
 }
 
 void PageObserver::AddRendering(Rendering rendering) {
+  if (rendering.navigation) web::MapToProduction(previews_, *rendering.navigation);
+  for (v1::Resource& resource : *rendering.facts.mutable_resources()) {
+    web::MapToProduction(previews_, *resource.mutable_url());
+  }
   for (const v1::ScriptException& exception : rendering.facts.exceptions()) {
     seen().add_render_errors(exception.message());
   }

@@ -8,6 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "parallax/internal/fetch.pb.h"
 #include "parallax/internal/parser.pb.h"
+#include "web/url/origin_mapping.h"
 
 namespace parallax::extractor {
 
@@ -54,6 +55,7 @@ class PageObserver {
   void ReadLinks();
 
   v1::RenderMode render_mode_;
+  web::OriginMappings previews_;
   internal::ExtractedPage page_;
   // The raw links, serialised, for as long as nothing here needs them.
   std::string unread_links_;

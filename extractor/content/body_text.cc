@@ -5,9 +5,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "base/ids.h"
 #include "base/text/utf8.h"
+#include "extractor/content/undated_text.h"
 #include "extractor/content/words.h"
+#include "web/url/date_pattern.h"
 
 namespace parallax::extractor {
 namespace {
@@ -29,6 +32,11 @@ absl::string_view BodyText::Finish(const internal::ParseRequest& request,
   pass.set_text_sketch(SketchOf(words));
   pass.set_text_hash(base::Sha256Hex(main));
   pass.set_text_sample(base::CollapseWhitespace(base::TruncateUtf8(main, kSampleBytes)));
+  if (web::DatePattern(request.url())) {
+    const absl::string_view title =
+        pass.titles().empty() ? absl::string_view() : pass.titles(0).text();
+    pass.set_undated_text_hash(UndatedTextHash(absl::StrCat(title, "\n", main)));
+  }
   HashWords(boilerplate, words);
   pass.set_word_count(static_cast<uint32_t>(words.size()));
 

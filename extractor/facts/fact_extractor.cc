@@ -198,11 +198,13 @@ void FactExtractor::SeparateWords() {
 internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
                                                const internal::ParseRequest& request) && {
   LinkBase base = {.url = url, .encoding = request.encoding()};
+  if (!request.map_origins().empty()) base.previews = &request.map_origins();
   if (const std::optional<std::string>& href = head_.base_href()) {
     base.url = base.Resolve(*href).value_or(url);
   }
   head_.Finish(base);
   lists_.Finish(base);
+  ForgetPreviewResources(request.map_origins(), pass_);
   Fingerprint fingerprint(pass_, text_.Finish(request, document_));
   links_.Finish(base, document_, [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
   pass_.set_fingerprint(fingerprint.Finish());

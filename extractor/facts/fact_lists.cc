@@ -92,6 +92,15 @@ void FactLists::Open(const Element& element, const ElementContext& context) {
         *document_.mutable_pass()->add_link_tags() = std::move(tag);
       }
       break;
+    case Tag::kFrame:
+    case Tag::kIframe:
+      // A frame with a "srcdoc" shows that, and never its source.
+      if (const absl::string_view source = element.Trimmed("src");
+          !source.empty() && source.size() <= kMaxTextBytes && !context.in_noscript &&
+          !element.Find("srcdoc")) {
+        written_frames_.emplace_back(source);
+      }
+      break;
     case Tag::kH1:
     case Tag::kH2ToH6:
       if (heading_.is_open() || context.in_dialog || context.wordless_depth != 0) break;
@@ -125,7 +134,17 @@ bool FactLists::Spend(size_t bytes, Budget& budget) {
   return false;
 }
 
+void FactLists::ResolveFrames(const LinkBase& base) {
+  for (const std::string& written : written_frames_) {
+    const std::optional<web::Url> url = base.Resolve(written);
+    if (!url) continue;
+    if (!Spend(url->href().size(), frame_urls_)) return;
+    document_.mutable_pass()->add_frame_urls(url->href());
+  }
+}
+
 void FactLists::Finish(const LinkBase& base) {
+  ResolveFrames(base);
   // A long base URL makes every tag longer, so the list is measured again.
   Budget resolved = {link_tags_.json_name};
   auto& tags = *document_.mutable_pass()->mutable_link_tags();

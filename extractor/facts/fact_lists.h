@@ -2,6 +2,8 @@
 #define PARALLAX_EXTRACTOR_FACTS_FACT_LISTS_H_
 
 #include <cstddef>
+#include <string>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 #include "extractor/facts/element_context.h"
@@ -12,8 +14,8 @@
 
 namespace parallax::extractor {
 
-// Records a document's <meta> tags, <link> tags and headings as they are written, for checks to
-// interpret. A list that reaches its size limit ends there, and is named in `cut_lists`.
+// Records a document's <meta> tags, <link> tags, frames and headings as they are written, for
+// checks to interpret. A list that reaches its size limit ends there, and is named in `cut_lists`.
 class FactLists {
  public:
   // Writes to `document`, which must outlive it.
@@ -40,6 +42,7 @@ class FactLists {
   };
 
   void AddHeading();
+  void ResolveFrames(const LinkBase& base);
   // Takes `bytes` from `budget`. False if they do not fit, and for every later item of that list.
   bool Spend(size_t bytes, Budget& budget);
 
@@ -47,6 +50,8 @@ class FactLists {
   Budget meta_tags_ = {"metaTags"};
   Budget link_tags_ = {"linkTags"};
   Budget headings_ = {"headings"};
+  Budget frame_urls_ = {"frameUrls"};
+  std::vector<std::string> written_frames_;
   ElementText heading_;
   int heading_level_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
+#include "web/url/origin_mapping.h"
 #include "web/url/url.h"
 
 namespace parallax::extractor {
@@ -12,7 +13,10 @@ namespace parallax::extractor {
 // What the URLs of one document are resolved against.
 struct LinkBase {
   std::optional<web::Url> Resolve(absl::string_view written) const {
-    return url.Resolve(written, encoding);
+    std::optional<web::Url> resolved = url.Resolve(written, encoding);
+    if (!resolved || previews == nullptr) return resolved;
+    const std::optional<std::string> mapped = web::ToProduction(*previews, resolved->href());
+    return mapped ? url.Resolve(*mapped) : resolved;
   }
 
   // The URL, or `written` if that is no http(s) URL.
@@ -24,6 +28,8 @@ struct LinkBase {
   web::Url url;
   // A WHATWG name.
   absl::string_view encoding = "UTF-8";
+  // Their URLs resolve to production's.
+  const web::OriginMappings* previews = nullptr;
 };
 
 }  // namespace parallax::extractor

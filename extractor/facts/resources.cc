@@ -1,5 +1,6 @@
 #include "extractor/facts/resources.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "absl/algorithm/container.h"
@@ -96,6 +97,15 @@ ScriptType TypeOfScript(const Element& script) {
                  absl::StartsWithIgnoreCase(type, "text/javascript1.")
              ? ScriptType::kExecutable
              : ScriptType::kData;
+}
+
+void ForgetPreviewResources(const web::OriginMappings& previews, v1::Pass& pass) {
+  auto& resources = *pass.mutable_insecure_resources();
+  const auto is_on_preview = [&](const v1::Resource& resource) {
+    return web::ToProduction(previews, resource.url()).has_value();
+  };
+  resources.erase(std::remove_if(resources.begin(), resources.end(), is_on_preview),
+                  resources.end());
 }
 
 void NoteResources(const Element& element, const ElementContext& context, v1::Pass& pass) {

@@ -55,4 +55,23 @@ void ReadSitemap(absl::string_view url, absl::string_view body,
   chunker.Finish(bytes.count(), bytes.error().empty() ? error : bytes.error());
 }
 
+bool ListsUrls(absl::string_view url, absl::string_view body) {
+  constexpr size_t kSampleBytes = size_t{64} << 10;
+  bool lists_urls = false;
+  ReadSitemap(url, body.substr(0, kSampleBytes), [&](const internal::SitemapChunk& chunk) {
+    lists_urls = chunk.outcome().entry_count() > 2 * chunk.outcome().invalid_url_count();
+  });
+  return lists_urls;
+}
+
+void MapToProduction(const web::OriginMappings& previews, internal::SitemapChunk& chunk) {
+  for (std::string& url : *chunk.mutable_sitemaps()) web::MapToProduction(previews, url);
+  for (internal::SitemapUrl& page : *chunk.mutable_pages()) {
+    web::MapToProduction(previews, *page.mutable_url());
+    for (v1::HreflangAttribute& alternate : *page.mutable_alternates()) {
+      web::MapToProduction(previews, *alternate.mutable_href());
+    }
+  }
+}
+
 }  // namespace parallax::extractor

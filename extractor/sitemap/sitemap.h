@@ -5,6 +5,7 @@
 
 #include "absl/strings/string_view.h"
 #include "parallax/internal/fetch.pb.h"
+#include "web/url/origin_mapping.h"
 
 namespace parallax::extractor {
 
@@ -13,6 +14,12 @@ namespace parallax::extractor {
 // outcome, less the status and fetch error.
 void ReadSitemap(absl::string_view url, absl::string_view body,
                  const std::function<void(internal::SitemapChunk)>& deliver);
+
+// Whether `body` starts as such a file does, and most of its first entries are URLs.
+bool ListsUrls(absl::string_view url, absl::string_view body);
+
+// Replaces the URLs of previews in `chunk` with production's.
+void MapToProduction(const web::OriginMappings& previews, internal::SitemapChunk& chunk);
 
 }  // namespace parallax::extractor
 

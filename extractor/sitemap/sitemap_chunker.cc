@@ -66,6 +66,7 @@ void SitemapChunker::MakeRoom(size_t entry_bytes) {
 
 void SitemapChunker::Deliver() {
   chunk_.set_url(url_);
+  chunk_.set_index(delivered_++);
   deliver_(std::exchange(chunk_, {}));
   chunk_bytes_ = 0;
 }

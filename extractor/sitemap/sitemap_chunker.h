@@ -43,6 +43,7 @@ class SitemapChunker {
   std::function<void(internal::SitemapChunk)> deliver_;
   internal::SitemapChunk chunk_;
   size_t chunk_bytes_ = 0;
+  uint32_t delivered_ = 0;
   internal::SitemapOutcome outcome_;
 };
 
