@@ -320,10 +320,11 @@ TEST(Pacing, AHostThatMustWaitDoesNotHoldUpAnother) {
   v1::CrawlOptions options;
   options.set_scope(v1::SCOPE_DOMAIN);
   ASSERT_TRUE(shard.Submit({Home()}, options).ok());
-  shard.Run([&] { return shard.observations.size() == 3; });
+  shard.Run([&] { return TimesAsked(shard, At("b")) > 0; });
   EXPECT_LT(shard.now, until);
   shard.Restart();
   shard.Run();
+  EXPECT_THAT(shard.observations, SizeIs(4));
   EXPECT_EQ(TimesAsked(shard, "https://slow.shop.test/"), 2);
 }
 

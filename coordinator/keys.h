@@ -1,6 +1,7 @@
 #ifndef PARALLAX_COORDINATOR_KEYS_H_
 #define PARALLAX_COORDINATOR_KEYS_H_
 
+#include <cstdint>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -78,6 +79,16 @@ class PerCrawl {
   const std::string& all() const { return all_; }
   // SeedChunk, by index.
   std::string Seeds(absl::string_view index = "") const { return absl::StrCat(all_, "e", index); }
+  // SeedChunk with only `file_urls`, by index.
+  std::string Files(absl::string_view index = "") const { return absl::StrCat(all_, "F", index); }
+  // Outlinks, by the turn that they wait for.
+  std::string Outlinks() const { return absl::StrCat(all_, "L"); }
+  std::string Outlinks(uint64_t turn) const { return Numbered(Outlinks(), turn); }
+  // Extracted, of a page that is not admitted yet; with only its lease's URL until it is answered.
+  std::string Prefetched(absl::string_view page) const { return absl::StrCat(all_, "P", page); }
+  // The same once the page is admitted, by its turn.
+  std::string Claimed() const { return absl::StrCat(all_, "C"); }
+  std::string Claimed(uint64_t turn) const { return Numbered(Claimed(), turn); }
   // ScopeRecord.
   std::string Scope() const { return absl::StrCat(all_, "s"); }
   // Task, followed by its host, rank and number.
@@ -92,7 +103,7 @@ class PerCrawl {
   }
   // Empty: this origin, sitemap or probe has been queued.
   std::string Queued(absl::string_view id) const { return absl::StrCat(all_, "o", id); }
-  // In decimal, how many URLs with a query this path has had admitted.
+  // In decimal, how many URLs with a query this path has had admitted, or prefetched.
   std::string Variants(absl::string_view id) const { return absl::StrCat(all_, "v", id); }
   // PendingChange.
   std::string Pending(absl::string_view page = "") const { return absl::StrCat(all_, "c", page); }
@@ -100,6 +111,10 @@ class PerCrawl {
   std::string Group(absl::string_view id) const { return absl::StrCat(all_, "g", id); }
 
  private:
+  static std::string Numbered(absl::string_view prefix, uint64_t number) {
+    return absl::StrCat(prefix, absl::Hex(number, absl::kZeroPad16));
+  }
+
   std::string all_;
 };
 

@@ -14,6 +14,7 @@
 #include "runtime/facts/facts_version.h"
 #include "web/http/media_type.h"
 #include "web/robots/agents.h"
+#include "web/url/site_host.h"
 
 namespace parallax::auditor {
 namespace {
@@ -205,6 +206,15 @@ Extent CrawlIndex::AddLinks(const v1::PageObservation& seen) {
     }
   };
   add(seen.internal_links(), 0);
+  // A page that another one frames is no orphan.
+  const auto add_frames = [&](const v1::Pass& pass, uint32_t js_only_bit) {
+    for (const std::string& url : pass.frame_urls()) {
+      if (web::SiteHost(url) != web::SiteHost(seen.url())) continue;
+      found.push_back(strings_.urls.NumberOf(url) << 2 | js_only_bit);
+    }
+  };
+  add_frames(seen.raw_pass(), 0);
+  add_frames(seen.rendered_pass(), 2);
   if (info_.started.options().check_external()) add(seen.external_links(), 1);
   std::sort(found.begin(), found.end());
 

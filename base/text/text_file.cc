@@ -28,13 +28,6 @@ absl::StatusOr<std::string> ReadAll(std::FILE* file, const std::string& path) {
   return absl::InvalidArgumentError(absl::StrCat("cannot read ", path, ": ", std::strerror(errno)));
 }
 
-absl::StatusOr<std::string> ReadBytes(const std::string& path) {
-  if (path == "-") return ReadAll(stdin, "standard input");
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
-                                                             &std::fclose);
-  return ReadAll(file.get(), path);
-}
-
 absl::Status NotText(absl::string_view bytes, absl::string_view name) {
   const bool is_workbook =
       absl::StartsWith(bytes, "PK\x03\x04") || absl::StartsWith(bytes, "\xD0\xCF\x11\xE0");
@@ -46,6 +39,13 @@ absl::Status NotText(absl::string_view bytes, absl::string_view name) {
 }
 
 }  // namespace
+
+absl::StatusOr<std::string> ReadBytes(const std::string& path) {
+  if (path == "-") return ReadAll(stdin, "standard input");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
+                                                             &std::fclose);
+  return ReadAll(file.get(), path);
+}
 
 absl::StatusOr<std::string> ReadUserFile(const std::string& path) {
   ASSIGN_OR_RETURN(std::string bytes, ReadBytes(path));

@@ -8,8 +8,11 @@
 
 namespace parallax::base {
 
-// The bytes of a file that the user named, or for "-" of standard input, for a library that reads
-// TOML or PEM. INVALID_ARGUMENT if it cannot be read, or holds NUL bytes as UTF-16 does.
+// The bytes of a file that the user named, or for "-" of standard input. INVALID_ARGUMENT if it
+// cannot be read.
+absl::StatusOr<std::string> ReadBytes(const std::string& path);
+
+// The same for a library that reads TOML or PEM, so NUL bytes as in UTF-16 are an error too.
 absl::StatusOr<std::string> ReadUserFile(const std::string& path);
 
 // Turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 whose lines end in "\n". Other bytes

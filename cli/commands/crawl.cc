@@ -51,7 +51,7 @@ absl::StatusOr<server::WorkerOptions> WorkersFor(const CrawlPlan& plan,
   workers.fetcher.allowed_networks = plan.allowed_networks;
   workers.fetcher.seed_hosts = plan.seed_hosts;
   if (plan.folder)
-    workers.fetcher.static_site = fetcher::StaticSite{*plan.folder, plan.request.seeds(0)};
+    workers.fetcher.static_site = fetcher::StaticSite{*plan.folder, plan.folder_base.url};
   workers.extractor = ExtractorOptionsOf(arguments);
   if (plan.request.options().render() == v1::RENDER_MODE_NEVER) return workers;
   RETURN_IF_ERROR(extractor::FindChromium(workers.extractor.renderer).status());
@@ -128,6 +128,11 @@ absl::StatusOr<ExitCode> RunCrawl(const Arguments& arguments) {
   absl::StatusOr<CrawlPlan> plan = PlanCrawl(arguments, target, warnings);
   for (const std::string& warning : warnings) PrintProblem(warning);
   RETURN_IF_ERROR(plan.status());
+  if (plan->folder_base.is_inferred) {
+    PrintMessage(
+        absl::StrCat("The base URL is ", plan->folder_base.url,
+                     ", as the folder's canonicals or sitemap say; --base-url sets another"));
+  }
   ASSIGN_OR_RETURN(FindingGate gate, FindingGate::Of(arguments));
   server::WorkerOptions workers;
   if (!target.is_remote()) {

@@ -29,12 +29,13 @@ FlagGroup ScopeFlags() {
         .type = kPath,
         .placeholder = "FILE",
         .repeat = Repeat::kYes,
-        .help = "A list of URLs, or a CSV or TSV table with a column of them; - is standard input"},
+        .help = "A list or a table of URLs or paths, a sitemap or a feed; - is standard input"},
        {.name = "base-url",
         .type = kText,
         .placeholder = "URL",
         .default_value = "http://localhost/",
-        .help = "Where a folder is meant to be served"}});
+        .help = "Where a folder is served, if its own files do not say; the site of a seeds file's "
+                "paths"}});
 }
 
 FlagGroup RequestFlags() {

@@ -13,6 +13,7 @@
 #include "base/text/text_file.h"
 #include "cli/flags/audit_config.h"
 #include "cli/flags/option_flags.h"
+#include "cli/input/saved_sitemap.h"
 #include "cli/input/seed_file.h"
 #include "cli/input/seed_url.h"
 
@@ -26,6 +27,13 @@ bool IsFolder(const std::string& operand) {
   return std::filesystem::is_directory(operand, error);
 }
 
+absl::StatusOr<web::Url> BaseUrlOf(const Arguments& arguments) {
+  absl::StatusOr<web::Url> base = ParseSeed(arguments.Text("base-url"));
+  if (!base.ok()) return UsageError("--base-url ", base.status().message());
+  if (base->query()) return UsageError("--base-url \"", base->href(), "\" must not have a query");
+  return base;
+}
+
 absl::Status AddFolder(const Arguments& arguments, const client::Target& target, CrawlPlan& plan) {
   if (arguments.operands.size() > 1 || arguments.Given("seeds-file")) {
     return UsageError("a folder is crawled alone, without other folders, URLs or --seeds-file");
@@ -33,13 +41,14 @@ absl::Status AddFolder(const Arguments& arguments, const client::Target& target,
   const std::string& folder = arguments.operands[0];
   if (target.is_remote())
     return UsageError("the folder ", folder, " cannot be crawled through --server");
-  const absl::StatusOr<web::Url> base = ParseSeed(arguments.Text("base-url"));
-  if (!base.ok()) return UsageError("--base-url ", base.status().message());
-  if (base->query()) return UsageError("--base-url \"", base->href(), "\" must not have a query");
+  ASSIGN_OR_RETURN(const web::Url base, BaseUrlOf(arguments));
   std::error_code error;
   plan.folder = std::filesystem::canonical(folder, error).string();
   if (error) return UsageError("cannot read ", folder, ": ", error.message());
-  plan.request.add_seeds(base->href() + (absl::EndsWith(base->href(), "/") ? "" : "/"));
+  ASSIGN_OR_RETURN(
+      plan.folder_base,
+      AddFolderSeeds(*plan.folder, base.href() + (absl::EndsWith(base.href(), "/") ? "" : "/"),
+                     /*may_infer=*/!arguments.Given("base-url"), plan.request));
   // Headers are the business of the server that will hold the folder.
   auto& checks = *plan.request.mutable_options()->mutable_audit()->mutable_checks();
   for (const absl::string_view id : auditor::ServerHeaderChecks()) {
@@ -58,11 +67,18 @@ absl::StatusOr<web::Url> ParseOperand(const std::string& operand) {
   return url.ok() ? url : UsageError(url.status().message(), " or an existing folder");
 }
 
-absl::Status AddSeedsFile(const std::string& path, CrawlPlan& plan,
-                          std::vector<std::string>& warnings) {
+absl::StatusOr<SeedList> ReadSeedsFile(const std::string& path, const std::string& name,
+                                       const std::optional<web::Url>& site) {
+  ASSIGN_OR_RETURN(std::string bytes, base::ReadBytes(path));
+  if (IsSavedSitemap(bytes)) return ParseSavedSitemap(bytes, name);
+  ASSIGN_OR_RETURN(const std::string text, base::DecodeTextFile(std::exchange(bytes, {}), path));
+  return ParseSeedFile(text, name, site);
+}
+
+absl::Status AddSeedsFile(const std::string& path, const std::optional<web::Url>& site,
+                          CrawlPlan& plan, std::vector<std::string>& warnings) {
   const std::string name = path == "-" ? "stdin" : path;
-  ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(path));
-  ASSIGN_OR_RETURN(SeedList list, ParseSeedFile(text, name));
+  ASSIGN_OR_RETURN(SeedList list, ReadSeedsFile(path, name, site));
   if (const size_t count = list.warnings.size(); count > kSeedWarningsShown) {
     list.warnings.resize(kSeedWarningsShown);
     list.warnings.push_back(
@@ -80,11 +96,15 @@ absl::Status AddUrls(const Arguments& arguments, CrawlPlan& plan,
     ASSIGN_OR_RETURN(const web::Url url, ParseOperand(operand));
     plan.request.add_seeds(url.href());
   }
-  if (arguments.SourceOf("base-url") == Source::kCommandLine) {
-    return UsageError("--base-url is only for crawling a folder");
+  if (arguments.SourceOf("base-url") == Source::kCommandLine && !arguments.Given("seeds-file")) {
+    return UsageError("--base-url is only for a folder, or for the paths in --seeds-file");
+  }
+  std::optional<web::Url> site;
+  if (arguments.Given("base-url") && arguments.Given("seeds-file")) {
+    ASSIGN_OR_RETURN(site, BaseUrlOf(arguments));
   }
   for (const std::string& path : arguments.List("seeds-file")) {
-    RETURN_IF_ERROR(AddSeedsFile(path, plan, warnings));
+    RETURN_IF_ERROR(AddSeedsFile(path, site, plan, warnings));
   }
   if (!plan.request.seeds().empty()) return absl::OkStatus();
   return UsageError("nothing to crawl; give a URL, a site's folder or --seeds-file FILE");

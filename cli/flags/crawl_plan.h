@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "cli/args/command.h"
+#include "cli/input/folder_seeds.h"
 #include "client/target.h"
 #include "parallax/v1/crawl_service.pb.h"
 #include "web/url/address.h"
@@ -15,10 +16,11 @@ namespace parallax::cli {
 
 // What a `crawl` command line asks for.
 struct CrawlPlan {
-  // Without a project or a request id. For a folder, its one seed is the base URL.
+  // Without a project or a request id.
   v1::SubmitCrawlRequest request;
   // The absolute path of a static site.
   std::optional<std::string> folder;
+  FolderBase folder_base;
   // What a local crawl may reach beyond the public internet.
   std::vector<std::string> seed_hosts;
   std::vector<web::Network> allowed_networks;

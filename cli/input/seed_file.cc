@@ -8,12 +8,15 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/text/utf8.h"
 #include "cli/input/seed_layout.h"
 #include "cli/input/seed_url.h"
 #include "cli/input/table_reader.h"
 
 namespace parallax::cli {
 namespace {
+
+constexpr size_t kMaxQuotedBytes = 200;
 
 // The seed in `row`, or "" if it is a title or the header.
 std::string SeedCell(const TableRow& row, const SeedLayout& layout) {
@@ -41,26 +44,40 @@ absl::string_view Bare(absl::string_view cell) {
   return cell;
 }
 
+absl::StatusOr<web::Url> ParseCell(absl::string_view cell, const std::optional<web::Url>& site) {
+  if (!IsPath(cell)) return ParseSeed(cell);
+  if (site) return ParseSeed(absl::StrCat(site->origin(), cell));
+  return absl::FailedPreconditionError(
+      absl::StrCat("\"", base::TruncateUtf8(cell, kMaxQuotedBytes),
+                   "\" is a path; give its site with --base-url URL"));
+}
+
 }  // namespace
 
-absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view name) {
+absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view name,
+                                       const std::optional<web::Url>& site) {
   const absl::StatusOr<SeedLayout> layout = DetectSeedLayout(text);
   if (!layout.ok()) {
     return absl::InvalidArgumentError(absl::StrCat(name, ": ", layout.status().message()));
   }
   SeedList list;
   absl::flat_hash_set<std::string> seen;
+  std::string first_path;
+  size_t paths = 0;
   TableReader reader(text, layout->separator);
   while (const std::optional<TableRow> row = reader.Next()) {
     const std::string cell = SeedCell(*row, *layout);
     if (cell.empty()) continue;
-    const absl::StatusOr<web::Url> url = ParseSeed(Bare(cell));
+    const absl::StatusOr<web::Url> url = ParseCell(Bare(cell), site);
     if (!url.ok()) {
       list.warnings.push_back(absl::StrCat(name, ":", row->line, ": ", url.status().message()));
+      if (absl::IsFailedPrecondition(url.status()) && paths++ == 0)
+        first_path = list.warnings.back();
     } else if (seen.insert(url->href()).second) {
       list.urls.push_back(url->href());
     }
   }
+  if (paths > 0 && paths >= list.urls.size()) return absl::InvalidArgumentError(first_path);
   return list;
 }
 

@@ -9,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/status_macros.h"
 #include "base/text/text_file.h"
+#include "cli/input/saved_sitemap.h"
 #include "cli/input/seed_url.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -107,8 +108,25 @@ TEST(SeedFile, BadLinesAreReportedWhileTheRestRun) {
   EXPECT_THAT(list.urls, ElementsAre("https://s.example/"));
   EXPECT_THAT(list.warnings, ElementsAre("f:1: \"htp://s.example\" is not an http(s) URL",
                                          HasSubstr("f:4: \"not a url\"")));
-  EXPECT_THAT(Read("URL,Note\nhtp://x,\"a\nb\"\ns.example,c\n/path,d\n")->warnings,
+  EXPECT_THAT(Read("URL,Note\nhtp://x,\"a\nb\"\ns.example,c\n/path,d\nt.example,e\n")->warnings,
               ElementsAre(HasSubstr("f:2: \"htp://x\""), HasSubstr("f:5: \"/path\"")));
+}
+
+TEST(SeedFile, PathsNeedTheirSite) {
+  const std::string text = "# Pages\nViews;Page path and screen class\n120;/\n45;/a?b=1\n";
+  EXPECT_THAT(Error(text), AllOf(HasSubstr("f:3"), HasSubstr("--base-url")));
+  EXPECT_THAT(ParseSeedFile(text, "f", *web::Url::Parse("http://s.example/docs/"))->urls,
+              ElementsAre("http://s.example/", "http://s.example/a?b=1"));
+}
+
+TEST(SavedSitemap, IsKnownByItsContentAndMustBeWhole) {
+  const std::string xml = "<urlset><url><loc>http://s.example/?a&amp;b</loc></url></urlset>";
+  for (const std::string& bytes : {xml, Utf16("\r\n" + xml)}) {
+    EXPECT_TRUE(IsSavedSitemap(bytes));
+    EXPECT_THAT(ParseSavedSitemap(bytes, "f")->urls, ElementsAre("http://s.example/?a&b"));
+  }
+  EXPECT_FALSE(IsSavedSitemap("<https://s.example/>\n"));
+  EXPECT_FALSE(ParseSavedSitemap(xml.substr(0, xml.size() - 9), "f").ok());
 }
 
 TEST(SeedFile, TwoUrlColumnsAreNamed) {

@@ -32,10 +32,11 @@ constexpr std::array kSiteNames = {"link",  "links",  "website", "websites", "si
 int NameRank(const std::string& cell) {
   const std::string name = absl::StrReplaceAll(absl::AsciiStrToLower(cell), {{"_", " "}});
   if (std::ranges::find(kUrlNames, name) != kUrlNames.end()) return 2;
+  if (name == "path" || absl::StartsWith(name, "page path")) return 2;
   return std::ranges::find(kSiteNames, name) != kSiteNames.end() ? 1 : 0;
 }
 
-bool IsUrl(const std::string& cell) { return ParseSeed(cell).ok(); }
+bool IsUrl(const std::string& cell) { return IsPath(cell) || ParseSeed(cell).ok(); }
 bool HasUrl(const TableRow& row) { return std::ranges::any_of(row.cells, IsUrl); }
 bool NamesUrls(const TableRow& row) { return std::ranges::any_of(row.cells, NameRank); }
 

@@ -46,6 +46,11 @@ bool HasWebScheme(absl::string_view text) {
          absl::StartsWithIgnoreCase(text, "https://");
 }
 
+bool IsPath(absl::string_view text) {
+  return absl::StartsWith(text, "/") && !absl::StartsWith(text, "//") &&
+         !absl::StartsWith(text, "/ ");
+}
+
 absl::StatusOr<web::Url> ParseSeed(absl::string_view text) {
   text = absl::StripAsciiWhitespace(text);
   const bool has_scheme = HasWebScheme(text);

@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "coordinator/frontier/scope.h"
 #include "coordinator/keys.h"
+#include "coordinator/pages/page_ids.h"
 #include "coordinator/project/project_crawls.h"
 #include "web/url/url.h"
 
@@ -83,7 +84,9 @@ absl::StatusOr<internal::PageRecord> ProjectView::Page(const std::string& site_i
   ASSIGN_OR_RETURN(const web::Url parsed, web::Url::Parse(url));
   absl::StatusOr<internal::PageRecord> page = absl::NotFoundError("");
   const auto look_in = [&](const std::string& site) {
-    if (absl::IsNotFound(page.status())) page = Page(base::PageId(site, parsed.href()));
+    for (const std::string& id : StoredPageIdsOf(site, parsed.href())) {
+      if (absl::IsNotFound(page.status())) page = Page(id);
+    }
     return absl::OkStatus();
   };
   if (!site_id.empty()) {

@@ -18,6 +18,7 @@ namespace parallax::coordinator {
 namespace {
 
 constexpr int kMaxSeeds = 1'000'000;
+constexpr int kMaxSitemaps = 10;
 constexpr size_t kMaxRequestIdBytes = 256;
 // A crawl's options, and a site's scope, each travel in one record.
 constexpr size_t kMaxRecordBytes = size_t{1} << 20;
@@ -85,15 +86,40 @@ void AddChunks(const std::string& project, const std::string& name, std::vector<
   }
 }
 
+// Adds a folder's files and sitemaps to the site whose chunks `submission` ends with.
+absl::Status AddFolder(const v1::SubmitCrawlRequest& request, internal::Submission& submission) {
+  internal::SeedChunk* chunk = &*submission.mutable_chunks()->rbegin();
+  for (const std::string& sitemap : request.sitemaps()) {
+    ASSIGN_OR_RETURN(const web::Url url, ParseSeed(sitemap));
+    chunk->add_sitemaps(url.href());
+  }
+  for (int i = 0; i < request.file_urls_size(); ++i) {
+    if (i % kSeedsPerChunk == 0) {
+      internal::SeedChunk* next = submission.add_chunks();
+      next->set_site_id(chunk->site_id());
+      next->set_site_name(chunk->site_name());
+      next->set_index(chunk->index() + 1);
+      next->set_last(true);
+      std::exchange(chunk, next)->clear_last();
+    }
+    ASSIGN_OR_RETURN(const web::Url url, ParseSeed(request.file_urls(i)));
+    chunk->add_file_urls(url.href());
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& project,
                                                        const v1::SubmitCrawlRequest& request,
                                                        const runtime::Secret& secret,
                                                        v1::SubmitCrawlResponse& response) {
-  if (request.seeds_size() > kMaxSeeds) {
+  if (const int count = request.seeds_size() + request.file_urls_size(); count > kMaxSeeds) {
     return absl::InvalidArgumentError(
-        absl::StrCat(request.seeds_size(), " seeds are too many: one crawl takes up to 1,000,000"));
+        absl::StrCat(count, " seeds are too many: one crawl takes up to 1,000,000"));
+  }
+  if (request.sitemaps_size() > kMaxSitemaps) {
+    return absl::InvalidArgumentError("a crawl takes up to 10 sitemaps");
   }
   if (request.request_id().size() > kMaxRequestIdBytes) {
     return absl::InvalidArgumentError("request_id is longer than 256 bytes");
@@ -116,9 +142,13 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
         absl::StrCat("no seed is valid: ", response.rejected_seeds(0).reason()));
   }
   submission.set_seeds_hash(HashOf(sites));
+  const absl::StatusOr<web::Url> first = ParseSeed(request.seeds(0));
   for (auto& [name, urls] : sites) {
     RETURN_IF_ERROR(CheckScopeSize(name, urls, options.scope()));
     AddChunks(project, name, std::move(urls), submission);
+    if (first.ok() && name == SiteNameOf(first->href(), options.scope())) {
+      RETURN_IF_ERROR(AddFolder(request, submission));
+    }
   }
   return submission;
 }

@@ -228,6 +228,15 @@ std::optional<uint32_t> Frontier::lowest_rank() const {
   return unsettled_by_rank_.begin()->first;
 }
 
+bool Frontier::HasUnleased(uint32_t max_rank, absl::Time now) const {
+  return std::ranges::any_of(hosts_, [&](const auto& host) {
+    if (host.second.throttle.not_before() > now) return false;
+    return std::ranges::any_of(host.second.queues, [&](const auto& queue) {
+      return queue.first <= max_rank && queue.second.unleased > 0;
+    });
+  });
+}
+
 absl::Time Frontier::NextWake(absl::Time now) const {
   absl::Time wake = std::min(next_due_, next_expiry_);
   for (const auto& [name, host] : hosts_) {

@@ -8,7 +8,9 @@
 #include "base/clock.h"
 #include "base/ids.h"
 #include "coordinator/frontier/admission.h"
+#include "coordinator/frontier/prefetch.h"
 #include "coordinator/pages/freshness.h"
+#include "coordinator/pages/page_ids.h"
 #include "coordinator/pages/signature.h"
 #include "coordinator/project/crawl_options.h"
 #include "runtime/facts/facts_version.h"
@@ -46,7 +48,8 @@ absl::Duration LeaseLifetime(const v1::CrawlOptions& options) {
 
 std::optional<absl::Time> SitemapDate(const v1::Page& page, const Site& site, runtime::Step& step) {
   internal::SitemapEntry listed;
-  if (site.options().has_max_age() && step.Read(site.keys.SitemapEntry(page.page_id()), listed) &&
+  if (site.options().has_max_age() &&
+      step.Read(site.keys.SitemapEntry(PageIdOf(site.id(), page.url())), listed) &&
       listed.has_lastmod()) {
     return base::FromProto(listed.lastmod());
   }
@@ -97,6 +100,7 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
   for (auto& [lease, task] : leases) {
     const bool is_page = task.kind() == internal::TASK_KIND_PAGE;
     if (is_page && resumed && WithdrawIfExcluded(task.url(), in_flight, site, step)) {
+      if (task.is_prefetch()) ForgetPrefetch(task.url(), site, step);
       site.frontier.Settle(lease.key(), task, step);
       withdrew = true;
       continue;

@@ -17,6 +17,14 @@ class RecentUrls {
   // A value for `epoch` under which nothing is remembered yet.
   uint64_t NewEpoch() { return ++epochs_; }
 
+  // Whether the link is there at this depth or less.
+  bool Contains(uint64_t epoch, absl::string_view href, bool nofollow, uint32_t depth) const {
+    if (slots_.empty()) return false;
+    const size_t hash = absl::HashOf(epoch, href, nofollow);
+    const Slot& slot = slots_[hash % kSlots];
+    return slot.hash == hash && slot.depth <= depth;
+  }
+
   // Remembers the link. True if it was already there at this depth or less.
   bool SeenBefore(uint64_t epoch, absl::string_view href, bool nofollow, uint32_t depth) {
     if (slots_.empty()) slots_.resize(kSlots);

@@ -18,6 +18,8 @@ constexpr size_t kMaxSegments = 32;
 constexpr int kMaxRepeats = 5;
 // Redirects add no more than this: every link is compared with each.
 constexpr int kMaxHosts = 256;
+// A scope is one record. Beyond this, listed seeds bring in their whole host.
+constexpr int kMaxListedPrefixes = 4096;
 
 absl::string_view PathOf(absl::string_view href) {
   const absl::string_view rest = web::PathAndQuery(href);
@@ -86,15 +88,29 @@ void Scope::AddSeed(absl::string_view href) {
   entry->second = entry->second && https;
 }
 
+void Scope::RemoveDirectoryOf(absl::string_view href) {
+  auto& prefixes = *record_.mutable_prefixes();
+  const auto directory = prefixes.find(DirectoryOf(href));
+  if (directory != prefixes.end() && --directory->second == 0) prefixes.erase(directory);
+}
+
+bool Scope::AddListedSeed(absl::string_view href) {
+  if (record_.hosts_size() >= kMaxHosts && !HasHost(href)) return false;
+  if (record_.prefixes_size() < kMaxListedPrefixes) {
+    Add(href);
+  } else if (!Contains(href)) {
+    Add(web::OriginOf(href) + "/");
+  }
+  return true;
+}
+
 bool Scope::FollowSeed(const v1::PageObservation& seed) {
   if (seed.url() == seed.requested_url() || !StaysWithSeed(seed)) return false;
   if (record_.hosts_size() >= kMaxHosts && !HasHost(seed.url())) return false;
   // The seed "/docs" has turned out to mean the directory "/docs/", not a file in "/".
   if (kind_ == v1::SCOPE_PREFIX &&
       PathOf(seed.url()) == absl::StrCat(PathOf(seed.requested_url()), "/")) {
-    auto& prefixes = *record_.mutable_prefixes();
-    const auto parent = prefixes.find(DirectoryOf(seed.requested_url()));
-    if (parent != prefixes.end() && --parent->second == 0) prefixes.erase(parent);
+    RemoveDirectoryOf(seed.requested_url());
   }
   Add(seed.url());
   return true;
@@ -129,7 +145,9 @@ UrlFilter::UrlFilter(const v1::CrawlOptions& options) {
 }
 
 bool UrlFilter::Allows(absl::string_view href) const {
-  return !AnyMatches(exclude_, href) && (include_.empty() || AnyMatches(include_, href));
+  return !Excludes(href) && (include_.empty() || AnyMatches(include_, href));
 }
+
+bool UrlFilter::Excludes(absl::string_view href) const { return AnyMatches(exclude_, href); }
 
 }  // namespace parallax::coordinator

@@ -26,6 +26,11 @@ class Scope {
   Scope(v1::Scope kind, internal::ScopeRecord record);
 
   void AddSeed(absl::string_view href);
+  // Takes back the directory that a seed has added, as it has turned out to be no page in it.
+  void RemoveDirectoryOf(absl::string_view href);
+  // Adds a seed that a sitemap or a feed lists, which earns its host no headers. False if there is
+  // no room.
+  bool AddListedSeed(absl::string_view href);
   // Adds where a seed led, if every hop was permanent or stayed in its domain. True if it did.
   bool FollowSeed(const v1::PageObservation& seed);
 
@@ -49,6 +54,7 @@ class UrlFilter {
   explicit UrlFilter(const v1::CrawlOptions& options);
 
   bool Allows(absl::string_view href) const;
+  bool Excludes(absl::string_view href) const;
 
  private:
   std::vector<std::unique_ptr<RE2>> include_;

@@ -12,6 +12,7 @@
 #include "coordinator/pages/body_change.h"
 #include "coordinator/pages/signature.h"
 #include "web/url/canonical.h"
+#include "web/url/comparison_key.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -231,7 +232,7 @@ class Transition {
     }
     page_.clear_canonical_url();
     if (const std::string canonical = web::CanonicalInForce(seen_);
-        !canonical.empty() && canonical != page_.url()) {
+        !canonical.empty() && web::ComparisonKey(canonical) != web::ComparisonKey(page_.url())) {
       page_.set_canonical_url(canonical);
     }
   }
@@ -350,7 +351,8 @@ bool IsGone(const v1::PageObservation& seen) {
 }
 
 bool Redirects(const v1::PageObservation& seen, const v1::Page& page) {
-  return !seen.redirect_chain().empty() && seen.url() != page.url() &&
+  return !seen.redirect_chain().empty() &&
+         web::ComparisonKey(seen.url()) != web::ComparisonKey(page.url()) &&
          seen.fetch_error_kind() != v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
 }
 

@@ -88,6 +88,7 @@ Extracted GiveUp(const Task& task, std::string cause, absl::Time now) {
   const runtime::FetchError error = {v1::FETCH_ERROR_KIND_INTERNAL, std::move(cause)};
   Extracted result;
   result.mutable_lease()->set_url(task.url());
+  result.mutable_lease()->set_is_seed(task.rank() == rank::kSeeds);
   if (task.kind() == internal::TASK_KIND_PAGE) {
     v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
     seen.set_url(task.url());

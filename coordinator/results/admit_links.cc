@@ -1,10 +1,13 @@
 #include "coordinator/results/admit_links.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "coordinator/frontier/admission.h"
+#include "coordinator/frontier/link_order.h"
+#include "coordinator/frontier/prefetch.h"
+#include "coordinator/frontier/seeds.h"
 #include "coordinator/pages/freshness.h"
 #include "coordinator/site/site_files.h"
 #include "web/robots/robots_directives.h"
@@ -36,14 +39,16 @@ bool ForbidsFollowing(const v1::PageObservation& seen, const v1::Pass& pass,
   return directives.nofollow && !(directives.noindex && options.audit().ignore_noindex());
 }
 
-// Offers the page's internal links, then its canonical, hreflang and client-side redirect targets.
-void FollowLinks(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
-  DiscoveredUrl found = {.referrer = seen.url()};
-  if (seen.has_depth()) found.depth = seen.depth() + 1;
-  const auto offer = [&](absl::string_view href, bool nofollow) {
-    found.href = href;
-    found.nofollow = nofollow;
-    AdmitOrSkip(found, site, step);
+// The page's internal links and frames, then its canonical, hreflang and client-side redirect
+// targets, less those that the site has just handled.
+void AddTargets(const v1::PageObservation& seen, const Site& site, internal::Outlinks& links) {
+  const uint32_t depth = links.has_depth() ? links.depth() : UINT32_MAX;
+  const auto offer = [&](const std::string& href, bool nofollow) {
+    if (site.recent.Contains(site.epoch, href, nofollow, depth) || !site.scope.HasHost(href))
+      return;
+    internal::Outlinks::Target& target = *links.add_targets();
+    target.set_href(href);
+    target.set_nofollow(nofollow);
   };
   const auto offer_if_url = [&](const std::string& href) {
     const absl::StatusOr<web::Url> url = web::Url::Parse(href);
@@ -60,6 +65,9 @@ void FollowLinks(const v1::PageObservation& seen, Site& site, runtime::Step& ste
     offer(link.href(), forbidden && !options.follow_nofollow());
   }
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
+    for (const std::string& url : pass->frame_urls()) {
+      offer(url, page_forbids && !options.follow_nofollow());
+    }
     for (const v1::CanonicalTag& tag : pass->canonicals()) {
       if (tag.has_url()) offer(tag.url(), false);
     }
@@ -69,6 +77,29 @@ void FollowLinks(const v1::PageObservation& seen, Site& site, runtime::Step& ste
     for (const v1::HreflangAttribute& alternate : *alternates) offer_if_url(alternate.href());
   }
   if (seen.has_client_redirect()) offer_if_url(seen.client_redirect());
+}
+
+bool HasLinksToFollow(const v1::PageObservation& seen, const Site& site) {
+  return HasContent(seen) && site.scope.Contains(seen.url());
+}
+
+internal::Outlinks OutlinksOf(const v1::PageObservation& seen, const Site& site) {
+  internal::Outlinks links;
+  if (!HasLinksToFollow(seen, site)) return links;
+  links.set_url(seen.url());
+  if (seen.has_depth()) links.set_depth(seen.depth() + 1);
+  AddTargets(seen, site, links);
+  return links;
+}
+
+// Adds a page with a date in its URL to the chain that led to it, or starts a chain.
+void ExtendCalendar(const internal::CalendarChain& before, const v1::PageObservation& seen,
+                    internal::Outlinks& links) {
+  const v1::Pass& pass = seen.has_rendered_pass() ? seen.rendered_pass() : seen.raw_pass();
+  if (!pass.has_undated_text_hash()) return;
+  internal::CalendarChain& chain = *links.mutable_calendar();
+  chain.set_text_hash(pass.undated_text_hash());
+  chain.set_length(before.text_hash() == chain.text_hash() ? before.length() + 1 : 1);
 }
 
 void AdmitOriginOf(internal::ExtractedPage& page, Site& site, runtime::Step& step) {
@@ -87,9 +118,12 @@ void AdmitLinksOfPage(internal::ExtractedPage& page, Site& site, runtime::Step& 
   v1::PageObservation& seen = *page.mutable_observation();
   SortLinks(site.scope, seen);
   AdmitOriginOf(page, site, step);
-  if (!HasContent(seen) || !site.scope.Contains(seen.url())) return;
-  if (!site.options().list()) FollowLinks(seen, site, step);
-  QueueProbes(seen, site, step);
+  if (HasLinksToFollow(seen, site)) QueueProbes(seen, site, step);
+  if (site.options().list()) return;
+  const internal::PageRecord record = ReadPage(seen.requested_url(), site, step);
+  internal::Outlinks links = OutlinksOf(seen, site);
+  ExtendCalendar(record.calendar(), seen, links);
+  AdmitInTurn(record.turn(), links, site, step);
 }
 
 }  // namespace
@@ -99,9 +133,18 @@ void AdmitLinks(internal::Extracted& result, Site& site, runtime::Step& step) {
     AdmitLinksOfPage(*result.mutable_page(), site, step);
   } else if (result.has_origin_files()) {
     QueueSitemapsOf(result.origin_files(), site, step);
+  } else if (result.has_sitemap_chunk() && result.lease().is_seed()) {
+    AddListedSeeds(result.sitemap_chunk(), site, step);
+    // A feed or one part of an index does not say which pages the site's sitemaps lack.
+    result.mutable_sitemap_chunk()->clear_pages();
   } else if (result.has_sitemap_chunk()) {
     QueueSitemapEntries(result.sitemap_chunk(), site, step);
   }
+}
+
+void PrefetchLinksOf(v1::PageObservation& seen, Site& site, runtime::Step& step) {
+  SortLinks(site.scope, seen);
+  PrefetchLinks(OutlinksOf(seen, site), site, step);
 }
 
 }  // namespace parallax::coordinator

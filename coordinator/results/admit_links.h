@@ -13,6 +13,9 @@ namespace parallax::coordinator {
 // that is the crawl's first answer for the origin.
 void AdmitLinks(internal::Extracted& result, Site& site, runtime::Step& step);
 
+// Prefetches what a prefetched page leads to, if the site is still held up.
+void PrefetchLinksOf(v1::PageObservation& seen, Site& site, runtime::Step& step);
+
 }  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_RESULTS_ADMIT_LINKS_H_

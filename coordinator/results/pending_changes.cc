@@ -4,7 +4,6 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/log.h"
 #include "base/metrics.h"
@@ -18,11 +17,6 @@ namespace {
 
 using internal::PageRecord;
 using internal::PendingChange;
-
-uint64_t ReadCount(const std::string& key, runtime::Step& step) {
-  uint64_t count = 0;
-  return absl::SimpleAtoi(step.Get(key).value_or("0"), &count) ? count : 0;
-}
 
 // Returns the group's new size.
 uint64_t JoinGroup(const std::string& group, const Site& site, runtime::Step& step) {

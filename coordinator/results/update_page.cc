@@ -1,5 +1,6 @@
 #include "coordinator/results/update_page.h"
 
+#include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "coordinator/pages/pending_change.h"
 #include "coordinator/results/pending_changes.h"
 #include "runtime/facts/fetch_error.h"
+#include "web/url/comparison_key.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -81,23 +83,36 @@ void WritePage(PageRecord record, const internal::ExtractedPage& page, Site& sit
   if (update.change) changes.push_back(*std::move(update.change));
 }
 
+// Of several redirects to a Page, the shallowest counts, and then the first by URL.
+bool IsBetterReferrer(const v1::PageObservation& seen, const v1::Page& target) {
+  const auto depth = [](const auto& page) { return page.has_depth() ? page.depth() : UINT32_MAX; };
+  return std::pair(depth(seen), seen.requested_url()) <
+         std::pair(depth(target), target.referrer_url());
+}
+
+void SetReferrer(const v1::PageObservation& seen, v1::Page& target) {
+  target.clear_depth();
+  if (seen.has_depth()) target.set_depth(seen.depth());
+  target.set_referrer_url(seen.requested_url());
+}
+
 // Content at the end of a redirect belongs to the final URL's Page.
 void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, runtime::Step& step,
                      std::vector<v1::PageChange>& changes) {
   const v1::PageObservation& seen = page.observation();
   if (seen.url() == seen.requested_url() || seen.status_code() == 0) return;
   if (!site.scope.Contains(seen.url()) || !site.crawl->filter.Allows(seen.url())) return;
-  PageRecord record = ReadPage(seen.url(), site, step);
-  if (record.updated_in() == site.crawl_id()) return;
+  PageRecord record = ReadPage(web::WithoutSessionId(seen.url()), site, step);
+  const bool is_admitted = record.admitted_in() == site.crawl_id();
+  if (record.updated_in() == site.crawl_id()) {
+    if (is_admitted || !IsBetterReferrer(seen, record.page())) return;
+    SetReferrer(seen, *record.mutable_page());
+    return step.Write(keys::Page(record.page().page_id()), record);
+  }
   if (!record.page().has_first_seen() && !HasContent(seen)) return;
   // The Page's own request will carry its baseline.
   if (AwaitsBaseline(record, OutcomeOf(page, site))) return;
-  if (record.admitted_in() != site.crawl_id()) {
-    v1::Page& target = *record.mutable_page();
-    target.clear_depth();
-    if (seen.has_depth()) target.set_depth(seen.depth());
-    target.set_referrer_url(seen.requested_url());
-  }
+  if (!is_admitted) SetReferrer(seen, *record.mutable_page());
   WritePage(std::move(record), page, site, step, changes);
 }
 

@@ -1,6 +1,8 @@
 #include "coordinator/site/site.h"
 
+#include "absl/strings/numbers.h"
 #include "base/ids.h"
+#include "coordinator/pages/page_ids.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -21,7 +23,8 @@ Site::Site(std::shared_ptr<const ActiveCrawl> crawl, internal::SiteRun run, Rece
       scope(options().scope(), ReadScope(keys, step)),
       frontier(keys, step),
       recent(recent),
-      epoch(recent.NewEpoch()) {}
+      epoch(recent.NewEpoch()),
+      turn_began_at(step.now()) {}
 
 void Site::NotifyAuditor(internal::SiteEvent event, runtime::Step& step) const {
   event.set_project_id(project());
@@ -31,14 +34,20 @@ void Site::NotifyAuditor(internal::SiteEvent event, runtime::Step& step) const {
 }
 
 internal::PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step) {
-  std::string page_id = base::PageId(site.id(), url);
+  auto ids = StoredPageIdsOf(site.id(), url);
   internal::PageRecord record;
-  if (!step.Read(keys::Page(page_id), record)) {
-    record.mutable_page()->set_page_id(std::move(page_id));
-    record.mutable_page()->set_site_id(site.id());
-    record.mutable_page()->set_url(std::string(url));
+  for (const std::string& id : ids) {
+    if (step.Read(keys::Page(id), record)) return record;
   }
+  record.mutable_page()->set_page_id(std::move(ids.front()));
+  record.mutable_page()->set_site_id(site.id());
+  record.mutable_page()->set_url(std::string(url));
   return record;
+}
+
+uint64_t ReadCount(const std::string& key, runtime::Step& step) {
+  uint64_t count = 0;
+  return absl::SimpleAtoi(step.Get(key).value_or("0"), &count) ? count : 0;
 }
 
 void SendToShard(uint64_t route, const internal::FrontierMessage& message, runtime::Step& step) {

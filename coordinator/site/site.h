@@ -57,14 +57,19 @@ struct Site {
   Frontier frontier;
   RecentUrls& recent;
   uint64_t epoch;
+  // Since when the links of later pages have waited for the page whose turn it is.
+  absl::Time turn_began_at;
   // Why the body store last failed; empty once it works.
   // Meanwhile one request at a time tries it, from `storage_retry_at` on.
   std::string storage_error;
   absl::Time storage_retry_at = absl::InfinitePast();
 };
 
-// The stored record of a URL's Page, or a new one with just its ids and URL.
+// The stored record of a URL's Page, in whatever spelling, or a new one with just its ids and URL.
 internal::PageRecord ReadPage(absl::string_view url, const Site& site, runtime::Step& step);
+
+// The decimal number under `key`; 0 if there is none.
+uint64_t ReadCount(const std::string& key, runtime::Step& step);
 
 // Visits the next batch under `prefix`, and moves `cursor` past it. True after the last.
 template <typename Message, typename Visit>

@@ -9,6 +9,9 @@
 #include "base/ids.h"
 #include "coordinator/frontier/admission.h"
 #include "coordinator/frontier/leasing.h"
+#include "coordinator/frontier/link_order.h"
+#include "coordinator/frontier/prefetch.h"
+#include "coordinator/frontier/seeds.h"
 #include "coordinator/results/handle_result.h"
 #include "coordinator/results/pending_changes.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -86,7 +89,7 @@ absl::Time SiteCrawler::Advance(int share, runtime::Step& step) {
     if (Crawl(share, step)) {
       wake_ = step.now();
     } else if (crawling() && !AuditorLags()) {
-      wake_ = site_.frontier.NextWake(step.now());
+      wake_ = std::min(site_.frontier.NextWake(step.now()), PrefetchIfStalled(site_, step));
     }
   }
   if (std::exchange(site_.scope_changed, false))
@@ -117,17 +120,25 @@ bool SiteCrawler::Crawl(int share, runtime::Step& step) {
     if (AdmitSkippedUrls(site_, step)) site_.run.clear_skipped_cursor();
     return true;
   }
+  // Links wait for the end of the seeds' phase, and later phases wait for the links.
+  if (AdvancePhases(step)) return true;
+  bool has_more = AdmitWaitingLinks(site_, step);
+  has_more |= HandleClaimedResults(site_, step);
+  if (AdvancePhases(step)) return true;
+  if (!crawling() || AuditorLags()) return has_more && crawling();
+
+  const uint32_t max_rank = site_.run.phase() < SiteRun::PHASE_LINKS
+                                ? site_.frontier.lowest_rank().value_or(0)
+                                : rank::kProbes;
+  return SendRequests(max_rank, share, site_, step) || has_more;
+}
+
+bool SiteCrawler::AdvancePhases(runtime::Step& step) {
   for (SiteRun::Phase before = SiteRun::PHASE_CLEAN_UP; before != site_.run.phase();) {
     before = site_.run.phase();
     if (AdvancePhase(step)) return true;
   }
-  if (!crawling() || AuditorLags()) return false;
-
-  // Depths are exact only level by level, which is worth the waiting where a limit depends on them.
-  const bool in_lockstep =
-      site_.run.phase() < SiteRun::PHASE_LINKS || site_.options().has_max_depth();
-  const uint32_t max_rank = in_lockstep ? site_.frontier.lowest_rank().value_or(0) : rank::kProbes;
-  return SendRequests(max_rank, share, site_, step);
+  return false;
 }
 
 bool SiteCrawler::AdvancePhase(runtime::Step& step) {
@@ -137,28 +148,33 @@ bool SiteCrawler::AdvancePhase(runtime::Step& step) {
     if (condition) site_.run.set_phase(next);
     return condition;
   };
+  const bool links_wait = site_.run.turns_taken() < site_.run.turns_given();
   const bool only_links = site_.options().list() || site_.options().has_max_depth();
 
   switch (site_.run.phase()) {
     case SiteRun::PHASE_UNSPECIFIED:
       return !next_if(AdmitSeeds(site_, step), SiteRun::PHASE_SEEDS);
     case SiteRun::PHASE_SEEDS:
-      next_if(settled_up_to(rank::kSeeds), SiteRun::PHASE_SITE_FILES);
+      if (!settled_up_to(rank::kSeeds)) return false;
+      site_.run.set_phase(HasMoreSeeds(site_, step) ? SiteRun::PHASE_UNSPECIFIED
+                                                    : SiteRun::PHASE_SITE_FILES);
       return false;
     case SiteRun::PHASE_SITE_FILES:
       next_if(settled_up_to(rank::kSiteFiles), SiteRun::PHASE_LINKS);
       return false;
     case SiteRun::PHASE_LINKS:
-      next_if(settled_up_to(rank::kUnlinked),
+      next_if(settled_up_to(rank::kUnlinked) && !links_wait,
               only_links ? SiteRun::PHASE_UNLINKED : SiteRun::PHASE_ADMIT_SITEMAP_URLS);
       return false;
-    // Nothing is leased until these two are through, so timing cannot decide how a page was found.
+    // Nothing is leased until these three are through, so timing cannot decide how a page was
+    // found.
     case SiteRun::PHASE_ADMIT_SITEMAP_URLS:
       return !next_if(AdmitSitemapUrls(site_, step), SiteRun::PHASE_ADMIT_KNOWN_PAGES);
     case SiteRun::PHASE_ADMIT_KNOWN_PAGES:
-      return !next_if(AdmitKnownPages(site_, step), SiteRun::PHASE_UNLINKED);
+      return !next_if(AdmitFiles(site_, step) && AdmitKnownPages(site_, step),
+                      SiteRun::PHASE_UNLINKED);
     case SiteRun::PHASE_UNLINKED:
-      if (!lowest) EndCrawling(step);
+      if (!lowest && !links_wait) EndCrawling(step);
       return false;
     default:
       return false;

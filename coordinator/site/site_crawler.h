@@ -46,8 +46,9 @@ class SiteCrawler {
   bool crawling() const { return site_.run.phase() < internal::SiteRun::PHASE_AUDIT; }
   bool AuditorLags() const;
   void SendOptionsToAuditor(runtime::Step& step);
-  // `Crawl` and `AdvancePhase` return true if there is more to do at once.
+  // The next three return true if there is more to do at once.
   bool Crawl(int share, runtime::Step& step);
+  bool AdvancePhases(runtime::Step& step);
   bool AdvancePhase(runtime::Step& step);
   void EndCrawling(runtime::Step& step);
   void SettleChanges(runtime::Step& step);

@@ -6,7 +6,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
+#include "coordinator/frontier/skipping.h"
+#include "coordinator/pages/page_ids.h"
 #include "web/robots/robots_txt.h"
+#include "web/url/comparison_key.h"
+#include "web/url/origin_mapping.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
@@ -16,43 +20,58 @@ namespace {
 // Indexes that name further indexes can go on for ever.
 constexpr uint32_t kMaxSitemaps = 50'000;
 
-// True the first time that the crawl asks.
-bool IsNewTask(internal::TaskKind kind, const std::string& url, Site& site, runtime::Step& step) {
-  const std::string name = absl::StrCat(kind, " ", url);
-  if (url.size() > kMaxUrlBytes || site.recent.SeenBefore(site.epoch, name, false, 0)) return false;
+// True the first time that the crawl asks. A file of seeds may be read again as a sitemap.
+bool IsNewTask(const internal::Task& task, Site& site, runtime::Step& step) {
+  const std::string name = absl::StrCat(task.kind(), task.rank() == rank::kSeeds ? " seeds " : " ",
+                                        web::ComparisonKey(task.url()));
+  if (task.url().size() > kMaxUrlBytes || site.recent.SeenBefore(site.epoch, name, false, 0)) {
+    return false;
+  }
   const std::string key = site.keys.Queued(base::MakeId({name}));
   if (step.Get(key)) return false;
   step.Put(key, "");
   return true;
 }
 
-bool QueueOnce(internal::TaskKind kind, const std::string& url, Site& site, runtime::Step& step,
-               bool guessed = false) {
-  if (!IsNewTask(kind, url, site, step)) return false;
+internal::Task TaskOf(internal::TaskKind kind, std::string url) {
   internal::Task task;
   task.set_kind(kind);
-  task.set_url(url);
+  task.set_url(std::move(url));
   task.set_rank(kind == internal::TASK_KIND_PROBE ? rank::kProbes : rank::kSiteFiles);
-  task.set_guessed(guessed);
-  site.frontier.Add(task, step);
-  return true;
+  return task;
 }
 
-void QueueSitemap(const std::string& url, bool guessed, Site& site, runtime::Step& step) {
-  if (site.run.sitemap_count() < kMaxSitemaps &&
-      QueueOnce(internal::TASK_KIND_SITEMAP, url, site, step, guessed)) {
-    site.run.set_sitemap_count(site.run.sitemap_count() + 1);
-  }
+internal::Task OriginTask(absl::string_view href) {
+  return TaskOf(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/");
+}
+
+void QueueOnce(const internal::Task& task, Site& site, runtime::Step& step) {
+  const bool is_sitemap = task.kind() == internal::TASK_KIND_SITEMAP;
+  if (is_sitemap && site.run.sitemap_count() >= kMaxSitemaps) return;
+  if (SignsOut(task.url(), site) || !IsNewTask(task, site, step)) return;
+  if (is_sitemap) site.run.set_sitemap_count(site.run.sitemap_count() + 1);
+  site.frontier.Add(task, step);
 }
 
 }  // namespace
+
+void QueueSitemap(const std::string& url, Site& site, runtime::Step& step) {
+  if (ReadsSitemaps(site.options()))
+    QueueOnce(TaskOf(internal::TASK_KIND_SITEMAP, url), site, step);
+}
+
+void QueueSeedList(const std::string& url, Site& site, runtime::Step& step) {
+  internal::Task task = TaskOf(internal::TASK_KIND_SITEMAP, url);
+  task.set_rank(rank::kSeeds);
+  QueueOnce(task, site, step);
+}
 
 bool ReadsSitemaps(const v1::CrawlOptions& options) {
   return !options.list() && !options.no_sitemaps();
 }
 
 void QueueOriginFiles(absl::string_view href, Site& site, runtime::Step& step) {
-  QueueOnce(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/", site, step);
+  QueueOnce(OriginTask(href), site, step);
 }
 
 internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::FetchError& error) {
@@ -66,7 +85,7 @@ internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::F
 }
 
 bool MarkOriginFilesKnown(absl::string_view href, Site& site, runtime::Step& step) {
-  return IsNewTask(internal::TASK_KIND_ORIGIN, web::OriginOf(href) + "/", site, step);
+  return IsNewTask(OriginTask(href), site, step);
 }
 
 internal::OriginFiles UnreachableOriginFiles(const internal::ExtractedPage& page) {
@@ -90,12 +109,17 @@ void QueueSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::St
     const web::RobotsTxt robots(file.body());
     for (const std::string& written : robots.sitemaps()) {
       if (const std::optional<web::Url> url = base->Resolve(written)) {
-        QueueSitemap(url->href(), /*guessed=*/false, site, step);
+        QueueSitemap(
+            web::ToProduction(site.options().map_origins(), url->href()).value_or(url->href()),
+            site, step);
         declared = true;
       }
     }
   }
-  if (!declared) QueueSitemap(base->origin() + "/sitemap.xml", /*guessed=*/true, site, step);
+  if (declared) return;
+  internal::Task guess = TaskOf(internal::TASK_KIND_SITEMAP, base->origin() + "/sitemap.xml");
+  guess.set_guessed(true);
+  QueueOnce(guess, site, step);
 }
 
 void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
@@ -104,25 +128,30 @@ void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& ste
     const absl::StatusOr<web::Url> image = web::Url::Parse(pass->og_image());
     if (image.ok() && site.scope.Contains(image->href()) &&
         site.crawl->filter.Allows(image->href())) {
-      QueueOnce(internal::TASK_KIND_PROBE, image->href(), site, step);
+      QueueOnce(TaskOf(internal::TASK_KIND_PROBE, image->href()), site, step);
     }
   }
   if (!site.options().check_external()) return;
   for (const v1::Link& link : seen.external_links()) {
-    QueueOnce(internal::TASK_KIND_PROBE, link.href(), site, step);
+    QueueOnce(TaskOf(internal::TASK_KIND_PROBE, link.href()), site, step);
   }
 }
 
 void QueueSitemapEntries(const internal::SitemapChunk& chunk, Site& site, runtime::Step& step) {
-  for (const std::string& url : chunk.sitemaps()) QueueSitemap(url, /*guessed=*/false, site, step);
+  for (const std::string& url : chunk.sitemaps()) QueueSitemap(url, site, step);
   internal::SitemapEntry listed;
   listed.set_sitemap_url(chunk.url());
   for (const internal::SitemapUrl& page : chunk.pages()) {
     if (!site.scope.HasHost(page.url())) continue;
+    const std::string key = site.keys.SitemapEntry(PageIdOf(site.id(), page.url()));
+    // Of several sitemaps that list a page, the first by name counts, whichever is answered first.
+    if (internal::SitemapEntry rival; step.Read(key, rival) && rival.sitemap_url() <= chunk.url()) {
+      continue;
+    }
     listed.set_url(page.url());
     listed.clear_lastmod();
     if (page.has_lastmod()) *listed.mutable_lastmod() = page.lastmod();
-    step.Write(site.keys.SitemapEntry(base::PageId(site.id(), page.url())), listed);
+    step.Write(key, listed);
   }
 }
 

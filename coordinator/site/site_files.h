@@ -1,6 +1,8 @@
 #ifndef PARALLAX_COORDINATOR_SITE_SITE_FILES_H_
 #define PARALLAX_COORDINATOR_SITE_SITE_FILES_H_
 
+#include <string>
+
 #include "absl/strings/string_view.h"
 #include "coordinator/site/site.h"
 #include "runtime/facts/fetch_error.h"
@@ -27,6 +29,12 @@ void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& ste
 
 // Queues the sitemaps that robots.txt names, or else /sitemap.xml.
 void QueueSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::Step& step);
+
+// Queues a sitemap that the user named, if the crawl reads sitemaps.
+void QueueSitemap(const std::string& url, Site& site, runtime::Step& step);
+
+// Queues a sitemap or feed whose URLs are seeds. Its lease has `is_seed`.
+void QueueSeedList(const std::string& url, Site& site, runtime::Step& step);
 
 // The files of an origin that could not be asked for them.
 internal::OriginFiles UnreadOriginFiles(absl::string_view href, const runtime::FetchError& error);

@@ -12,6 +12,7 @@
 #include "gtest/gtest.h"
 #include "runtime/blobs/disk_body_store.h"
 #include "runtime/facts/facts_version.h"
+#include "web/url/date_pattern.h"
 #include "web/url/site_host.h"
 
 namespace parallax::coordinator {
@@ -148,7 +149,10 @@ void TestShard::Deliver(const runtime::Record& record) {
 internal::Extracted TestShard::Fetch(const internal::FetchRequest& request) {
   internal::Extracted result;
   const internal::Lease& lease = *result.mutable_lease() = request.lease();
-  if (lease.kind() == internal::TASK_KIND_PAGE) {
+  if (lease.kind() == internal::TASK_KIND_PAGE && lease.is_seed() &&
+      sitemaps.contains(lease.url())) {
+    result.set_lists_seeds(true);
+  } else if (lease.kind() == internal::TASK_KIND_PAGE) {
     FetchPage(request, *result.mutable_page());
   } else if (lease.kind() == internal::TASK_KIND_ORIGIN) {
     result.mutable_origin_files()->set_origin(web::OriginOf(lease.url()));
@@ -191,6 +195,7 @@ void TestShard::FetchPage(const internal::FetchRequest& request, internal::Extra
   const std::string body = absl::StrCat(seen.url(), found.text, absl::StrJoin(found.links, " "));
   seen.set_content_hash(base::Sha256Hex(body));
   seen.mutable_raw_pass()->set_fingerprint(seen.content_hash());
+  if (web::DatePattern(seen.url())) seen.mutable_raw_pass()->set_undated_text_hash(found.text);
   if (found.status != 200) return;
   AddText(found, seen);
   page.mutable_stored()->set_content_hash(seen.content_hash());

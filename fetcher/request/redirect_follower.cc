@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "fetcher/http/response_reader.h"
 #include "fetcher/politeness/host_pace.h"
+#include "web/url/sign_out.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
@@ -30,6 +31,10 @@ Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, Redirec
     if (target && chain.length() >= kMaxRedirects) {
       end.response = FailedResponse({v1::FETCH_ERROR_KIND_REDIRECT_LOOP,
                                      absl::StrCat("no end within ", kMaxRedirects, " hops")});
+      target.reset();
+    }
+    if (target && !policy.sealed_headers().empty() && web::IsSignOut(target->href())) {
+      end.sign_out_url = target->href();
       target.reset();
     }
     if (!target) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include "fetcher/http/headers.h"
 #include "fetcher/loop/async.h"
@@ -32,6 +33,8 @@ struct ChainEnd : FetchOutcome {
   // The robots.txt of that URL's origin. Null if `left_domain`.
   std::shared_ptr<const CachedRobotsTxt> robots;
   bool left_domain = false;
+  // Where the response redirects, if that was not requested because it signs the user out.
+  std::string sign_out_url;
 };
 
 // Follows redirects, and checks robots.txt before each request.

@@ -36,13 +36,6 @@ std::optional<web::Url> ToPreview(const internal::Policy& policy, const web::Url
   return std::nullopt;
 }
 
-std::optional<web::Url> ToProduction(const internal::Policy& policy, const web::Url& url) {
-  for (const v1::OriginMapping& mapping : policy.options().map_origins()) {
-    if (auto moved = MoveOrigin(url, mapping.preview(), mapping.production())) return moved;
-  }
-  return std::nullopt;
-}
-
 bool GetsUserHeaders(const internal::Policy& policy, const web::Url& url) {
   if (policy.sealed_headers().empty()) return false;
   const absl::string_view host = web::SiteHost(url.href());

@@ -14,9 +14,8 @@ namespace parallax::fetcher {
 
 // What a crawl's policy does to its requests.
 
-// Where `url` is really fetched from, and the reverse. Empty if no origin mapping applies.
+// Where `url` is really fetched from. Empty if no origin mapping applies.
 std::optional<web::Url> ToPreview(const internal::Policy& policy, const web::Url& url);
-std::optional<web::Url> ToProduction(const internal::Policy& policy, const web::Url& url);
 
 // Whether the user's own headers may go to `url`, as it is reported.
 bool GetsUserHeaders(const internal::Policy& policy, const web::Url& url);

@@ -16,6 +16,7 @@
 #include "fetcher/request/request_policy.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/http/header_values.h"
+#include "web/url/origin_mapping.h"
 
 namespace parallax::fetcher {
 namespace {
@@ -27,12 +28,19 @@ void AddStandardHeaders(const internal::Policy& policy, Headers& headers) {
   SetHeader(headers, "Accept-Encoding", "gzip, deflate, br, zstd");
 }
 
-void MapLocationBack(const internal::Policy& policy, const web::Url& real_url,
-                     internal::HttpResponse& response) {
+// Puts production's URLs in place of a preview's in the headers that name a page.
+void MapHeadersBack(const internal::Policy& policy, const web::Url& real_url,
+                    internal::HttpResponse& response) {
+  const web::OriginMappings& previews = policy.options().map_origins();
+  for (internal::Header& header : *response.mutable_headers()) {
+    if (header.name() == "link" || header.name() == "refresh") {
+      header.set_value(web::HeaderWithProductionUrls(previews, header.value()));
+    }
+  }
   const std::optional<web::Url> target = RedirectTarget(real_url, response);
   if (!target) return;
-  if (const std::optional<web::Url> reported = ToProduction(policy, *target)) {
-    SetHeader(*response.mutable_headers(), "location", reported->href());
+  if (const std::optional<std::string> reported = web::ToProduction(previews, target->href())) {
+    SetHeader(*response.mutable_headers(), "location", *reported);
   }
 }
 
@@ -127,8 +135,8 @@ Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, Redirect
     for (const internal::Header& header : response.headers()) {
       if (header.name() == "set-cookie") chain.cookies().Set(url, header.value(), absl::Now());
     }
-    if (preview) MapLocationBack(policy, url, response);
   }
+  if (preview) MapHeadersBack(policy, url, response);
   co_return outcome;
 }
 

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "base/text/text_file.h"
 #include "fetcher/http/headers.h"
 #include "fetcher/http/response_reader.h"
 #include "web/url/site_host.h"
@@ -20,6 +21,8 @@ namespace parallax::fetcher {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr absl::string_view kRulesFile = "/_redirects";
 
 // HTML names no charset, so that a page's own declaration counts.
 constexpr std::pair<absl::string_view, absl::string_view> kTypes[] = {
@@ -83,6 +86,13 @@ std::optional<std::string> DecodePath(absl::string_view path) {
   return decoded;
 }
 
+// `name` is relative to the folder.
+bool IsHidden(const fs::path& name) {
+  return std::any_of(name.begin(), name.end(), [](const fs::path& part) {
+    return absl::StartsWith(part.native(), ".") && part != ".well-known";
+  });
+}
+
 internal::HttpResponse BareResponse(int status_code) {
   internal::HttpResponse response;
   response.set_status_code(status_code);
@@ -90,8 +100,8 @@ internal::HttpResponse BareResponse(int status_code) {
   return response;
 }
 
-internal::HttpResponse MovedTo(absl::string_view location) {
-  internal::HttpResponse redirect = BareResponse(301);
+internal::HttpResponse MovedTo(absl::string_view location, int status_code = 301) {
+  internal::HttpResponse redirect = BareResponse(status_code);
   AddHeader(*redirect.mutable_headers(), "location", location);
   return redirect;
 }
@@ -111,7 +121,33 @@ absl::StatusOr<StaticFolder> StaticFolder::Open(const std::string& folder,
   if (!base_path) {
     return absl::InvalidArgumentError(absl::StrCat(base_url, " has an escaped slash in its path"));
   }
-  return StaticFolder(std::move(root), base.origin(), *base_path);
+  StaticFolder opened(std::move(root), base.origin(), *base_path);
+  std::string rules;
+  if (const std::optional<fs::path> file = opened.FindFile(kRulesFile)) {
+    ASSIGN_OR_RETURN(rules, base::ReadTextFile(*file));
+  }
+  opened.rules_ = std::make_shared<const RedirectRules>(rules);
+  return opened;
+}
+
+std::vector<std::string> StaticFolder::ListPages() const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(root_, fs::directory_options::skip_permission_denied,
+                                              error);
+       entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+    if (IsHidden(entry->path().filename())) entry.disable_recursion_pending();
+    std::string name = "/" + entry->path().lexically_relative(root_).native();
+    if (absl::StrContains(TypeOf(name), "html") && FindFile(name)) names.push_back(std::move(name));
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::optional<std::string> StaticFolder::ReadFile(absl::string_view name, size_t max_bytes) const {
+  std::optional<internal::HttpResponse> response = Serve(200, name, max_bytes);
+  if (!response || response->status_code() != 200) return std::nullopt;
+  return std::move(*response->mutable_body());
 }
 
 bool StaticFolder::Covers(const web::Url& url) const {
@@ -126,14 +162,54 @@ internal::HttpResponse StaticFolder::Answer(const web::Url& url, absl::string_vi
     return MovedTo(absl::StrCat(origin_, url.path_and_query()));
   }
   if (method == "HEAD") max_body_bytes = 0;
-  if (auto found = Locate(url, max_body_bytes)) return *std::move(found);
+  const std::optional<RedirectRules::Match> rule = FindRule(url);
+  std::optional<internal::HttpResponse> found;
+  if (!rule || !rule->is_forced) found = Locate(url, max_body_bytes);
+  if (!found && rule) found = Obey(*rule, url, max_body_bytes);
+  if (found) return *std::move(found);
   return Serve(404, "/404.html", max_body_bytes).value_or(BareResponse(404));
+}
+
+// Under a base path, hosts differ in whether rules repeat that path, so both forms count.
+std::optional<RedirectRules::Match> StaticFolder::FindRule(const web::Url& url) const {
+  absl::string_view path = url.path();
+  std::optional<RedirectRules::Match> rule = rules_->Find(origin_, path);
+  if (base_path_.empty()) return rule;
+  if (!NameOf(url)) return std::nullopt;
+  if (!rule && absl::ConsumePrefix(&path, base_path_)) rule = rules_->Find(origin_, path);
+  if (rule && rule->target[0] == '/' && !absl::StartsWith(rule->target, base_path_ + "/")) {
+    rule->target.insert(0, base_path_);
+  }
+  return rule;
+}
+
+std::optional<internal::HttpResponse> StaticFolder::Obey(const RedirectRules::Match& rule,
+                                                         const web::Url& url,
+                                                         size_t max_body_bytes) const {
+  const std::optional<web::Url> target = url.Resolve(rule.target);
+  if (!target) return std::nullopt;
+  if (rule.status_code / 100 == 3) {
+    const absl::string_view query = url.path_and_query().substr(url.path().size());
+    const std::string location = absl::StrCat(target->href(), target->query() ? "" : query);
+    if (location == url.href()) return Locate(url, max_body_bytes);
+    return MovedTo(location, rule.status_code);
+  }
+  if (!Covers(*target)) {
+    return FailedResponse(
+        {v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS,
+         "_redirects passes it on to " + target->origin() + ", which a folder cannot do"});
+  }
+  std::optional<internal::HttpResponse> page = Locate(*target, max_body_bytes);
+  if (rule.status_code == 200) return page;
+  if (!page || page->status_code() != 200) return BareResponse(rule.status_code);
+  page->set_status_code(rule.status_code);
+  return page;
 }
 
 std::optional<internal::HttpResponse> StaticFolder::Locate(const web::Url& url,
                                                            size_t max_body_bytes) const {
   const std::optional<std::string> name = NameOf(url);
-  if (!name) return std::nullopt;
+  if (!name || *name == kRulesFile) return std::nullopt;
   if (absl::EndsWith(*name, "/")) return Serve(200, *name + "index.html", max_body_bytes);
   if (!name->empty()) {
     if (auto file = Serve(200, *name, max_body_bytes)) return file;
@@ -158,7 +234,9 @@ std::optional<fs::path> StaticFolder::FindFile(absl::string_view name) const {
   if (error || !fs::is_regular_file(file, error)) return std::nullopt;
   const bool inside =
       std::mismatch(root_.begin(), root_.end(), file.begin(), file.end()).first == root_.end();
-  if (!inside) return std::nullopt;
+  if (!inside || IsHidden(std::string(name)) || IsHidden(file.lexically_relative(root_))) {
+    return std::nullopt;
+  }
   return file;
 }
 

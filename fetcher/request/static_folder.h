@@ -3,19 +3,22 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "fetcher/request/redirect_rules.h"
 #include "parallax/internal/fetch.pb.h"
 #include "web/url/url.h"
 
 namespace parallax::fetcher {
 
-// A build folder, answering as a static host would. Nothing outside the folder is ever read.
-// Immutable.
+// A build folder, answering as a static host would. Nothing outside the folder is ever read, and no
+// dot-file but those of `.well-known`. Immutable.
 class StaticFolder {
  public:
   static absl::StatusOr<StaticFolder> Open(const std::string& folder, absl::string_view base_url);
@@ -28,10 +31,22 @@ class StaticFolder {
   internal::HttpResponse Answer(const web::Url& url, absl::string_view method,
                                 size_t max_body_bytes) const;
 
+  // The HTML files that it serves, sorted, by names such as "/guide/index.html". Blocks.
+  std::vector<std::string> ListPages() const;
+
+  // Up to `max_bytes` of the file with such a name; nothing if it serves none. Blocks.
+  std::optional<std::string> ReadFile(absl::string_view name, size_t max_bytes) const;
+
+  // Whether the `_redirects` file has a rule for `url`.
+  bool HasRuleFor(const web::Url& url) const { return FindRule(url).has_value(); }
+
  private:
   StaticFolder(std::filesystem::path root, std::string origin, std::string base_path)
       : root_(std::move(root)), origin_(std::move(origin)), base_path_(std::move(base_path)) {}
 
+  std::optional<RedirectRules::Match> FindRule(const web::Url& url) const;
+  std::optional<internal::HttpResponse> Obey(const RedirectRules::Match& rule, const web::Url& url,
+                                             size_t max_body_bytes) const;
   // The decoded path below the base, "" or with a leading slash. Empty if there is none.
   std::optional<std::string> NameOf(const web::Url& url) const;
   // The real path of a regular file in the folder.
@@ -44,6 +59,7 @@ class StaticFolder {
   std::string origin_;
   // Decoded, and without its last slash.
   std::string base_path_;
+  std::shared_ptr<const RedirectRules> rules_;
 };
 
 }  // namespace parallax::fetcher

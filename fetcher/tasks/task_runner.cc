@@ -132,6 +132,11 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   request.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
   ChainEnd end = co_await follower_.Follow(task.policy(), task.chain, std::move(request));
   if (auto unfinished = HandoverOrDeferral(task, end)) co_return *std::move(unfinished);
+  if (is_page && !end.sign_out_url.empty()) {
+    internal::Extracted result = EmptyResult(task, *end.robots);
+    result.set_sign_out_url(end.sign_out_url);
+    co_return result;
+  }
 
   internal::RawResponse raw;
   raw.set_retrieval(RetrievalOf(task, end.response));

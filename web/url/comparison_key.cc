@@ -18,10 +18,17 @@ namespace {
 
 constexpr absl::string_view kSessionNames[] = {"jsessionid", "phpsessid", "cfid",   "cftoken",
                                                "oscsid",     "zenid",     "xtcsid", "force_sid"};
-// These also name a talk at a conference or a story, whose numbers are short.
-constexpr absl::string_view kAmbiguousNames[] = {"sid",       "sessid",     "sess_id",
-                                                 "sessionid", "session_id", "session-id"};
+// These also name a talk at a conference or a story, by a short number or in words.
+constexpr absl::string_view kAmbiguousNames[] = {
+    "sid",        "sessid",  "sess_id",    "sessionid",   "session_id",
+    "session-id", "session", "sessionkey", "session_key", "session_token"};
 constexpr size_t kMinTokenBytes = 16;
+
+bool IsRandomToken(absl::string_view value) {
+  const auto is_of_uuid = [](char c) { return absl::ascii_isxdigit(c) || c == '-'; };
+  return value.size() >= kMinTokenBytes &&
+         (absl::c_all_of(value, absl::ascii_isalnum) || absl::c_all_of(value, is_of_uuid));
+}
 
 bool IsSessionId(absl::string_view parameter) {
   const auto [name, value] = std::pair<absl::string_view, absl::string_view>(
@@ -31,7 +38,7 @@ bool IsSessionId(absl::string_view parameter) {
   };
   return absl::c_any_of(kSessionNames, is_name) ||
          absl::StartsWithIgnoreCase(name, "aspsessionid") ||
-         (value.size() >= kMinTokenBytes && absl::c_any_of(kAmbiguousNames, is_name));
+         (absl::c_any_of(kAmbiguousNames, is_name) && IsRandomToken(value));
 }
 
 std::string PathWithoutSessionId(absl::string_view path) {

@@ -27,7 +27,8 @@ TEST(WithoutSessionId, KeepsTheRestOfTheUrl) {
   EXPECT_EQ(WithoutSessionId(At("/a;v=2;JSESSIONID=1.node2/b?x=1&PHPSESSID=2&y")),
             At("/a;v=2/b?x=1&y"));
   EXPECT_EQ(WithoutSessionId(At("/(S(lit3py55t21z))/a.aspx?sid=0123456789abcdef")), At("/a.aspx"));
-  EXPECT_EQ(WithoutSessionId(At("/talk?session_id=42&sid=7")), At("/talk?session_id=42&sid=7"));
+  EXPECT_EQ(WithoutSessionId(At("/talk?session=opening-keynote-2030&sid=7")),
+            At("/talk?session=opening-keynote-2030&sid=7"));
 }
 
 TEST(WithoutSessionId, NeverLengthensAndLeavesNothingForASecondPass) {
