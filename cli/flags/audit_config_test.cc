@@ -5,7 +5,7 @@
 
 #include "base/status_macros.h"
 #include "cli/args/config_file.h"
-#include "cli/gate.h"
+#include "cli/flags/gate_flags.h"
 #include "cli/input/baseline.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -4,9 +4,9 @@
 
 #include "cli/flags/audit_config.h"
 #include "cli/flags/extractor_flags.h"
+#include "cli/flags/gate_flags.h"
 #include "cli/flags/option_flags.h"
 #include "cli/flags/target_flags.h"
-#include "cli/gate.h"
 
 namespace parallax::cli {
 namespace {

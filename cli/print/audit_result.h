@@ -3,7 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "cli/exit_code.h"
-#include "cli/gate.h"
+#include "cli/flags/gate_flags.h"
 #include "client/client.h"
 #include "client/target.h"
 #include "parallax/v1/crawl.pb.h"

@@ -14,11 +14,11 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/stage/noindex_counts.h"
 #include "base/status_macros.h"
+#include "export/comparison/fix_verifier.h"
+#include "export/disk_set.h"
 #include "export/issues.h"
-#include "export/report/disk_set.h"
-#include "export/report/fix_verifier.h"
 #include "export/report/page_rows.h"
-#include "export/report/shortest_key_sample.h"
+#include "export/shortest_key_sample.h"
 
 namespace parallax::exports {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "export/report/disk_set.h"
+#include "export/disk_set.h"
 #include "export/report/html.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXPORT_REPORT_FIX_VERIFIER_H_
-#define PARALLAX_EXPORT_REPORT_FIX_VERIFIER_H_
+#ifndef PARALLAX_EXPORT_COMPARISON_FIX_VERIFIER_H_
+#define PARALLAX_EXPORT_COMPARISON_FIX_VERIFIER_H_
 
 #include <map>
 #include <memory>
@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/check.h"
-#include "export/report/disk_set.h"
+#include "export/disk_set.h"
 #include "parallax/v1/audit_service.pb.h"
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/finding.pb.h"
@@ -58,4 +58,4 @@ class FixVerifier {
 
 }  // namespace parallax::exports
 
-#endif  // PARALLAX_EXPORT_REPORT_FIX_VERIFIER_H_
+#endif  // PARALLAX_EXPORT_COMPARISON_FIX_VERIFIER_H_

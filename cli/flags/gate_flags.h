@@ -1,5 +1,5 @@
-#ifndef PARALLAX_CLI_GATE_H_
-#define PARALLAX_CLI_GATE_H_
+#ifndef PARALLAX_CLI_FLAGS_GATE_FLAGS_H_
+#define PARALLAX_CLI_FLAGS_GATE_FLAGS_H_
 
 #include <cstdint>
 #include <map>
@@ -57,4 +57,4 @@ class FindingGate {
 
 }  // namespace parallax::cli
 
-#endif  // PARALLAX_CLI_GATE_H_
+#endif  // PARALLAX_CLI_FLAGS_GATE_FLAGS_H_

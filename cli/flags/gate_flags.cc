@@ -1,4 +1,4 @@
-#include "cli/gate.h"
+#include "cli/flags/gate_flags.h"
 
 #include <algorithm>
 #include <tuple>

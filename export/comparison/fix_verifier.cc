@@ -1,4 +1,4 @@
-#include "export/report/fix_verifier.h"
+#include "export/comparison/fix_verifier.h"
 
 #include <algorithm>
 #include <utility>

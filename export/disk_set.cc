@@ -1,4 +1,4 @@
-#include "export/report/disk_set.h"
+#include "export/disk_set.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXPORT_REPORT_DISK_SET_H_
-#define PARALLAX_EXPORT_REPORT_DISK_SET_H_
+#ifndef PARALLAX_EXPORT_DISK_SET_H_
+#define PARALLAX_EXPORT_DISK_SET_H_
 
 #include <cstdint>
 #include <cstdio>
@@ -54,4 +54,4 @@ class DiskSet {
 
 }  // namespace parallax::exports
 
-#endif  // PARALLAX_EXPORT_REPORT_DISK_SET_H_
+#endif  // PARALLAX_EXPORT_DISK_SET_H_

@@ -1,5 +1,5 @@
-#ifndef PARALLAX_EXPORT_REPORT_SHORTEST_KEY_SAMPLE_H_
-#define PARALLAX_EXPORT_REPORT_SHORTEST_KEY_SAMPLE_H_
+#ifndef PARALLAX_EXPORT_SHORTEST_KEY_SAMPLE_H_
+#define PARALLAX_EXPORT_SHORTEST_KEY_SAMPLE_H_
 
 #include <cstddef>
 #include <iterator>
@@ -41,4 +41,4 @@ class ShortestKeySample {
 
 }  // namespace parallax::exports
 
-#endif  // PARALLAX_EXPORT_REPORT_SHORTEST_KEY_SAMPLE_H_
+#endif  // PARALLAX_EXPORT_SHORTEST_KEY_SAMPLE_H_
