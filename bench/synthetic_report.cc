@@ -74,7 +74,7 @@ absl::Status SyntheticFindings(const std::string& crawl_id,
 }
 
 absl::Status WriteSyntheticReport() {
-  exports::ReportSource source;
+  exports::CrawlRecords source;
   source.crawl.set_state(v1::CRAWL_STATE_FINISHED);
   source.crawl.add_seeds("https://shop.example/");
   source.crawl.mutable_options();

@@ -245,6 +245,11 @@ absl::StatusOr<v1::Crawl> Client::Cancel(const std::string& crawl_id) {
   return std::move(*response.mutable_crawl());
 }
 
+absl::Status Client::Acknowledge(const std::string& crawl_id) {
+  return link_->Call(&Crawls::AcknowledgeCrawl, About<v1::AcknowledgeCrawlRequest>(crawl_id))
+      .status();
+}
+
 absl::StatusOr<v1::Crawl> Client::GetCrawl(const std::string& crawl_id) {
   ASSIGN_OR_RETURN(auto response,
                    link_->Call(&Crawls::GetCrawl, About<v1::GetCrawlRequest>(crawl_id)));

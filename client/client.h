@@ -43,6 +43,7 @@ class Client {
   absl::StatusOr<v1::Crawl> Pause(const std::string& crawl_id, const std::string& reason);
   absl::StatusOr<v1::Crawl> Resume(const std::string& crawl_id);
   absl::StatusOr<v1::Crawl> Cancel(const std::string& crawl_id);
+  absl::Status Acknowledge(const std::string& crawl_id);
 
   // In these two, a crawl that was left running by a process that is gone is paused, "interrupted".
   absl::StatusOr<v1::Crawl> GetCrawl(const std::string& crawl_id);

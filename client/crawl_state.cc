@@ -1,5 +1,6 @@
 #include "client/crawl_state.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
@@ -52,14 +53,20 @@ std::optional<std::string> BlockingCause(const v1::Crawl& crawl) {
   return paused + crawl.ended_site_count() >= crawl.site_count() ? paused_host : std::nullopt;
 }
 
-std::optional<std::string> PartialCoverage(const v1::Crawl& crawl) {
+std::optional<std::string> PartialCoverage(const v1::Crawl& crawl, const v1::Summary& summary) {
   if (crawl.state() == v1::CRAWL_STATE_FINISHED || crawl.state() == v1::CRAWL_STATE_FAILED) {
     return std::nullopt;
   }
-  const v1::CrawlCounts& counts = crawl.counts();
-  return absl::StrCat("crawl ", crawl.crawl_id(), " is ", StateAndReason(crawl), ": this covers ",
-                      base::Grouped(counts.done()), " of the ",
-                      base::Counted(counts.done() + counts.queued(), "URL"), " found so far");
+  const std::string start =
+      absl::StrCat("crawl ", crawl.crawl_id(), " is ", StateAndReason(crawl), ": this covers ");
+  const uint64_t stored = summary.observations() - summary.unreadable_observations();
+  // A cancelled crawl has dropped its queue, so how many URLs it had found is not known.
+  if (crawl.state() == v1::CRAWL_STATE_CANCELLED) {
+    return absl::StrCat(start, "only the ", base::Counted(stored, "URL"), " crawled until then");
+  }
+  const uint64_t found = std::max(stored, crawl.counts().done() + crawl.counts().queued());
+  return absl::StrCat(start, base::Grouped(stored), " of the ", base::Counted(found, "URL"),
+                      " found so far");
 }
 
 }  // namespace parallax::client

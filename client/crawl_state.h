@@ -5,6 +5,7 @@
 #include <string>
 
 #include "parallax/v1/crawl.pb.h"
+#include "parallax/v1/summary.pb.h"
 
 namespace parallax::client {
 
@@ -26,8 +27,9 @@ v1::Crawl WithNoProcess(v1::Crawl crawl);
 // unfinished site has a paused host.
 std::optional<std::string> BlockingCause(const v1::Crawl& crawl);
 
-// A sentence on how much a crawl that did not run to its end covers.
-std::optional<std::string> PartialCoverage(const v1::Crawl& crawl);
+// A sentence on how much a crawl that did not run to its end covers. It goes by the summary, as
+// the crawl's counts include observations that are not stored yet.
+std::optional<std::string> PartialCoverage(const v1::Crawl& crawl, const v1::Summary& summary);
 
 }  // namespace parallax::client
 

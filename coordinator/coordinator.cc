@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "coordinator/api/project_view.h"
 #include "coordinator/pages/retention.h"
+#include "coordinator/project/crawl_history.h"
 #include "coordinator/project/project_crawls.h"
 #include "coordinator/site/site_scheduler.h"
 #include "parallax/internal/coordinator_store.pb.h"
@@ -38,7 +39,7 @@ class Coordinator final : public runtime::Stage {
  public:
   Coordinator(const CoordinatorOptions& options, runtime::ShardId shard, runtime::BodyStore& bodies,
               runtime::Step& step)
-      : crawls_(shard, step),
+      : crawls_(shard, options.keep_crawls.has_value(), step),
         retention_(options.keep_crawls, bodies),
         sites_(shard, retention_, step) {
     if (options.start_paused) {
@@ -64,6 +65,8 @@ class Coordinator final : public runtime::Stage {
       sites_.Handle(message.seeds(), step);
     } else if (message.has_report()) {
       crawls_.Handle(message.report(), step);
+    } else if (message.has_retention_due()) {
+      sites_.Handle(message.retention_due(), step);
     } else if (message.audit_progress().forgotten()) {
       retention_.OnAuditRemoved(message.audit_progress());
     } else if (message.has_audit_progress()) {
@@ -82,6 +85,8 @@ class Coordinator final : public runtime::Stage {
     }
     if (call.has_change_state())
       return Serialize(crawls_.ChangeState(project, call.change_state(), step));
+    if (call.has_acknowledge())
+      return Serialize(ProjectCrawls::Acknowledge(project, call.acknowledge(), step));
     internal::PruneProgress progress;
     if (call.has_prune() && sites_.IsCrawling(call.prune().site_id())) {
       progress.set_busy(true);

@@ -103,6 +103,8 @@ class PerCrawl {
   }
   // Empty: this origin, sitemap or probe has been queued.
   std::string Queued(absl::string_view id) const { return absl::StrCat(all_, "o", id); }
+  // Empty: this final URL is among the `html_pages` of the counts.
+  std::string CountedPage(absl::string_view id) const { return absl::StrCat(all_, "H", id); }
   // In decimal, how many URLs with a query this path has had admitted, or prefetched.
   std::string Variants(absl::string_view id) const { return absl::StrCat(all_, "v", id); }
   // PendingChange.

@@ -27,6 +27,8 @@ class ShortestKeySample {
 
   auto begin() { return kept_.begin(); }
   auto end() { return kept_.end(); }
+  auto begin() const { return kept_.begin(); }
+  auto end() const { return kept_.end(); }
 
  private:
   struct Shorter {

@@ -1,6 +1,10 @@
 """Settings for checks, `parallax audit`, and the gate of a pipeline."""
 
-from tests.harness.command import ParallaxTest
+import contextlib
+import os
+import subprocess
+
+from tests.harness.command import BINARY, ParallaxTest, wait_until
 from tests.harness.server import Server
 from tests.harness.site import Handler, Response, Site, page
 
@@ -163,6 +167,54 @@ class GateTest(ParallaxTest):
         self.parallax("audit")
         self.site.release()
         self.parallax(*self.command, *gate, status=1)
+
+    def test_a_crawl_that_shrank_is_undecided_and_no_baseline(self):
+        self.site.pages = {path: page(path) for path in ["/a", "/b", "/c"]}
+        self.site.pages["/"] = page("Home", links=list(self.site.pages))
+        gate = [*self.command, "--fail-on", "error"]
+        self.parallax(*gate, "--min-pages", "4")
+        whole = dict(self.site.pages)
+        self.site.pages = {"/": page("Soon")}
+        for _ in range(2):
+            said = self.parallax(*gate, status=3).stdout
+            self.assertIn("1 page, under half of the 4", said)
+            self.assertIn(self.site.origin + "/a", said.partition("Gate undecided")[2])
+            self.assertRegex(said, r" 0 fixed, [1-9]\d* no longer applies")
+        self.assert_fields(self.crawl_status(), whole=False)
+        self.parallax("audit", "--fail-on", "error", status=3)
+        self.parallax("audit", "--fail-on", "error", "--accept-mass-changes")
+
+        self.parallax("prune", "--keep", "1")
+        self.site.pages = whole
+        self.assertIn("0 new, 0 fixed, 0 no longer applies", self.parallax(*gate).stdout)
+        self.assertEqual(self.severities("change-metadata"), {})
+
+    def test_a_command_that_is_killed_before_its_summary_finishes_the_same_crawl(self):
+        # A full pipe holds the command at its first line of output.
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        os.set_blocking(writer, False)
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                os.write(writer, b"x")
+        os.set_blocking(writer, True)
+        self.site.hold(["/old"])
+        command = [BINARY, *self.command, *self.target]
+        with subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=writer) as crawl:
+            try:
+                wait_until(lambda: self.site.requests["/old"], "it is under way")
+                self.site.release()
+                wait_until(lambda: self.crawl_status()["whole"], "the crawl has finished")
+            finally:
+                crawl.kill()
+        crawl_id, requests = self.crawl_status()["crawlId"], self.site.requests
+
+        again = self.parallax(*self.command, "--fail-on", "error", status=1)
+        self.assertIn("Gate failed", again.stdout)
+        self.assertEqual((self.crawl_status()["crawlId"], self.site.requests), (crawl_id, requests))
+        self.parallax(*self.command)
+        self.assertNotEqual(self.crawl_status()["crawlId"], crawl_id)
 
 
 class ServerGateTest(GateTest):

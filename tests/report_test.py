@@ -110,7 +110,7 @@ class ReportTest(ParallaxTest):
         self.tab.open(self.file, "#findings?age=new&check=parity-title-differs")
         self.assertEqual(self.tab.texts("tbody .url"), ["/about"])
         self.tab.open(self.file, "#changes")
-        fixed = self.tab.texts("section:last-child tbody .url")
+        fixed = self.tab.texts("section:nth-last-child(2) tbody .url")
         self.assertIn("/markup", fixed)
         self.assertEqual([place for place in fixed if "/product/" in place], [])
 
@@ -122,7 +122,7 @@ class ReportTest(ParallaxTest):
         self.parallax("audit", "--config", "off.toml")
         self.parallax("report")
         self.tab.open(self.file, "#changes")
-        self.assertEqual(self.tab.texts("section:last-child tbody .url"), ["/about"])
+        self.assertEqual(self.tab.texts("section:nth-last-child(2) tbody .url"), ["/about"])
 
     def test_running_and_interrupted_crawls_say_how_much_they_cover(self):
         self.site.hold(["/terms"])

@@ -37,7 +37,7 @@ internal::Tally ReadTally(const SiteCrawl& id, const internal::AuditState& state
   if (state.has_unevaluated_rows() || !store.Read(id.Key(AuditTable::kConfig), config))
     return tally;
   const v1::CrawlOptions& options = config.started().options();
-  const bool is_first = !FindEarlierCrawl(id, options, store).has_value();
+  const bool is_first = ComparableCrawls(id, options, store).empty();
   const ConfiguredChecks checks(AllChecks(), config.settings(), {}, options);
   for (const ActiveCheck& active : checks.active()) {
     absl::string_view reason = active.ruled_out;
@@ -158,6 +158,7 @@ absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
             *summary.mutable_settings() = config.settings();
         }
         ++sites;
+        if (state.forgetting()) return absl::OkStatus();
         if (state.round_closed() && state.job_segments() == state.segment_count()) ++closed_sites;
         summary.set_observations(summary.observations() + state.observation_count());
         summary.set_unreadable_observations(summary.unreadable_observations() +

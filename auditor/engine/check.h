@@ -49,7 +49,7 @@ inline constexpr Needs kWholeCrawl = 1 << 5;
 // must declare that threshold.
 inline constexpr Needs kAllLinks = 1 << 6;
 inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 0};
-// The site has a finished crawl before this one, with the same user agent and render mode.
+// The site has a whole crawl before this one, with the same user agent and render mode.
 inline constexpr Needs kEarlierCrawl = 1 << 7;
 
 // What a finding's URL is. It tells what a later crawl must see to call the finding fixed.

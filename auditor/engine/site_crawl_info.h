@@ -15,7 +15,7 @@ struct SiteCrawlInfo {
   // The crawl ran to its end, hit no limit and lost nothing.
   // A segment that turns out to be lost clears it.
   bool is_whole = false;
-  // There is an earlier, finished crawl of the site with the same user agent and render mode.
+  // There is an earlier, whole crawl of the site with the same user agent and render mode.
   bool has_earlier_crawl = false;
   // An empty folder, which is removed after the analysis.
   std::string scratch_folder;

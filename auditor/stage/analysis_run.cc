@@ -13,11 +13,9 @@
 
 namespace parallax::auditor {
 
-absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable& table,
-                                                                const SiteCrawl& id,
-                                                                const internal::AuditState& state,
-                                                                std::string scratch_folder,
-                                                                runtime::StoreReader& store) {
+absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(
+    const CheckTable& table, const SiteCrawl& id, const internal::AuditState& state,
+    std::string scratch_folder, runtime::StoreReader& store, runtime::BodyStore& bodies) {
   std::error_code error;
   std::filesystem::remove_all(scratch_folder, error);
   if (!error) std::filesystem::create_directories(scratch_folder, error);
@@ -35,9 +33,9 @@ absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(const CheckTable
       state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
   run->info_.scratch_folder = std::move(scratch_folder);
   if (const std::optional<EarlierCrawl> earlier =
-          FindEarlierCrawl(id, config.started().options(), store)) {
+          FindEarlierCrawl(id, config.started().options(), store, bodies)) {
     run->info_.has_earlier_crawl = true;
-    run->earlier_ = {.id = earlier->id, .end = earlier->segment_count};
+    run->earlier_ = {.id = earlier->id, .end = earlier->state.segment_count()};
   }
   run->analysis_ = std::make_unique<SiteAnalysis>(run->info_);
   return run;

@@ -25,11 +25,9 @@ namespace parallax::auditor {
 class AnalysisRun {
  public:
   // Makes `scratch_folder`, and removes it at the end. `table` must outlive the run.
-  static absl::StatusOr<std::unique_ptr<AnalysisRun>> Start(const CheckTable& table,
-                                                            const SiteCrawl& id,
-                                                            const internal::AuditState& state,
-                                                            std::string scratch_folder,
-                                                            runtime::StoreReader& store);
+  static absl::StatusOr<std::unique_ptr<AnalysisRun>> Start(
+      const CheckTable& table, const SiteCrawl& id, const internal::AuditState& state,
+      std::string scratch_folder, runtime::StoreReader& store, runtime::BodyStore& bodies);
   ~AnalysisRun();
 
   // Reads one segment, or runs the site rules for a while and returns their verdicts.

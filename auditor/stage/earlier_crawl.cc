@@ -1,15 +1,53 @@
 #include "auditor/stage/earlier_crawl.h"
 
+#include <algorithm>
+#include <cstdint>
 #include <string>
 #include <utility>
 
-#include "parallax/internal/auditor_store.pb.h"
+#include "auditor/stage/segments.h"
+#include "runtime/facts/page_answer.h"
 
 namespace parallax::auditor {
+namespace {
 
-std::optional<EarlierCrawl> FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
-                                             runtime::StoreReader& store) {
-  EarlierCrawl latest;
+// Seeds are fetched first, so they are in the segments before the first that has other pages.
+bool HasReadItsSeeds(const EarlierCrawl& crawl, runtime::StoreReader& store,
+                     runtime::BodyStore& bodies) {
+  bool has_usable_seed = false;
+  bool is_past_seeds = false;
+  for (uint64_t number = 0; number < crawl.state.segment_count() && !is_past_seeds; ++number) {
+    internal::SegmentEntry entry;
+    if (!store.Read(crawl.id.SegmentKey(number), entry)) return false;
+    StoredSegment segment;
+    store.Fail(segment.ReadOrNothing(entry, bodies));
+    if (!store.status().ok()) return false;
+    for (const v1::PageObservation& seen : segment->observations()) {
+      if (seen.discovery() != v1::DISCOVERY_SEED) {
+        is_past_seeds = has_usable_seed;
+      } else if (runtime::IsUnanswered(seen)) {
+        return false;
+      } else {
+        has_usable_seed |= seen.status_code() / 100 == 2;
+      }
+    }
+  }
+  return has_usable_seed;
+}
+
+// The coordinator decides. That of release 0.1.0 did not, so its crawls are judged by what they
+// left.
+bool IsWhole(const EarlierCrawl& crawl, runtime::StoreReader& store, runtime::BodyStore& bodies) {
+  const internal::SiteEnded& ended = crawl.state.ended();
+  if (ended.has_whole()) return ended.whole();
+  return !ended.hit_limit() && !crawl.is_list && HasReadItsSeeds(crawl, store, bodies);
+}
+
+}  // namespace
+
+std::vector<EarlierCrawl> ComparableCrawls(const SiteCrawl& id, const v1::CrawlOptions& options,
+                                           runtime::StoreReader& store) {
+  std::vector<EarlierCrawl> crawls;
   const std::string prefix = id.HistoryPrefix();
   store.ForEach(prefix, [&](const runtime::Entry& entry) {
     SiteCrawl other = {id.project, entry.key.substr(prefix.size()), id.site};
@@ -20,13 +58,23 @@ std::optional<EarlierCrawl> FindEarlierCrawl(const SiteCrawl& id, const v1::Craw
     store.Read(other.Key(AuditTable::kConfig), config);
     const v1::CrawlOptions& then = config.started().options();
     if (state.audited() && !state.ended().cancelled() && !state.forgetting() &&
-        then.user_agent() == options.user_agent() && then.render() == options.render()) {
-      latest = {.id = std::move(other), .segment_count = state.segment_count()};
+        state.segment_count() > 0 && then.user_agent() == options.user_agent() &&
+        then.render() == options.render()) {
+      crawls.push_back({.id = std::move(other), .state = std::move(state), .is_list = then.list()});
     }
     return true;
   });
-  if (latest.segment_count == 0) return std::nullopt;
-  return latest;
+  std::ranges::reverse(crawls);
+  return crawls;
+}
+
+std::optional<EarlierCrawl> FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
+                                             runtime::StoreReader& store,
+                                             runtime::BodyStore& bodies) {
+  for (EarlierCrawl& crawl : ComparableCrawls(id, options, store)) {
+    if (IsWhole(crawl, store, bodies)) return std::move(crawl);
+  }
+  return std::nullopt;
 }
 
 }  // namespace parallax::auditor

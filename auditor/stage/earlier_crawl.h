@@ -1,24 +1,32 @@
 #ifndef PARALLAX_AUDITOR_STAGE_EARLIER_CRAWL_H_
 #define PARALLAX_AUDITOR_STAGE_EARLIER_CRAWL_H_
 
-#include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "auditor/stage/keys.h"
+#include "parallax/internal/auditor_store.pb.h"
 #include "parallax/v1/crawl.pb.h"
+#include "runtime/blobs/body_store.h"
 #include "runtime/store/store.h"
 
 namespace parallax::auditor {
 
 struct EarlierCrawl {
   SiteCrawl id;
-  uint64_t segment_count = 0;
+  internal::AuditState state;
+  bool is_list = false;
 };
 
-// The site's last finished crawl before `id` with the user agent and render mode of `options`. None
-// if that crawl stored nothing.
+// The site's audited crawls before `id` that were not cancelled, stored something, and have the
+// user agent and render mode of `options`. Newest first.
+std::vector<EarlierCrawl> ComparableCrawls(const SiteCrawl& id, const v1::CrawlOptions& options,
+                                           runtime::StoreReader& store);
+
+// The last of those that is whole, which the `change-` checks compare with.
 std::optional<EarlierCrawl> FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
-                                             runtime::StoreReader& store);
+                                             runtime::StoreReader& store,
+                                             runtime::BodyStore& bodies);
 
 }  // namespace parallax::auditor
 

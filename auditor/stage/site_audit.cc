@@ -42,6 +42,10 @@ void SiteAudit::Add(v1::PageObservation& observation, absl::string_view bytes) {
 }
 
 void SiteAudit::Add(internal::SiteEvent event, absl::string_view bytes) {
+  if (event.crawl_shrank()) {
+    if (state_.has_ended()) state_.mutable_ended()->set_whole(false);
+    return;
+  }
   if (!AcceptInput()) return;
   if (event.has_started()) {
     Start(std::move(*event.mutable_started()));
@@ -326,7 +330,7 @@ int64_t SiteAudit::AnalyseSome() {
     absl::StatusOr<std::unique_ptr<AnalysisRun>> started = AnalysisRun::Start(
         shard_.table, id_, state_,
         absl::StrCat(shard_.scratch_folder, "/", base::MakeId({id_.project, id_.crawl, id_.site})),
-        step_);
+        step_, shard_.bodies);
     step_.Fail(started.status());
     if (!started.ok()) return 0;
     run = shard_.runs.emplace(id_, *std::move(started)).first;

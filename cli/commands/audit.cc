@@ -1,5 +1,4 @@
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -13,7 +12,6 @@
 #include "cli/print/crawl_text.h"
 #include "cli/print/terminal.h"
 #include "client/client.h"
-#include "client/crawl_state.h"
 #include "client/target.h"
 
 namespace parallax::cli {
@@ -40,7 +38,7 @@ absl::StatusOr<v1::RunAuditRequest> RequestFor(client::Client& client, const v1:
 absl::StatusOr<ExitCode> RunAuditAgain(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   RETURN_IF_ERROR(ApplyAuditConfig(arguments).status());
-  ASSIGN_OR_RETURN(FindingGate gate, FindingGate::Of(arguments));
+  ASSIGN_OR_RETURN(const exports::GateRules gate, GateRulesOf(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
                    client::Client::OpenToWrite(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
@@ -49,8 +47,7 @@ absl::StatusOr<ExitCode> RunAuditAgain(const Arguments& arguments) {
     return ExitCode::kFailed;
   }
   PrintMessage(absl::StrCat("Auditing the crawl of ", SeedsText(crawl)));
-  if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
-    PrintProblem(*coverage);
+  RETURN_IF_ERROR(PrintPartialCoverage(*client, crawl));
   ASSIGN_OR_RETURN(v1::RunAuditRequest request, RequestFor(*client, crawl, arguments));
   RETURN_IF_ERROR(client->RunAudit(std::move(request)).status());
   return PrintAuditResult(*client, crawl, target, gate);
@@ -59,12 +56,14 @@ absl::StatusOr<ExitCode> RunAuditAgain(const Arguments& arguments) {
 }  // namespace
 
 Command AuditCommand() {
+  FlagGroup gate = GateFlags();
+  gate.flags.push_back({.name = "accept-mass-changes", .help = "Let a crawl that shrank pass"});
   return {.name = "audit",
           .summary = "Run the checks again on a stored crawl, with no request",
           .description =
               "It replaces the crawl's findings. With --config it judges by that file; with no "
               "settings it keeps those of the crawl's last audit.",
-          .groups = {{"Flags", {CrawlIdFlag()}}, AuditFlags(), GateFlags(), TargetFlags()},
+          .groups = {{"Flags", {CrawlIdFlag()}}, AuditFlags(), gate, TargetFlags()},
           .examples = {"--config parallax.toml", "--fail-on warning --baseline known.jsonl"},
           .run = RunAuditAgain};
 }

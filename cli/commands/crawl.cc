@@ -91,7 +91,8 @@ void StopResumably(client::Client& client, const v1::Crawl& crawl, const std::st
 }
 
 absl::StatusOr<ExitCode> PrintCrawlResult(client::Client& client, const v1::Crawl& crawl,
-                                          const client::Target& target, FindingGate& gate) {
+                                          const client::Target& target,
+                                          const exports::GateRules& gate) {
   if (crawl.state() == v1::CRAWL_STATE_FAILED) {
     PrintProblem(absl::StrCat("the crawl failed: ", crawl.reason()));
     return ExitCode::kFailed;
@@ -103,11 +104,19 @@ absl::StatusOr<ExitCode> PrintCrawlResult(client::Client& client, const v1::Craw
   return PrintAuditResult(client, crawl, target, gate);
 }
 
+// From here on, the same command starts a new crawl instead of giving this one's result. A failure
+// leaves things as a kill would, and does not change the result.
+void Acknowledge(client::Client& client, const v1::Crawl& crawl) {
+  client.Acknowledge(crawl.crawl_id()).IgnoreError();
+}
+
 absl::StatusOr<ExitCode> Follow(client::Client& client, const v1::Crawl& crawl,
-                                const client::Target& target, FindingGate& gate) {
+                                const client::Target& target, const exports::GateRules& gate) {
   ASSIGN_OR_RETURN(const client::FollowResult followed, FollowWithProgress(client, crawl, target));
   if (followed.stop == client::FollowResult::Stop::kSettled) {
-    return PrintCrawlResult(client, followed.crawl, target, gate);
+    ASSIGN_OR_RETURN(const ExitCode code, PrintCrawlResult(client, followed.crawl, target, gate));
+    if (target.is_remote() || client::IsOver(followed.crawl.state())) Acknowledge(client, crawl);
+    return code;
   }
   if (followed.stop == client::FollowResult::Stop::kBlocked) {
     PrintProblem("the crawl cannot go on: " + followed.cause);
@@ -116,6 +125,7 @@ absl::StatusOr<ExitCode> Follow(client::Client& client, const v1::Crawl& crawl,
   }
   if (target.is_remote()) {
     PrintLeftRunning(followed.crawl, target);
+    Acknowledge(client, crawl);
   } else {
     StopResumably(client, followed.crawl, client::kInterruptedReason, target);
   }
@@ -133,11 +143,13 @@ absl::StatusOr<ExitCode> RunCrawl(const Arguments& arguments) {
         absl::StrCat("The base URL is ", plan->folder_base.url,
                      ", as the folder's canonicals or sitemap say; --base-url sets another"));
   }
-  ASSIGN_OR_RETURN(FindingGate gate, FindingGate::Of(arguments));
+  ASSIGN_OR_RETURN(const exports::GateRules gate, GateRulesOf(arguments));
   server::WorkerOptions workers;
   if (!target.is_remote()) {
     ASSIGN_OR_RETURN(workers, WorkersFor(*plan, arguments));
   }
+
+  plan->request.set_will_acknowledge(!arguments.Switch("detach"));
 
   base::CatchInterrupts();
   ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,

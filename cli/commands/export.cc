@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,11 +12,11 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/target_flags.h"
 #include "cli/print/file_format.h"
+#include "cli/print/audit_result.h"
 #include "cli/print/output.h"
 #include "cli/print/severity.h"
 #include "cli/print/terminal.h"
 #include "client/client.h"
-#include "client/crawl_state.h"
 #include "client/target.h"
 #include "export/selection.h"
 #include "export/sqlite/sqlite_export.h"
@@ -162,8 +161,7 @@ absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
                    client::Client::OpenToRead(target));
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
-  if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
-    PrintProblem(*coverage);
+  RETURN_IF_ERROR(PrintPartialCoverage(*client, crawl));
   selection.crawl_id = crawl.crawl_id();
   selection.warn = PrintProblem;
   RETURN_IF_ERROR(is_sqlite ? WriteDatabase(*client, selection, arguments.Text("output"))

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -15,11 +14,11 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/target_flags.h"
 #include "cli/input/seed_url.h"
+#include "cli/print/audit_result.h"
 #include "cli/print/output.h"
 #include "cli/print/page_text.h"
 #include "cli/print/terminal.h"
 #include "client/client.h"
-#include "client/crawl_state.h"
 #include "client/target.h"
 #include "re2/re2.h"
 
@@ -82,8 +81,7 @@ absl::StatusOr<std::vector<v1::Finding>> FindingsOf(client::Client& client, cons
     if (crawl_id.empty()) return findings;
   }
   ASSIGN_OR_RETURN(const v1::Crawl crawl, client.GetCrawl(crawl_id));
-  if (const std::optional<std::string> coverage = client::PartialCoverage(crawl))
-    PrintProblem(*coverage);
+  RETURN_IF_ERROR(PrintPartialCoverage(client, crawl));
   v1::ListFindingsRequest request;
   request.set_crawl_id(std::move(crawl_id));
   request.set_url_pattern(absl::StrCat("^", RE2::QuoteMeta(page.url()), "$"));

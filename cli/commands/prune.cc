@@ -75,7 +75,9 @@ absl::StatusOr<ExitCode> RunDelete(const Arguments& arguments) {
 Command PruneCommand() {
   return {.name = "prune",
           .summary = "Remove old crawls, and the versions and bodies that only they need",
-          .description = "Every page keeps its current version, and every site its last crawl.",
+          .description =
+              "Every page keeps its current version, and every site its last crawl and its last "
+              "whole one.",
           .groups = {{"Flags",
                       {{.name = "keep",
                         .type = FlagType::kCount,

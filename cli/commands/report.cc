@@ -2,11 +2,10 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "base/text/json_writer.h"
@@ -28,24 +27,20 @@ namespace {
 
 struct OpenCrawl {
   std::unique_ptr<client::Client> client;
-  v1::Crawl crawl;
-  v1::Summary summary;
+  exports::CrawlRecords records;
 };
 
-// A later audit may have judged the crawl by other settings. Agents are recorded while crawling.
-void AdoptLastAudit(const v1::Summary& summary, v1::Crawl& crawl) {
-  if (!summary.has_settings()) return;
-  v1::AuditSettings settings = summary.settings();
-  *settings.mutable_agents() = crawl.options().audit().agents();
-  *crawl.mutable_options()->mutable_audit() = std::move(settings);
-}
-
-absl::StatusOr<OpenCrawl> OpenForReport(const client::Target& target, const std::string& crawl_id) {
+// Reading the records may add to `notes`.
+absl::StatusOr<OpenCrawl> OpenForReport(const client::Target& target, const std::string& crawl_id,
+                                        std::set<std::string>& notes) {
   OpenCrawl open;
   ASSIGN_OR_RETURN(open.client, client::Client::OpenToRead(target));
-  ASSIGN_OR_RETURN(open.crawl, open.client->GetCrawl(crawl_id));
-  ASSIGN_OR_RETURN(open.summary, open.client->GetSummary(open.crawl.crawl_id()));
-  AdoptLastAudit(open.summary, open.crawl);
+  ASSIGN_OR_RETURN(v1::Crawl crawl, open.client->GetCrawl(crawl_id));
+  const auto note_loss = [&notes](const absl::Status& loss) {
+    notes.insert(absl::StrCat("some pages are left out: ", loss.message()));
+  };
+  ASSIGN_OR_RETURN(open.records,
+                   exports::OpenCrawlRecords(*open.client, std::move(crawl), note_loss));
   return open;
 }
 
@@ -57,74 +52,26 @@ absl::Status RunSiteWideChecks(const client::Target& target, const std::string& 
   return client->RunAudit(std::move(request)).status();
 }
 
-// The last finished crawl of the same seeds before `crawl` that has not been pruned.
-absl::StatusOr<std::optional<v1::Crawl>> EarlierCrawl(client::Client& client,
-                                                      const v1::Crawl& crawl) {
-  std::optional<v1::Crawl> earlier;
-  bool is_older = false;
-  RETURN_IF_ERROR(client.ListCrawls([&](const v1::Crawl& other) {
-    if (is_older && !earlier && other.state() == v1::CRAWL_STATE_FINISHED &&
-        other.seed_count() == crawl.seed_count() &&
-        absl::c_is_permutation(other.seeds(), crawl.seeds())) {
-      earlier = other;
-    }
-    is_older = is_older || other.crawl_id() == crawl.crawl_id();
-    return absl::OkStatus();
-  }));
-  if (!earlier) return earlier;
-  const absl::StatusOr<v1::Summary> summary = client.GetSummary(earlier->crawl_id());
-  if (!summary.ok() && !absl::IsNotFound(summary.status())) return summary.status();
-  if (!summary.ok() || summary->observations() == 0) return std::nullopt;
-  AdoptLastAudit(*summary, *earlier);
-  return earlier;
-}
-
-absl::StatusOr<internal::Report> Gather(const OpenCrawl& open, std::vector<std::string>& notes) {
-  client::Client& client = *open.client;
-  exports::ReportSource source = {.crawl = open.crawl, .summary = open.summary};
-  ASSIGN_OR_RETURN(source.earlier, EarlierCrawl(client, open.crawl));
-  source.findings = [&](const std::string& crawl_id, const client::Receiver<v1::Finding>& receive) {
-    v1::ListFindingsRequest request;
-    request.set_crawl_id(crawl_id);
-    return client.ListFindings(std::move(request), receive);
-  };
-  source.unevaluated = [&](const std::string& crawl_id,
-                           const client::Receiver<v1::UnevaluatedCheck>& receive) {
-    v1::ListUnevaluatedRequest request;
-    request.set_crawl_id(crawl_id);
-    return client.ListUnevaluated(std::move(request), receive);
-  };
-  source.observations = [&](const std::string& crawl_id,
-                            const client::Receiver<v1::PageObservation>& receive) {
-    v1::ListObservationsRequest request;
-    request.set_crawl_id(crawl_id);
-    absl::Status listed = client.ListObservations(std::move(request), receive);
-    if (!absl::IsDataLoss(listed)) return listed;
-    const std::string note = absl::StrCat("some pages are left out: ", listed.message());
-    if (!absl::c_linear_search(notes, note)) notes.push_back(note);
-    return absl::OkStatus();
-  };
-  return exports::BuildReport(source);
-}
-
 absl::StatusOr<ExitCode> RunReport(const Arguments& arguments) {
   RETURN_IF_ERROR(CheckExtension(arguments.Text("output"), kHtmlFormat));
   ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
-  ASSIGN_OR_RETURN(OpenCrawl open, OpenForReport(target, arguments.Text("crawl")));
-  std::vector<std::string> notes;
-  if (!open.summary.complete() && open.summary.observations() > 0) {
-    const std::string crawl_id = open.crawl.crawl_id();
+  std::set<std::string> notes;
+  ASSIGN_OR_RETURN(OpenCrawl open, OpenForReport(target, arguments.Text("crawl"), notes));
+  const exports::CrawlRecords& records = open.records;
+  if (!records.summary.complete() && records.summary.observations() > 0) {
+    const std::string crawl_id = records.crawl.crawl_id();
     // A reader sees the directory as it was when it opened.
     open.client.reset();
     if (const absl::Status audited = RunSiteWideChecks(target, crawl_id); !audited.ok()) {
-      notes.push_back(absl::StrCat("the site-wide checks could not be run: ", audited.message()));
+      notes.insert(absl::StrCat("the site-wide checks could not be run: ", audited.message()));
     }
-    ASSIGN_OR_RETURN(open, OpenForReport(target, crawl_id));
+    ASSIGN_OR_RETURN(open, OpenForReport(target, crawl_id, notes));
   }
-  if (const std::optional<std::string> coverage = client::PartialCoverage(open.crawl))
+  if (const std::optional<std::string> coverage =
+          client::PartialCoverage(records.crawl, records.summary))
     PrintProblem(*coverage);
 
-  ASSIGN_OR_RETURN(internal::Report report, Gather(open, notes));
+  ASSIGN_OR_RETURN(internal::Report report, exports::BuildReport(records));
   report.set_version(std::string(base::kVersion));
   for (const std::string& note : notes) {
     PrintProblem(note);
@@ -138,7 +85,7 @@ absl::StatusOr<ExitCode> RunReport(const Arguments& arguments) {
   RETURN_IF_ERROR(output.Close());
   if (!path.empty() && path != "-") {
     PrintMessage(absl::StrCat("Wrote ", path, ": ", base::Counted(report.issues_size(), "issue"),
-                              " in ", base::Counted(open.summary.observations(), "URL")));
+                              " in ", base::Counted(records.summary.observations(), "URL")));
   }
   return ExitCode::kDone;
 }
@@ -158,7 +105,7 @@ Command ReportCommand() {
           .summary = "Write a crawl's audit as one HTML file",
           .description =
               "The file needs no server and no network. It compares the crawl with the last "
-              "finished one of the same seeds.\n"
+              "whole one of the same seeds.\n"
               "For a running or interrupted crawl, the site-wide checks are first run on what "
               "there is.",
           .groups = {output, TargetFlags()},

@@ -120,6 +120,12 @@ std::string SkipReason(const std::string& reason) {
   return known == kReasons.end() ? reason : known->second;
 }
 
+// The headline already says so of a crawl that failed or was cancelled.
+Lines WhyNotWhole(const v1::Crawl& crawl) {
+  if (crawl.state() != v1::CRAWL_STATE_FINISHED || !crawl.has_why_not_whole()) return {};
+  return {base::Printable(crawl.why_not_whole()) + ", so no later crawl is compared with it"};
+}
+
 std::string CountRows(const v1::Crawl& crawl, Style style) {
   const v1::CrawlCounts& counts = crawl.counts();
   Lines skipped;
@@ -139,7 +145,7 @@ std::string CountRows(const v1::Crawl& crawl, Style style) {
   return absl::StrCat(Row("Pages", {PagesText(crawl)}, style),
                       Row("Rendered", {RenderedText(crawl)}, style), Row("Errors", {errors}, style),
                       Row("Changes", changes.empty() ? Lines{"none"} : changes, style),
-                      Row("Skipped", skipped, style));
+                      Row("Skipped", skipped, style), Row("Not whole", WhyNotWhole(crawl), style));
 }
 
 Lines FailedSeeds(const v1::Crawl& crawl) {
@@ -241,6 +247,22 @@ std::string FindingsText(const v1::Summary& summary, Style style) {
   return text;
 }
 
+std::string ComparisonText(const internal::ReportComparison& comparison, Style style) {
+  const auto part = [&](uint64_t count, absl::string_view what, Colour colour) {
+    const std::string text = absl::StrCat(base::Grouped(count), " ", what);
+    return count == 0 ? style(Colour::kFaint, text) : style(colour, text);
+  };
+  std::string text =
+      absl::StrCat(style(Colour::kBold, "Since the last whole crawl:"), " ",
+                   part(comparison.new_count(), "new", Colour::kYellow), ", ",
+                   part(comparison.fixed_count(), "fixed", Colour::kGreen), ", ",
+                   part(comparison.no_longer_applies_count(), "no longer applies", Colour::kBold));
+  if (comparison.not_rechecked() > 0) {
+    absl::StrAppend(&text, ", ", base::Grouped(comparison.not_rechecked()), " not checked again");
+  }
+  return text + "\n\n";
+}
+
 std::string NextSteps(const v1::Summary& summary, const client::Target& target, Style style) {
   std::string text = style(Colour::kBold, "Next:") + "\n";
   const auto add = [&](absl::string_view words) {
@@ -290,11 +312,13 @@ std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style) {
 }
 
 std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary,
-                        const client::Target& target, Style style) {
-  return absl::StrCat(Headline(crawl, style), CountRows(crawl, style),
-                      Row("Failed seeds", FailedSeeds(crawl), style),
-                      Row("Not evaluated", NotEvaluated(summary), style), "\n",
-                      FindingsText(summary, style), "\n", NextSteps(summary, target, style));
+                        const client::Target& target, Style style,
+                        const std::optional<internal::ReportComparison>& comparison) {
+  return absl::StrCat(
+      Headline(crawl, style), CountRows(crawl, style),
+      Row("Failed seeds", FailedSeeds(crawl), style),
+      Row("Not evaluated", NotEvaluated(summary), style), "\n", FindingsText(summary, style), "\n",
+      comparison ? ComparisonText(*comparison, style) : "", NextSteps(summary, target, style));
 }
 
 std::string HowToResume(const v1::Crawl& crawl, const client::Target& target) {

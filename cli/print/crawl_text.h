@@ -1,12 +1,14 @@
 #ifndef PARALLAX_CLI_PRINT_CRAWL_TEXT_H_
 #define PARALLAX_CLI_PRINT_CRAWL_TEXT_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "cli/print/terminal.h"
 #include "client/target.h"
+#include "parallax/internal/report.pb.h"
 #include "parallax/v1/crawl.pb.h"
 #include "parallax/v1/summary.pb.h"
 
@@ -22,7 +24,8 @@ std::string StatusText(const v1::Crawl& crawl, absl::Time now, Style style);
 
 // What `crawl` prints at its end, with the commands to run next on `target`.
 std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary,
-                        const client::Target& target, Style style);
+                        const client::Target& target, Style style,
+                        const std::optional<internal::ReportComparison>& comparison = std::nullopt);
 
 // A sentence on how to carry on with a paused crawl.
 std::string HowToResume(const v1::Crawl& crawl, const client::Target& target);

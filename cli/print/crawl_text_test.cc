@@ -72,11 +72,16 @@ TEST(StatusText, ACrawlThatNoProcessRunsIsPaused) {
   EXPECT_THAT(text, Not(HasSubstr("\033")));
 }
 
-TEST(CrawlState, OnlyAnUnfinishedCrawlHasPartialCoverage) {
+TEST(CrawlState, AnUnfinishedCrawlCoversOnlyWhatIsStored) {
   v1::Crawl crawl = Running();
-  EXPECT_THAT(client::PartialCoverage(crawl), Optional(HasSubstr("1,200 of the 1,230 URLs")));
+  v1::Summary summary;
+  summary.set_observations(1100);
+  EXPECT_THAT(client::PartialCoverage(crawl, summary),
+              Optional(HasSubstr("1,100 of the 1,230 URLs")));
+  crawl.set_state(v1::CRAWL_STATE_CANCELLED);
+  EXPECT_THAT(client::PartialCoverage(crawl, summary), Optional(HasSubstr("only the 1,100 URLs")));
   crawl.set_state(v1::CRAWL_STATE_FINISHED);
-  EXPECT_EQ(client::PartialCoverage(client::WithNoProcess(crawl)), std::nullopt);
+  EXPECT_EQ(client::PartialCoverage(client::WithNoProcess(crawl), summary), std::nullopt);
 }
 
 TEST(CrawlState, APausedHostIsADeadlockOnlyWhenNoOtherSiteCanGoOn) {

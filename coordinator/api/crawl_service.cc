@@ -115,16 +115,10 @@ class CrawlService final : public v1::CrawlService::Service {
   grpc::Status ListCrawls(ServerContext* context, const v1::ListCrawlsRequest* request,
                           ServerWriter<v1::ListCrawlsResponse>* writer) override {
     return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
-      std::vector<std::string> oldest_first;
-      RETURN_IF_ERROR(view.Walk(keys::Crawl(view.project()), [&](const std::string& value) {
-        oldest_first.push_back(value);
-        return absl::OkStatus();
-      }));
+      ASSIGN_OR_RETURN(std::vector<internal::CrawlRecord> records, view.Records());
       runtime::BatchWriter batches(*writer, &v1::ListCrawlsResponse::mutable_crawls);
-      const auto add =
-          StreamTo<internal::CrawlRecord>(batches, &internal::CrawlRecord::mutable_crawl);
-      for (auto value = oldest_first.rbegin(); value != oldest_first.rend(); ++value) {
-        RETURN_IF_ERROR(add(*value));
+      for (auto record = records.rbegin(); record != records.rend(); ++record) {
+        RETURN_IF_ERROR(batches.Add(*record->mutable_crawl()));
       }
       return batches.Flush();
     });
@@ -158,6 +152,16 @@ class CrawlService final : public v1::CrawlService::Service {
     return Serve(context, request, [&](const ProjectView& view) {
       return ChangeState(view, request->crawl_id(), v1::CRAWL_STATE_CANCELLED, "",
                          *response->mutable_crawl());
+    });
+  }
+
+  grpc::Status AcknowledgeCrawl(ServerContext* context, const v1::AcknowledgeCrawlRequest* request,
+                                v1::AcknowledgeCrawlResponse* /*response*/) override {
+    return Serve(context, request, [&](const ProjectView& view) {
+      internal::CoordinatorCall call;
+      call.set_acknowledge(request->crawl_id());
+      internal::CrawlReply reply;
+      return view.Call(view.project(), std::move(call), reply);
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
@@ -50,9 +51,12 @@ absl::StatusOr<v1::PruneProjectResponse> PruneProject(const ProjectView& view,
   if (request.has_older_than()) {
     *job.mutable_ended_before() = base::ToProto(now - base::FromProto(request.older_than()));
   }
+  ASSIGN_OR_RETURN(const std::vector<internal::CrawlRecord> crawls, view.Records());
   v1::PruneProjectResponse total;
   RETURN_IF_ERROR(view.ForEachSite([&](const std::string& site_id) -> absl::Status {
     job.set_site_id(site_id);
+    ASSIGN_OR_RETURN(const std::vector<std::string> whole, view.LastWholeCrawls(site_id, crawls));
+    job.mutable_whole_crawl_ids()->Assign(whole.begin(), whole.end());
     ASSIGN_OR_RETURN(const internal::PruneProgress site,
                      Await(view, site_id, call, /*wait_if_busy=*/false, pause));
     total.set_crawls(total.crawls() + site.crawls());

@@ -8,6 +8,7 @@
 #include "coordinator/frontier/scope.h"
 #include "coordinator/keys.h"
 #include "coordinator/pages/page_ids.h"
+#include "coordinator/project/crawl_history.h"
 #include "coordinator/project/project_crawls.h"
 #include "web/url/url.h"
 
@@ -20,6 +21,21 @@ constexpr size_t kSitesShown = 1000;
 
 absl::StatusOr<internal::CrawlRecord> ProjectView::Record(absl::string_view crawl_id) const {
   return ReadCrawl(*shards_.Reader(shards_.Of(project_)), project_, crawl_id);
+}
+
+absl::StatusOr<std::vector<internal::CrawlRecord>> ProjectView::Records() const {
+  const std::unique_ptr<runtime::StoreReader> store = shards_.Reader(shards_.Of(project_));
+  std::vector<internal::CrawlRecord> records = ReadCrawls(*store, project_);
+  RETURN_IF_ERROR(store->status());
+  return records;
+}
+
+absl::StatusOr<std::vector<std::string>> ProjectView::LastWholeCrawls(
+    const std::string& site_id, absl::Span<const internal::CrawlRecord> records) const {
+  const std::unique_ptr<runtime::StoreReader> store = shards_.Reader(shards_.Of(project_));
+  std::vector<std::string> ids = LastWholeCrawlsOfSite(site_id, records, *store);
+  RETURN_IF_ERROR(store->status());
+  return ids;
 }
 
 absl::StatusOr<v1::Crawl> ProjectView::Describe(internal::CrawlRecord record) const {

@@ -4,9 +4,11 @@
 #include <functional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/stage/shards.h"
 
@@ -28,6 +30,11 @@ class ProjectView {
 
   // For "", the latest.
   absl::StatusOr<internal::CrawlRecord> Record(absl::string_view crawl_id) const;
+  // Oldest first.
+  absl::StatusOr<std::vector<internal::CrawlRecord>> Records() const;
+  // The ids of those of `records` that the site must not prune.
+  absl::StatusOr<std::vector<std::string>> LastWholeCrawls(
+      const std::string& site_id, absl::Span<const internal::CrawlRecord> records) const;
   // The public form of a record, with its sites.
   absl::StatusOr<v1::Crawl> Describe(internal::CrawlRecord record) const;
   absl::StatusOr<v1::Crawl> Crawl(absl::string_view crawl_id) const;

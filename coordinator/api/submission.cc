@@ -134,6 +134,7 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
   options.clear_headers();
   submission.set_request_id(request.request_id());
   submission.set_if_unfinished(request.if_unfinished());
+  submission.set_will_acknowledge(request.will_acknowledge());
 
   SeedsBySite sites = SortSeeds(request, response);
   if (request.seeds().empty()) return absl::InvalidArgumentError("a crawl needs a seed");

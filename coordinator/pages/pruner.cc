@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/hash/hash.h"
 #include "absl/time/clock.h"
 #include "base/clock.h"
@@ -48,14 +49,17 @@ Pruner::Pruner(std::string project, internal::PruneJob job, runtime::BodyStore& 
   step.ForEach(keys::History(job_.site_id()), [&](const runtime::Entry& entry) {
     return step.Parse(entry, crawls.emplace_back());
   });
+  size_t left = crawls.size();
   for (const internal::EndedCrawl& crawl : crawls) {
     const bool recent = job_.has_ended_before() &&
                         base::FromProto(crawl.ended_at()) > base::FromProto(job_.ended_before());
-    if (recent || crawls.size() - old_crawls_.size() <= job_.keep()) {
+    if (recent || left-- <= job_.keep()) {
       oldest_kept_ = crawl.crawl_id();
       break;
     }
-    old_crawls_.push_back(crawl.crawl_id());
+    if (!absl::c_linear_search(job_.whole_crawl_ids(), crawl.crawl_id())) {
+      old_crawls_.push_back(crawl.crawl_id());
+    }
   }
   counts_.set_crawls(old_crawls_.size());
 }
@@ -119,12 +123,20 @@ bool Pruner::PruneVersions(runtime::Step& step) {
       keys::Version(job_.site_id()), cursor_, step, [&](const v1::PageVersion& version) {
         if (undecided_) {
           const bool replaced = version.page_id() == undecided_->page_id();
-          KeepOrDelete(*undecided_, !replaced || version.crawl_id() > oldest_kept_, step);
+          KeepOrDelete(*undecided_, !replaced || WasCurrentInKeptCrawl(*undecided_, version), step);
         }
         undecided_ = version;
       });
   if (through && undecided_) KeepOrDelete(*undecided_, /*needed=*/true, step);
   return through;
+}
+
+bool Pruner::WasCurrentInKeptCrawl(const v1::PageVersion& version,
+                                   const v1::PageVersion& next) const {
+  return next.crawl_id() > oldest_kept_ ||
+         absl::c_any_of(job_.whole_crawl_ids(), [&](const std::string& whole) {
+           return version.crawl_id() <= whole && whole < next.crawl_id();
+         });
 }
 
 void Pruner::KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::Step& step) {

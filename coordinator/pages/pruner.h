@@ -58,6 +58,7 @@ class Pruner {
   bool PruneVersions(runtime::Step& step);
   bool PrunePages(runtime::Step& step);
   bool SweepBodies(runtime::Step& step);
+  bool WasCurrentInKeptCrawl(const v1::PageVersion& version, const v1::PageVersion& next) const;
   void KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::Step& step);
 
   const std::string project_;
@@ -67,6 +68,7 @@ class Pruner {
   std::string cursor_;
   std::deque<std::string> old_crawls_;
   std::set<std::string> awaited_;
+  // This crawl and all after it stay. Of those before it, only the whole ones that the job names.
   std::string oldest_kept_;
   // The last version scanned. Whether it is kept depends on the one that follows.
   std::optional<v1::PageVersion> undecided_;

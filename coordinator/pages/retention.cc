@@ -27,13 +27,14 @@ internal::PruneProgress Retention::Poll(const std::string& project, const intern
   return progress;
 }
 
-void Retention::AfterCrawl(const std::string& project, const std::string& site_id,
-                           runtime::Step& step) {
-  if (!keep_crawls_) return;
+void Retention::StartIfDue(const std::string& site_id, runtime::Step& step) {
+  const auto due = due_.extract(site_id);
+  if (due.empty() || !keep_crawls_ || IsPruning(site_id)) return;
   internal::PruneJob job;
   job.set_site_id(site_id);
   job.set_keep(*keep_crawls_);
-  Pruner pruner(project, std::move(job), bodies_, step);
+  *job.mutable_whole_crawl_ids() = due.mapped().whole_crawl_ids();
+  Pruner pruner(due.mapped().project_id(), std::move(job), bodies_, step);
   if (!pruner.has_old_crawls()) return;
   jobs_.erase(site_id);
   jobs_.emplace(site_id, Job{std::move(pruner), absl::InfinitePast()});

@@ -7,6 +7,7 @@
 
 #include "absl/time/time.h"
 #include "coordinator/pages/pruner.h"
+#include "parallax/internal/frontier.pb.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/stage.h"
 
@@ -22,7 +23,9 @@ class Retention {
   // Starts the job unless it is under way, and says how far it is. The site must not be crawling.
   internal::PruneProgress Poll(const std::string& project, const internal::PruneJob& job,
                                runtime::Step& step);
-  void AfterCrawl(const std::string& project, const std::string& site_id, runtime::Step& step);
+  // Notes that a site has `keep_crawls` to apply, which `StartIfDue` does between its crawls.
+  void SetDue(const internal::RetentionDue& due) { due_[due.site_id()] = due; }
+  void StartIfDue(const std::string& site_id, runtime::Step& step);
   void OnAuditRemoved(const internal::AuditProgress& progress);
 
   // Works on one job. True if there was one with work.
@@ -39,7 +42,8 @@ class Retention {
 
   const std::optional<int> keep_crawls_;
   runtime::BodyStore& bodies_;
-  // By site id.
+  // Both by site id.
+  std::map<std::string, internal::RetentionDue> due_;
   std::map<std::string, Job> jobs_;
 };
 

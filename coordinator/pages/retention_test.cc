@@ -89,6 +89,26 @@ TEST(Prune, HappensAfterEachCrawlOnAServer) {
   EXPECT_TRUE(absl::IsNotFound(shard.view.Crawl(crawls[2]).status()));
 }
 
+TEST(Prune, KeepsTheLastWholeCrawlWithOnlyItsOwnVersions) {
+  TestShard shard({.keep_crawls = 1});
+  const std::string whole = CrawlDaily(shard, 2).back();
+  v1::CrawlOptions limited;
+  limited.set_max_pages(1);
+  for (int day = 0; day < 3; ++day) {
+    shard.web[kHome].text = absl::StrCat("limited ", day);
+    shard.CrawlAll({kHome}, limited);
+  }
+  v1::PruneProjectRequest request;
+  request.set_keep(1);
+  EXPECT_EQ(Prune(shard, request).crawls(), 0);
+  EXPECT_THAT(*shard.view.Records(), SizeIs(2));
+  EXPECT_TRUE(shard.view.Crawl(whole).ok());
+  EXPECT_THAT(Bodies(shard), SizeIs(3));
+
+  CrawlDaily(shard, 1);
+  EXPECT_THAT(*shard.view.Records(), SizeIs(1));
+}
+
 TEST(Delete, LeavesNothingEvenOfUnfinishedCrawlsAndAfterKills) {
   TestShard shard;
   CrawlDaily(shard, 2);

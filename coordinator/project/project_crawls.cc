@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -13,8 +14,11 @@
 #include "base/log.h"
 #include "base/status_macros.h"
 #include "coordinator/keys.h"
+#include "coordinator/project/crawl_history.h"
 #include "coordinator/project/crawl_options.h"
+#include "coordinator/project/whole_crawl.h"
 #include "coordinator/site/site.h"
+#include "google/protobuf/util/message_differencer.h"
 #include "parallax/v1/crawl_service.pb.h"
 
 namespace parallax::coordinator {
@@ -23,6 +27,8 @@ namespace {
 using internal::CrawlRecord;
 
 constexpr int kSeedsShown = 5;
+// A server goes on crawling when its caller dies, so a result that nobody took grows stale there.
+constexpr absl::Duration kServerResultLifetime = absl::Minutes(10);
 
 std::string KeyOf(const CrawlRecord& record) {
   return keys::Crawl(record.crawl().project_id(), record.crawl().crawl_id());
@@ -89,6 +95,7 @@ void SetState(CrawlRecord& record, v1::CrawlState state, const std::string& reas
     record.clear_sealed_headers();
     step.Delete(keys::Unfinished(crawl.project_id(), crawl.crawl_id()));
   }
+  FillWholeness(record);
   const std::string& name = v1::CrawlState_Name(state);
   base::Log(base::LogLevel::kInfo, "crawl state",
             {{"project", crawl.project_id()}, {"crawl", crawl.crawl_id()}, {"state", name}});
@@ -144,6 +151,69 @@ void NoteRequest(const std::string& request_id, const v1::Crawl& crawl, runtime:
     step.Put(keys::Request(crawl.project_id(), request_id), crawl.crawl_id());
 }
 
+// The last crawl of the submission's seeds, if it is the same request's, and finished without its
+// caller passing the result on.
+std::optional<CrawlRecord> UnacknowledgedCrawl(const std::string& project,
+                                               const internal::Submission& submission,
+                                               runtime::Step& step) {
+  const bool is_on_server = submission.if_unfinished() == v1::IF_UNFINISHED_RESUME_SAME_SEEDS;
+  if (!submission.will_acknowledge() ||
+      (!is_on_server && submission.if_unfinished() != v1::IF_UNFINISHED_RESUME)) {
+    return std::nullopt;
+  }
+  const std::vector<CrawlRecord> crawls = ReadCrawls(step, project);
+  const auto last = std::ranges::find(crawls.rbegin(), crawls.rend(), submission.seeds_hash(),
+                                      &CrawlRecord::seeds_hash);
+  if (last == crawls.rend() || !last->awaits_acknowledgement()) return std::nullopt;
+  const v1::Crawl& crawl = last->crawl();
+  if (crawl.state() != v1::CRAWL_STATE_FINISHED ||
+      (is_on_server && base::FromProto(crawl.ended_at()) + kServerResultLifetime < step.now()) ||
+      !google::protobuf::util::MessageDifferencer::Equals(crawl.options(), submission.options())) {
+    return std::nullopt;
+  }
+  return *last;
+}
+
+template <typename Visit>
+void ForEachSiteOf(const v1::Crawl& crawl, runtime::Step& step, Visit visit) {
+  const std::string prefix = keys::Report(crawl.project_id(), crawl.crawl_id());
+  step.ForEach(prefix, [&](const runtime::Entry& entry) {
+    visit(entry.key.substr(prefix.size()));
+    return true;
+  });
+}
+
+// Finishes a crawl whose sites have ended. Their auditors are told if it shrank, so that they
+// compare no later crawl with it.
+void Finish(CrawlRecord& record, runtime::Step& step) {
+  v1::Crawl& crawl = *record.mutable_crawl();
+  if (auto shrinkage = ShrinkageOf(record, ReadCrawls(step, crawl.project_id()))) {
+    *crawl.mutable_shrinkage() = *std::move(shrinkage);
+    internal::SiteEvent event;
+    event.set_project_id(crawl.project_id());
+    event.set_crawl_id(crawl.crawl_id());
+    event.set_crawl_shrank(true);
+    ForEachSiteOf(crawl, step, [&](const std::string& site_id) {
+      event.set_site_id(site_id);
+      SendToAuditor(event, step);
+    });
+  }
+  SetState(record, v1::CRAWL_STATE_FINISHED, "", step);
+}
+
+void SendRetentionDue(const v1::Crawl& crawl, runtime::Step& step) {
+  const std::vector<CrawlRecord> crawls = ReadCrawls(step, crawl.project_id());
+  ForEachSiteOf(crawl, step, [&](const std::string& site_id) {
+    internal::FrontierMessage message;
+    internal::RetentionDue& due = *message.mutable_retention_due();
+    due.set_project_id(crawl.project_id());
+    due.set_site_id(site_id);
+    const std::vector<std::string> whole = LastWholeCrawlsOfSite(site_id, crawls, step);
+    due.mutable_whole_crawl_ids()->Assign(whole.begin(), whole.end());
+    SendToShard(base::RouteOf(site_id), message, step);
+  });
+}
+
 internal::CrawlReply Reply(const std::string& crawl_id, bool resumed = false) {
   internal::CrawlReply reply;
   reply.set_crawl_id(crawl_id);
@@ -158,20 +228,8 @@ bool HasEnded(v1::CrawlState state) {
          state == v1::CRAWL_STATE_FAILED;
 }
 
-absl::StatusOr<CrawlRecord> ReadCrawl(runtime::StoreReader& store, absl::string_view project,
-                                      absl::string_view crawl_id) {
-  internal::ProjectRecord latest;
-  if (crawl_id.empty()) store.Read(keys::Project(project), latest);
-  CrawlRecord record;
-  const bool found = store.Read(
-      keys::Crawl(project, crawl_id.empty() ? latest.latest_crawl_id() : crawl_id), record);
-  RETURN_IF_ERROR(store.status());
-  if (found) return record;
-  return absl::NotFoundError(absl::StrCat("project \"", project, "\" has no crawl",
-                                          crawl_id.empty() ? "" : " ", crawl_id));
-}
-
-ProjectCrawls::ProjectCrawls(runtime::ShardId shard, runtime::Step& step) : shard_(shard) {
+ProjectCrawls::ProjectCrawls(runtime::ShardId shard, bool prunes, runtime::Step& step)
+    : shard_(shard), prunes_(prunes) {
   for (const CrawlRecord& record : ReadUnfinished(keys::kUnfinished, step)) {
     if (record.has_deadline()) deadlines_[KeyOf(record)] = base::FromProto(record.deadline());
   }
@@ -191,6 +249,10 @@ absl::StatusOr<internal::CrawlReply> ProjectCrawls::Submit(const std::string& pr
     if (const auto known = step.Get(keys::Request(project, submission.request_id()))) {
       return Reply(*known);
     }
+  }
+  if (const std::optional<CrawlRecord> finished = UnacknowledgedCrawl(project, submission, step)) {
+    NoteRequest(submission.request_id(), finished->crawl(), step);
+    return Reply(finished->crawl().crawl_id(), /*resumed=*/true);
   }
   const int mode = submission.if_unfinished();
   std::vector<CrawlRecord> unfinished;
@@ -227,6 +289,7 @@ absl::Status ProjectCrawls::Resume(CrawlRecord& record, internal::Submission sub
   }
   *crawl.mutable_options() = std::move(*submission.mutable_options());
   record.set_sealed_headers(submission.sealed_headers());
+  record.set_awaits_acknowledgement(submission.will_acknowledge());
   SetDesiredState(record, v1::CRAWL_STATE_RUNNING, "", step);
   return absl::OkStatus();
 }
@@ -243,6 +306,8 @@ std::string ProjectCrawls::Create(const std::string& project, internal::Submissi
   record.set_sealed_headers(submission.sealed_headers());
   record.set_seeds_hash(submission.seeds_hash());
   record.set_request_id(submission.request_id());
+  record.set_awaits_acknowledgement(submission.will_acknowledge());
+  record.set_counts_pages_and_seeds(true);
 
   std::set<uint32_t> shards;
   for (internal::SeedChunk& chunk : *submission.mutable_chunks()) {
@@ -280,6 +345,15 @@ absl::StatusOr<internal::CrawlReply> ProjectCrawls::ChangeState(const std::strin
     return absl::FailedPreconditionError(absl::StrCat("crawl ", crawl.crawl_id(), " has ended"));
   }
   return Reply(crawl.crawl_id());
+}
+
+absl::StatusOr<internal::CrawlReply> ProjectCrawls::Acknowledge(const std::string& project,
+                                                                const std::string& crawl_id,
+                                                                runtime::Step& step) {
+  ASSIGN_OR_RETURN(CrawlRecord record, ReadCrawl(step, project, crawl_id));
+  record.clear_awaits_acknowledgement();
+  step.Write(KeyOf(record), record);
+  return Reply(record.crawl().crawl_id());
 }
 
 void ProjectCrawls::SetDesiredState(CrawlRecord& record, v1::CrawlState state,
@@ -321,8 +395,10 @@ void ProjectCrawls::Handle(const internal::SiteReport& report, runtime::Step& st
   }
   if (crawl.state() == v1::CRAWL_STATE_QUEUED) SetState(record, v1::CRAWL_STATE_RUNNING, "", step);
   if (HasEnded(status.state())) crawl.set_ended_site_count(crawl.ended_site_count() + 1);
-  if (crawl.ended_site_count() == crawl.site_count()) End(record, step);
+  const bool is_last_report = crawl.ended_site_count() == crawl.site_count();
+  if (is_last_report) End(record, step);
   step.Write(KeyOf(record), record);
+  if (is_last_report && prunes_) SendRetentionDue(crawl, step);
 }
 
 void ProjectCrawls::End(CrawlRecord& record, runtime::Step& step) {
@@ -330,9 +406,7 @@ void ProjectCrawls::End(CrawlRecord& record, runtime::Step& step) {
   record.clear_sealed_headers();
   SendSpec(record, v1::CRAWL_STATE_FINISHED, step);
   if (record.crawl().state() == v1::CRAWL_STATE_CANCELLED) return;
-  if (record.crawl().counts().usable_seeds() > 0) {
-    return SetState(record, v1::CRAWL_STATE_FINISHED, "", step);
-  }
+  if (record.crawl().counts().usable_seeds() > 0) return Finish(record, step);
   SetState(record, v1::CRAWL_STATE_FAILED,
            absl::StrCat("nothing could be audited: ", record.has_seed_error()
                                                           ? record.seed_error()

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/stage/stage.h"
@@ -16,7 +15,8 @@ namespace parallax::coordinator {
 // adds up their reports, and ends the crawl when they all have.
 class ProjectCrawls {
  public:
-  ProjectCrawls(runtime::ShardId shard, runtime::Step& step);
+  // With `prunes`, each site of a crawl that has ended is told to prune its old ones.
+  ProjectCrawls(runtime::ShardId shard, bool prunes, runtime::Step& step);
 
   void PauseAll(runtime::Step& step);
 
@@ -25,6 +25,9 @@ class ProjectCrawls {
   absl::StatusOr<internal::CrawlReply> ChangeState(const std::string& project,
                                                    const internal::StateChange& change,
                                                    runtime::Step& step);
+  static absl::StatusOr<internal::CrawlReply> Acknowledge(const std::string& project,
+                                                          const std::string& crawl_id,
+                                                          runtime::Step& step);
   void Handle(const internal::SiteReport& report, runtime::Step& step);
   // Cancels a project's crawls. True once all their sites have stopped.
   bool CancelAll(const std::string& project, runtime::Step& step);
@@ -45,16 +48,12 @@ class ProjectCrawls {
   void End(internal::CrawlRecord& record, runtime::Step& step);
 
   const runtime::ShardId shard_;
+  const bool prunes_;
   // By the key of a running crawl that has `max_duration`.
   std::map<std::string, absl::Time> deadlines_;
 };
 
 bool HasEnded(v1::CrawlState state);
-
-// The project's crawl with this id, or for "" its latest; else NOT_FOUND.
-absl::StatusOr<internal::CrawlRecord> ReadCrawl(runtime::StoreReader& store,
-                                                absl::string_view project,
-                                                absl::string_view crawl_id);
 
 }  // namespace parallax::coordinator
 

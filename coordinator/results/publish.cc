@@ -9,6 +9,7 @@
 #include "base/metrics.h"
 #include "coordinator/pages/freshness.h"
 #include "coordinator/site/site_files.h"
+#include "runtime/facts/page_answer.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -30,7 +31,18 @@ void Tally(const v1::PageObservation& seen, v1::CrawlCounts& counts) {
   counts.set_not_modified(counts.not_modified() +
                           one_if(seen.retrieval() == v1::RETRIEVAL_NOT_MODIFIED));
   counts.set_reused(counts.reused() + one_if(seen.retrieval() == v1::RETRIEVAL_REUSED));
+  counts.set_unread_seeds(counts.unread_seeds() + one_if(seen.discovery() == v1::DISCOVERY_SEED &&
+                                                         runtime::IsUnanswered(seen)));
   counts.set_transfer_bytes(counts.transfer_bytes() + seen.transfer_bytes());
+}
+
+// A page counts once, however many URLs redirect to it.
+void CountHtmlPage(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
+  if (!runtime::IsHtmlPage(seen) || !site.scope.HasHost(seen.url())) return;
+  const std::string key = site.keys.CountedPage(base::MakeId({seen.url()}));
+  if (step.Get(key).has_value()) return;
+  step.Put(key, "");
+  site.counts().set_html_pages(site.counts().html_pages() + 1);
 }
 
 void PublishPage(const internal::ExtractedPage& page, Site& site, runtime::Step& step) {
@@ -41,6 +53,7 @@ void PublishPage(const internal::ExtractedPage& page, Site& site, runtime::Step&
   }
   const v1::PageObservation& seen = page.observation();
   Tally(seen, site.counts());
+  CountHtmlPage(seen, site, step);
   step.Emit({.topic = runtime::Topic::kObservations,
              .route = base::RouteOf(site.id()),
              .key = seen.observation_id(),

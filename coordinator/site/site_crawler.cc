@@ -12,6 +12,7 @@
 #include "coordinator/frontier/link_order.h"
 #include "coordinator/frontier/prefetch.h"
 #include "coordinator/frontier/seeds.h"
+#include "coordinator/project/whole_crawl.h"
 #include "coordinator/results/handle_result.h"
 #include "coordinator/results/pending_changes.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -24,6 +25,12 @@ using internal::SiteRun;
 // Observations that may be on their way to the auditor.
 constexpr uint64_t kMaxAuditLag = 8192;
 constexpr absl::Duration kReportInterval = absl::Milliseconds(250);
+
+v1::CrawlState StateAtEnd(const SiteRun& run) {
+  if (run.cancelled()) return v1::CRAWL_STATE_CANCELLED;
+  return run.status().counts().usable_seeds() > 0 ? v1::CRAWL_STATE_FINISHED
+                                                  : v1::CRAWL_STATE_FAILED;
+}
 
 }  // namespace
 
@@ -198,6 +205,8 @@ void SiteCrawler::SettleChanges(runtime::Step& step) {
   event.mutable_ended()->set_observation_count(site_.counts().done());
   event.mutable_ended()->set_hit_limit(HitLimit(site_.counts()));
   event.mutable_ended()->set_cancelled(site_.run.cancelled());
+  event.mutable_ended()->set_whole(
+      WhyNotWhole(StateAtEnd(site_.run), site_.options(), site_.counts()).empty());
   site_.NotifyAuditor(std::move(event), step);
 }
 
@@ -214,9 +223,7 @@ void SiteCrawler::CleanUp(runtime::Step& step) {
 v1::SiteStatus SiteCrawler::Status(absl::Time now) const {
   v1::SiteStatus status = site_.run.status();
   if (ended_) {
-    const bool audited = status.counts().usable_seeds() > 0;
-    status.set_state(audited ? v1::CRAWL_STATE_FINISHED : v1::CRAWL_STATE_FAILED);
-    if (site_.run.cancelled()) status.set_state(v1::CRAWL_STATE_CANCELLED);
+    status.set_state(StateAtEnd(site_.run));
     return status;
   }
   Frontier::Waiting waiting;

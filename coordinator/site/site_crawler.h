@@ -40,7 +40,6 @@ class SiteCrawler {
   // When its counts, phase or spec last changed, or this process took it over.
   absl::Time progressed_at() const { return progressed_at_; }
   const std::string& crawl_id() const { return site_.crawl_id(); }
-  const std::string& project() const { return site_.project(); }
 
  private:
   bool crawling() const { return site_.run.phase() < internal::SiteRun::PHASE_AUDIT; }

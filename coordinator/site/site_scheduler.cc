@@ -93,6 +93,11 @@ void SiteScheduler::Handle(const internal::AuditProgress& progress) {
   }
 }
 
+void SiteScheduler::Handle(const internal::RetentionDue& due, runtime::Step& step) {
+  retention_.SetDue(due);
+  if (!IsCrawling(due.site_id())) retention_.StartIfDue(due.site_id(), step);
+}
+
 absl::Time SiteScheduler::Advance(runtime::Step& step) {
   if (std::exchange(may_start_more_, false)) StartWaitingSites(step);
   may_start_more_ |= retention_.Advance(step);
@@ -105,7 +110,7 @@ absl::Time SiteScheduler::Advance(runtime::Step& step) {
       ++entry;
       continue;
     }
-    retention_.AfterCrawl(site->project(), site_id, step);
+    retention_.StartIfDue(site_id, step);
     entry = active_.erase(entry);
     may_start_more_ = true;
   }

@@ -28,6 +28,7 @@ class SiteScheduler {
   void Handle(const internal::SeedChunk& chunk, runtime::Step& step);
   void Handle(internal::Extracted& result, runtime::Step& step);
   void Handle(const internal::AuditProgress& progress);
+  void Handle(const internal::RetentionDue& due, runtime::Step& step);
 
   absl::Time Advance(runtime::Step& step);
 

@@ -3,16 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "auditor/checks/all_checks.h"
 #include "re2/re2.h"
+#include "runtime/facts/page_answer.h"
 #include "web/url/site_host.h"
 
 namespace parallax::exports {
 namespace {
 
-// A kind in the scratch set. The URLs on which a check was not evaluated have its id as their kind.
+// Kinds in the scratch set. The URLs on which a check was not evaluated have its id as their kind.
 constexpr absl::string_view kVisited = "visited";
+constexpr absl::string_view kExpected = "expected";
+constexpr absl::string_view kLinked = "linked";
+// These two are followed by a standing.
+constexpr absl::string_view kNow = "now";
+constexpr absl::string_view kBefore = "before";
 
 // Null for a check that this version does not have.
 const auditor::Check* CheckOf(const v1::Finding& finding) {
@@ -41,9 +48,9 @@ FixVerifier::FixVerifier(const v1::Crawl& crawl, const v1::Summary& summary,
       earlier_settings_(std::move(earlier)),
       scratch_(scratch),
       site_rules_have_run_(summary.complete()),
-      is_partial_(crawl.state() != v1::CRAWL_STATE_FINISHED || !summary.complete() ||
-                  crawl.counts().skipped().contains("max-pages") ||
-                  crawl.counts().skipped().contains("max-depth")) {
+      is_partial_(!crawl.whole() || !summary.complete()),
+      filtered_out_urls_(crawl.counts().skipped().contains("excluded") ||
+                         crawl.counts().skipped().contains("out-of-scope")) {
   for (const auto& [check, settings] : settings_.checks()) {
     for (const std::string& pattern : settings.ignore()) {
       ignored_.emplace(check, std::make_unique<RE2>(pattern, RE2::Quiet));
@@ -53,8 +60,19 @@ FixVerifier::FixVerifier(const v1::Crawl& crawl, const v1::Summary& summary,
 
 FixVerifier::~FixVerifier() = default;
 
+void FixVerifier::Expect(const v1::Finding& earlier) {
+  scratch_.Insert(kExpected, earlier.url());
+  for (const std::string& url : earlier.related_urls()) scratch_.Insert(kExpected, url);
+}
+
 void FixVerifier::Add(const auditor::AuditedPage& page) {
+  needs_earlier_pages_ |= NoteStandings(kNow, page);
   const v1::PageObservation& seen = page.seen;
+  for (const auto* links : {&seen.internal_links(), &seen.external_links()}) {
+    for (const v1::Link& link : *links) {
+      if (scratch_.Contains(kExpected, link.href())) scratch_.Insert(kLinked, link.href());
+    }
+  }
   site_by_host_.try_emplace(web::SiteHost(seen.requested_url()), seen.site_id());
   if (!page.WhyInconclusive().empty() || seen.status_code() == 0 || seen.status_code() >= 500)
     return;
@@ -67,6 +85,66 @@ void FixVerifier::Add(const v1::UnevaluatedCheck& record) {
     scratch_.Insert(record.check_id(), record.url());
   } else {
     unevaluated_sites_[record.check_id()].insert(record.site_id());
+  }
+}
+
+void FixVerifier::AddEarlier(const auditor::AuditedPage& page) { NoteStandings(kBefore, page); }
+
+bool FixVerifier::NoteStandings(absl::string_view crawl, const auditor::AuditedPage& page) {
+  bool has_less_than_indexable = false;
+  const auto note = [&](const std::string& url, Standing standing) {
+    if (!scratch_.Contains(kExpected, url)) return;
+    scratch_.Insert(absl::StrCat(crawl, static_cast<int>(standing)), url);
+    has_less_than_indexable |= standing != Standing::kIndexable;
+  };
+  const v1::PageObservation& seen = page.seen;
+  if (seen.requested_url() != seen.url()) note(seen.requested_url(), Standing::kRedirect);
+  if (runtime::IsUnanswered(seen)) return has_less_than_indexable;
+  if (seen.status_code() >= 400) {
+    note(seen.url(), Standing::kGone);
+  } else if (page.indexable() && page.is_html() && !seen.has_client_redirect()) {
+    note(seen.url(), Standing::kIndexable);
+  } else if (page.blocked_for_googlebot() ||
+             (seen.status_code() != 0 && page.WhyInconclusive().empty())) {
+    note(seen.url(), Standing::kNotIndexable);
+  }
+  return has_less_than_indexable;
+}
+
+std::optional<FixVerifier::Standing> FixVerifier::StandingOf(absl::string_view crawl,
+                                                             const std::string& url) const {
+  for (const Standing standing :
+       {Standing::kGone, Standing::kRedirect, Standing::kNotIndexable, Standing::kIndexable}) {
+    if (scratch_.Contains(absl::StrCat(crawl, static_cast<int>(standing)), url)) return standing;
+  }
+  return std::nullopt;
+}
+
+// A URL that gave no answer before has declined only if it is gone now.
+bool FixVerifier::HasDeclined(const std::string& url) const {
+  const std::optional<Standing> now = StandingOf(kNow, url);
+  return now && *now < StandingOf(kBefore, url).value_or(Standing::kRedirect);
+}
+
+bool FixVerifier::NoLongerApplies(const v1::Finding& earlier) const {
+  const auditor::Check* check = CheckOf(earlier);
+  if (check == nullptr || check->scope == auditor::Scope::kSiteFile) return false;
+  const bool is_gone = StandingOf(kNow, earlier.url()) == Standing::kGone;
+  const auto related_have_declined = [&] {
+    return !earlier.related_urls().empty() &&
+           std::ranges::all_of(earlier.related_urls(),
+                               [&](const std::string& url) { return HasDeclined(url); });
+  };
+  switch (check->scope) {
+    case auditor::Scope::kOrigin:
+      return is_gone && related_have_declined();
+    // A target that stays broken is no bar to a fix: the link or the entry is what gets corrected.
+    case auditor::Scope::kLinkTarget:
+      return HasDeclined(earlier.url()) || related_have_declined();
+    case auditor::Scope::kSitemapEntry:
+      return HasDeclined(earlier.url());
+    default:
+      return is_gone || HasDeclined(earlier.url());
   }
 }
 
@@ -88,9 +166,11 @@ bool FixVerifier::Confirms(const v1::Finding& earlier) const {
     visited_related = visited_related && WasVisited(url);
   }
   if (is_partial_) return was_visited && visited_related;
+  if (was_visited) return true;
   // Once a link or a sitemap entry is corrected, its old URL is no longer requested.
-  return was_visited || check->scope == auditor::Scope::kSitemapEntry ||
-         (check->scope == auditor::Scope::kLinkTarget && visited_related);
+  if (check->scope == auditor::Scope::kSitemapEntry) return !filtered_out_urls_;
+  return check->scope == auditor::Scope::kLinkTarget && visited_related &&
+         !scratch_.Contains(kLinked, earlier.url());
 }
 
 bool FixVerifier::SettingsHide(const auditor::Check& check, const v1::Finding& earlier) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -12,9 +14,9 @@
 #include "absl/strings/string_view.h"
 #include "auditor/catalogue.h"
 #include "auditor/engine/audited_page.h"
-#include "auditor/stage/noindex_counts.h"
 #include "base/status_macros.h"
-#include "export/comparison/fix_verifier.h"
+#include "export/audited_pages.h"
+#include "export/comparison/comparison.h"
 #include "export/disk_set.h"
 #include "export/issues.h"
 #include "export/report/page_rows.h"
@@ -25,7 +27,6 @@ namespace {
 
 // Kinds in the scratch set.
 constexpr absl::string_view kCurrentFinding = "current";
-constexpr absl::string_view kEarlierFinding = "earlier";
 constexpr absl::string_view kCountedUrl = "url";
 constexpr absl::string_view kCountedPage = "page";
 constexpr absl::string_view kLinkSource = "source";
@@ -47,23 +48,19 @@ size_t FairShare(const std::vector<v1::Issue>& issues, size_t budget) {
 // Each step reads one stream, and builds on the steps before it.
 class ReportBuilder {
  public:
-  ReportBuilder(const ReportSource& source, const ReportLimits& limits)
-      : source_(source),
-        limits_(limits),
-        fix_verifier_(source.crawl, source.summary,
-                      source.earlier.value_or(v1::Crawl()).options().audit(), scratch_) {}
+  ReportBuilder(const CrawlRecords& source, const ReportLimits& limits)
+      : source_(source), limits_(limits), comparison_(source) {}
 
   absl::StatusOr<internal::Report> Build() && {
     *report_.mutable_crawl() = source_.crawl;
     *report_.mutable_summary() = source_.summary;
     report_.mutable_checks()->Assign(auditor::Catalogue().begin(), auditor::Catalogue().end());
-    RETURN_IF_ERROR(NoteEarlierFindings());
+    RETURN_IF_ERROR(Compare());
     RETURN_IF_ERROR(GroupFindings());
     RETURN_IF_ERROR(SampleFindings());
     RETURN_IF_ERROR(SamplePages());
     RETURN_IF_ERROR(AttachIssues());
     RETURN_IF_ERROR(AttachLinks());
-    RETURN_IF_ERROR(FindFixed());
     return std::move(report_);
   }
 
@@ -87,11 +84,10 @@ class ReportBuilder {
     });
   }
 
-  absl::Status NoteEarlierFindings() {
-    if (!source_.earlier) return absl::OkStatus();
-    return ForEach(source_.findings, *source_.earlier, [&](const v1::Finding& finding) {
-      scratch_.Insert(kEarlierFinding, finding.finding_id());
-    });
+  absl::Status Compare() {
+    ASSIGN_OR_RETURN(std::optional<internal::ReportComparison> compared, comparison_.Compare());
+    if (compared) *report_.mutable_comparison() = *std::move(compared);
+    return absl::OkStatus();
   }
 
   absl::Status GroupFindings() {
@@ -111,8 +107,7 @@ class ReportBuilder {
     std::vector<Sample> samples(report_.issues_size(), Sample(sample_size_));
     RETURN_IF_ERROR(ForEachGroupedFinding([&](const v1::Finding& finding, int index) {
       internal::ReportIssue& issue = *report_.mutable_issues(index);
-      const bool is_new =
-          source_.earlier && !scratch_.Contains(kEarlierFinding, finding.finding_id());
+      const bool is_new = comparison_.IsNew(finding);
       if (is_new) issue.set_new_count(issue.new_count() + 1);
       if (scratch_.Insert(absl::StrCat(index), finding.url())) {
         issue.set_url_count(issue.url_count() + 1);
@@ -138,24 +133,15 @@ class ReportBuilder {
 
   absl::Status SamplePages() {
     internal::ReportTotals& totals = *report_.mutable_totals();
-    const v1::AuditSettings& settings = source_.crawl.options().audit();
-    totals = EmptyTotals(settings);
-    absl::flat_hash_map<std::string, internal::NoindexCounts> counts_by_site;
-    if (settings.ignore_noindex()) {
-      RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
-        auditor::CountNoindex(seen, counts_by_site[seen.site_id()]);
-      }));
-    }
+    totals = EmptyTotals(source_.crawl.options().audit());
     ShortestKeySample<internal::ReportPage> named(named_urls_.size());
     ShortestKeySample<internal::ReportPage> others(limits_.pages);
     const auto offer = [&](const std::string& url) {
       if (scratch_.Insert(kCountedUrl, url)) totals.set_urls(totals.urls() + 1);
       return (named_urls_.contains(url) ? named : others).Offer(url);
     };
-    RETURN_IF_ERROR(ForEach(source_.observations, source_.crawl, [&](const auto& seen) {
-      const auditor::AuditedPage page(seen, settings,
-                                      auditor::SiteWideNoindexOf(counts_by_site[seen.site_id()]));
-      if (source_.earlier) fix_verifier_.Add(page);
+    const auto add = [&](const auditor::AuditedPage& page) {
+      const v1::PageObservation& seen = page.seen;
       CountRequest(seen, totals);
       const bool on_site = auditor::EndsOnSite(seen);
       const bool redirected = seen.requested_url() != seen.url() || !on_site;
@@ -167,6 +153,10 @@ class ReportBuilder {
       // A page's own request gives its depth and time better than a redirect to it does.
       auto* kept = offer(seen.url());
       if (kept != nullptr && (!redirected || kept->url().empty())) *kept = FinalPageRow(page);
+    };
+    RETURN_IF_ERROR(ForEachAuditedPage(source_, source_.crawl, [&](const auto& page) {
+      add(page);
+      return scratch_.status();
     }));
     for (auto* sample : {&named, &others}) {
       for (auto& [url, page] : *sample) {
@@ -220,33 +210,10 @@ class ReportBuilder {
     return absl::OkStatus();
   }
 
-  absl::Status FindFixed() {
-    if (!source_.earlier) return absl::OkStatus();
-    internal::ReportComparison& comparison = *report_.mutable_comparison();
-    *comparison.mutable_earlier() = *source_.earlier;
-    RETURN_IF_ERROR(ForEach(source_.unevaluated, source_.crawl,
-                            [&](const auto& record) { fix_verifier_.Add(record); }));
-    IssueGrouper fixed;
-    RETURN_IF_ERROR(ForEach(source_.findings, *source_.earlier, [&](const v1::Finding& finding) {
-      if (!CanBeFixed(finding) || scratch_.Contains(kCurrentFinding, finding.finding_id())) {
-        return;
-      }
-      if (fix_verifier_.Confirms(finding)) {
-        fixed.Add(finding);
-      } else {
-        comparison.set_not_rechecked(comparison.not_rechecked() + 1);
-      }
-    }));
-    for (v1::Issue& issue : fixed.Finish(auditor::Catalogue(), source_.earlier->counts().done())) {
-      *comparison.add_fixed() = std::move(issue);
-    }
-    return absl::OkStatus();
-  }
-
-  const ReportSource& source_;
+  const CrawlRecords& source_;
   const ReportLimits& limits_;
   DiskSet scratch_;
-  FixVerifier fix_verifier_;
+  FindingComparison comparison_;
   IssueGrouper grouper_;
   size_t sample_size_ = 0;
   // The URLs of the listed findings.
@@ -258,7 +225,7 @@ class ReportBuilder {
 
 }  // namespace
 
-absl::StatusOr<internal::Report> BuildReport(const ReportSource& source,
+absl::StatusOr<internal::Report> BuildReport(const CrawlRecords& source,
                                              const ReportLimits& limits) {
   return ReportBuilder(source, limits).Build();
 }

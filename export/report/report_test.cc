@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -25,6 +26,7 @@ class ReportTest : public ::testing::Test {
   ReportTest() {
     source_.crawl.set_crawl_id("now");
     source_.crawl.set_state(v1::CRAWL_STATE_FINISHED);
+    source_.crawl.set_whole(true);
     source_.summary.set_complete(true);
     source_.findings = [this](const std::string& crawl, const auto& visit) {
       absl::Status status;
@@ -36,9 +38,9 @@ class ReportTest : public ::testing::Test {
       for (const v1::UnevaluatedCheck& record : unevaluated_) status.Update(visit(record));
       return status;
     };
-    source_.observations = [this](const std::string& /*crawl*/, const auto& visit) {
+    source_.observations = [this](const std::string& crawl, const auto& visit) {
       absl::Status status;
-      for (const v1::PageObservation& seen : pages_) status.Update(visit(seen));
+      for (const auto& seen : crawl == "now" ? pages_ : earlier_pages_) status.Update(visit(seen));
       return status;
     };
   }
@@ -83,9 +85,10 @@ class ReportTest : public ::testing::Test {
     return checks;
   }
 
-  ReportSource source_;
+  CrawlRecords source_;
   std::map<std::string, std::vector<v1::Finding>> findings_;
   std::vector<v1::PageObservation> pages_;
+  std::vector<v1::PageObservation> earlier_pages_;
   std::vector<v1::UnevaluatedCheck> unevaluated_;
 };
 
@@ -151,7 +154,7 @@ TEST_F(ReportTest, FindingIsFixedOnlyWhereItWasLookedForAgain) {
               UnorderedElementsAre("title-long", "link-internal-broken", "llms-txt-missing"));
   EXPECT_EQ(Build().comparison().not_rechecked(), 4);
 
-  source_.crawl.set_state(v1::CRAWL_STATE_PAUSED);
+  source_.crawl.set_whole(false);
   EXPECT_THAT(FixedChecks(), ElementsAre("title-long"));
 }
 
@@ -183,6 +186,48 @@ TEST_F(ReportTest, FindingThatOtherSettingsLetPassIsNotFixed) {
 
   *source_.earlier->mutable_options() = source_.crawl.options();
   EXPECT_THAT(FixedChecks(), UnorderedElementsAre("title-long", "noindex-page", "h1-missing"));
+}
+
+TEST_F(ReportTest, FindingOfAPageThatIsGoneOrNoLongerIndexableIsNotFixed) {
+  const auto hide = [](v1::PageObservation& seen) { seen.add_x_robots_tag_lines("noindex"); };
+  for (const char* path : {"/gone", "/hidden", "/moved", "/mended"}) {
+    Page(path);
+    Found("before", "title-missing", path);
+  }
+  hide(Page("/always-hidden"));
+  Found("before", "canonical-target-unusable", "/always-hidden");
+  Found("before", "link-internal-broken", "/404").add_related_urls("https://shop.example/gone");
+  earlier_pages_ = std::exchange(pages_, {});
+
+  Page("/gone").set_status_code(410);
+  hide(Page("/hidden"));
+  Page("/mended").set_requested_url("https://shop.example/moved");
+  hide(Page("/always-hidden"));
+  Found("now", "noindex-page", "/hidden");
+
+  const internal::ReportComparison comparison = Build().comparison();
+  EXPECT_EQ(comparison.new_count(), 1);
+  EXPECT_EQ(comparison.fixed_count(), 2);
+  EXPECT_EQ(comparison.no_longer_applies_count(), 4);
+  EXPECT_EQ(comparison.not_rechecked(), 0);
+  EXPECT_THAT(FixedChecks(), UnorderedElementsAre("title-missing", "canonical-target-unusable"));
+}
+
+TEST_F(ReportTest, BrokenLinkThatWasOnlyLeftOutOfTheCrawlIsNotFixed) {
+  Page("/", {"/gone"});
+  Found("before", "link-internal-broken", "/gone").add_related_urls("https://shop.example/");
+  EXPECT_EQ(Build().comparison().not_rechecked(), 1);
+}
+
+TEST_F(ReportTest, EarlierCrawlThatIsPrunedMeanwhileGivesNoComparison) {
+  Found("before", "title-long", "/");
+  Found("now", "title-long", "/");
+  source_.findings = [listed = source_.findings](const std::string& crawl, const auto& visit) {
+    return crawl == "now" ? listed(crawl, visit) : absl::NotFoundError("pruned");
+  };
+  const internal::Report report = Build();
+  EXPECT_FALSE(report.has_comparison());
+  EXPECT_EQ(report.issues(0).new_count(), 0);
 }
 
 TEST_F(ReportTest, NewFindingsAreSampledFirst) {

@@ -15,11 +15,19 @@ function banners() {
   const { done, queued, skipped } = crawl.counts;
   const reason = crawl.reason ? ` (${crawl.reason})` : "";
   const overLimit = (skipped["max-pages"] ?? 0) + (skipped["max-depth"] ?? 0);
+  const covered =
+    crawl.state === "cancelled"
+      ? `only the ${counted(storedCount, "URL")} crawled until then`
+      : `${number(storedCount)} of the ${counted(Math.max(storedCount, done + queued), "URL")} found so far`;
   const lines = [
     crawl.state === "failed" && `The crawl failed${reason}.`,
     !["finished", "failed"].includes(crawl.state) &&
-      `The crawl is ${crawl.state}${reason}: this report covers ${number(done)} of the ${counted(done + queued, "URL")} found so far.`,
+      `The crawl is ${crawl.state}${reason}: this report covers ${covered}.`,
     overLimit > 0 && `The crawl hit a limit and left out at least ${counted(overLimit, "URL")}.`,
+    crawl.state === "finished" &&
+      !crawl.whole &&
+      overLimit === 0 &&
+      `The crawl is not whole: ${crawl.whyNotWhole}.`,
     report.notes.map((note) => `${note}.`),
   ];
   return present(lines).map((line) => h("p.banner", line));
@@ -34,7 +42,7 @@ function coverageFacts() {
   ]);
   return facts(
     [
-      ["URLs crawled", number(counts.done)],
+      ["URLs crawled", number(storedCount)],
       ["Still queued", ifAny(counts.queued)],
       ["HTML pages", number(totals.htmlPages)],
       ["Indexable", number(totals.indexablePages)],

@@ -30,8 +30,8 @@ for (const issue of issues) {
 
 const findings = issues.flatMap((issue) => issue.sample);
 const findingCount = sum(issues, (issue) => issue.count);
-const newCount = sum(issues, (issue) => issue.newCount);
-const fixedCount = sum(comparison?.fixed ?? [], (issue) => issue.count);
+// The crawl's own count includes observations that are not stored yet.
+const storedCount = summary.observations - summary.unreadableObservations;
 const pages = new Map(report.pages.map((page) => [page.url, page]));
 
 const homeOrigin = crawl.siteCount <= 1 ? /^https?:\/\/[^/]+/.exec(crawl.seeds[0])?.[0] : null;

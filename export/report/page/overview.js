@@ -39,7 +39,7 @@ function overviewView() {
     banners(),
     figures([
       ...bySeverity,
-      { value: crawl.counts.done, label: "URLs crawled", href: href("pages") },
+      { value: storedCount, label: "URLs crawled", href: href("pages") },
       {
         value: totals.indexablePages,
         label: "Indexable pages",

@@ -1,0 +1,86 @@
+#include "export/crawl_records.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+
+namespace parallax::exports {
+namespace {
+
+// A later audit may have judged the crawl by other settings. Agents are recorded while crawling.
+void AdoptLastAudit(const v1::Summary& summary, v1::Crawl& crawl) {
+  if (!summary.has_settings()) return;
+  v1::AuditSettings settings = summary.settings();
+  *settings.mutable_agents() = crawl.options().audit().agents();
+  *crawl.mutable_options()->mutable_audit() = std::move(settings);
+}
+
+// NOT_FOUND once the pruning of any of the finished crawl's sites has begun.
+absl::StatusOr<v1::Summary> SummaryIfUnpruned(client::Client& client, const v1::Crawl& crawl) {
+  ASSIGN_OR_RETURN(v1::Summary summary, client.GetSummary(crawl.crawl_id()));
+  if (summary.observations() >= crawl.counts().done()) return summary;
+  return absl::NotFoundError(absl::StrCat("crawl ", crawl.crawl_id(), " was pruned"));
+}
+
+absl::StatusOr<std::optional<v1::Crawl>> FindEarlierCrawl(client::Client& client,
+                                                          const v1::Crawl& crawl) {
+  std::optional<v1::Crawl> earlier;
+  RETURN_IF_ERROR(client.ListCrawls([&](const v1::Crawl& other) {
+    if (!earlier && other.whole() && other.seeds_id() == crawl.seeds_id() &&
+        other.crawl_id() < crawl.crawl_id()) {
+      earlier = other;
+    }
+    return absl::OkStatus();
+  }));
+  if (!earlier) return earlier;
+  const absl::StatusOr<v1::Summary> summary = SummaryIfUnpruned(client, *earlier);
+  if (absl::IsNotFound(summary.status())) return std::nullopt;
+  RETURN_IF_ERROR(summary.status());
+  AdoptLastAudit(*summary, *earlier);
+  return earlier;
+}
+
+template <typename Request>
+Request RequestFor(const std::string& crawl_id) {
+  Request request;
+  request.set_crawl_id(crawl_id);
+  return request;
+}
+
+}  // namespace
+
+absl::StatusOr<CrawlRecords> OpenCrawlRecords(client::Client& client, v1::Crawl crawl,
+                                              std::function<void(const absl::Status&)> on_loss) {
+  CrawlRecords records = {.crawl = std::move(crawl)};
+  ASSIGN_OR_RETURN(records.summary, client.GetSummary(records.crawl.crawl_id()));
+  AdoptLastAudit(records.summary, records.crawl);
+  ASSIGN_OR_RETURN(records.earlier, FindEarlierCrawl(client, records.crawl));
+
+  const auto confirm_unpruned = [&client, earlier = records.earlier](const std::string& crawl_id) {
+    if (!earlier || earlier->crawl_id() != crawl_id) return absl::OkStatus();
+    return SummaryIfUnpruned(client, *earlier).status();
+  };
+  records.findings = [&client, confirm_unpruned](
+                         const std::string& crawl_id,
+                         const client::Receiver<v1::Finding>& receive) -> absl::Status {
+    RETURN_IF_ERROR(client.ListFindings(RequestFor<v1::ListFindingsRequest>(crawl_id), receive));
+    return confirm_unpruned(crawl_id);
+  };
+  records.unevaluated = [&client](const std::string& crawl_id,
+                                  const client::Receiver<v1::UnevaluatedCheck>& receive) {
+    return client.ListUnevaluated(RequestFor<v1::ListUnevaluatedRequest>(crawl_id), receive);
+  };
+  records.observations = [&client, confirm_unpruned, on_loss = std::move(on_loss)](
+                             const std::string& crawl_id,
+                             const client::Receiver<v1::PageObservation>& receive) -> absl::Status {
+    absl::Status listed =
+        client.ListObservations(RequestFor<v1::ListObservationsRequest>(crawl_id), receive);
+    if (!listed.ok() && !absl::IsDataLoss(listed)) return listed;
+    if (!listed.ok()) on_loss(listed);
+    return confirm_unpruned(crawl_id);
+  };
+  return records;
+}
+
+}  // namespace parallax::exports
