@@ -84,6 +84,8 @@ struct Coverage {
   UrlCount refused;
   UrlCount refused_seeds;
   UrlCount closed_by_robots;
+  // For a crawl that shrank: the earlier crawl's pages that it lacks.
+  UrlCount lost_pages;
 };
 
 // Whether a render failed through Parallax's own limits or a refusal, and not through the page.
@@ -94,14 +96,17 @@ bool WasDeniedRender(const v1::PageObservation& seen) {
          failure != v1::RENDER_FAILURE_RESOURCE_UNAVAILABLE;
 }
 
+bool IsPageOfSite(const v1::PageObservation& seen) {
+  return runtime::IsHtmlPage(seen) && auditor::EndsOnSite(seen);
+}
+
 absl::StatusOr<Coverage> MeasureCoverage(const CrawlRecords& records) {
   Coverage coverage;
   DiskSet pages;
   RETURN_IF_ERROR(
       records.observations(records.crawl.crawl_id(), [&](const v1::PageObservation& seen) {
         const std::string& url = seen.requested_url();
-        const bool on_site = auditor::EndsOnSite(seen);
-        const bool is_page = on_site && runtime::IsHtmlPage(seen);
+        const bool is_page = IsPageOfSite(seen);
         ++coverage.admitted;
         if (is_page && pages.Insert("", seen.url())) {
           ++coverage.pages;
@@ -118,6 +123,14 @@ absl::StatusOr<Coverage> MeasureCoverage(const CrawlRecords& records) {
         }
         return pages.status();
       }));
+  if (!records.crawl.has_shrinkage()) return coverage;
+  const absl::Status listed = records.observations(
+      records.crawl.shrinkage().earlier_crawl_id(), [&](const v1::PageObservation& seen) {
+        if (IsPageOfSite(seen) && pages.Insert("", seen.url())) coverage.lost_pages.Add(seen.url());
+        return pages.status();
+      });
+  // The shrinkage stands even if the earlier crawl has been pruned since.
+  if (!listed.ok() && !absl::IsNotFound(listed)) return listed;
   return coverage;
 }
 
@@ -160,7 +173,7 @@ std::vector<Gap> GapsIn(const Coverage& coverage, const v1::Crawl& crawl, const 
                      ", and --min-pages is ", base::Grouped(rules.min_pages))));
   } else if (crawl.has_shrinkage() && !rules.accept_mass_changes) {
     const v1::Shrinkage& shrinkage = crawl.shrinkage();
-    gaps.push_back(coverage.without_page.AsGap(
+    gaps.push_back(coverage.lost_pages.AsGap(
         absl::StrCat("it audited ", base::Counted(shrinkage.pages(), "page"),
                      ", under half of the ", base::Grouped(shrinkage.earlier_pages()),
                      " in the last whole crawl; if that is intended, give --accept-mass-changes")));

@@ -175,11 +175,11 @@ class GateTest(ParallaxTest):
         self.parallax(*gate, "--min-pages", "4")
         whole = dict(self.site.pages)
         self.site.pages = {"/": page("Soon")}
-        for _ in range(2):
-            said = self.parallax(*gate, status=3).stdout
+        first = self.parallax(*gate, status=3).stdout
+        self.assertRegex(first, r" [1-9]\d* no longer applies")
+        for said in [first, self.parallax(*gate, status=3).stdout]:
             self.assertIn("1 page, under half of the 4", said)
             self.assertIn(self.site.origin + "/a", said.partition("Gate undecided")[2])
-            self.assertRegex(said, r" 0 fixed, [1-9]\d* no longer applies")
         self.assert_fields(self.crawl_status(), whole=False)
         self.parallax("audit", "--fail-on", "error", status=3)
         self.parallax("audit", "--fail-on", "error", "--accept-mass-changes")
