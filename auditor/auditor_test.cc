@@ -194,10 +194,18 @@ TEST_F(Auditor, AReasonThatHoldsForAWholeSiteIsOneRow) {
   EXPECT_THAT(auditors_->Keys(), ElementsAre(StartsWith("x/")));
 }
 
+TEST_F(Auditor, ASiteWideCheckIsNotEvaluatedUntilItHasRun) {
+  ASSERT_OK(auditors_->Run({site_.Event(Started("title-duplicate"))}));
+  EXPECT_THAT(UnevaluatedRows(), ElementsAre("site the site-wide checks have not run yet"));
+  ASSERT_OK(auditors_->Run({site_.Event(Ended(0))}));
+  EXPECT_THAT(UnevaluatedRows(), IsEmpty());
+}
+
 TEST_F(Auditor, AnAuditThatKeptOnlyCountsIsNotEvaluatedForTheWholeSite) {
   const SiteCrawl id = {TestAuditors::kProject, site_.crawl, site_.id};
   internal::AuditState state;
   state.set_started(true);
+  state.set_round_closed(true);
   internal::AuditConfig config;
   *config.mutable_settings() = Only("link-external-broken");
   internal::Tally tally;
@@ -354,6 +362,7 @@ TEST_F(Auditor, ALostSegmentIsReportedAndStopsNothing) {
   ASSERT_OK(auditors_->Run({site_.Observation(Retitled("/b"))}));
   ASSERT_OK(AuditAgain());
   EXPECT_EQ(Stored().Summarize()->unreadable_observations(), 1);
+  EXPECT_THAT(UnevaluatedRows(), ElementsAre("site storage has lost some observations"));
   int visited = 0;
   EXPECT_TRUE(absl::IsDataLoss(Stored().ForEachObservation([&](v1::PageObservation&) {
     ++visited;

@@ -93,14 +93,6 @@ std::vector<std::pair<absl::string_view, double>> DefaultThresholds(absl::string
   return defaults;
 }
 
-std::vector<absl::string_view> ServerHeaderChecks() {
-  std::vector<absl::string_view> ids;
-  for (const Check& check : AllChecks()) {
-    if ((check.needs & kServerHeaders) != 0) ids.push_back(check.id);
-  }
-  return ids;
-}
-
 absl::Status ValidateCheckId(absl::string_view id) { return FindCheck(id).status(); }
 
 absl::Status ValidateAuditSettings(const v1::AuditSettings& settings) {

@@ -16,9 +16,6 @@ const std::vector<v1::Check>& Catalogue();
 // The name and default value of each threshold of a check. None for an unknown id.
 std::vector<std::pair<absl::string_view, double>> DefaultThresholds(absl::string_view id);
 
-// The ids of the checks that need the response headers of a real server.
-std::vector<absl::string_view> ServerHeaderChecks();
-
 // INVALID_ARGUMENT, suggesting the nearest id, unless a check has this one.
 absl::Status ValidateCheckId(absl::string_view id);
 

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
+#include "base/status_macros.h"
 
 namespace parallax::exports {
 namespace {
@@ -126,9 +127,39 @@ class FindingGroup {
   std::optional<std::string> rule_;
 };
 
+// The findings that are folded under a group's, by check.
+class Consequences {
+ public:
+  void Add(const std::string& check_id, v1::Severity severity, uint64_t count) {
+    v1::Consequence& consequence = by_check_[check_id];
+    consequence.set_check_id(check_id);
+    consequence.set_severity(std::max(consequence.severity(), severity));
+    consequence.set_count(consequence.count() + count);
+  }
+
+  void Merge(const Consequences& other) {
+    for (const auto& [id, more] : other.by_check_) Add(id, more.severity(), more.count());
+  }
+
+  void AddTo(v1::Issue& issue) const {
+    for (const auto& [id, consequence] : by_check_) {
+      *issue.add_consequences() = consequence;
+      issue.set_count(issue.count() + consequence.count());
+    }
+    absl::c_sort(*issue.mutable_consequences(), [](const auto& a, const auto& b) {
+      return std::forward_as_tuple(b.severity(), b.count(), a.check_id()) <
+             std::forward_as_tuple(a.severity(), a.count(), b.check_id());
+    });
+  }
+
+ private:
+  std::map<std::string, v1::Consequence> by_check_;
+};
+
 // An issue before sorting, and where to write its index once that is known.
 struct IssueDraft {
   FindingGroup group;
+  Consequences consequences;
   std::vector<size_t*> places;
   v1::Issue issue;
 };
@@ -156,6 +187,12 @@ class IssueGrouper::Sections {
     overflowed_ = true;
   }
 
+  // All calls of `Add` must have been made, one of them with `cause`.
+  void AddConsequence(const v1::Finding& cause, const v1::Finding& finding) {
+    sections_[KeyOf(cause, DirectoriesOf(cause.url()))].consequences.Add(finding.check_id(),
+                                                                         finding.severity(), 1);
+  }
+
   std::vector<IssueDraft> Drafts(uint64_t pages) {
     const auto total = static_cast<double>(count_);
     const bool everywhere = pages > 0 && total >= kNearlyEveryPage * static_cast<double>(pages);
@@ -172,6 +209,7 @@ class IssueGrouper::Sections {
           (!everywhere && IsTemplate(entry) && static_cast<double>(section.group.count()) >= least);
       IssueDraft& draft = alone ? drafts.emplace_back() : rest;
       draft.group.Merge(section.group);
+      draft.consequences.Merge(section.consequences);
       draft.places.push_back(&section.place);
     }
     if (!rest.places.empty()) drafts.push_back(std::move(rest));
@@ -187,6 +225,7 @@ class IssueGrouper::Sections {
  private:
   struct Section {
     FindingGroup group;
+    Consequences consequences;
     size_t place = 0;
   };
 
@@ -209,13 +248,26 @@ class IssueGrouper::Sections {
 IssueGrouper::IssueGrouper() = default;
 IssueGrouper::~IssueGrouper() = default;
 
-void IssueGrouper::Add(const v1::Finding& finding) {
-  std::unique_ptr<Sections>& sections = checks_[{finding.check_id(), finding.severity()}];
+void IssueGrouper::Add(const v1::Finding& finding) { findings_.Add(finding); }
+
+IssueGrouper::Sections& IssueGrouper::SectionsOf(const v1::Finding& head) {
+  std::unique_ptr<Sections>& sections = checks_[{head.check_id(), head.severity()}];
   if (sections == nullptr) sections = std::make_unique<Sections>();
-  sections->Add(finding);
+  return *sections;
 }
 
-std::vector<v1::Issue> IssueGrouper::Finish(absl::Span<const v1::Check> catalogue, uint64_t pages) {
+absl::StatusOr<std::vector<v1::Issue>> IssueGrouper::Finish(absl::Span<const v1::Check> catalogue,
+                                                            uint64_t pages) {
+  findings_.ForEach([&](const v1::Finding& finding) {
+    const v1::Finding head = findings_.HeadOf(finding);
+    if (head.check_id() == finding.check_id()) SectionsOf(head).Add(head);
+  });
+  findings_.ForEach([&](const v1::Finding& finding) {
+    const v1::Finding head = findings_.HeadOf(finding);
+    if (head.check_id() != finding.check_id()) SectionsOf(head).AddConsequence(head, finding);
+  });
+  RETURN_IF_ERROR(findings_.status());
+
   std::vector<IssueDraft> drafts;
   for (const auto& [key, sections] : checks_) {
     const auto check = std::ranges::find(catalogue, key.first, &v1::Check::id);
@@ -227,6 +279,7 @@ std::vector<v1::Issue> IssueGrouper::Finish(absl::Span<const v1::Check> catalogu
         draft.issue.set_fix(check->fix());
       }
       draft.group.Describe(draft.issue);
+      draft.consequences.AddTo(draft.issue);
       drafts.push_back(std::move(draft));
     }
   }
@@ -241,9 +294,10 @@ std::vector<v1::Issue> IssueGrouper::Finish(absl::Span<const v1::Check> catalogu
   return issues;
 }
 
-std::optional<size_t> IssueGrouper::IndexOf(const v1::Finding& finding) const {
-  const auto found = checks_.find({finding.check_id(), finding.severity()});
-  return found == checks_.end() ? std::nullopt : found->second->IndexOf(finding);
+std::optional<size_t> IssueGrouper::IndexOf(const v1::Finding& finding) {
+  const v1::Finding head = findings_.HeadOf(finding);
+  const auto found = checks_.find({head.check_id(), head.severity()});
+  return found == checks_.end() ? std::nullopt : found->second->IndexOf(head);
 }
 
 }  // namespace parallax::exports

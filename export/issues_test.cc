@@ -30,7 +30,7 @@ v1::Finding At(const std::string& path, const std::string& check = "title-long",
 std::vector<v1::Issue> Group(const std::vector<v1::Finding>& findings, uint64_t pages = 0) {
   IssueGrouper grouper;
   for (const v1::Finding& finding : findings) grouper.Add(finding);
-  std::vector<v1::Issue> issues = grouper.Finish({}, pages);
+  std::vector<v1::Issue> issues = grouper.Finish({}, pages).value();
   std::vector<uint64_t> counts(issues.size());
   for (const v1::Finding& finding : findings) ++counts.at(grouper.IndexOf(finding).value_or(-1));
   for (size_t i = 0; i < issues.size(); ++i) EXPECT_EQ(counts[i], issues[i].count());
@@ -104,11 +104,50 @@ TEST(Issues, WorstComesFirstAndIsDescribed) {
   for (const v1::Finding& finding : InSections(1, 9)) grouper.Add(finding);
   grouper.Add(At("/a/longer", "title-missing", v1::SEVERITY_ERROR));
   grouper.Add(At("/a/z", "title-missing", v1::SEVERITY_ERROR));
-  const std::vector<v1::Issue> issues = grouper.Finish(catalogue, 0);
+  const std::vector<v1::Issue> issues = grouper.Finish(catalogue, 0).value();
   ASSERT_EQ(issues.size(), 2);
   EXPECT_EQ(issues[0].fix(), "Add one.");
   EXPECT_EQ(issues[0].message(), "About /a/z");
   EXPECT_EQ(issues[1].example_urls_size(), 5);
+}
+
+v1::Finding Noindex(const std::string& path) {
+  v1::Finding finding = At(path, "noindex-page");
+  finding.set_finding_id("noindex " + path);
+  return finding;
+}
+
+v1::Finding Listed(const std::string& path) {
+  v1::Finding finding = At(path, "sitemap-url-not-indexable", v1::SEVERITY_ERROR);
+  finding.set_finding_id("listed " + path);
+  finding.set_caused_by("noindex " + path);
+  return finding;
+}
+
+TEST(Issues, AFindingFoldsUnderItsCauseAndRaisesOnlyThatOne) {
+  const std::vector<v1::Issue> issues = Group({Listed("/a"), Noindex("/a"), Noindex("/b")});
+  ASSERT_EQ(issues.size(), 2);
+  EXPECT_EQ(issues[0].check_id(), "noindex-page");
+  EXPECT_EQ(issues[0].severity(), v1::SEVERITY_ERROR);
+  EXPECT_EQ(issues[0].count(), 2);
+  ASSERT_EQ(issues[0].consequences_size(), 1);
+  EXPECT_EQ(issues[0].consequences(0).check_id(), "sitemap-url-not-indexable");
+  EXPECT_EQ(issues[1].severity(), v1::SEVERITY_NOTICE);
+  EXPECT_THAT(issues[1].example_urls(), ElementsAre("https://shop.example/b"));
+}
+
+TEST(Issues, AFindingWhoseCauseWasFilteredOutIsItsOwnIssue) {
+  EXPECT_EQ(Group({Listed("/a")}).at(0).check_id(), "sitemap-url-not-indexable");
+}
+
+TEST(Issues, FindingsThatOutgrowMemoryStillFold) {
+  std::vector<v1::Finding> findings;
+  for (int i = 0; i < 400; ++i) {
+    findings.push_back(Listed(absl::StrCat("/p/", i)));
+    findings.push_back(Noindex(absl::StrCat("/p/", i)));
+    (*findings.back().mutable_evidence())["padding"] = std::string(50'000, 'x');
+  }
+  EXPECT_THAT(Lines(findings), ElementsAre("800 /p/*"));
 }
 
 TEST(Issues, OrderOfFindingsDoesNotMatter) {

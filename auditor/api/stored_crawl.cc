@@ -27,12 +27,39 @@ absl::StatusOr<SiteCrawl> SiteOf(const runtime::Entry& entry) {
   return absl::DataLossError(absl::StrCat("the auditor's store has a bad key: ", entry.key));
 }
 
+bool HasClosedRound(const internal::AuditState& state) {
+  return state.round_closed() && state.job_segments() == state.segment_count();
+}
+
+// What the state of a site's audit leaves unevaluated, of which no row is stored.
+internal::Tally GapsOf(const SiteCrawl& id, const internal::AuditState& state,
+                       runtime::StoreReader& store) {
+  internal::Tally gaps;
+  internal::AuditConfig config;
+  const bool has_lost_pages = state.unreadable_observations() > 0;
+  if ((HasClosedRound(state) && !has_lost_pages) ||
+      !store.Read(id.Key(AuditTable::kConfig), config)) {
+    return gaps;
+  }
+  const ConfiguredChecks checks(AllChecks(), config.settings(), {}, config.started().options());
+  for (const ActiveCheck& active : checks.active()) {
+    if (!active.ruled_out.empty()) continue;
+    const std::string check_id(active.check->id);
+    if (has_lost_pages) CountUnevaluated(check_id, "storage has lost some observations", gaps);
+    if (active.check->site != nullptr && !HasClosedRound(state)) {
+      CountUnevaluated(check_id, "the site-wide checks have not run yet", gaps);
+    }
+  }
+  return gaps;
+}
+
 // A site's counts. Release 0.1.0 did not count a check whose needs the whole site lacked, so for
 // its audits those are added here.
 internal::Tally ReadTally(const SiteCrawl& id, const internal::AuditState& state,
                           runtime::StoreReader& store) {
   internal::Tally tally;
   store.Read(id.Key(AuditTable::kTally), tally);
+  if (!state.has_unevaluated_rows()) UseChecksAsCauses(tally);
   internal::AuditConfig config;
   if (state.has_unevaluated_rows() || !store.Read(id.Key(AuditTable::kConfig), config))
     return tally;
@@ -50,7 +77,7 @@ internal::Tally ReadTally(const SiteCrawl& id, const internal::AuditState& state
   return tally;
 }
 
-// The counts of an audit that kept no URLs, as a row for the whole site.
+// Counts that have no URLs, as a row for the whole site.
 internal::StoredUnevaluated RowOf(const internal::Tally& tally) {
   std::map<std::string, internal::StoredUnevaluated::Group> by_reason;
   for (const auto& [check_id, check] : tally.checks()) {
@@ -124,14 +151,15 @@ absl::Status StoredCrawl::ForEachFinding(const Visitor<v1::Finding>& visit) cons
 }
 
 absl::Status StoredCrawl::ForEachUnevaluated(const Visitor<v1::UnevaluatedCheck>& visit) const {
-  RETURN_IF_ERROR(ForEachEntry(AuditTable::kState,
-                               [&](runtime::StoreReader& store, const runtime::Entry& entry) {
-                                 internal::AuditState state;
-                                 if (!store.Parse(entry, state) || state.has_unevaluated_rows())
-                                   return store.status();
-                                 ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
-                                 return VisitRow(id, RowOf(ReadTally(id, state, store)), visit);
-                               }));
+  RETURN_IF_ERROR(ForEachEntry(
+      AuditTable::kState, [&](runtime::StoreReader& store, const runtime::Entry& entry) {
+        internal::AuditState state;
+        if (!store.Parse(entry, state)) return store.status();
+        ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
+        RETURN_IF_ERROR(VisitRow(id, RowOf(GapsOf(id, state, store)), visit));
+        if (state.has_unevaluated_rows()) return store.status();
+        return VisitRow(id, RowOf(ReadTally(id, state, store)), visit);
+      }));
   return ForEachEntry(AuditTable::kUnevaluated,
                       [&](runtime::StoreReader& store, const runtime::Entry& entry) {
                         internal::StoredUnevaluated row;
@@ -159,7 +187,7 @@ absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
         }
         ++sites;
         if (state.forgetting()) return absl::OkStatus();
-        if (state.round_closed() && state.job_segments() == state.segment_count()) ++closed_sites;
+        if (HasClosedRound(state)) ++closed_sites;
         summary.set_observations(summary.observations() + state.observation_count());
         summary.set_unreadable_observations(summary.unreadable_observations() +
                                             state.unreadable_observations());
@@ -172,8 +200,10 @@ absl::StatusOr<v1::Summary> StoredCrawl::Summarize() const {
   RETURN_IF_ERROR(ForEachEntry(AuditTable::kState,
                                [&](runtime::StoreReader& store, const runtime::Entry& entry) {
                                  ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(entry));
-                                 if (internal::AuditState state; store.Parse(entry, state))
+                                 if (internal::AuditState state; store.Parse(entry, state)) {
                                    AddToTally(ReadTally(id, state, store), total);
+                                   AddToTally(GapsOf(id, state, store), total);
+                                 }
                                  return store.status();
                                }));
   FillSummary(total, summary);

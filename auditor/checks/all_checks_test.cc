@@ -38,6 +38,11 @@ TEST(AllChecks, HaveRulesThatFitTheirNeedsAndScope) {
     }
     EXPECT_EQ((check.needs & kAllLinks) != 0,
               std::ranges::count(check.thresholds, kMaxUnreadPages.name, &Threshold::name) == 1);
+    EXPECT_EQ((check.needs & kAllLinks) != 0,
+              std::ranges::count(check.thresholds, kMaxUnreadShare.name, &Threshold::name) == 1);
+    if (check.reports != Cause::kNone) {
+      EXPECT_TRUE(check.follows == Cause::kNone && check.site == nullptr);
+    }
   }
 }
 

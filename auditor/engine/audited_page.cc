@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/text.h"
 #include "web/url/canonical.h"
+#include "web/url/comparison_key.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {
@@ -25,10 +27,34 @@ std::string FirstText(const Texts& texts) {
   return "";
 }
 
+// A canonical in the first spelling that the page has for it, its own URL coming first.
+std::string FirstSpelling(const std::string& target, const v1::PageObservation& seen) {
+  if (target.empty()) return target;
+  if (IsSameUrl(target, seen.url())) return seen.url();
+  for (const std::vector<std::string>& urls :
+       {web::HeaderCanonicals(seen), web::TagCanonicals(seen.raw_pass()),
+        web::TagCanonicals(seen.rendered_pass())}) {
+    for (const std::string& url : urls) {
+      if (IsSameUrl(target, url)) return url;
+    }
+  }
+  return target;
+}
+
+std::vector<std::string> DistinctTargets(const std::vector<std::string>& canonicals,
+                                         const v1::PageObservation& seen) {
+  std::vector<std::string> targets;
+  for (const std::string& canonical : canonicals) {
+    std::string target = FirstSpelling(canonical, seen);
+    if (!absl::c_linear_search(targets, target)) targets.push_back(std::move(target));
+  }
+  return targets;
+}
+
 AuditedPass ReadPass(const v1::Pass& facts, const v1::PageObservation& seen,
                      const v1::AuditSettings& settings, SiteWideNoindex site_wide_noindex) {
   AuditedPass pass = {.facts = facts,
-                      .canonicals = web::TagCanonicals(facts),
+                      .canonicals = DistinctTargets(web::TagCanonicals(facts), seen),
                       .title = FirstText(facts.titles()),
                       .description = FirstText(facts.descriptions()),
                       .h1 = FirstText(facts.h1s())};
@@ -57,8 +83,8 @@ AuditedPage::AuditedPage(const v1::PageObservation& observation, const v1::Audit
     : seen(observation),
       raw(ReadPass(seen.raw_pass(), seen, settings, site_wide_noindex)),
       rendered(ReadPass(seen.rendered_pass(), seen, settings, site_wide_noindex)),
-      header_canonicals(web::HeaderCanonicals(seen)),
-      canonical_(web::CanonicalInForce(seen)) {}
+      header_canonicals(DistinctTargets(web::HeaderCanonicals(seen), seen)),
+      canonical_(FirstSpelling(web::CanonicalInForce(seen), seen)) {}
 
 bool AuditedPage::is_rendered() const {
   return seen.render_status() == v1::RENDER_STATUS_RENDERED && seen.has_rendered_pass() &&
@@ -75,16 +101,18 @@ bool AuditedPage::is_unrendered_shell() const {
   return !is_rendered() && raw.facts.can_run_script() && raw.facts.main_word_count() < kShellWords;
 }
 
+bool AuditedPage::redirects_in_browser() const {
+  return seen.has_client_redirect() && !IsSameUrl(seen.client_redirect(), url());
+}
+
 bool AuditedPage::is_home() const { return web::PathAndQuery(url()) == "/"; }
 
-std::vector<const v1::HreflangAttribute*> AuditedPage::hreflangs() const {
+std::vector<const v1::HreflangAttribute*> AuditedPage::HreflangsOf(const AuditedPass& pass) const {
   std::vector<const v1::HreflangAttribute*> all;
   for (const v1::HreflangAttribute& link : seen.hreflang_attributes()) {
     if (link.place() == v1::PLACE_HTTP_HEADER) all.push_back(&link);
   }
-  for (const AuditedPass* pass : passes()) {
-    for (const v1::HreflangAttribute& tag : pass->facts.hreflangs()) all.push_back(&tag);
-  }
+  for (const v1::HreflangAttribute& tag : pass.facts.hreflangs()) all.push_back(&tag);
   return all;
 }
 
@@ -133,9 +161,13 @@ bool EndsOnSite(const v1::PageObservation& seen) {
   });
 }
 
+bool IsSameUrl(absl::string_view a, absl::string_view b) {
+  return a == b || web::ComparisonKey(a) == web::ComparisonKey(b);
+}
+
 std::string HreflangPair(const v1::HreflangAttribute& annotation) {
   return absl::StrCat(absl::AsciiStrToLower(absl::StripAsciiWhitespace(annotation.lang())), " ",
-                      annotation.href());
+                      web::ComparisonKey(annotation.href()));
 }
 
 }  // namespace parallax::auditor

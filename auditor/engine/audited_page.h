@@ -19,7 +19,8 @@ struct AuditedPass {
   web::RobotsDirectives robots;
   // Those headers and tags as written, for evidence.
   std::string robots_text;
-  // See `TagCanonicals`.
+  // See `TagCanonicals`. An `AuditedPage` has one spelling for each canonical, and its own URL's
+  // for itself, so they can be compared as text.
   std::vector<std::string> canonicals;
   // The first that is not empty, after `NormalizeText`.
   std::string title;
@@ -54,8 +55,10 @@ class AuditedPage {
   bool is_unrendered_shell() const;
   // It is the root of its host.
   bool is_home() const;
-  // The annotations of the Link header and of each pass, repeats included.
-  std::vector<const v1::HreflangAttribute*> hreflangs() const;
+  // A refresh or a script leads to another URL.
+  bool redirects_in_browser() const;
+  // The annotations of the Link header and of one pass, repeats included.
+  std::vector<const v1::HreflangAttribute*> HreflangsOf(const AuditedPass& pass) const;
   // The robots.txt rule that decided for an agent; "" if none did.
   absl::string_view RuleFor(const std::string& token) const;
 
@@ -86,6 +89,9 @@ class AuditedPage {
 // Whether an observation's final URL is a page of the site: not a stop in an endless chain of
 // redirects, nor another site's page that a link redirected to.
 bool EndsOnSite(const v1::PageObservation& seen);
+
+// Whether two hrefs are spellings of one URL.
+bool IsSameUrl(absl::string_view a, absl::string_view b);
 
 // "de-at https://shop.example/at/": an annotation in the form in which two are compared.
 std::string HreflangPair(const v1::HreflangAttribute& annotation);

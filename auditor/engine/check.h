@@ -34,21 +34,23 @@ struct Threshold {
 // What a check cannot be evaluated without, joined with "|". Where one is lacking, the engine
 // records why and does not call the rule.
 using Needs = uint32_t;
-// Rendering is on. For a page rule, the page's render also finished at the same URL.
+// Rendering is on. For a page rule, the page's render also finished at the same URL. Such a rule
+// skips a page that is noindex in both passes.
 inline constexpr Needs kRendered = 1 << 0;
 // The same, but a render that failed will do.
 inline constexpr Needs kRenderAttempt = 1 << 1;
 // The crawl read sitemaps, or probed external links.
 inline constexpr Needs kSitemaps = 1 << 2;
 inline constexpr Needs kExternalLinks = 1 << 3;
-// The response headers are a real server's. A folder's crawl turns these checks off.
+// The response headers are a real server's, not those that Parallax gives a folder's files.
 inline constexpr Needs kServerHeaders = 1 << 4;
 // The rest are for site rules. The crawl ran to its end, hit no limit and lost nothing.
 inline constexpr Needs kWholeCrawl = 1 << 5;
-// It also followed every link, and read the links of all but `kMaxUnreadPages` pages. The check
-// must declare that threshold.
+// It also followed links, and few pages failed: at most `kMaxUnreadPages`, or `kMaxUnreadShare` of
+// all. The check must declare both. Its findings say how many pages were not read.
 inline constexpr Needs kAllLinks = 1 << 6;
-inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 0};
+inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 2};
+inline constexpr Threshold kMaxUnreadShare = {"max_unread_share", 0.1};
 // The site has a whole crawl before this one, with the same user agent and render mode.
 inline constexpr Needs kEarlierCrawl = 1 << 7;
 
@@ -68,6 +70,16 @@ enum class Scope : uint8_t {
   kSiteFile,
 };
 
+// A fault at one URL from which the findings of other checks follow.
+enum class Cause : uint8_t {
+  kNone,
+  // The page's content needs scripts.
+  kShell,
+  // The URL is broken or noindex. Where no finding reports that, as for a 404 that is no seed, one
+  // of those that follow from it stands in as the cause of the rest.
+  kUnusableUrl,
+};
+
 // All there is to a check. It has one rule, or one for each kind of input that can show the fault.
 struct Check {
   absl::string_view id;
@@ -78,6 +90,10 @@ struct Check {
   uint32_t facts_version = runtime::kFirstFacts;
   // The `ignore_noindex` setting can make a finding go away.
   bool reads_noindex = false;
+  // At most one of these is set. A finding is that cause at its own URL, or follows from it where
+  // it is present: see `Fault::cause_urls`. Only a page or request rule may report a cause.
+  Cause reports = Cause::kNone;
+  Cause follows = Cause::kNone;
   // Set for a whole file of checks by `AllChecks`.
   absl::string_view category;
   absl::string_view summary;
@@ -85,7 +101,8 @@ struct Check {
   absl::string_view fix;
   std::vector<Threshold> thresholds;
 
-  // Which responses `page` and `request` apply to; see conditions.h. Null for all.
+  // Which responses `page` and `request` apply to; see conditions.h. Null for all. With one, `page`
+  // is taken to read the document, so it cannot pass a page whose render failed.
   bool (*when)(const AuditedPage&, Reporter&) = nullptr;
   // Once for each final URL on the site. It must not read how the crawl came there: the requested
   // URL, the redirect chain, the depth or the discovery.

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "runtime/facts/fetch_error.h"
 #include "web/http/media_type.h"
 
 namespace parallax::auditor {
@@ -15,6 +16,16 @@ bool Unless(absl::string_view reason, Reporter& report) {
   return reason.empty();
 }
 
+// A page that is closed to Googlebot needs no verdict on its content.
+absl::string_view WhyUnread(const AuditedPage& page) {
+  const v1::PageObservation& seen = page.seen;
+  if (!page.WhyInconclusive().empty()) return page.WhyInconclusive();
+  if (seen.status_code() >= 500) return kServerFailed;
+  if (!seen.has_fetch_error() || page.blocked_for_googlebot()) return "";
+  const v1::FetchErrorKind kind = seen.fetch_error_kind();
+  return runtime::IsNetworkFailure(kind) ? kNoAnswer : WhyNotFetched(kind);
+}
+
 }  // namespace
 
 bool IsNotRefused(const AuditedPage& page, Reporter& report) {
@@ -23,7 +34,7 @@ bool IsNotRefused(const AuditedPage& page, Reporter& report) {
 }
 
 bool IsLivePage(const AuditedPage& page, Reporter& report) {
-  return Unless(page.WhyInconclusive(), report) && page.seen.status_code() == 200;
+  return Unless(WhyUnread(page), report) && page.seen.status_code() == 200;
 }
 
 bool IsLiveHtml(const AuditedPage& page, Reporter& report) {
@@ -31,7 +42,7 @@ bool IsLiveHtml(const AuditedPage& page, Reporter& report) {
 }
 
 bool IsContentPage(const AuditedPage& page, Reporter& report) {
-  return IsLiveHtml(page, report) && page.indexable() && !page.seen.has_client_redirect();
+  return IsLiveHtml(page, report) && page.indexable() && !page.redirects_in_browser();
 }
 
 bool IsListComplete(const AuditedPage& page, absl::string_view list, Reporter& report) {
@@ -43,7 +54,7 @@ bool IsListComplete(const AuditedPage& page, absl::string_view list, Reporter& r
 bool HasNoFailedRender(const AuditedPage& page, Reporter& report) {
   if (page.seen.render_facts().navigated_away()) return Unless("the page navigated away", report);
   return page.seen.render_status() != v1::RENDER_STATUS_FAILED ||
-         Unless("the render failed", report);
+         Unless(kRenderFailedReason, report);
 }
 
 bool CanProveAbsence(const AuditedPage& page, Reporter& report) {
@@ -51,6 +62,10 @@ bool CanProveAbsence(const AuditedPage& page, Reporter& report) {
   if (page.is_unrendered_shell()) return Unless("rendering was off", report);
   if (page.seen.truncated()) return Unless("the page was too large to record in full", report);
   return IsListComplete(page, "Pass", report);
+}
+
+bool TriedNoWebSocket(const AuditedPage& page, Reporter& report) {
+  return !page.seen.render_facts().tried_websocket() || Unless(kTriedWebSocket, report);
 }
 
 absl::string_view WhyNotFetched(v1::FetchErrorKind kind) {

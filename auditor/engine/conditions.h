@@ -7,13 +7,20 @@
 
 namespace parallax::auditor {
 
+// Reasons for "not evaluated" that page rules and site rules share.
+inline constexpr absl::string_view kRenderFailedReason = "the render failed";
+inline constexpr absl::string_view kNoAnswer = "the server gave no answer";
+inline constexpr absl::string_view kServerFailed = "the server answered 5xx";
+inline constexpr absl::string_view kTriedWebSocket =
+    "the page tried a WebSocket, which a render does not open";
+
 // Conditions on one response, for `Check::when` and for use inside rules. Each is false where the
 // rule does not apply. It is also false where the response cannot show that, and then reports the
 // check as not evaluated.
 
 // The response is the site's answer: not a 429 or a bot challenge.
 bool IsNotRefused(const AuditedPage& page, Reporter& report);
-// It is also a 200, and was parsed if it is HTML.
+// It is also a 200, and was parsed if it is HTML. No answer, or a 5xx, cannot show that.
 bool IsLivePage(const AuditedPage& page, Reporter& report);
 bool IsLiveHtml(const AuditedPage& page, Reporter& report);
 // It is also indexable, and does not just send its visitors elsewhere.
@@ -27,6 +34,9 @@ bool HasNoFailedRender(const AuditedPage& page, Reporter& report);
 // Something missing from the passes is missing from the page: it was recorded in full, no render
 // failed, and it is not a shell whose scripts were never run.
 bool CanProveAbsence(const AuditedPage& page, Reporter& report);
+
+// Text or links that the rendered page lacks were not due to come over a WebSocket.
+bool TriedNoWebSocket(const AuditedPage& page, Reporter& report);
 
 // A fetch error that is no network failure, as a reason for "not evaluated".
 absl::string_view WhyNotFetched(v1::FetchErrorKind kind);

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "auditor/engine/conditions.h"
 #include "auditor/engine/needs.h"
 #include "re2/re2.h"
 
@@ -41,13 +42,40 @@ void ConfiguredChecks::Judge(const v1::PageObservation& seen, bool as_page,
   for (const ActiveCheck& active : active_) {
     if (!active.ruled_out.empty()) continue;
     const Check& check = *active.check;
-    const auto run = [&](auto rule, absl::string_view url) {
-      if (rule == nullptr) return;
-      Reporter report(active, settings_, url, verdicts);
-      if (ShouldEvaluate(check, page, report)) rule(page, report);
-    };
-    run(check.request, seen.requested_url());
-    if (as_page) run(check.page, seen.url());
+    if (check.request != nullptr) {
+      Reporter report(active, settings_, seen.requested_url(), verdicts);
+      if (ShouldEvaluate(check, page, report)) check.request(page, report);
+    }
+    if (as_page) RunPageRule(active, page, verdicts);
+  }
+}
+
+std::optional<std::string> ConfiguredChecks::Diagnose(Cause cause, const AuditedPage& page) const {
+  std::optional<std::string> message;
+  for (const ActiveCheck& active : active_) {
+    if (active.check->reports != cause || !active.ruled_out.empty()) continue;
+    Verdicts verdicts;
+    RunPageRule(active, page, verdicts);
+    if (!verdicts.found.empty()) return verdicts.found.front().finding.message();
+    message = "";
+  }
+  return message;
+}
+
+void ConfiguredChecks::RunPageRule(const ActiveCheck& active, const AuditedPage& page,
+                                   Verdicts& verdicts) const {
+  const Check& check = *active.check;
+  Reporter report(active, settings_, page.url(), verdicts);
+  if (check.page == nullptr || !ShouldEvaluate(check, page, report)) return;
+  const size_t earlier = verdicts.size();
+  const size_t first = verdicts.found.size();
+  check.page(page, report);
+  for (size_t i = first; i < verdicts.found.size(); ++i) {
+    verdicts.found[i].role.shared_shell = SharedShellOf(check, page);
+  }
+  if (verdicts.size() == earlier && check.when != nullptr &&
+      page.seen.render_status() == v1::RENDER_STATUS_FAILED) {
+    report.NotEvaluated(kRenderFailedReason);
   }
 }
 

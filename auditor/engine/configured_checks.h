@@ -1,6 +1,8 @@
 #ifndef PARALLAX_AUDITOR_ENGINE_CONFIGURED_CHECKS_H_
 #define PARALLAX_AUDITOR_ENGINE_CONFIGURED_CHECKS_H_
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -32,12 +34,18 @@ class ConfiguredChecks {
   void Judge(const internal::OriginFiles& files, Verdicts& verdicts) const;
   void Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const;
 
+  // What the page rules that report `cause` say of a page: a finding's message, or "". None if they
+  // are all off.
+  std::optional<std::string> Diagnose(Cause cause, const AuditedPage& page) const;
+
   // The checks that are on, in the order of the table.
   const std::vector<ActiveCheck>& active() const { return active_; }
   const v1::AuditSettings& settings() const { return settings_; }
   SiteWideNoindex site_wide_noindex() const { return site_wide_noindex_; }
 
  private:
+  void RunPageRule(const ActiveCheck& active, const AuditedPage& page, Verdicts& verdicts) const;
+
   v1::AuditSettings settings_;
   SiteWideNoindex site_wide_noindex_;
   std::vector<ActiveCheck> active_;

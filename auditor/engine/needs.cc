@@ -1,6 +1,8 @@
 #include "auditor/engine/needs.h"
 
+#include <algorithm>
 #include "auditor/engine/audited_page.h"
+#include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "runtime/facts/facts_version.h"
 
@@ -11,27 +13,29 @@ constexpr absl::string_view kRenderingWasOff = "rendering was off";
 constexpr absl::string_view kOlderFacts =
     "an older version of Parallax did not record what the check reads";
 
+// Release 0.1.0 marked a folder's crawl only by turning these checks off.
+bool IsOfFolder(const v1::CrawlOptions& options) {
+  if (options.has_from_folder()) return options.from_folder();
+  constexpr const char* kHeaderChecks[] = {"hsts-missing", "csp-missing", "nosniff-missing",
+                                           "frame-protection-missing"};
+  const auto& checks = options.audit().checks();
+  return std::ranges::all_of(
+      kHeaderChecks, [&](const char* id) { return checks.count(id) > 0 && checks.at(id).off(); });
+}
+
 Needs NeedsRuledOutBy(const v1::CrawlOptions& options) {
   Needs needs = 0;
   if (options.render() == v1::RENDER_MODE_NEVER) needs |= kRendered | kRenderAttempt;
   if (options.list()) needs |= kAllLinks | kSitemaps;
   if (options.no_sitemaps()) needs |= kSitemaps;
   if (!options.check_external()) needs |= kExternalLinks;
+  if (IsOfFolder(options)) needs |= kServerHeaders;
   return needs;
-}
-
-bool LeavesOutUrls(const v1::CrawlOptions& options) {
-  return !options.include().empty() || !options.exclude().empty() ||
-         options.scope() == v1::SCOPE_PREFIX;
 }
 
 // A page that can run no script is the same in both passes, so it passes without a render.
 bool WasChosenForRendering(const AuditedPage& page, Reporter& report) {
-  if (!page.WhyInconclusive().empty()) {
-    report.NotEvaluated(page.WhyInconclusive());
-    return false;
-  }
-  if (page.seen.status_code() != 200 || !page.is_html()) return false;
+  if (!IsLiveHtml(page, report)) return false;
   const v1::RenderStatus status = page.seen.render_status();
   if (status == v1::RENDER_STATUS_DISABLED && page.raw.facts.can_run_script()) {
     report.NotEvaluated(kRenderingWasOff);
@@ -43,7 +47,7 @@ bool HasBothPasses(const AuditedPage& page, Reporter& report) {
   if (!WasChosenForRendering(page, report)) return false;
   if (page.is_rendered()) return true;
   report.NotEvaluated(page.seen.render_facts().navigated_away() ? "the page navigated away"
-                                                                : "the render failed");
+                                                                : kRenderFailedReason);
   return false;
 }
 
@@ -55,6 +59,7 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
   if ((unmet & (kRendered | kRenderAttempt)) != 0) return kRenderingWasOff;
   if ((unmet & kSitemaps) != 0) return "sitemaps were not read";
   if ((unmet & kExternalLinks) != 0) return "external links need --check-external";
+  if ((unmet & kServerHeaders) != 0) return "a folder has no server to send headers";
   return "";
 }
 
@@ -67,13 +72,13 @@ absl::string_view WhySiteFallsShort(const Check& check, const SiteCoverage& site
       (needs(kEarlierCrawl) && site.earlier_facts_version < check.facts_version)) {
     return kOlderFacts;
   }
-  if ((needs(kWholeCrawl | kAllLinks) && !site.is_whole) ||
-      (needs(kAllLinks) && LeavesOutUrls(site.options))) {
+  if (needs(kWholeCrawl | kAllLinks) && !site.is_whole) {
     return "the crawl did not cover the whole site";
   }
-  if (needs(kAllLinks) &&
-      static_cast<double>(site.unread_pages) > report.Limit(kMaxUnreadPages.name)) {
-    return "the links of some pages could not be read";
+  const auto failed = static_cast<double>(site.failed_pages);
+  if (needs(kAllLinks) && failed > report.Limit(kMaxUnreadPages.name) &&
+      failed > report.Limit(kMaxUnreadShare.name) * static_cast<double>(site.pages)) {
+    return "too many pages failed for the links to be known";
   }
   return "";
 }
@@ -85,8 +90,10 @@ bool ShouldEvaluate(const Check& check, const AuditedPage& page, Reporter& repor
     return false;
   }
   if (check.when != nullptr && !check.when(page, report)) return false;
-  if ((check.needs & kRendered) != 0) return HasBothPasses(page, report);
-  return (check.needs & kRenderAttempt) == 0 || WasChosenForRendering(page, report);
+  if ((check.needs & (kRendered | kRenderAttempt)) == 0) return true;
+  if (page.raw.robots.noindex && page.shown().robots.noindex) return false;
+  return (check.needs & kRendered) != 0 ? HasBothPasses(page, report)
+                                        : WasChosenForRendering(page, report);
 }
 
 }  // namespace parallax::auditor

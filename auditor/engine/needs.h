@@ -19,11 +19,11 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
 
 // What a site's crawl turned out to cover.
 struct SiteCoverage {
-  const v1::CrawlOptions& options;
   bool is_whole = false;
   bool has_earlier_crawl = false;
-  // Pages whose links are not all known.
-  uint64_t unread_pages = 0;
+  uint64_t pages = 0;
+  // Those that gave no answer, a 429, a 5xx or a bot challenge, or whose render failed.
+  uint64_t failed_pages = 0;
   // The oldest facts version in this crawl, and in the earlier one.
   uint32_t facts_version = 0;
   uint32_t earlier_facts_version = 0;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -46,7 +47,7 @@ std::vector<std::string> OnPage(Check check, const Observed& page,
 }
 
 std::vector<std::string> OnSite(Check check, TestSite site) {
-  check.thresholds = {kMaxUnreadPages};
+  check.thresholds = {kMaxUnreadPages, kMaxUnreadShare};
   check.site = OnEachPage<FailSitePage>;
   const CheckTable table = {check};
   return Outcomes(site.Checks(table).Run("/no/such/folder").verdicts);
@@ -78,6 +79,34 @@ TEST(Needs, AFailedRenderIsAnAttempt) {
   EXPECT_THAT(OnPage({.needs = kRenderAttempt}, failed), ElementsAre(kFound));
 }
 
+TEST(Needs, ARuleOnRendersSkipsAPageThatIsNoindexInBothPasses) {
+  EXPECT_THAT(OnPage({.needs = kRendered}, Observed().Both(Robots("noindex"))), ElementsAre());
+  EXPECT_THAT(OnPage({.needs = kRendered}, Observed().Raw(Robots("noindex"))), ElementsAre(kFound));
+}
+
+TEST(Needs, APageThatWasNotReadPassesNothing) {
+  const auto reason = [](const Observed& page) {
+    const Verdicts verdicts = VerdictsOn(page);
+    const auto row =
+        std::ranges::find(verdicts.not_evaluated, "canonical-conflict", &Unevaluated::check_id);
+    return row == verdicts.not_evaluated.end() ? "" : row->reason;
+  };
+  EXPECT_EQ(reason(Observed()), "");
+  EXPECT_EQ(reason(Observed().With("status_code: 503")), "the server answered 5xx");
+  EXPECT_EQ(
+      reason(Observed().With(
+          "status_code: 0 fetch_error: 'timeout' fetch_error_kind: FETCH_ERROR_KIND_TIMEOUT")),
+      "the server gave no answer");
+  EXPECT_EQ(reason(Observed().NotRendered(v1::RENDER_STATUS_FAILED)), "the render failed");
+}
+
+TEST(Needs, FailedPagesWithholdTheLinksOnlyAboveATenthOfAll) {
+  TestSite site = Home().Status("/a", 500).Status("/b", 500).Status("/c", 500);
+  for (int i = 4; i < 29; ++i) site.Page(absl::StrCat("/", i));
+  EXPECT_THAT(OnSite({.needs = kAllLinks}, site), ElementsAre(StartsWith("site: too many")));
+  EXPECT_THAT(OnSite({.needs = kAllLinks}, site.Page("/last")), testing::Each(kFound));
+}
+
 TEST(Needs, RenderingThatIsOffIsRecordedForTheSiteAndNotForItsPages) {
   v1::CrawlOptions options;
   options.set_render(v1::RENDER_MODE_NEVER);
@@ -96,10 +125,13 @@ TEST(Needs, EachThatASiteLacksGivesItsReason) {
            {kWholeCrawl | kAllLinks | kSitemaps | kRendered, Home(), kFound},
            {kWholeCrawl, Home().Incomplete(), "site: the crawl did not cover the whole site"},
            {kWholeCrawl, Home().Options("exclude: 'a'"), kFound},
-           {kAllLinks, Home().Options("exclude: 'a'"),
-            "site: the crawl did not cover the whole site"},
+           {kAllLinks, Home().Options("exclude: 'a'"), kFound},
+           {kAllLinks, Home().Incomplete(), "site: the crawl did not cover the whole site"},
            {kAllLinks, Home().Options("list: true"), "site: a list crawl follows no links"},
-           {kAllLinks, Home().Status("/a", 500), "site: the links of some pages could not be read"},
+           {kAllLinks, Home().Status("/a", 500).Status("/b", 429).Status("/c", 0),
+            "site: too many pages failed for the links to be known"},
+           {kServerHeaders, Home().Options("from_folder: true"),
+            "site: a folder has no server to send headers"},
            {kSitemaps, Home().Options("no_sitemaps: true"), "site: sitemaps were not read"},
            {kExternalLinks, Home(), "site: external links need --check-external"},
            {kEarlierCrawl, Home(), "site: there is no earlier crawl to compare with"},

@@ -60,6 +60,10 @@ void Reporter::Fail(Fault fault) {
   related.erase(std::unique(related.begin(), related.end()), related.end());
   related.resize(std::min(related.size(), kMaxRelatedUrls));
   for (const std::string& other : related) finding.add_related_urls(base::RepairUtf8(other));
+
+  if (fault.cause_urls.empty()) fault.cause_urls.push_back(finding.url());
+  if (fault.is_independent) fault.cause_urls.clear();
+  found.role = RoleOf(check, finding, fault.cause_urls);
 }
 
 void Reporter::Differs(absl::string_view raw, absl::string_view rendered, Fault fault) {

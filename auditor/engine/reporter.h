@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "auditor/engine/causes.h"
 #include "auditor/engine/check.h"
 #include "parallax/v1/finding.pb.h"
 
@@ -35,6 +36,11 @@ struct Fault {
   // `HreflangPair`s. If there are any, the finding is held until the sitemaps are known, and is
   // dropped if they list all of these for its URL. At most one such fault for each URL.
   std::vector<std::string> unless_in_sitemap;
+  // Where to look for the cause that `Check::follows` names, in order; none for the fault's own
+  // URL.
+  std::vector<std::string> cause_urls;
+  // This fault needs a fix of its own, even where that cause is present.
+  bool is_independent = false;
 };
 
 // A check that neither passed nor failed.
@@ -50,10 +56,13 @@ struct Unevaluated {
 // The outcomes of some rules, other than passes.
 struct Verdicts {
   struct Found {
-    // Without crawl and project.
+    // Without crawl, project and cause.
     v1::Finding finding;
     std::vector<std::string> unless_in_sitemap;
+    CauseRole role;
   };
+
+  size_t size() const { return found.size() + not_evaluated.size(); }
 
   std::vector<Found> found;
   std::set<Unevaluated> not_evaluated;

@@ -7,6 +7,7 @@
 #include "auditor/engine/needs.h"
 #include "auditor/index/hreflang_clusters.h"
 #include "auditor/index/link_graph.h"
+#include "auditor/index/target_state.h"
 
 namespace parallax::auditor {
 namespace {
@@ -14,13 +15,21 @@ namespace {
 // `JudgeSome` also returns after this many yields and accesses to the scratch storage.
 constexpr uint64_t kEffortPerCall = 1'000'000;
 
+// A rule finds no fault on a page that failed, which is not a pass.
+IncrementalTask ReportFailedPages(const SiteAuditContext& site, const SiteReporter& report) {
+  if (site.failed_pages == 0) co_return;
+  co_yield site.EachPage([&](const IndexedPage& page) {
+    if (page.has_failed()) report.NotEvaluated(page.url, WhyFailed(page));
+  });
+}
+
 IncrementalTask RunSiteRules(SiteAuditContext& site) {
   co_yield MarkLinkedUrls(site);
   co_yield FindClusters(site);
-  const SiteCoverage coverage = {.options = site.options(),
-                                 .is_whole = site.info.is_whole,
+  const SiteCoverage coverage = {.is_whole = site.info.is_whole,
                                  .has_earlier_crawl = site.info.has_earlier_crawl,
-                                 .unread_pages = site.unread_pages,
+                                 .pages = site.pages,
+                                 .failed_pages = site.failed_pages,
                                  .facts_version = site.now.oldest_facts_version(),
                                  .earlier_facts_version = site.before.oldest_facts_version()};
   for (const ActiveCheck& active : site.info.checks.active()) {
@@ -34,6 +43,10 @@ IncrementalTask RunSiteRules(SiteAuditContext& site) {
     }
     const SiteReporter report(site, active);
     co_yield check.site(site, report);
+    // A check for changes judges a failure too.
+    if (check.scope == Scope::kSite && (check.needs & kEarlierCrawl) == 0) {
+      co_yield ReportFailedPages(site, report);
+    }
   }
 }
 
@@ -59,7 +72,7 @@ absl::StatusOr<Verdicts> SiteAnalysis::JudgeSome() {
   for (uint64_t yields = 0; !done() && scratch.status().ok(); ++yields) {
     if (scratch.effort() - start + yields > kEffortPerCall) break;
     rules_.Advance();
-    if (verdicts.found.size() + verdicts.not_evaluated.size() >= kVerdictsPerCall) break;
+    if (verdicts.size() >= kVerdictsPerCall) break;
   }
   if (!scratch.status().ok()) return scratch.status();
   return std::exchange(verdicts, {});

@@ -49,6 +49,9 @@ IncrementalTask EachSample(const SiteAuditContext& site, KeyGroups& groups,
 double SiteReporter::Limit(absl::string_view name) const { return On("").Limit(name); }
 
 void SiteReporter::Fail(UrlId url, Fault fault) const {
+  if ((active_.check->needs & kAllLinks) != 0 && site_.unread_pages > 0) {
+    fault.evidence["unreadPages"] = absl::StrCat(site_.unread_pages);
+  }
   On(site_.strings.urls[url]).Fail(std::move(fault));
 }
 
@@ -60,7 +63,7 @@ Reporter SiteReporter::On(absl::string_view url) const {
   return {active_, site_.info.checks.settings(), url, site_.verdicts};
 }
 
-void UrlSample::Add(UrlId url, const StringInterner& urls) {
+void UrlSample::Add(UrlId url, const UrlInterner& urls) {
   ++count_;
   std::string text = urls[url];
   if (members_.size() == kSize) {

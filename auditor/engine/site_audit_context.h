@@ -58,10 +58,13 @@ struct SiteAuditContext {
 
   // Set by `MarkLinkedUrls`.
   ScratchArray<LinkStatus> link_status;
-  // Pages whose links are not all known, those whose scripts did not run, and failed renders.
+  uint64_t pages = 0;
+  // See `IndexedPage::has_failed`.
+  uint64_t failed_pages = 0;
+  // Pages whose links are not all known: those that failed, were blocked or cut, or were left out.
   uint64_t unread_pages = 0;
+  // Pages with scripts that no render was tried on.
   uint64_t unrendered_pages = 0;
-  uint64_t failed_renders = 0;
 
   // Set by `FindClusters`: for each URL, a lower number in its hreflang cluster, or 0.
   ScratchArray<UrlId> cluster_parents;
@@ -100,7 +103,7 @@ class UrlSample {
     UrlId url;
   };
 
-  void Add(UrlId url, const StringInterner& urls);
+  void Add(UrlId url, const UrlInterner& urls);
 
   uint64_t count() const { return count_; }
   // In the order of their texts.

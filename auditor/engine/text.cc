@@ -42,6 +42,13 @@ std::string FoldCase(absl::string_view text) {
   return base::IsAscii(text) ? absl::AsciiStrToLower(text) : ToUtf8(FromUtf8(text).foldCase());
 }
 
+std::string WithoutTimings(std::string fetch_error) {
+  static const LazyRE2 kTiming = {
+      R"( after \d+ (ms|milliseconds)| with \d+( out of -?\d+)? bytes received)"};
+  RE2::GlobalReplace(&fetch_error, *kTiming, "");
+  return fetch_error;
+}
+
 bool SaysNotFound(absl::string_view text) {
   static const LazyRE2 kPhrase = {
       R"((?i)(^|[|:–—-] |error |erreur |fehler )404($|[ :.!|])|\b404 (error|page)|\bnot found\b|)"

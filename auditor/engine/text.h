@@ -14,6 +14,9 @@ std::string NormalizeText(absl::string_view text);
 // Unicode case folding.
 std::string FoldCase(absl::string_view text);
 
+// A fetch error without the milliseconds and byte counts that differ from one attempt to the next.
+std::string WithoutTimings(std::string fetch_error);
+
 // Whether a title or heading announces a missing page, in one of the commoner languages.
 bool SaysNotFound(absl::string_view text);
 

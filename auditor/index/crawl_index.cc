@@ -1,6 +1,7 @@
 #include "auditor/index/crawl_index.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -9,7 +10,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "auditor/engine/entities.h"
-#include "auditor/engine/needs.h"
 #include "auditor/index/page_traits.h"
 #include "runtime/facts/facts_version.h"
 #include "web/http/media_type.h"
@@ -49,18 +49,6 @@ std::string EntityTypesOf(const v1::Pass& pass) {
     types.insert(entity.types.begin(), entity.types.end());
   }
   return absl::StrJoin(types, "\n");
-}
-
-// Runs parity-content-js-only, so that both crawls are held to its present thresholds.
-std::string JsOnlyMessage(const AuditedPage& page, const ConfiguredChecks& checks) {
-  const auto active = std::ranges::find_if(checks.active(), [](const ActiveCheck& each) {
-    return each.check->id == "parity-content-js-only";
-  });
-  if (active == checks.active().end() || !page.is_rendered()) return "";
-  Verdicts verdicts;
-  Reporter report(*active, checks.settings(), page.url(), verdicts);
-  if (ShouldEvaluate(*active->check, page, report)) active->check->page(page, report);
-  return verdicts.found.empty() ? "" : verdicts.found.front().finding.message();
 }
 
 }  // namespace
@@ -119,8 +107,10 @@ void CrawlIndex::Add(const v1::PageObservation& seen) {
   const AuditedPage page(seen, info_.checks.settings(), info_.checks.site_wide_noindex());
   oldest_facts_version_ =
       std::min(oldest_facts_version_, runtime::FactsVersion(seen.facts_version()));
-  const UrlId requested = strings_.urls.NumberOf(seen.requested_url());
-  const UrlId final_url = strings_.urls.NumberOf(seen.url());
+  using enum UrlInterner::Source;
+  const UrlId requested =
+      strings_.urls.NumberOf(seen.requested_url(), is_earlier_ ? kMention : kRequest);
+  const UrlId final_url = strings_.urls.NumberOf(seen.url(), is_earlier_ ? kMention : kRedirect);
   const FinalAnswer answer = FinalAnswerOf(page);
   const bool loops = seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
   const int first_hop = seen.redirect_chain().empty() ? 0 : seen.redirect_chain(0).status_code();
@@ -164,7 +154,7 @@ IndexedPage CrawlIndex::Describe(const AuditedPage& page, UrlId url) {
   }
 
   if (!page.canonical().empty()) described.canonical = strings_.urls.NumberOf(page.canonical());
-  if (seen.has_client_redirect()) {
+  if (page.redirects_in_browser()) {
     described.client_redirect = strings_.urls.NumberOf(seen.client_redirect());
   }
   described.title = strings_.texts.Add(page.shown().title);
@@ -182,11 +172,13 @@ IndexedPage CrawlIndex::Describe(const AuditedPage& page, UrlId url) {
 }
 
 ComparedPage CrawlIndex::DescribeForComparison(const AuditedPage& page) {
-  ComparedPage described = {
-      .h1 = strings_.texts.Add(page.shown().h1),
-      .entity_types = strings_.texts.Add(EntityTypesOf(page.shown().facts)),
-      .js_only_message = strings_.texts.Add(JsOnlyMessage(page, info_.checks)),
-      .entities_are_cut = page.WasCut("structuredData")};
+  // Judged anew, so that both crawls are held to the present thresholds.
+  const std::optional<std::string> shell = info_.checks.Diagnose(Cause::kShell, page);
+  ComparedPage described = {.h1 = strings_.texts.Add(page.shown().h1),
+                            .entity_types = strings_.texts.Add(EntityTypesOf(page.shown().facts)),
+                            .shell_message = strings_.texts.Add(shell.value_or("")),
+                            .is_shell_known = shell.has_value(),
+                            .entities_are_cut = page.WasCut("structuredData")};
   for (const auto& [token, access] : page.seen.robots_txt_access_by_agent()) {
     const auto bit = strings_.agent_bits.find(token);
     if (bit == strings_.agent_bits.end()) continue;
@@ -229,9 +221,8 @@ Extent CrawlIndex::AddLinks(const v1::PageObservation& seen) {
 
 Extent CrawlIndex::AddAlternates(const AuditedPage& page) {
   std::vector<IndexedAlternate> found;
-  for (const auto* list : {&page.seen.hreflang_attributes(), &page.raw.facts.hreflangs(),
-                           &page.rendered.facts.hreflangs()}) {
-    for (const v1::HreflangAttribute& annotation : *list) found.push_back(Number(annotation));
+  for (const v1::HreflangAttribute* annotation : page.HreflangsOf(page.shown())) {
+    found.push_back(Number(*annotation));
   }
   RemoveRepeats(found);
   const uint64_t begin = alternates.size();

@@ -11,6 +11,7 @@
 #include "auditor/index/indexed_page.h"
 #include "auditor/index/scratch.h"
 #include "auditor/index/string_interner.h"
+#include "auditor/index/url_interner.h"
 #include "parallax/internal/auditor_store.pb.h"
 
 namespace parallax::auditor {
@@ -20,7 +21,7 @@ namespace parallax::auditor {
 struct SiteStrings {
   SiteStrings(Scratch& scratch, const v1::CrawlOptions& options);
 
-  StringInterner urls;
+  UrlInterner urls;
   StringInterner codes;
   ScratchTexts texts;
   // The tracked agents' tokens, by their bits.
@@ -58,7 +59,7 @@ struct ProbeResult {
   bool is_untyped : 1;
 };
 
-// The annotations of a page from its tags in both passes, its header and the sitemaps.
+// The annotations of a page from the tags of the pass that is shown, its header and the sitemaps.
 struct MergedAlternates {
   // Without repeats.
   std::vector<IndexedAlternate> all;

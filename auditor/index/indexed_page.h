@@ -29,6 +29,11 @@ struct IndexedPage {
   bool is_ok() const { return answer.status == 200 && !answer.is_inconclusive() && answer.on_site; }
   // Scripts might have changed it, and did not get to run.
   bool is_unrendered() const { return can_run_script && !is_rendered && client_redirect == 0; }
+  // It gave no answer, a 429, a 5xx or a bot challenge, or its render failed.
+  bool has_failed() const {
+    return render_failed ||
+           (!answer.was_blocked && (answer.is_inconclusive() || answer.status >= 500));
+  }
   bool is_canonicalised() const { return canonical != url; }
   // An indexable HTML page that does not redirect in the browser.
   bool is_content() const { return indexable && is_html && client_redirect == 0; }
@@ -46,6 +51,7 @@ struct IndexedPage {
   bool can_run_script : 1;
   bool is_rendered : 1;
   bool render_failed : 1;
+  bool tried_websocket : 1;
   // It could not be parsed, or not to its end.
   bool is_partial : 1;
   bool links_are_cut : 1;
@@ -84,8 +90,9 @@ struct ComparedPage {
   Extent h1;
   // Sorted, one a line.
   Extent entity_types;
-  // What parity-content-js-only says of it, if anything.
-  Extent js_only_message;
+  // What the check for `Cause::kShell` says of it, if anything, and whether that check is on.
+  Extent shell_message;
+  bool is_shell_known;
   bool entities_are_cut;
 };
 

@@ -7,14 +7,19 @@ namespace parallax::auditor {
 namespace {
 
 bool HidesLinks(const IndexedPage& page) {
-  const FinalAnswer& answer = page.answer;
-  if (answer.was_blocked) return !answer.disallowed;
-  return answer.is_inconclusive() || answer.status >= 500 || page.is_partial || page.links_are_cut;
+  return page.has_failed() || page.answer.was_blocked || page.is_partial || page.links_are_cut ||
+         page.tried_websocket;
 }
 
 // Cloudflare's scripts rewrite these links before anyone can follow them.
 bool BelongsToCloudflare(absl::string_view url) {
   return absl::StartsWith(web::PathAndQuery(url), "/cdn-cgi/");
+}
+
+// Whether a link or a sitemap of this crawl names it as a page of the site.
+bool WasMet(UrlId url, const SiteAuditContext& site) {
+  return (site.link_status[url].is_target || site.now.listings[url].sitemap != 0) &&
+         !BelongsToCloudflare(site.strings.urls[url]);
 }
 
 void MarkLinked(UrlId target, UrlId source, SiteAuditContext& site) {
@@ -29,9 +34,10 @@ void MarkLinked(UrlId target, UrlId source, SiteAuditContext& site) {
 
 IncrementalTask MarkLinkedUrls(SiteAuditContext& site) {
   co_yield site.EachPage([&](const IndexedPage& page) {
+    ++site.pages;
+    site.failed_pages += page.has_failed() ? 1 : 0;
     site.unread_pages += HidesLinks(page) ? 1 : 0;
-    site.unrendered_pages += page.is_unrendered() ? 1 : 0;
-    site.failed_renders += page.render_failed ? 1 : 0;
+    site.unrendered_pages += page.is_unrendered() && !page.render_failed ? 1 : 0;
     if (page.client_redirect != 0) MarkLinked(page.client_redirect, page.url, site);
     for (uint64_t i = page.links.begin; i < page.links.end(); ++i) {
       const IndexedLink link = site.now.links[i];
@@ -46,6 +52,7 @@ IncrementalTask MarkLinkedUrls(SiteAuditContext& site) {
   });
   co_yield site.EachUrl([&](UrlId url) {
     const IndexedUrl request = site.now.urls[url];
+    if (request.final_url == 0 && WasMet(url, site)) ++site.unread_pages;
     if (!request.is_seed) return;
     site.link_status.Edit(url).is_start = true;
     site.link_status.Edit(request.final_url).is_start = true;

@@ -87,6 +87,7 @@ IndexedPage TraitsOf(const AuditedPage& page) {
   traits.can_run_script = page.raw.facts.can_run_script();
   traits.is_rendered = page.is_rendered();
   traits.render_failed = seen.render_status() == v1::RENDER_STATUS_FAILED;
+  traits.tried_websocket = seen.render_facts().tried_websocket();
   traits.is_partial = seen.has_parse_error() || (seen.truncated() && page.is_html());
   traits.links_are_cut = page.WasCut("internalLinks");
   traits.hreflangs_are_cut = page.WasCut("hreflangs") || page.WasCut("hreflangAttributes");

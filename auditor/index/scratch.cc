@@ -5,7 +5,10 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
+#include <system_error>
 
 #include "absl/status/statusor.h"
 
@@ -29,6 +32,18 @@ int Transfer(Call call, const base::File& file, Byte* bytes, uint32_t block) {
   return 0;
 }
 
+absl::StatusOr<base::File> OpenNamelessFile() {
+  std::error_code error;
+  std::string path = std::filesystem::temp_directory_path(error) / "parallax-XXXXXX";
+  if (error) return base::FileError("find", "the temporary folder", error.value());
+  const int made = mkostemp(path.data(), O_CLOEXEC);
+  if (made < 0) return base::FileError("make", path, errno);
+  close(made);
+  absl::StatusOr<base::File> file = base::File::Open(path, O_RDWR);
+  unlink(path.c_str());
+  return file;
+}
+
 }  // namespace
 
 Scratch::Scratch(std::string path, size_t memory_bytes)
@@ -48,7 +63,7 @@ Scratch::Frame& Scratch::Load(uint32_t block) {
   Frame& frame = TakeFrame(block);
   if (status_.ok() && file_.has_value()) {
     const int error = Transfer(pread, *file_, frame.bytes.data(), block);
-    if (error != 0) status_ = base::FileError("read", path_, error);
+    if (error != 0) status_ = base::FileError("read", file_->path(), error);
   }
   if (!status_.ok()) frame.bytes.fill(0);
   return frame;
@@ -78,13 +93,15 @@ void Scratch::Save(const Frame& frame) {
   effort_ += kFileEffort;
   if (!status_.ok()) return;
   if (!file_.has_value()) {
-    absl::StatusOr<base::File> file = base::File::Open(path_, O_RDWR | O_CREAT | O_TRUNC, 0600);
+    absl::StatusOr<base::File> file =
+        path_.empty() ? OpenNamelessFile()
+                      : base::File::Open(path_, O_RDWR | O_CREAT | O_TRUNC, 0600);
     status_ = file.status();
     if (!file.ok()) return;
     file_ = *std::move(file);
   }
   const int error = Transfer(pwrite, *file_, frame.bytes.data(), frame.block);
-  if (error != 0) status_ = base::FileError("write", path_, error);
+  if (error != 0) status_ = base::FileError("write", file_->path(), error);
 }
 
 Extent ScratchTexts::Add(absl::string_view text) {

@@ -25,6 +25,7 @@ class Scratch {
  public:
   static constexpr size_t kBlockBytes = 4096;
 
+  // With an empty `path`, the file is a nameless one in the temporary folder.
   Scratch(std::string path, size_t memory_bytes);
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;

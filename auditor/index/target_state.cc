@@ -6,8 +6,14 @@ namespace parallax::auditor {
 
 absl::string_view WhyInconclusive(const IndexedUrl& target) {
   if (target.final_url == 0 || target.answer.was_blocked) return kTargetNotFetched;
-  if (target.answer.challenged) return "a bot challenge stood in for the page";
-  return target.answer.status == 429 ? "the server answered 429" : "the target gave no answer";
+  return WhyFailed({.answer = target.answer});
+}
+
+absl::string_view WhyFailed(const IndexedPage& page) {
+  if (page.render_failed) return kRenderFailedReason;
+  if (page.answer.challenged) return "a bot challenge stood in for the page";
+  if (page.answer.status == 429) return "the server answered 429";
+  return page.answer.status == 0 ? kNoAnswer : kServerFailed;
 }
 
 bool HasMoved(UrlId url, const IndexedUrl& target) {
@@ -19,6 +25,8 @@ Fault TargetState::ToFault(absl::string_view subject, const SiteAuditContext& si
   Fault fault = {.message = absl::StrCat(subject, " ", problem)};
   if (kind != kUnusable) fault.severity = kWarning;
   if (leads_to != 0) fault.evidence["leadsTo"] = site.strings.urls[leads_to];
+  if (unusable_url != 0) fault.cause_urls = {site.strings.urls[unusable_url]};
+  fault.is_independent = unusable_url == 0;
   return fault;
 }
 
@@ -26,12 +34,15 @@ TargetState StateOf(UrlId url, const SiteAuditContext& site) {
   const IndexedUrl target = site.now.urls[url];
   const FinalAnswer& answer = target.answer;
   const UrlId moved_to = target.final_url == url ? 0 : target.final_url;
-  const auto unusable = [moved_to](absl::string_view problem) -> TargetState {
+  const auto unusable = [&](absl::string_view problem) -> TargetState {
     return {TargetState::kUnusable,
-            absl::StrCat(moved_to == 0 ? "" : "redirects to a URL that ", problem), moved_to};
+            absl::StrCat(moved_to == 0 ? "" : "redirects to a URL that ", problem), moved_to,
+            target.final_url};
   };
-  if (target.loops) return {TargetState::kUnusable, "redirects without end"};
-  if (answer.disallowed && moved_to == 0) return unusable("is disallowed for Googlebot");
+  if (target.loops) return {TargetState::kUnusable, "redirects without end", 0, url};
+  if (answer.disallowed && moved_to == 0) {
+    return {TargetState::kUnusable, "is disallowed for Googlebot"};
+  }
   if (!answer.is_inconclusive()) {
     if (answer.status >= 400) return unusable(absl::StrCat("answers ", answer.status));
     if (answer.noindex) return unusable("is noindex");

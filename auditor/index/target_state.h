@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
+#include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "auditor/engine/site_audit_context.h"
 #include "auditor/index/indexed_page.h"
@@ -13,12 +14,14 @@ namespace parallax::auditor {
 
 // Reasons for "not evaluated" that several checks give.
 inline constexpr absl::string_view kTargetNotFetched = "the target was not fetched";
-inline constexpr absl::string_view kRenderFailedReason = "the render failed";
 inline constexpr absl::string_view kListWasCut = "the page was too large to be read in full";
 inline constexpr absl::string_view kMixedFacts = "different versions of Parallax read the texts";
 
 // Why an answer that `is_inconclusive`, or none at all, allows no verdict.
 absl::string_view WhyInconclusive(const IndexedUrl& target);
+
+// The same for a page that `has_failed`.
+absl::string_view WhyFailed(const IndexedPage& page);
 
 // Whether `url` redirects permanently within the site. One that ends on another site counts clicks,
 // or is meant as a short link.
@@ -36,6 +39,8 @@ struct TargetState {
   std::string problem;
   // Where it redirects to, or its canonical.
   UrlId leads_to = 0;
+  // The URL that is broken or noindex, if that is the problem.
+  UrlId unusable_url = 0;
 };
 
 TargetState StateOf(UrlId url, const SiteAuditContext& site);

@@ -28,6 +28,12 @@ bool AddToRow(const Unevaluated& added, internal::StoredUnevaluated& row) {
   return true;
 }
 
+void Follow(const internal::StoredCause& cause, internal::StoredFinding& entry) {
+  if (cause.finding_id() == entry.finding().finding_id()) return;
+  entry.mutable_finding()->set_caused_by(cause.finding_id());
+  entry.set_cause_check_id(cause.check_id());
+}
+
 }  // namespace
 
 FindingStore::FindingStore(SiteCrawl id, uint32_t round, runtime::Step& step)
@@ -47,21 +53,21 @@ bool FindingStore::ClaimPage(const std::string& url) {
 }
 
 void FindingStore::Enter(Verdicts verdicts) {
-  for (Verdicts::Found& found : verdicts.found) {
-    if (found.unless_in_sitemap.empty()) {
-      Store(std::move(found.finding));
-      continue;
+  for (const auto& [finding, pairs, role] : verdicts.found) {
+    if (role.reports.empty()) continue;
+    Nominate(role.reports, finding, /*rank=*/"");
+    if (!role.shared_shell.empty()) Nominate(role.shared_shell, finding, /*rank=*/finding.url());
+  }
+  for (auto& [finding, pairs, role] : verdicts.found) {
+    internal::StoredFinding entry;
+    entry.set_round(round_);
+    *entry.mutable_finding() = std::move(finding);
+    FindCause(role, entry);
+    if (pairs.empty()) {
+      StoreOrAwaitCause(std::move(entry));
+    } else {
+      AwaitSitemaps(std::move(pairs), std::move(entry));
     }
-    internal::StoredFinding held;
-    held.set_round(round_);
-    *held.mutable_finding() = std::move(found.finding);
-    // Hashed, and capped, to keep the value small however many annotations a page has.
-    constexpr size_t kMaxPairs = 1000;
-    found.unless_in_sitemap.resize(std::min(found.unless_in_sitemap.size(), kMaxPairs));
-    for (const std::string& pair : found.unless_in_sitemap) {
-      held.add_unless_in_sitemap(base::MakeId({pair}));
-    }
-    step_.Write(id_.UrlKey(AuditTable::kHeld, held.finding().url()), held);
   }
   Store(verdicts.not_evaluated);
 }
@@ -86,7 +92,22 @@ size_t FindingStore::ReleaseSome(std::string& last_key) {
   for (const runtime::Entry& entry : batch) {
     internal::StoredFinding held;
     if (step_.Parse(entry, held) && held.round() == round_ && !held.unless_in_sitemap().empty()) {
-      Store(std::move(*held.mutable_finding()));
+      held.clear_unless_in_sitemap();
+      StoreOrAwaitCause(std::move(held));
+    }
+    step_.Delete(entry.key);
+  }
+  return batch.size();
+}
+
+size_t FindingStore::AssignCauses(std::string& last_key) {
+  const std::vector<runtime::Entry> batch = NextBatch(AuditTable::kFollowers, last_key);
+  for (const runtime::Entry& entry : batch) {
+    internal::StoredFinding follower;
+    if (step_.Parse(entry, follower) && follower.round() == round_) {
+      if (const auto cause = ReadCause(follower.awaited_cause())) Follow(*cause, follower);
+      follower.clear_awaited_cause();
+      Store(std::move(follower));
     }
     step_.Delete(entry.key);
   }
@@ -121,7 +142,51 @@ internal::Tally& FindingStore::tally() {
   return *tally_;
 }
 
-void FindingStore::Store(v1::Finding finding) {
+std::optional<internal::StoredCause> FindingStore::ReadCause(const std::string& name) {
+  internal::StoredCause cause;
+  const bool is_known = step_.Read(id_.Key(AuditTable::kCauses, name), cause);
+  if (!is_known || cause.round() != round_) return std::nullopt;
+  return cause;
+}
+
+void FindingStore::Nominate(const std::string& name, const v1::Finding& finding,
+                            const std::string& rank) {
+  if (const auto rival = ReadCause(name); rival.has_value() && rival->rank() <= rank) return;
+  internal::StoredCause cause;
+  cause.set_finding_id(finding.finding_id());
+  cause.set_check_id(finding.check_id());
+  cause.set_round(round_);
+  cause.set_rank(rank);
+  step_.Write(id_.Key(AuditTable::kCauses, name), cause);
+}
+
+void FindingStore::FindCause(const CauseRole& role, internal::StoredFinding& entry) {
+  if (role.follows.empty()) return;
+  for (const std::string& name : role.follows) {
+    if (const auto cause = ReadCause(name); cause.has_value() && cause->rank().empty()) {
+      return Follow(*cause, entry);
+    }
+  }
+  if (role.stand_in_rank.empty()) return entry.set_awaited_cause(role.shared_shell);
+  Nominate(role.follows.front(), entry.finding(), role.stand_in_rank);
+  entry.set_awaited_cause(role.follows.front());
+}
+
+void FindingStore::StoreOrAwaitCause(internal::StoredFinding entry) {
+  if (entry.awaited_cause().empty()) return Store(std::move(entry));
+  step_.Write(id_.Key(AuditTable::kFollowers, entry.finding().finding_id()), entry);
+}
+
+void FindingStore::AwaitSitemaps(std::vector<std::string> pairs, internal::StoredFinding entry) {
+  // Hashed, and capped, to keep the value small however many annotations a page has.
+  constexpr size_t kMaxPairs = 1000;
+  pairs.resize(std::min(pairs.size(), kMaxPairs));
+  for (const std::string& pair : pairs) entry.add_unless_in_sitemap(base::MakeId({pair}));
+  step_.Write(id_.UrlKey(AuditTable::kHeld, entry.finding().url()), entry);
+}
+
+void FindingStore::Store(internal::StoredFinding entry) {
+  v1::Finding& finding = *entry.mutable_finding();
   std::string key = id_.Key(AuditTable::kFindings, finding.finding_id());
   internal::StoredFinding stored;
   const bool is_known = step_.Read(key, stored);
@@ -129,7 +194,7 @@ void FindingStore::Store(v1::Finding finding) {
 
   finding.set_crawl_id(id_.crawl);
   finding.set_project_id(id_.project);
-  AddToTally(finding, tally());
+  AddToTally(entry, tally());
   if (!is_known) {
     static const base::Counter published("findings_total", "Findings published.", "check");
     published.Add(finding.check_id());
@@ -139,9 +204,7 @@ void FindingStore::Store(v1::Finding finding) {
                 .project = id_.project,
                 .value = finding.SerializeAsString()});
   }
-  stored.set_round(round_);
-  *stored.mutable_finding() = std::move(finding);
-  step_.Write(std::move(key), stored);
+  step_.Write(std::move(key), entry);
 }
 
 void FindingStore::Store(const std::set<Unevaluated>& cases) {

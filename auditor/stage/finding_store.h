@@ -18,6 +18,9 @@ namespace parallax::auditor {
 // The findings and "not evaluated" rows of one site's crawl, with their counts, as one step changes
 // them. Each is counted once in a round, however often it is entered. A finding is published only
 // when it is new to the store.
+//
+// A finding is stored with its cause, which is always a stored finding of the same round. One whose
+// cause may lie at another URL waits, unless that has been reported, until all rules have run.
 class FindingStore {
  public:
   // `step` must outlive it.
@@ -38,6 +41,8 @@ class FindingStore {
   //
   // Stores the held findings that still have a pair which no sitemap lists.
   size_t ReleaseSome(std::string& last_key);
+  // Stores the findings that waited for their causes.
+  size_t AssignCauses(std::string& last_key);
   // Delete what earlier rounds left.
   size_t SweepFindings(std::string& last_key);
   size_t SweepUnevaluated(std::string& last_key);
@@ -47,7 +52,14 @@ class FindingStore {
 
  private:
   internal::Tally& tally();
-  void Store(v1::Finding finding);
+  std::optional<internal::StoredCause> ReadCause(const std::string& name);
+  // Makes a finding the cause with this name, unless one of a lower rank is.
+  void Nominate(const std::string& name, const v1::Finding& finding, const std::string& rank);
+  // Sets a finding's cause, or else the one that it must wait for, if any.
+  void FindCause(const CauseRole& role, internal::StoredFinding& entry);
+  void StoreOrAwaitCause(internal::StoredFinding entry);
+  void AwaitSitemaps(std::vector<std::string> pairs, internal::StoredFinding entry);
+  void Store(internal::StoredFinding entry);
   void Store(const std::set<Unevaluated>& cases);
   template <typename Stored>
   size_t Sweep(AuditTable table, std::string& last_key);

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "base/ids.h"
 #include "runtime/blobs/body_store.h"
+#include "web/url/comparison_key.h"
 
 namespace parallax::auditor {
 
@@ -33,7 +34,7 @@ std::string SiteCrawl::Key(AuditTable table, absl::string_view suffix) const {
 }
 
 std::string SiteCrawl::UrlKey(AuditTable table, absl::string_view url) const {
-  return Key(table, base::MakeId({url}));
+  return Key(table, base::MakeId({web::ComparisonKey(url)}));
 }
 
 std::string SiteCrawl::SegmentKey(uint64_t number) const {

@@ -20,6 +20,8 @@ enum class AuditTable : char {
   kPages = 'u',        // By hash of the final URL: the last round that checked it, in decimal
   kFindings = 'f',     // By id: internal::StoredFinding
   kHeld = 'h',         // By hash of the URL: internal::StoredFinding that awaits the sitemaps
+  kCauses = 'r',       // By the name in a `CauseRole`: internal::StoredCause
+  kFollowers = 'w',    // By id: internal::StoredFinding that awaits its cause
   kUnevaluated = 'n',  // By hash of the URL, or of "" for the site: internal::StoredUnevaluated
 };
 

@@ -275,6 +275,11 @@ int64_t SiteAudit::DoPiece() {
     }
     case State::PHASE_ANALYSE:
       return AnalyseSome();
+    case State::PHASE_ASSIGN_CAUSES: {
+      const size_t count = finding_store_.AssignCauses(*state_.mutable_last_key());
+      if (state_.last_key().empty()) EnterPhase(State::PHASE_SWEEP);
+      return CostOfKeys(count);
+    }
     case State::PHASE_SWEEP: {
       const size_t count = finding_store_.SweepFindings(*state_.mutable_last_key());
       if (state_.last_key().empty()) EnterPhase(State::PHASE_SWEEP_UNEVALUATED);
@@ -321,7 +326,7 @@ int64_t SiteAudit::MatchSitemapsSome() {
 
 int64_t SiteAudit::AnalyseSome() {
   if (std::ranges::all_of(shard_.table, [](const Check& check) { return check.site == nullptr; })) {
-    EnterPhase(State::PHASE_SWEEP);
+    EnterPhase(State::PHASE_ASSIGN_CAUSES);
     return kKeyCost;
   }
   auto run = shard_.runs.find(id_);
@@ -347,7 +352,7 @@ int64_t SiteAudit::AnalyseSome() {
   }
   if (run->second->done()) {
     shard_.runs.erase(run);
-    EnterPhase(State::PHASE_SWEEP);
+    EnterPhase(State::PHASE_ASSIGN_CAUSES);
   }
   return kAnalysisCost;
 }
@@ -369,8 +374,9 @@ int64_t SiteAudit::SweepAndCloseRound() {
 int64_t SiteAudit::ForgetSome() {
   constexpr size_t kKeysAtOnce = 1024;
   constexpr size_t kBlobsAtOnce = 64;
-  for (const AuditTable table : {AuditTable::kSegments, AuditTable::kFindings, AuditTable::kHeld,
-                                 AuditTable::kUnevaluated, AuditTable::kPages}) {
+  for (const AuditTable table :
+       {AuditTable::kSegments, AuditTable::kFindings, AuditTable::kHeld, AuditTable::kCauses,
+        AuditTable::kFollowers, AuditTable::kUnevaluated, AuditTable::kPages}) {
     if (!step_.DeleteSome(id_.Key(table), kKeysAtOnce)) return CostOfKeys(kKeysAtOnce);
   }
   const absl::StatusOr<std::vector<std::string>> blobs =

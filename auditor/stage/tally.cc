@@ -22,9 +22,50 @@ void AddExample(const std::string& url, v1::CheckResult& result) {
   if (examples.size() > kMaxExamples) examples.RemoveLast();
 }
 
+void Count(const v1::Finding& finding, v1::CheckResult& result) {
+  result.set_findings(result.findings() + 1);
+  result.set_severity(std::max(result.severity(), finding.severity()));
+  AddExample(finding.url(), result);
+}
+
+v1::CheckResult& ConsequenceOf(v1::CheckResult& cause, const std::string& check_id) {
+  for (v1::CheckResult& known : *cause.mutable_consequences()) {
+    if (known.check_id() == check_id) return known;
+  }
+  v1::CheckResult& added = *cause.add_consequences();
+  added.set_check_id(check_id);
+  return added;
+}
+
+void Merge(const v1::CheckResult& more, v1::CheckResult& result) {
+  result.set_findings(result.findings() + more.findings());
+  result.set_severity(std::max(result.severity(), more.severity()));
+  for (const std::string& url : more.example_urls()) AddExample(url, result);
+  for (const auto& [reason, count] : more.not_evaluated()) {
+    (*result.mutable_not_evaluated())[reason] += count;
+  }
+  for (const v1::CheckResult& consequence : more.consequences()) {
+    Merge(consequence, ConsequenceOf(result, consequence.check_id()));
+  }
+}
+
+// Adds the catalogue's summaries, and puts the worst first.
+void Present(google::protobuf::RepeatedPtrField<v1::CheckResult>& results) {
+  for (v1::CheckResult& result : results) {
+    const auto entry = std::ranges::find(Catalogue(), result.check_id(), &v1::Check::id);
+    if (entry != Catalogue().end()) result.set_summary(entry->summary());
+    Present(*result.mutable_consequences());
+  }
+  absl::c_sort(results, [](const v1::CheckResult& a, const v1::CheckResult& b) {
+    return std::forward_as_tuple(WorstOf(b), b.findings(), a.check_id()) <
+           std::forward_as_tuple(WorstOf(a), a.findings(), b.check_id());
+  });
+}
+
 }  // namespace
 
-void AddToTally(const v1::Finding& finding, internal::Tally& tally) {
+void AddToTally(const internal::StoredFinding& entry, internal::Tally& tally) {
+  const v1::Finding& finding = entry.finding();
   internal::CheckTally& check = (*tally.mutable_checks())[finding.check_id()];
   switch (finding.severity()) {
     case v1::SEVERITY_ERROR:
@@ -36,10 +77,12 @@ void AddToTally(const v1::Finding& finding, internal::Tally& tally) {
     default:
       check.set_notices(check.notices() + 1);
   }
-  v1::CheckResult& result = *check.mutable_result();
-  result.set_findings(result.findings() + 1);
-  result.set_severity(std::max(result.severity(), finding.severity()));
-  AddExample(finding.url(), result);
+  Count(finding, *check.mutable_result());
+
+  const std::string& cause_id =
+      finding.has_caused_by() ? entry.cause_check_id() : finding.check_id();
+  v1::CheckResult& cause = (*tally.mutable_causes())[cause_id];
+  Count(finding, cause_id == finding.check_id() ? cause : ConsequenceOf(cause, finding.check_id()));
 }
 
 void AddToTally(const internal::Tally& part, internal::Tally& tally) {
@@ -48,14 +91,9 @@ void AddToTally(const internal::Tally& part, internal::Tally& tally) {
     check.set_errors(check.errors() + more.errors());
     check.set_warnings(check.warnings() + more.warnings());
     check.set_notices(check.notices() + more.notices());
-    v1::CheckResult& result = *check.mutable_result();
-    result.set_findings(result.findings() + more.result().findings());
-    result.set_severity(std::max(result.severity(), more.result().severity()));
-    for (const std::string& url : more.result().example_urls()) AddExample(url, result);
-    for (const auto& [reason, count] : more.result().not_evaluated()) {
-      (*result.mutable_not_evaluated())[reason] += count;
-    }
+    Merge(more.result(), *check.mutable_result());
   }
+  for (const auto& [id, more] : part.causes()) Merge(more, (*tally.mutable_causes())[id]);
 }
 
 void CountUnevaluated(const std::string& check_id, const std::string& reason,
@@ -63,21 +101,31 @@ void CountUnevaluated(const std::string& check_id, const std::string& reason,
   ++(*(*tally.mutable_checks())[check_id].mutable_result()->mutable_not_evaluated())[reason];
 }
 
+void UseChecksAsCauses(internal::Tally& tally) {
+  tally.clear_causes();
+  for (const auto& [id, check] : tally.checks()) {
+    if (check.result().findings() == 0) continue;
+    ((*tally.mutable_causes())[id] = check.result()).clear_not_evaluated();
+  }
+}
+
+v1::Severity WorstOf(const v1::CheckResult& result) {
+  v1::Severity worst = result.severity();
+  for (const v1::CheckResult& each : result.consequences())
+    worst = std::max(worst, each.severity());
+  return worst;
+}
+
 void FillSummary(const internal::Tally& tally, v1::Summary& summary) {
   for (const auto& [id, check] : tally.checks()) {
     summary.set_errors(summary.errors() + check.errors());
     summary.set_warnings(summary.warnings() + check.warnings());
     summary.set_notices(summary.notices() + check.notices());
-    v1::CheckResult& result = *summary.add_checks() = check.result();
-    result.set_check_id(id);
-    const auto entry = std::ranges::find(Catalogue(), id, &v1::Check::id);
-    if (entry != Catalogue().end()) result.set_summary(entry->summary());
+    (*summary.add_checks() = check.result()).set_check_id(id);
   }
-  std::sort(summary.mutable_checks()->begin(), summary.mutable_checks()->end(),
-            [](const v1::CheckResult& a, const v1::CheckResult& b) {
-              return std::forward_as_tuple(b.severity(), b.findings(), a.check_id()) <
-                     std::forward_as_tuple(a.severity(), a.findings(), b.check_id());
-            });
+  for (const auto& [id, cause] : tally.causes()) (*summary.add_causes() = cause).set_check_id(id);
+  Present(*summary.mutable_checks());
+  Present(*summary.mutable_causes());
 }
 
 }  // namespace parallax::auditor

@@ -8,7 +8,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "auditor/catalogue.h"
 #include "base/status_macros.h"
 #include "base/text/text_file.h"
 #include "cli/flags/audit_config.h"
@@ -49,11 +48,6 @@ absl::Status AddFolder(const Arguments& arguments, const client::Target& target,
       plan.folder_base,
       AddFolderSeeds(*plan.folder, base.href() + (absl::EndsWith(base.href(), "/") ? "" : "/"),
                      /*may_infer=*/!arguments.Given("base-url"), plan.request));
-  // Headers are the business of the server that will hold the folder.
-  auto& checks = *plan.request.mutable_options()->mutable_audit()->mutable_checks();
-  for (const absl::string_view id : auditor::ServerHeaderChecks()) {
-    checks[std::string(id)].set_off(true);
-  }
   return absl::OkStatus();
 }
 
@@ -139,6 +133,7 @@ absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const client::Ta
   RETURN_IF_ERROR(std::ranges::any_of(arguments.operands, IsFolder)
                       ? AddFolder(arguments, target, plan)
                       : AddUrls(arguments, plan, warnings));
+  options.set_from_folder(plan.folder.has_value());
   if (target.is_remote()) {
     plan.request.set_if_unfinished(v1::IF_UNFINISHED_RESUME_SAME_SEEDS);
     for (const absl::string_view flag : {"allow-network", "chromium", "no-sandbox", "parser"}) {

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "auditor/stage/tally.h"
 #include "base/clock.h"
 #include "base/text/units.h"
 #include "base/text/utf8.h"
@@ -195,26 +196,57 @@ Lines NotEvaluated(const v1::Summary& summary) {
   return lines;
 }
 
+uint64_t ConsequenceCount(const v1::CheckResult& cause) {
+  uint64_t count = 0;
+  for (const v1::CheckResult& each : cause.consequences()) count += each.findings();
+  return count;
+}
+
+// " and 3 that follow", or "".
+std::string AndConsequences(const v1::CheckResult& cause) {
+  const uint64_t count = ConsequenceCount(cause);
+  if (count == 0) return "";
+  return absl::StrCat(" and ", base::Grouped(count), count == 1 ? " that follows" : " that follow");
+}
+
+// One that is worse than its cause gets an example, as those of the cause may be harmless.
+std::string ConsequenceText(const v1::CheckResult& consequence, const v1::CheckResult& cause) {
+  std::string text = absl::StrCat("causes ", base::Printable(consequence.check_id()), " (",
+                                  base::Grouped(consequence.findings()), ")");
+  if (consequence.severity() > cause.severity() && !consequence.example_urls().empty()) {
+    absl::StrAppend(&text, ", ", SeverityWord(consequence.severity()), " at ",
+                    FitToWidth(base::Printable(consequence.example_urls(0)), kUrlColumns));
+  }
+  return text;
+}
+
 std::string CheckText(const v1::CheckResult& check, Style style) {
   const std::string indent(11, ' ');
-  std::string text = absl::StrCat(
-      "  ", SeverityColumn(check.severity(), style), base::Printable(check.summary()), "\n", indent,
-      style(Colour::kFaint, absl::StrCat(base::Printable(check.check_id()), ", ",
-                                         base::Counted(check.findings(), "finding"))),
-      "\n");
+  std::string text =
+      absl::StrCat("  ", SeverityColumn(auditor::WorstOf(check), style),
+                   base::Printable(check.summary()), "\n", indent,
+                   style(Colour::kFaint, absl::StrCat(base::Printable(check.check_id()), ", ",
+                                                      base::Counted(check.findings(), "finding"),
+                                                      AndConsequences(check))),
+                   "\n");
   for (int i = 0; i < std::min(check.example_urls_size(), kExamplesShown); ++i) {
     absl::StrAppend(&text, indent, FitToWidth(base::Printable(check.example_urls(i)), kUrlColumns),
+                    "\n");
+  }
+  for (const v1::CheckResult& consequence : check.consequences()) {
+    absl::StrAppend(&text, indent, style(Colour::kFaint, ConsequenceText(consequence, check)),
                     "\n");
   }
   return text;
 }
 
 std::string CheckLine(const v1::CheckResult& check, Style style) {
-  return absl::StrCat(
-      "  ", SeverityColumn(check.severity(), style), base::Printable(check.summary()), " ",
-      style(Colour::kFaint, absl::StrCat("(", base::Printable(check.check_id()), ", ",
-                                         base::Grouped(check.findings()), ")")),
-      "\n");
+  return absl::StrCat("  ", SeverityColumn(auditor::WorstOf(check), style),
+                      base::Printable(check.summary()), " ",
+                      style(Colour::kFaint, absl::StrCat("(", base::Printable(check.check_id()),
+                                                         ", ", base::Grouped(check.findings()),
+                                                         AndConsequences(check), ")")),
+                      "\n");
 }
 
 std::string FindingsText(const v1::Summary& summary, Style style) {
@@ -232,12 +264,11 @@ std::string FindingsText(const v1::Summary& summary, Style style) {
                                   total(summary.notices(), "notice", v1::SEVERITY_NOTICE), "\n\n");
   size_t checks = 0;
   uint64_t hidden = 0;
-  for (const v1::CheckResult& check : summary.checks()) {
-    if (check.findings() == 0) continue;
+  for (const v1::CheckResult& check : summary.causes()) {
     if (++checks <= kChecksShown) {
       text += checks <= kChecksInFull ? CheckText(check, style) : CheckLine(check, style);
     } else {
-      hidden += check.findings();
+      hidden += check.findings() + ConsequenceCount(check);
     }
   }
   if (hidden > 0) {

@@ -37,8 +37,9 @@ v1::Crawl Running() {
 TEST(SummaryText, SaysWhatWasCoveredFoundAndSkippedAndWhatToRunNext) {
   const auto summary = Make<v1::Summary>(R"(
     complete: true errors: 2
-    checks { check_id: "x-y" severity: SEVERITY_ERROR summary: "It is wrong" findings: 2
-             example_urls: "https://a.example/p\033" not_evaluated { key: "the render failed" value: 3 } })");
+    checks { check_id: "x-y" not_evaluated { key: "the render failed" value: 3 } }
+    causes { check_id: "x-y" severity: SEVERITY_ERROR summary: "It is wrong" findings: 2
+             example_urls: "https://a.example/p\033" })");
   const std::string text = SummaryText(Running(), summary, {.project = "p", .data_dir = "d"}, {});
   for (const char* part :
        {"https://a.example/ and 1 more seed", "1,200 crawled, 30 queued", "300 (25%)", "7 added",
@@ -50,6 +51,19 @@ TEST(SummaryText, SaysWhatWasCoveredFoundAndSkippedAndWhatToRunNext) {
   EXPECT_THAT(text, Not(HasSubstr("\033")));
 }
 
+TEST(SummaryText, ACauseIsAsSevereAsWhatFollowsFromIt) {
+  const auto summary = Make<v1::Summary>(R"(
+    complete: true errors: 1 notices: 9
+    causes { check_id: "hidden" severity: SEVERITY_NOTICE summary: "It is hidden" findings: 9
+             consequences { check_id: "listed" severity: SEVERITY_ERROR findings: 1
+                            example_urls: "https://a.example/p" } })");
+  const std::string text = SummaryText(Running(), summary, {}, {});
+  for (const char* part : {"error    It is hidden", "hidden, 9 findings and 1 that follows",
+                           "causes listed (1), error at https://a.example/p"}) {
+    EXPECT_THAT(text, HasSubstr(part));
+  }
+}
+
 TEST(SummaryText, StaysShortWhenEveryCheckFires) {
   v1::Summary summary;
   summary.set_warnings(900);
@@ -57,6 +71,7 @@ TEST(SummaryText, StaysShortWhenEveryCheckFires) {
     v1::CheckResult& check = *summary.add_checks() = Make<v1::CheckResult>(
         "severity: SEVERITY_WARNING findings: 10 example_urls: ['a', 'b', 'c']");
     (*check.mutable_not_evaluated())["reason " + std::to_string(i % 10)] = 1;
+    *summary.add_causes() = check;
   }
   const std::string text = SummaryText(Running(), summary, {}, {});
   EXPECT_LE(std::ranges::count(text, '\n'), 55);

@@ -31,10 +31,12 @@ class Group {
 
   uint64_t count() const { return count_; }
 
-  void ListIssues(const v1::Crawl& earlier, google::protobuf::RepeatedPtrField<v1::Issue>& issues) {
-    for (v1::Issue& issue : grouper_.Finish(auditor::Catalogue(), earlier.counts().done())) {
-      *issues.Add() = std::move(issue);
-    }
+  absl::Status ListIssues(const v1::Crawl& earlier,
+                          google::protobuf::RepeatedPtrField<v1::Issue>& issues) {
+    ASSIGN_OR_RETURN(std::vector<v1::Issue> grouped,
+                     grouper_.Finish(auditor::Catalogue(), earlier.counts().done()));
+    for (v1::Issue& issue : grouped) *issues.Add() = std::move(issue);
+    return absl::OkStatus();
   }
 
  private:
@@ -117,10 +119,9 @@ class Comparer {
       return scratch_.status();
     }));
     comparison_.set_fixed_count(fixed.count());
-    fixed.ListIssues(earlier_, *comparison_.mutable_fixed());
+    RETURN_IF_ERROR(fixed.ListIssues(earlier_, *comparison_.mutable_fixed()));
     comparison_.set_no_longer_applies_count(no_longer_applies.count());
-    no_longer_applies.ListIssues(earlier_, *comparison_.mutable_no_longer_applies());
-    return absl::OkStatus();
+    return no_longer_applies.ListIssues(earlier_, *comparison_.mutable_no_longer_applies());
   }
 
   const CrawlRecords& records_;

@@ -21,6 +21,7 @@
 #include "export/issues.h"
 #include "export/report/page_rows.h"
 #include "export/shortest_key_sample.h"
+#include "web/url/comparison_key.h"
 
 namespace parallax::exports {
 namespace {
@@ -95,8 +96,8 @@ class ReportBuilder {
       scratch_.Insert(kCurrentFinding, finding.finding_id());
       grouper_.Add(finding);
     }));
-    std::vector<v1::Issue> issues =
-        grouper_.Finish(auditor::Catalogue(), source_.summary.observations());
+    ASSIGN_OR_RETURN(std::vector<v1::Issue> issues,
+                     grouper_.Finish(auditor::Catalogue(), source_.summary.observations()));
     sample_size_ = FairShare(issues, limits_.findings);
     for (v1::Issue& issue : issues) *report_.add_issues()->mutable_issue() = std::move(issue);
     return absl::OkStatus();
@@ -109,12 +110,13 @@ class ReportBuilder {
       internal::ReportIssue& issue = *report_.mutable_issues(index);
       const bool is_new = comparison_.IsNew(finding);
       if (is_new) issue.set_new_count(issue.new_count() + 1);
-      if (scratch_.Insert(absl::StrCat(index), finding.url())) {
+      const bool is_folded = finding.check_id() != issue.issue().check_id();
+      if (!is_folded && scratch_.Insert(absl::StrCat(index), finding.url())) {
         issue.set_url_count(issue.url_count() + 1);
       }
-      // The padding puts new findings ahead of all but the shortest old ones.
-      const std::string key =
-          absl::StrCat(std::string(is_new ? 0 : 256, ' '), finding.url(), finding.finding_id());
+      // The padding puts causes ahead of what follows from them, and new findings ahead of old.
+      const std::string padding((is_folded ? 512 : 0) + (is_new ? 0 : 256), ' ');
+      const std::string key = absl::StrCat(padding, finding.url(), finding.finding_id());
       if (internal::ReportFinding* kept = samples[index].Offer(key)) {
         *kept->mutable_finding() = finding;
         kept->set_is_new(is_new);
@@ -160,7 +162,7 @@ class ReportBuilder {
     }));
     for (auto* sample : {&named, &others}) {
       for (auto& [url, page] : *sample) {
-        listed_[url] = report_.pages_size();
+        listed_[web::ComparisonKey(url)] = report_.pages_size();
         *report_.add_pages() = std::move(page);
       }
     }
@@ -169,7 +171,7 @@ class ReportBuilder {
 
   absl::Status AttachIssues() {
     return ForEachGroupedFinding([&](const v1::Finding& finding, int index) {
-      const auto place = listed_.find(finding.url());
+      const auto place = listed_.find(web::ComparisonKey(finding.url()));
       if (place == listed_.end()) return;
       internal::ReportPage& page = *report_.mutable_pages(place->second);
       if (!absl::c_linear_search(page.issues(), static_cast<uint32_t>(index))) {
@@ -182,7 +184,7 @@ class ReportBuilder {
     using Sample = ShortestKeySample<internal::ReportLink>;
     constexpr size_t kMaxLinksToAPage = 20;
     const size_t share = limits_.links / std::max<size_t>(listed_.size(), 1);
-    std::vector<Sample> samples(listed_.size(), Sample(std::min(share, kMaxLinksToAPage)));
+    std::vector<Sample> samples(report_.pages_size(), Sample(std::min(share, kMaxLinksToAPage)));
     // For each page, the number of the last source that linked to it.
     std::vector<uint64_t> last_source(samples.size());
     uint64_t sources = 0;
@@ -190,8 +192,8 @@ class ReportBuilder {
       if (!auditor::EndsOnSite(seen) || !scratch_.Insert(kLinkSource, seen.url())) return;
       ++sources;
       for (const v1::Link& link : seen.internal_links()) {
-        const auto place = listed_.find(link.href());
-        if (place == listed_.end() || link.href() == seen.url()) continue;
+        const auto place = listed_.find(web::ComparisonKey(link.href()));
+        if (place == listed_.end() || auditor::IsSameUrl(link.href(), seen.url())) continue;
         if (std::exchange(last_source[place->second], sources) == sources) continue;
         internal::ReportPage& target = *report_.mutable_pages(place->second);
         target.set_inlink_count(target.inlink_count() + 1);
@@ -218,7 +220,7 @@ class ReportBuilder {
   size_t sample_size_ = 0;
   // The URLs of the listed findings.
   absl::flat_hash_set<std::string> named_urls_;
-  // Indexes in the report's pages, by URL.
+  // Indexes in the report's pages, by the URL's comparison key.
   absl::flat_hash_map<std::string, int> listed_;
   internal::Report report_;
 };

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/catalogue.h"
 #include "base/ids.h"
@@ -37,13 +39,20 @@ absl::Status Findings(client::Client& client, const ExportSelection& selection,
 
 absl::Status Issues(client::Client& client, const ExportSelection& selection,
                     const RecordSink& sink) {
+  // An issue is as severe as its worst finding, so a milder cause must not be filtered out.
+  v1::ListFindingsRequest request = selection.Findings();
+  request.clear_severities();
+  const auto& severities = selection.finding_filter.severities();
   IssueGrouper grouper;
-  RETURN_IF_ERROR(client.ListFindings(selection.Findings(), [&](const v1::Finding& finding) {
+  RETURN_IF_ERROR(client.ListFindings(std::move(request), [&](const v1::Finding& finding) {
     grouper.Add(finding);
     return absl::OkStatus();
   }));
   ASSIGN_OR_RETURN(const v1::Summary summary, client.GetSummary(selection.crawl_id));
-  for (const v1::Issue& issue : grouper.Finish(auditor::Catalogue(), summary.observations())) {
+  ASSIGN_OR_RETURN(const std::vector<v1::Issue> issues,
+                   grouper.Finish(auditor::Catalogue(), summary.observations()));
+  for (const v1::Issue& issue : issues) {
+    if (!severities.empty() && !absl::c_linear_search(severities, issue.severity())) continue;
     RETURN_IF_ERROR(sink({&issue}));
   }
   return absl::OkStatus();

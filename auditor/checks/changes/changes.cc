@@ -28,7 +28,7 @@ struct PageInCrawl {
 
 // Why what two crawls saw of a page cannot be set side by side; "" if it can.
 absl::string_view WhyNotComparable(const IndexedPage& old, const IndexedPage& page) {
-  if (old.render_failed || page.render_failed) return kRenderFailedReason;
+  if (old.render_failed) return kRenderFailedReason;
   return old.is_partial || page.is_partial ? kListWasCut : "";
 }
 
@@ -50,7 +50,9 @@ IncrementalTask OnEachPair(SiteAuditContext& site, const SiteReporter& report) {
     const UrlId url = old.page.url;
     const IndexedUrl target = site.now.urls[url];
     const PageInCrawl now(site.now, target.page);
-    if (!old.page.is_ok() || target.final_url != url || !now.page.is_ok()) return;
+    if (!old.page.is_ok() || target.final_url != url) return;
+    if (now.page.has_failed()) return report.NotEvaluated(url, WhyFailed(now.page));
+    if (!now.page.is_ok()) return;
     if (old.page.client_redirect != 0 || now.page.client_redirect != 0) return;
     // Once a page is no longer indexable, its other changes do not matter.
     if (old.page.indexable && StateOf(url, site).kind == TargetState::kUnusable) return;
@@ -106,11 +108,14 @@ bool AreHtml(const PageInCrawl& old, const PageInCrawl& now) {
 void BecameJsDependent(const PageInCrawl& old, const PageInCrawl& now, const SiteReporter& report,
                        const SiteAuditContext& site) {
   if (!AreHtml(old, now)) return;
-  if (now.compared.js_only_message.empty() || !old.compared.js_only_message.empty()) return;
+  if (!now.compared.is_shell_known) {
+    return report.NotEvaluated(now.page.url, "the check for text that needs scripts is off");
+  }
+  if (now.compared.shell_message.empty() || !old.compared.shell_message.empty()) return;
   if (!old.page.is_rendered) {
     return report.NotEvaluated(now.page.url, "the earlier crawl did not render the page");
   }
-  const std::string share = site.strings.texts[now.compared.js_only_message];
+  const std::string share = site.strings.texts[now.compared.shell_message];
   report.Fail(now.page.url,
               {.message = absl::StrCat("The text used to be in the HTML, and now ", share),
                .evidence = {{"before", "the text is in the HTML"}, {"now", share}}});
@@ -128,6 +133,7 @@ void ContentDrop(const PageInCrawl& old, const PageInCrawl& now, const SiteRepor
   if (old.page.is_rendered != now.page.is_rendered) {
     return report.NotEvaluated(now.page.url, "only one of the crawls rendered the page");
   }
+  if (now.page.tried_websocket) return report.NotEvaluated(now.page.url, kTriedWebSocket);
   report.Fail(now.page.url, {.message = absl::StrCat("The text shrank from ", old.page.words,
                                                      " words to ", now.page.words),
                              .evidence = {{"before", absl::StrCat(old.page.words, " words")},
@@ -233,6 +239,7 @@ std::vector<Check> CrawlChangeChecks() {
        .scope = Scope::kSite,
        .needs = kEarlierCrawl,
        .reads_noindex = true,
+       .follows = Cause::kUnusableUrl,
        .summary = "A page that was indexable no longer is",
        .why =
            "It will leave search results, and its visitors with it. A release that carries a test "
@@ -265,6 +272,7 @@ std::vector<Check> CrawlChangeChecks() {
        .severity = kError,
        .scope = Scope::kSite,
        .needs = kEarlierCrawl | kRendered,
+       .follows = Cause::kShell,
        .summary = "Text that was in the HTML now needs scripts",
        .why =
            "The page looks the same in a browser, but crawlers that run no scripts have lost it.",

@@ -30,6 +30,7 @@ TEST(Content, OnlyDistinctIndexablePagesAreDuplicates) {
     c.Expect("ChaptersOfAManual", two().Both("is_paginated: true"), "/a /b");
     c.Expect("NumberedPagination", one().Page("/a?page=2").Both(tag("Same text")));
     c.Expect("Shell", two().Unrendered(), "?");
+    c.Expect("TextInTheHtml", two().Text(30).Unrendered(), "/a /b");
     c.Expect("SetApartByScripts", two().Rendered(tag("Own")));
   }
 
@@ -45,7 +46,7 @@ TEST(Content, OnlyDistinctIndexablePagesAreDuplicates) {
   c.Expect("FirstFactsVersionWrittenOrNot", with().Text(100).With("facts_version: 1"), "/a /b");
   c.Expect("LessSimilar", with().Text(100, 0, 13));
   c.Expect("Short", S().Page("/a").Text(49).Page("/b").Text(49));
-  c.Expect("Shells", with().Text(100).Unrendered(), "?");
+  c.Expect("TextInTheHtml", with().Text(100).Unrendered(), "/a /b");
   c.Expect("RenderedApart", with().Text(100).Rendered().Text(200, 1));
   c.Expect("Alternates", with().Text(100).Both(versions));
   c.Expect("SimilarAlternates", with().Text(100, 0, 2).Both(versions));

@@ -17,9 +17,12 @@ namespace {
 // Whether a page takes part. A short one whose scripts did not run may be the shell that all
 // routes of an app share.
 bool IsComparable(const IndexedPage& page, const SiteReporter& report) {
+  const bool is_short = page.main_words < report.Limit("shell_words");
   if (page.render_failed) {
     report.NotEvaluated(page.url, kRenderFailedReason);
-  } else if (page.is_unrendered() && page.main_words < report.Limit("shell_words")) {
+  } else if (is_short && page.tried_websocket) {
+    report.NotEvaluated(page.url, kTriedWebSocket);
+  } else if (is_short && page.is_unrendered()) {
     report.NotEvaluated(page.url, "the page may be a shell for scripts that did not run");
   } else {
     return true;
@@ -124,7 +127,7 @@ std::vector<Check> DuplicateChecks() {
        .summary = "Several indexable pages have the same title",
        .why = "Searchers cannot tell them apart in results, and they compete for the same queries.",
        .fix = "Say in each title what sets the page apart, or give copies one canonical.",
-       .thresholds = {{"shell_words", 50}},
+       .thresholds = {{"shell_words", 20}},
        .site = SameTitle},
 
       {.id = "description-duplicate",
@@ -133,7 +136,7 @@ std::vector<Check> DuplicateChecks() {
        .summary = "Several indexable pages have the same description",
        .why = "A description that fits many pages sells none, and search engines replace it.",
        .fix = "Write or generate one from each page's own content, or leave it out.",
-       .thresholds = {{"shell_words", 50}},
+       .thresholds = {{"shell_words", 20}},
        .site = SameDescription},
 
       {.id = "content-duplicate",
@@ -143,7 +146,7 @@ std::vector<Check> DuplicateChecks() {
        .why = "A search engine keeps one of them, perhaps not the one you want, and links to the "
               "others count for less. The finding is a notice if nearly the same.",
        .fix = "Redirect the copies or give them one canonical, or give each its own content.",
-       .thresholds = {{"min_words", 50}, {"min_similarity", 0.9}, {"shell_words", 300}},
+       .thresholds = {{"min_words", 50}, {"min_similarity", 0.9}, {"shell_words", 50}},
        .site = SameMainText},
   };
 }

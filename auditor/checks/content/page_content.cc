@@ -71,7 +71,10 @@ void DescriptionMissing(const AuditedPage& page, Reporter& report) {
 }
 
 void H1Missing(const AuditedPage& page, Reporter& report) {
-  if (!page.shown().h1.empty() || !CanProveAbsence(page, report)) return;
+  if (!page.shown().h1.empty() || !CanProveAbsence(page, report) ||
+      !TriedNoWebSocket(page, report)) {
+    return;
+  }
   report.Fail({.message = page.shown().facts.h1s().empty() ? "The page has no H1"
                                                            : "The page's H1 is empty"});
 }
@@ -80,7 +83,8 @@ void NearEmpty(const AuditedPage& page, Reporter& report) {
   const v1::Pass& pass = page.shown().facts;
   const uint32_t words = pass.word_count();
   if (words >= report.Limit("min_words") || pass.has_media_or_form() ||
-      (!page.is_home() && page.looks_not_found()) || !ScriptsHaveRun(page, report)) {
+      (!page.is_home() && page.looks_not_found()) || !ScriptsHaveRun(page, report) ||
+      !TriedNoWebSocket(page, report)) {
     return;
   }
   report.Fail({.message = absl::StrCat("The page has ", words, words == 1 ? " word" : " words"),

@@ -85,7 +85,9 @@ class InvalidCodeReporter {
 
 void InvalidCode(const AuditedPage& page, Reporter& report) {
   InvalidCodeReporter codes(report);
-  for (const v1::HreflangAttribute* annotation : page.hreflangs()) codes.Judge(*annotation);
+  for (const v1::HreflangAttribute* annotation : page.HreflangsOf(page.shown())) {
+    codes.Judge(*annotation);
+  }
 }
 
 void InvalidCodeInSitemap(const internal::SitemapChunk& chunk, Reporter& report) {
@@ -111,7 +113,7 @@ void RelativeUrlInSitemap(const internal::SitemapChunk& chunk, Reporter& report)
 void UnusableAnnotation(const AuditedPage& page, Reporter& report) {
   std::set<std::string> relative;
   std::map<std::string, bool> counts_by_pair;
-  for (const v1::HreflangAttribute* annotation : page.hreflangs()) {
+  for (const v1::HreflangAttribute* annotation : page.HreflangsOf(page.shown())) {
     counts_by_pair[HreflangPair(*annotation)] |= annotation->place() != v1::PLACE_BODY;
     if (!web::Url::Parse(annotation->written_href()).ok()) {
       relative.insert(absl::StrCat(annotation->lang(), " ", annotation->written_href()));
@@ -123,6 +125,10 @@ void UnusableAnnotation(const AuditedPage& page, Reporter& report) {
                  .evidence = {{"annotations", absl::StrJoin(relative, ", ")}}});
   }
 
+  // A tag that scripts move out of the head has been read there.
+  for (const v1::HreflangAttribute& tag : page.raw.facts.hreflangs()) {
+    if (tag.place() == v1::PLACE_HEAD) counts_by_pair[HreflangPair(tag)] = true;
+  }
   std::vector<absl::string_view> in_body;
   for (const auto& [pair, counts] : counts_by_pair) {
     if (!counts) in_body.emplace_back(pair);

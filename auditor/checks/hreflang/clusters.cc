@@ -207,6 +207,7 @@ std::vector<Check> HreflangClusterChecks() {
        .severity = kError,
        .scope = Scope::kSite,
        .reads_noindex = true,
+       .follows = Cause::kUnusableUrl,
        .summary = "An hreflang alternate cannot be indexed",
        .why = "That version drops out of the set, and its audience gets another language. The "
               "finding is a warning if it only redirects.",

@@ -37,7 +37,8 @@ TEST(Hreflang, ThePagesOfAClusterMustAgree) {
     return absl::StrCat("sitemap_chunks { url: '@/s.xml' pages { url: '@", path,
                         "' alternates { lang: '", code, "' href: '@", target, "' } } }");
   };
-  const std::string header = "hreflang_attributes { lang: 'en' href: '@/en' }";
+  const std::string header =
+      "hreflang_attributes { lang: 'en' href: '@/en' place: PLACE_HTTP_HEADER }";
 
   c.Of("hreflang-missing-self");
   c.Expect("Omitted", S().Page("/en").Both(de), "/en");
@@ -52,6 +53,7 @@ TEST(Hreflang, ThePagesOfAClusterMustAgree) {
   c.Expect("ByHeader", english().Page("/de").With(header));
   c.Expect("BySitemap", english().Page("/de").Records(listed("/de", "en", "/en")));
   c.Expect("ByScript", english().Page("/de").Rendered(en));
+  c.Expect("RemovedByScript", english().Page("/de").Both(en).Rendered(), "/en");
   c.Expect("NonCanonicalSource", english().Both(Canonical("/")).Page("/de"));
   c.Expect("DeadTarget", english().Status("/de", 404));
   c.Expect("FailedRender", english().Page("/de").Unrendered(v1::RENDER_STATUS_FAILED), "?");
@@ -59,6 +61,8 @@ TEST(Hreflang, ThePagesOfAClusterMustAgree) {
   c.Of("hreflang-conflict");
   c.Expect("TwoUrls", english().Both(Hreflang("DE", "/at")), "/en");
   c.Expect("AgainstSitemap", english().Records(listed("/en", "de", "/at")), "/en");
+  c.Expect("ReplacedByScript", english().Rendered(en + Hreflang("de", "/at")));
+  c.Expect("TwoSpellings", english().Both(Hreflang("de", "/d%65")));
   c.Expect("SeveralCodes", english().Both(Hreflang("de-at", "/de")));
   c.Expect("Repeats", english().Both(de).Records(listed("/en", "de", "/de")));
 

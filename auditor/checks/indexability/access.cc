@@ -9,6 +9,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
+#include "auditor/engine/text.h"
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/robots/robots_txt.h"
@@ -28,9 +29,9 @@ void ClientError(const AuditedPage& page, Reporter& report) {
 
 void ServerError(const AuditedPage& page, Reporter& report) {
   const v1::PageObservation& seen = page.seen;
-  const std::string& error = seen.fetch_error();
   if (runtime::IsNetworkFailure(seen.fetch_error_kind())) {
     if (!EndsOnSite(seen)) return;
+    const std::string error = WithoutTimings(seen.fetch_error());
     report.Fail({.message = absl::StrCat("The request fails (", error, ")"),
                  .url = page.url(),
                  .evidence = {{"error", error}}});
@@ -45,9 +46,10 @@ void ServerError(const AuditedPage& page, Reporter& report) {
 
 void RobotsTxtUnreachable(const internal::SiteFile& file, Reporter& report) {
   if (runtime::IsNetworkFailure(file.fetch_error_kind())) {
-    report.Fail({.message = absl::StrCat("The host cannot be reached (", file.fetch_error(),
+    const std::string error = WithoutTimings(file.fetch_error());
+    report.Fail({.message = absl::StrCat("The host cannot be reached (", error,
                                          "), so its robots.txt cannot be read"),
-                 .evidence = {{"error", file.fetch_error()}}});
+                 .evidence = {{"error", error}}});
   } else if (file.has_fetch_error()) {
     report.NotEvaluated(WhyNotFetched(file.fetch_error_kind()));
   } else if (file.status_code() == 429 || file.status_code() >= 500) {
@@ -137,6 +139,7 @@ std::vector<Check> AccessChecks() {
   return {
       {.id = "http-client-error",
        .severity = kError,
+       .reports = Cause::kUnusableUrl,
        .summary = "A seed answers with a 4xx status",
        .why = "A URL that was named as part of the site gives crawlers nothing to index.",
        .fix = "Restore the page, redirect it to its successor, or correct the seed. For a site "
@@ -145,6 +148,7 @@ std::vector<Check> AccessChecks() {
 
       {.id = "http-server-error",
        .severity = kError,
+       .reports = Cause::kUnusableUrl,
        .summary = "A URL keeps answering 5xx, or not at all",
        .why = "Search engines slow down on a failing site, and in time drop the pages that fail.",
        .fix = "Find the request in the logs of the server and of any proxy in front of it. If it "
@@ -181,6 +185,7 @@ std::vector<Check> AccessChecks() {
       {.id = "noindex-page",
        .severity = kNotice,
        .reads_noindex = true,
+       .reports = Cause::kUnusableUrl,
        .summary = "The page says noindex",
        .why = "It will not appear in search results, whether or not that was the intention. The "
               "finding is an error for the home page.",

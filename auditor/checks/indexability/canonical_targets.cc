@@ -50,6 +50,7 @@ std::vector<Check> CanonicalTargetChecks() {
        .severity = kError,
        .scope = Scope::kSite,
        .reads_noindex = true,
+       .follows = Cause::kUnusableUrl,
        .summary = "The canonical names a URL that cannot be indexed",
        .why = "The page gives up its place in favour of one that cannot take it, so a search "
               "engine drops both or picks a canonical of its own. The finding is a warning if that "

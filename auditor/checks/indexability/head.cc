@@ -168,8 +168,7 @@ void Soft404(const AuditedPage& page, Reporter& report) {
   const AuditedPass& shown = page.shown();
   const uint32_t words = shown.facts.main_word_count();
   if (words >= report.Limit("min_words") || page.is_home() || page.noindex() ||
-      page.seen.has_client_redirect() || !page.looks_not_found() ||
-      !CanProveAbsence(page, report)) {
+      page.redirects_in_browser() || !page.looks_not_found() || !CanProveAbsence(page, report)) {
     return;
   }
   report.Fail(

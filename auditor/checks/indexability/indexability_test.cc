@@ -135,7 +135,7 @@ TEST(Indexability, ACanonicalMustNameAnIndexableUrl) {
   c.Of("canonical-target-unusable");
   const auto to_b = [] { return S().Page("/a").Both(Canonical("/b")); };
   c.Expect("NotFound", to_b().Status("/b", 404), "/a");
-  c.Expect("ServerError", to_b().Status("/b", 503), "/a");
+  c.Expect("ServerError", to_b().Status("/b", 503), "/a ?");
   c.Expect("Noindex", to_b().Page("/b").Noindex(), "/a");
   c.Expect("Disallowed",
            to_b()

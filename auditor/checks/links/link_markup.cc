@@ -40,7 +40,9 @@ bool IsHarmless(const AuditedPage& page, const std::string& start_tag) {
       web::SiteHost(target->href()) != web::SiteHost(page.url())) {
     return true;
   }
-  const auto leads_there = [&](const v1::Link& link) { return link.href() == target->href(); };
+  const auto leads_there = [&](const v1::Link& link) {
+    return IsSameUrl(link.href(), target->href());
+  };
   return std::ranges::any_of(page.seen.internal_links(), leads_there) ||
          std::ranges::any_of(page.seen.external_links(), leads_there);
 }
@@ -105,8 +107,10 @@ void NonProduction(const AuditedPage& page, Reporter& report) {
   for (const std::string& url : page.header_canonicals) consider("canonical", url);
   for (const AuditedPass* pass : page.passes()) {
     for (const std::string& url : pass->canonicals) consider("canonical", url);
+    for (const v1::HreflangAttribute* each : page.HreflangsOf(*pass)) {
+      consider("hreflang", each->href());
+    }
   }
-  for (const v1::HreflangAttribute* each : page.hreflangs()) consider("hreflang", each->href());
 
   for (const auto& [host, mentions] : by_host) {
     const std::string kinds = absl::StrJoin(mentions.kinds, ", ");

@@ -109,7 +109,8 @@ IncrementalTask ReachableOnlyViaJs(SiteAuditContext& site, const SiteReporter& r
     report.Fail(static_cast<UrlId>(key),
                 {.message = "Every way from the seeds to this page takes a link that scripts add",
                  .evidence = {{"linkingPages", absl::StrCat(sample.count())}},
-                 .related_urls = sample.Texts()});
+                 .related_urls = sample.Texts(),
+                 .cause_urls = sample.Texts()});
   });
 }
 
@@ -120,14 +121,11 @@ IncrementalTask TooDeep(SiteAuditContext& site, const SiteReporter& report) {
   });
   co_yield walk.Run();
 
-  absl::string_view reason;
-  if (site.failed_renders > 0) reason = "some renders failed";
-  if (!walk.has_start()) reason = "the home page was not fetched";
   const double max_depth = report.Limit("max_depth");
   co_yield site.EachPage([&](const IndexedPage& page) {
     const bool reached = walk.Reached(page.url);
     if (!page.is_content() || (reached && walk.DepthOf(page.url) <= max_depth)) return;
-    if (!reason.empty()) return report.NotEvaluated(page.url, reason);
+    if (!walk.has_start()) return report.NotEvaluated(page.url, "the home page was not fetched");
     if (!reached) return;
     const uint32_t depth = walk.DepthOf(page.url);
     report.Fail(page.url, {.message = absl::StrCat("The shortest way from the home page takes ",
@@ -143,6 +141,7 @@ std::vector<Check> LinkGraphChecks() {
       {.id = "link-internal-broken",
        .severity = kError,
        .scope = Scope::kLinkTarget,
+       .follows = Cause::kUnusableUrl,
        .summary = "Internal links lead to a URL that answers with a client error",
        .why = "Visitors meet a dead end, and the weight that those links pass on is lost.",
        .fix = "Correct or remove the links on the related pages, or redirect the URL to the page "
@@ -153,6 +152,7 @@ std::vector<Check> LinkGraphChecks() {
        .severity = kWarning,
        .scope = Scope::kLinkTarget,
        .needs = kExternalLinks,
+       .follows = Cause::kUnusableUrl,
        .summary = "Links lead to a page or a host elsewhere that no longer exists",
        .why = "Dead references make a page look neglected, and anyone can buy a lapsed domain.",
        .fix = "Link to the new address or to an archived copy, or remove the link.",
@@ -162,11 +162,12 @@ std::vector<Check> LinkGraphChecks() {
        .severity = kWarning,
        .scope = Scope::kSite,
        .needs = kRendered | kAllLinks,
+       .follows = Cause::kShell,
        .summary = "Only links that scripts add lead to this page",
        .why = "Crawlers that run no scripts cannot walk to it, and search engines get there only "
               "after rendering the pages on the way.",
        .fix = "Put an <a href> to it, or to the listing that it is in, into the server's HTML.",
-       .thresholds = {kMaxUnreadPages},
+       .thresholds = {kMaxUnreadPages, kMaxUnreadShare},
        .site = ReachableOnlyViaJs},
 
       {.id = "page-too-deep",
@@ -176,7 +177,7 @@ std::vector<Check> LinkGraphChecks() {
        .summary = "The page is many links away from the home page",
        .why = "Distant pages are crawled less often, and are taken to matter less.",
        .fix = "Link to it from a category or hub page, or let long listings skip ahead.",
-       .thresholds = {{"max_depth", 4}, kMaxUnreadPages},
+       .thresholds = {{"max_depth", 4}, kMaxUnreadPages, kMaxUnreadShare},
        .site = TooDeep},
   };
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -20,6 +21,9 @@ TEST(Links, MustLeadToPagesAndReachThemAll) {
   c.Expect("KnownAsTheEndOfARedirect", link().Status("/a", 404).From("/old"), "/a");
   c.Expect("RedirectToAnError", link().Status("/x", 404).From("/a"));
   c.Expect("Cloudflare", S().Page("/", "/cdn-cgi/l/e").Status("/cdn-cgi/l/e", 404));
+  c.Expect("InTheSpellingThatWasRequested", S().Page("/", "/%7Ea /%7ea").Status("/~a", 404), "/~a");
+  c.Expect("InAnotherSpelling", S().Page("/", "/caf%C3%A9").Status("/caf%c3%a9", 404),
+           "/caf%c3%a9");
   c.Expect("Login", link().Status("/a", 401));
   c.Expect("RateLimit", link().Status("/a", 429), "?");
   c.Expect("Challenge", link().Status("/a", 403).With("bot_challenge: true"), "?");
@@ -62,9 +66,9 @@ TEST(Links, MustLeadToPagesAndReachThemAll) {
   c.Expect("RawPathThroughARefresh", menu().Page("/a").With("client_redirect: '@/js'"));
   c.Expect("Noindex", S().Page("/", "js:/js").Page("/js").Noindex());
   c.Expect("Incomplete", menu().Page("/a").Incomplete(), "?");
-  c.Expect("Excludes", menu().Options("exclude: 'a'"), "?");
-  c.Expect("UnreadPage", menu().Status("/a", 429), "?");
-  c.Expect("CutLinks", menu().Page("/a").With("omitted: 'internalLinks'"), "?");
+  c.Expect("Excludes", menu().Options("exclude: 'a'"), "/behind /js");
+  c.Expect("UnreadPage", menu().Status("/a", 429), "/behind /js ?");
+  c.Expect("CutLinks", menu().Page("/a").With("omitted: 'internalLinks'"), "/behind /js");
 
   c.Of("page-too-deep");
   const auto chain = [] {
@@ -72,6 +76,7 @@ TEST(Links, MustLeadToPagesAndReachThemAll) {
   };
   const auto deep = [&] { return chain().Page("/4", "/5").Page("/5"); };
   c.Expect("Five", deep(), "/5");
+  c.Expect("BesideAFailedRender", deep().Page("/f").Unrendered(v1::RENDER_STATUS_FAILED), "/5 ?");
   c.Expect("RedirectHops", chain().Page("/moved").From("/4"));
   c.Expect("ShortcutFoundLate", deep().With("depth: 5").Page("/1", "/2 js:/5"));
   c.Expect("List", deep().Options("list: true"), "?");
@@ -80,6 +85,22 @@ TEST(Links, MustLeadToPagesAndReachThemAll) {
   c.Expect("OwnLimit", deep().Options(R"(audit { checks { key: 'page-too-deep' value {
                                         thresholds { key: 'max_depth' value: 3 } } } })"),
            "/4 /5");
+}
+
+TEST(Links, AVerdictCountsTheFailedBlockedAndExcludedPages) {
+  const Verdicts verdicts = S().Page("/", "/failed /blocked /excluded")
+                                .Status("/failed", 500)
+                                .Status("/blocked", 0)
+                                .With("fetch_error_kind: FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS")
+                                .Page("/orphan")
+                                .Sitemap("/orphan")
+                                .Run("/no/such/folder")
+                                .verdicts;
+  const auto orphan = std::ranges::find_if(verdicts.found, [](const Verdicts::Found& found) {
+    return found.finding.check_id() == "sitemap-orphan";
+  });
+  ASSERT_NE(orphan, verdicts.found.end());
+  EXPECT_EQ(orphan->finding.evidence().at("unreadPages"), "3");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -16,6 +17,7 @@
 #include "auditor/engine/text.h"
 #include "auditor/engine/tracking.h"
 #include "re2/re2.h"
+#include "web/url/comparison_key.h"
 
 namespace parallax::auditor {
 namespace {
@@ -74,7 +76,8 @@ void ContentJsOnly(const AuditedPage& page, Reporter& report) {
 void ContentLost(const AuditedPage& page, Reporter& report) {
   const Words words(page);
   if (words.raw < report.Limit("min_raw_words") ||
-      words.shared >= report.Limit("min_kept_share") * words.raw) {
+      words.shared >= report.Limit("min_kept_share") * words.raw ||
+      !TriedNoWebSocket(page, report)) {
     return;
   }
   ReportWords(
@@ -86,24 +89,28 @@ void ContentLost(const AuditedPage& page, Reporter& report) {
 struct LinkTargets {
   explicit LinkTargets(const AuditedPage& page) {
     struct Presence {
+      // As first met.
+      std::string url;
       bool raw = false;
       bool outside_noscript = false;
       bool rendered = false;
     };
     absl::flat_hash_map<std::string, Presence> targets;
     for (const v1::Link& link : page.seen.internal_links()) {
-      Presence& presence = targets[WithoutTrackingParameters(link.href())];
+      std::string url = WithoutTrackingParameters(link.href());
+      Presence& presence = targets[web::ComparisonKey(url)];
+      if (presence.url.empty()) presence.url = std::move(url);
       presence.raw |= !link.is_js_only();
       presence.outside_noscript |= !link.is_js_only() && !link.is_noscript_only();
       presence.rendered |= !link.is_raw_only();
     }
-    targets.erase(WithoutTrackingParameters(page.url()));
+    targets.erase(web::ComparisonKey(WithoutTrackingParameters(page.url())));
     all = targets.size();
-    for (const auto& [url, presence] : targets) {
+    for (const auto& [key, presence] : targets) {
       raw += presence.outside_noscript ? 1 : 0;
       rendered += presence.rendered ? 1 : 0;
-      if (!presence.raw) added.push_back(url);
-      if (presence.outside_noscript && !presence.rendered) removed.push_back(url);
+      if (!presence.raw) added.push_back(presence.url);
+      if (presence.outside_noscript && !presence.rendered) removed.push_back(presence.url);
     }
   }
 
@@ -140,7 +147,8 @@ void LinksJsOnly(const AuditedPage& page, Reporter& report) {
 
 void LinksRemoved(const AuditedPage& page, Reporter& report) {
   if (!IsListComplete(page, "internalLinks", report) ||
-      std::ranges::none_of(page.seen.internal_links(), &v1::Link::is_raw_only)) {
+      std::ranges::none_of(page.seen.internal_links(), &v1::Link::is_raw_only) ||
+      !TriedNoWebSocket(page, report)) {
     return;
   }
   const LinkTargets targets(page);
@@ -169,6 +177,7 @@ void StructuredDataDiffers(const AuditedPage& page, Reporter& report) {
   } else {
     fault = {.message = "Scripts add structured data", .severity = kNotice};
   }
+  fault.is_independent = !changes.before.empty();
   changes.after.insert(changes.after.end(), changes.added.begin(), changes.added.end());
   report.Differs(Listed(changes.before), Listed(changes.after), std::move(fault));
 }
@@ -180,6 +189,7 @@ std::vector<Check> ContentParityChecks() {
       {.id = "parity-title-differs",
        .severity = kWarning,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Scripts add, remove or change the title",
        .why = "Link previews and most AI crawlers show the title of the HTML, and search results "
               "may show either.",
@@ -194,6 +204,7 @@ std::vector<Check> ContentParityChecks() {
       {.id = "parity-description-differs",
        .severity = kNotice,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Scripts add, remove or change the meta description",
        .why = "The snippet under a result then depends on whether the crawler ran scripts.",
        .fix = "Write the final description on the server.",
@@ -207,13 +218,15 @@ std::vector<Check> ContentParityChecks() {
       {.id = "parity-h1-differs",
        .severity = kNotice,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Scripts add, remove or change the main heading",
        .why = "The first H1 tells a crawler what the page is about, and one that runs no scripts "
               "reads something else than visitors do.",
        .fix = "Send the heading that visitors see in the HTML.",
        .page =
            [](const AuditedPage& page, Reporter& report) {
-             if (ComparableHeading(page.raw.h1) != ComparableHeading(page.rendered.h1)) {
+             if (ComparableHeading(page.raw.h1) != ComparableHeading(page.rendered.h1) &&
+                 (!page.rendered.h1.empty() || TriedNoWebSocket(page, report))) {
                ReportText("H1", page.raw.h1, page.rendered.h1, report);
              }
            }},
@@ -221,6 +234,7 @@ std::vector<Check> ContentParityChecks() {
       {.id = "parity-content-js-only",
        .severity = kWarning,
        .needs = kRendered,
+       .reports = Cause::kShell,
        .summary = "Much of the text exists only after scripts have run",
        .why =
            "Most AI crawlers run no scripts and miss that text, and search engines index it only "
@@ -245,6 +259,7 @@ std::vector<Check> ContentParityChecks() {
       {.id = "parity-links-js-only",
        .severity = kNotice,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Many internal links exist only after scripts have run",
        .why = "The pages behind them are found late by search engines, and perhaps never by "
               "crawlers that run no scripts.",
@@ -255,6 +270,7 @@ std::vector<Check> ContentParityChecks() {
       {.id = "parity-links-removed",
        .severity = kNotice,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Scripts remove many internal links",
        .why =
            "Links that the rendered page lacks may stop counting for the pages that they led to.",
@@ -265,6 +281,7 @@ std::vector<Check> ContentParityChecks() {
       {.id = "parity-structured-data-differs",
        .severity = kWarning,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Scripts add, remove or change structured data",
        .why = "Rich results and shopping listings can show a stale name, price or stock level, or "
               "none. Adding anything but a Product is only a notice.",

@@ -80,6 +80,8 @@ std::vector<Case> SignalCases() {
                Canonical("/a"))},
       {"CanonicalHostCaseAndDefaultPort",
        Changes("", Canonical("/a")).With(HeaderCanonical("https://SHOP.example:443/a"))},
+      {"CanonicalRespelled", Changes(Canonical("/caf%c3%a9"), Canonical("/caf%C3%A9"))},
+      {"HreflangRespelled", Changes(Hreflang("de", "/%7Ea"), Hreflang("de", "/~a"))},
       {"CanonicalsConflictInBothPasses", Observed().Both(Canonical("/a") + Canonical("/b"))},
       {"CanonicalRemoved", Changes(Canonical("/page"), ""), "parity-canonical-removed"},
       {"CanonicalStaysInHeader", Changes(Canonical("/page"), "").With(HeaderCanonical("/page"))},
@@ -133,10 +135,15 @@ std::vector<Case> ContentCases() {
       {"SmallShareAdded", Observed().Words(151, 251, 151)},
       {"TextReorderedOrHiddenOrInShadow", Observed().Words(300, 300, 300)},
       {"ContentLost", Observed().Words(100, 49, 49), "parity-content-lost"},
+      {"ContentAwaitsAWebSocket", Observed()
+                                      .Words(100, 0, 0)
+                                      .Links(8, "/a#", raw_only)
+                                      .With("render_facts { tried_websocket: true }")},
       {"HalfOfContentKept", Observed().Words(100, 50, 50)},
       {"LittleContentLost", Observed().Words(99, 0, 0)},
 
       {"LinksAdded", Observed().Links(20, "/a#").Links(5, "/b#", js_only), "parity-links-js-only"},
+      {"LinksRespelled", Observed().Links(5, "/~#", raw_only).Links(5, "/%7E#", js_only)},
       {"FewLinksAdded", Observed().Links(4, "/b#", js_only)},
       {"SmallShareOfLinksAdded", Observed().Links(21, "/a#").Links(5, "/b#", js_only)},
       {"OneTargetAddedOften", Observed().Links(9, "/b", js_only)},
@@ -201,11 +208,22 @@ std::vector<Case> RenderCases() {
       {"BotChallenge", Changes(Title("A"), "").With("bot_challenge: true")},
       {"ErrorPage", Changes(Title("A"), "").With("status_code: 404")},
       {"OwnScriptMissing", Loads(own, script + "status_code: 404"), unavailable},
-      {"OwnDataTimesOut",
-       Loads(own,
-             "kind: RESOURCE_KIND_DATA fetch_error: 'timeout' "
-             "fetch_error_kind: FETCH_ERROR_KIND_TIMEOUT"),
+      {"OwnDataTimesOut", Loads(own,
+                                "kind: RESOURCE_KIND_DATA fetch_error: 'timeout' "
+                                "fetch_error_kind: FETCH_ERROR_KIND_TIMEOUT")},
+      {"OwnDataFailsTheRender",
+       Loads(own, "kind: RESOURCE_KIND_DATA status_code: 503")
+           .NotRendered(v1::RENDER_STATUS_FAILED)
+           .With("render_facts { failure: RENDER_FAILURE_RESOURCE_UNAVAILABLE }"),
        unavailable},
+      {"OwnScriptMeetsAChallenge",
+       Loads(own, script + "status_code: 503")
+           .NotRendered(v1::RENDER_STATUS_FAILED)
+           .With("render_facts { failure: RENDER_FAILURE_BOT_CHALLENGE }")},
+      {"PostWentWithoutHeaders",
+       Loads(own, "kind: RESOURCE_KIND_DATA status_code: 403")
+           .NotRendered(v1::RENDER_STATUS_FAILED)
+           .With("render_facts { failure: RENDER_FAILURE_HEADERS_WITHHELD }")},
       {"ForeignScriptDisallowed", Loads(other, blocked), unavailable},
       {"ForeignScriptMissing", Loads(other, script + "status_code: 404")},
       {"AnalyticsDisallowed", Loads("https://www.googletagmanager.com/x.js", blocked)},
@@ -286,6 +304,15 @@ TEST(Parity, WhatCannotBeComparedIsNotEvaluated) {
       Observed().Links(9, "/#", "is_js_only: true").With("omitted: 'internalLinks'");
   EXPECT_EQ(count(cut, "parity-links-js-only", "the page was too large to record in full"), 1);
   EXPECT_THAT(ParityFindings(cut), IsEmpty());
+}
+
+TEST(Parity, EvidenceLeavesOutHowLongARequestTook) {
+  const Observed page =
+      Loads("https://shop.example/app.js",
+            "kind: RESOURCE_KIND_SCRIPT fetch_error_kind: FETCH_ERROR_KIND_CONNECT "
+            "fetch_error: 'connect: Failed to connect after 12 ms: refused'");
+  EXPECT_EQ(ParityFindings(page).at(0).evidence().at("rendered"),
+            "https://shop.example/app.js (connect: Failed to connect: refused)");
 }
 
 TEST(AuditedPage, IsIndexableOnlyWhenNothingForbidsIt) {

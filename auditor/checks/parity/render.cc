@@ -9,6 +9,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
+#include "auditor/engine/text.h"
 #include "auditor/engine/tracking.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
@@ -16,21 +17,47 @@
 namespace parallax::auditor {
 namespace {
 
-constexpr absl::string_view kRateLimited = "the server answered 429";
-
 bool IsFirstParty(const AuditedPage& page, const web::Url& url) {
   return web::RegistrableDomain(url.href()) == web::RegistrableDomain(page.url());
 }
 
+// Why a failed render is not the page's own fault; "" if it is.
+absl::string_view WhyExcused(v1::RenderFailure failure) {
+  switch (failure) {
+    case v1::RENDER_FAILURE_RATE_LIMITED:
+      return "the server answered 429";
+    case v1::RENDER_FAILURE_OWN_LIMITS:
+      return "a request was lost to Parallax's own limits";
+    case v1::RENDER_FAILURE_BOT_CHALLENGE:
+      return "a bot challenge stood in for a script or its data";
+    case v1::RENDER_FAILURE_RESOURCE_UNAVAILABLE:
+      return "a script or data request failed";
+    case v1::RENDER_FAILURE_HEADERS_WITHHELD:
+      return "a POST needs --post-with-headers";
+    default:
+      return "";
+  }
+}
+
 void RenderFailed(const AuditedPage& page, Reporter& report) {
   if (page.seen.render_status() != v1::RENDER_STATUS_FAILED) return;
-  const v1::RenderFailure failure = page.seen.render_facts().failure();
-  if (failure == v1::RENDER_FAILURE_RATE_LIMITED) return report.NotEvaluated(kRateLimited);
-  if (failure == v1::RENDER_FAILURE_OWN_LIMITS) {
-    return report.NotEvaluated("a request was lost to Parallax's own limits");
+  if (const absl::string_view reason = WhyExcused(page.seen.render_facts().failure());
+      !reason.empty()) {
+    return report.NotEvaluated(reason);
   }
+  // The errors before the last are the exceptions that happened to be thrown in time.
+  const auto& errors = page.seen.render_errors();
   report.Differs(absl::StrCat(page.raw.facts.word_count(), " words"),
-                 absl::StrJoin(page.seen.render_errors(), "; "));
+                 errors.empty() ? "" : *errors.rbegin());
+}
+
+// Whether a status is the refusal that failed the render, which Googlebot need not meet.
+bool IsRefusalOfUs(int status, v1::RenderFailure failure) {
+  if (status == 401 || status == 403) {
+    return failure == v1::RENDER_FAILURE_BOT_CHALLENGE ||
+           failure == v1::RENDER_FAILURE_HEADERS_WITHHELD;
+  }
+  return status == 429 || (status == 503 && failure == v1::RENDER_FAILURE_BOT_CHALLENGE);
 }
 
 // Why Googlebot would have to render without a resource; "" if it would not, or need not care.
@@ -47,11 +74,15 @@ std::string WhyUnavailable(const AuditedPage& page, const v1::Resource& resource
   if (error == v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS || error == v1::FETCH_ERROR_KIND_INTERNAL)
     return "";
   if (resource.blocked_for_googlebot()) return "disallowed for Googlebot";
-  if (!IsFirstParty(page, *url) || error == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS) return "";
-  if (resource.has_fetch_error()) return resource.fetch_error();
+  if (!IsFirstParty(page, *url) || error == v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS ||
+      error == v1::FETCH_ERROR_KIND_TIMEOUT) {
+    return "";
+  }
+  if (resource.has_fetch_error()) return WithoutTimings(resource.fetch_error());
   const int status = resource.status_code();
+  if (status < 400 || IsRefusalOfUs(status, page.seen.render_facts().failure())) return "";
   // A page may ask who is logged in, and expects a 401 for a visitor who is not.
-  if (status < 400 || status == 429 || (status == 401 && kind == v1::RESOURCE_KIND_DATA)) return "";
+  if (status == 401 && kind == v1::RESOURCE_KIND_DATA) return "";
   return absl::StrCat("status ", status);
 }
 
@@ -64,7 +95,12 @@ void ResourceUnavailable(const AuditedPage& page, Reporter& report) {
     lines.insert(absl::StrCat(resource.url(), " (", why, ")"));
     fault.related_urls.push_back(resource.url());
   }
-  if (!lines.empty()) report.Differs("", absl::StrJoin(lines, ", "), std::move(fault));
+  // The requests of a page that navigated away may be the next page's.
+  if (lines.empty() || page.seen.render_facts().navigated_away()) {
+    HasNoFailedRender(page, report);
+  } else {
+    report.Differs("", absl::StrJoin(lines, ", "), std::move(fault));
+  }
 }
 
 void JsException(const AuditedPage& page, Reporter& report) {
@@ -73,7 +109,7 @@ void JsException(const AuditedPage& page, Reporter& report) {
   for (const v1::ScriptException& exception : page.seen.render_facts().exceptions()) {
     const absl::StatusOr<web::Url> script = web::Url::Parse(exception.script_url());
     if (!script.ok()) continue;
-    const bool is_inline = script->href() == page.url();
+    const bool is_inline = IsSameUrl(script->href(), page.url());
     if (!is_inline && (!IsFirstParty(page, *script) || IsAnalyticsOrAdvert(script->href()))) {
       continue;
     }
@@ -99,7 +135,7 @@ std::vector<Check> RenderChecks() {
 
       {.id = "render-resource-unavailable",
        .severity = kWarning,
-       .needs = kRendered,
+       .needs = kRenderAttempt,
        .summary = "A script, stylesheet or data request fails or is closed to Googlebot",
        .why = "Google renders without it, and indexes whatever is left of the page.",
        .fix = "Allow the resource in robots.txt, repair its URL, or stop loading it.",

@@ -59,24 +59,23 @@ void CanonicalJsOnly(const AuditedPage& page, Reporter& report) {
   const std::string& target = page.rendered.canonicals.front();
   // A tag that scripts only move into the head was in the HTML all along.
   for (const v1::CanonicalTag& tag : page.raw.facts.canonicals()) {
-    if (tag.place() == v1::PLACE_BODY && tag.url() == target) return;
+    if (tag.place() == v1::PLACE_BODY && IsSameUrl(tag.url(), target)) return;
   }
   if (!IsListComplete(page, "canonicals", report)) return;
   Fault fault;
   if (target != page.url()) {
     fault = {.message = "Only scripts add the canonical, and it names another URL",
              .severity = kWarning,
-             .related_urls = {target}};
+             .related_urls = {target},
+             .is_independent = true};
   }
   report.Differs("", Listed(page.rendered.canonicals), std::move(fault));
 }
 
 std::set<std::string> HreflangPairs(const AuditedPage& page, const AuditedPass& pass) {
   std::set<std::string> pairs;
-  for (const v1::HreflangAttribute& tag : pass.facts.hreflangs()) pairs.insert(HreflangPair(tag));
-  for (const v1::HreflangAttribute& link : page.seen.hreflang_attributes()) {
-    if (link.place() == v1::PLACE_HTTP_HEADER) pairs.insert(HreflangPair(link));
-  }
+  for (const v1::HreflangAttribute* each : page.HreflangsOf(pass))
+    pairs.insert(HreflangPair(*each));
   return pairs;
 }
 
@@ -89,7 +88,7 @@ void HreflangDiffers(const AuditedPage& page, Reporter& report) {
   std::vector<std::string> added;
   std::ranges::set_difference(raw, rendered, std::back_inserter(removed));
   std::ranges::set_difference(rendered, raw, std::back_inserter(added));
-  Fault fault = {.unless_in_sitemap = removed};
+  Fault fault = {.unless_in_sitemap = removed, .is_independent = !removed.empty()};
   std::ranges::copy(added, std::back_inserter(fault.unless_in_sitemap));
   report.Differs(Listed(removed), Listed(added), std::move(fault));
 }
@@ -102,6 +101,7 @@ std::vector<Check> SignalParityChecks() {
        .severity = kError,
        .needs = kRendered,
        .reads_noindex = true,
+       .reports = Cause::kUnusableUrl,
        .summary = "The HTML says noindex, and a script takes it back",
        .why = "A search engine that reads noindex may never run the script, so the page stays out "
               "of the index although it looks indexable in a browser.",
@@ -175,6 +175,7 @@ std::vector<Check> SignalParityChecks() {
       {.id = "parity-canonical-js-only",
        .severity = kNotice,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Only scripts add the canonical",
        .why = "Crawlers that run no scripts never see it, and Google sees it late. This is a "
               "warning when it names another URL.",
@@ -184,6 +185,7 @@ std::vector<Check> SignalParityChecks() {
       {.id = "parity-hreflang-differs",
        .severity = kWarning,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Scripts change the hreflang annotations",
        .why = "Language versions must confirm each other, which fails when some are read before "
               "rendering and some after.",

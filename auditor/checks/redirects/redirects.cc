@@ -52,8 +52,10 @@ void Broken(const AuditedPage& page, Reporter& report) {
   const int status = seen.status_code();
   if ((status >= 301 && status <= 303) || status == 307 || status == 308) {
     if (!IsNotRefused(page, report)) return;
-    return report.Fail(
-        ChainFault(seen, absl::StrCat("A ", status, " has no Location with a valid http(s) URL")));
+    Fault fault =
+        ChainFault(seen, absl::StrCat("A ", status, " has no Location with a valid http(s) URL"));
+    fault.is_independent = true;
+    return report.Fail(std::move(fault));
   }
   if (seen.redirect_chain().empty() || Loops(seen) || !IsNotRefused(page, report)) return;
   if (seen.has_fetch_error()) return report.NotEvaluated("the target was not fetched");
@@ -61,7 +63,9 @@ void Broken(const AuditedPage& page, Reporter& report) {
   if (status == 403 && !EndsOnSite(seen)) {
     return report.NotEvaluated("another site refused the request");
   }
-  report.Fail(ChainFault(seen, absl::StrCat("The redirect ends in ", status, " at ", page.url())));
+  Fault fault = ChainFault(seen, absl::StrCat("The redirect ends in ", status, " at ", page.url()));
+  fault.cause_urls = {page.url()};
+  report.Fail(std::move(fault));
 }
 
 void Downgrade(const AuditedPage& page, Reporter& report) {
@@ -83,7 +87,7 @@ void ClientSide(const AuditedPage& page, Reporter& report) {
   // A script may be leading to a real 404, which only `ScriptRedirect` can tell.
   const bool is_by_script =
       page.seen.render_facts().navigated_away() && !page.raw.facts.has_refresh_url();
-  if (!page.seen.has_client_redirect() || is_by_script) return;
+  if (!page.redirects_in_browser() || is_by_script) return;
   const std::string& target = page.seen.client_redirect();
   report.Fail({.message = absl::StrCat("The page sends the browser on to ", target),
                .evidence = {{"target", target}},
@@ -131,6 +135,7 @@ std::vector<Check> RedirectChecks() {
   return {
       {.id = "redirect-loop",
        .severity = kError,
+       .reports = Cause::kUnusableUrl,
        .summary = "The redirects have not ended after 10 hops",
        .why = "Neither visitors nor crawlers ever reach a page.",
        .fix = "Look for two rules that undo each other, such as one in the CDN and one in the "
@@ -148,6 +153,7 @@ std::vector<Check> RedirectChecks() {
 
       {.id = "redirect-broken",
        .severity = kError,
+       .follows = Cause::kUnusableUrl,
        .summary = "A redirect ends in an error, or names no target",
        .why = "Visitors get an error, and what the old URL had earned in search is lost.",
        .fix = "Point the redirect at a page that exists, or answer 410 if there is none.",

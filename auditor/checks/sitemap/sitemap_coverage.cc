@@ -79,6 +79,7 @@ std::vector<Check> SitemapCoverageChecks() {
        .scope = Scope::kSitemapEntry,
        .needs = kSitemaps,
        .reads_noindex = true,
+       .follows = Cause::kUnusableUrl,
        .summary = "A sitemap lists a URL that cannot be indexed",
        .why = "The sitemap asks for what the page refuses. Such entries waste crawling, and teach "
               "search engines to trust the sitemap less. The finding is a warning if it only "
@@ -93,7 +94,7 @@ std::vector<Check> SitemapCoverageChecks() {
        .summary = "A page is in a sitemap, but no page links to it",
        .why = "Visitors cannot find it, and without links it seldom ranks.",
        .fix = "Link to it from a related page, or retire it and take it out of the sitemap.",
-       .thresholds = {kMaxUnreadPages},
+       .thresholds = {kMaxUnreadPages, kMaxUnreadShare},
        .site = Orphan},
 
       {.id = "sitemap-page-absent",

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
+#include "auditor/engine/text.h"
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/facts/fetch_error.h"
 
@@ -21,7 +22,7 @@ bool IsWrongGuess(const internal::SitemapOutcome& outcome) {
 
 void Unreadable(const internal::SitemapChunk& chunk, Reporter& report) {
   const internal::SitemapOutcome& outcome = chunk.outcome();
-  const std::string& error = outcome.fetch_error();
+  const std::string error = WithoutTimings(outcome.fetch_error());
   if (IsWrongGuess(outcome)) return;
   const v1::FetchErrorKind kind = outcome.fetch_error_kind();
   if (runtime::IsNetworkFailure(kind) || kind == v1::FETCH_ERROR_KIND_REDIRECT_LOOP) {

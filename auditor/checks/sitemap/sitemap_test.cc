@@ -47,6 +47,7 @@ TEST(Sitemap, MustListTheIndexableLinkedPages) {
   c.Expect("Disallowed", listed().Page("/a").Blocked(), "/a");
   c.Expect("Redirected", listed().Page("/b").From("/a"), "/a:warning");
   c.Expect("Canonicalised", listed().Page("/a").Both(Canonical("/")), "/a:warning");
+  c.Expect("CanonicalInAnotherSpelling", S().Sitemap("/%7ea").Page("/~a").Both(Canonical("/%7Ea")));
   c.Expect("Unfetched", listed(), "?");
   c.Expect("RateLimit", listed().Status("/a", 429), "?");
 
@@ -58,7 +59,7 @@ TEST(Sitemap, MustListTheIndexableLinkedPages) {
   c.Expect("Seed", listed().Page("/a").With("discovery: DISCOVERY_SEED"));
   c.Expect("EndOfASeedsRedirect", S().Sitemap("/a").Page("/a").From("/"));
   c.Expect("Incomplete", listed().Page("/a").Incomplete(), "?");
-  c.Expect("Prefix", listed().Page("/a").Options("scope: SCOPE_PREFIX"), "?");
+  c.Expect("Prefix", listed().Page("/a").Options("scope: SCOPE_PREFIX"), "/a");
   c.Expect("UnrenderedScripts", listed().Unrendered().Page("/a"), "?");
 
   c.Of("sitemap-page-absent");

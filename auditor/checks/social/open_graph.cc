@@ -34,7 +34,7 @@ void OgJsOnly(const AuditedPage& page, Reporter& report) {
   const auto compare = [&](absl::string_view name, const std::string& (v1::Pass::*field)() const) {
     const std::string before = NormalizeText((page.raw.facts.*field)());
     const std::string after = NormalizeText((page.rendered.facts.*field)());
-    if (after.empty() || after == before) return;
+    if (after.empty() || (name == "og:image" ? IsSameUrl(after, before) : after == before)) return;
     names.push_back(name);
     if (!before.empty()) raw.push_back(absl::StrCat(name, ": ", before));
     rendered.push_back(absl::StrCat(name, ": ", after));
@@ -71,6 +71,8 @@ void OgImageUnusable(const IndexedPage& page, const SiteReporter& report,
   Fault fault = {.message = absl::StrCat("The og:image ", problem, ": ", image),
                  .evidence = {{"ogImage", image}}};
   if (!page.og_image_is_relative) fault.related_urls = {image};
+  fault.cause_urls = {image};
+  fault.is_independent = page.og_image_is_relative || probe.status < 400;
   report.Fail(page.url, std::move(fault));
 }
 
@@ -89,6 +91,7 @@ std::vector<Check> OpenGraphChecks() {
       {.id = "og-js-only",
        .severity = kWarning,
        .needs = kRendered,
+       .follows = Cause::kShell,
        .summary = "Scripts add or change Open Graph tags",
        .why = "The bots that make link previews run no scripts, so they show the HTML's values.",
        .fix = "Write each page's Open Graph tags on the server, or when the site is built.",
@@ -97,6 +100,7 @@ std::vector<Check> OpenGraphChecks() {
       {.id = "og-image-unusable",
        .severity = kWarning,
        .scope = Scope::kSite,
+       .follows = Cause::kUnusableUrl,
        .summary = "The og:image cannot be loaded as an image",
        .why = "Links to the page are shared without a picture, and draw fewer clicks.",
        .fix = "Give the full URL, with scheme and host, of an image that anyone can fetch.",

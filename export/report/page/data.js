@@ -24,7 +24,13 @@ const issues = report.issues.map(({ issue, ...counts }, index) => ({
   check: checkOf(issue.checkId),
 }));
 for (const issue of issues) {
-  issue.sample = issue.sample.map(({ finding, isNew }) => ({ ...finding, isNew, issue }));
+  issue.sample = issue.sample.map(({ finding, isNew }) => ({
+    ...finding,
+    isNew,
+    issue,
+    check: checkOf(finding.checkId),
+  }));
+  issue.severities = [...new Set([issue, ...issue.sample].map(({ severity }) => severity))];
   issue.reach = pagesOfOrigins(issue) || issue.urlCount;
 }
 
@@ -47,7 +53,7 @@ function shortUrl(url) {
 }
 
 function severityCount(severity) {
-  return sum(issues, (issue) => (issue.severity === severity ? issue.count : 0));
+  return summary[`${severity}s`];
 }
 
 /** Each reason for which a check gave no verdict, the most frequent first. */

@@ -11,7 +11,7 @@ const severityFilter = {
   name: "severity",
   all: "All severities",
   order: SEVERITIES,
-  values: (row) => [row.severity],
+  values: (row) => row.severities ?? [row.severity],
 };
 
 const categoryFilter = {
@@ -24,8 +24,8 @@ const categoryFilter = {
 const newBadge = (finding) => finding.isNew && [" ", badge("notice", "New")];
 
 function findingText(finding) {
-  const { url, message, checkId, evidence, issue } = finding;
-  return [url, message, checkId, issue.check.summary, ...Object.values(evidence)];
+  const { url, message, checkId, evidence, check } = finding;
+  return [url, message, checkId, check.summary, ...Object.values(evidence)];
 }
 
 /** "Final status" for final_status or finalStatus. */
@@ -56,13 +56,25 @@ function advice({ why, fix }) {
   );
 }
 
+function causeOf({ causedBy, issue }) {
+  if (!causedBy) return null;
+  const cause = findings.find(({ findingId }) => findingId === causedBy);
+  const target = cause ? findingHref(cause) : issueHref(issue);
+  return h(
+    "p",
+    "This follows from: ",
+    h("a", { href: target }, (cause ?? issue).check.summary),
+    cause && [" at ", pageLink(cause.url)],
+  );
+}
+
 function findingView(params) {
   const finding = findings.find(({ findingId }) => findingId === params.get("id"));
   if (!finding) return null;
-  const { issue } = finding;
+  const { issue, check } = finding;
   return [
     heading(
-      issue.check.summary,
+      check.summary,
       h("span.inline", badge(finding.severity), newBadge(finding), h("code", finding.checkId)),
     ),
     h(
@@ -70,7 +82,8 @@ function findingView(params) {
       h(
         "div.finding",
         h("p.inline", pageLink(finding.url), h("span.small", webLink(finding.url, "Open"))),
-        finding.message !== issue.check.summary && h("h2", finding.message),
+        finding.message !== check.summary && h("h2", finding.message),
+        causeOf(finding),
         evidenceOf(finding),
       ),
       issue.count > 1 &&
@@ -83,7 +96,7 @@ function findingView(params) {
           ),
         ),
     ),
-    advice(issue.check),
+    advice(check),
   ];
 }
 

@@ -11,9 +11,10 @@ function newInIssue({ newCount, count }) {
 }
 
 /** Some findings are about a file or a link's target, which is no page. */
-function issueReach({ reach, urlCount, sample }) {
+function issueReach({ reach, urlCount, sample, checkId }) {
+  const own = sample.filter((finding) => finding.checkId === checkId);
   const isPage = ({ url }) => pages.get(url)?.raw && pages.get(url).status === "200";
-  return counted(reach, reach > urlCount || sample.every(isPage) ? "page" : "URL");
+  return counted(reach, reach > urlCount || own.every(isPage) ? "page" : "URL");
 }
 
 /** The other issues that need the same fix or, if there are none, what the pattern stands for. */
@@ -31,6 +32,35 @@ function placeDetail(issue, others) {
   return [" · also ", listed(others.map(other)), more];
 }
 
+const foldedCount = (issue) => sum(issue.consequences, ({ count }) => count);
+
+/** What follows from an issue, in a line. */
+function consequenceLine(issue) {
+  if (!issue.consequences.length) return null;
+  const ids = issue.consequences.map(({ checkId }) => checkId).join(", ");
+  return `Also causes ${counted(foldedCount(issue), "finding")}: ${ids}`;
+}
+
+function consequencesCard(issue) {
+  if (!issue.consequences.length) return null;
+  const name = ({ checkId }) => [
+    h("a.name", { href: href("findings", { check: checkId }) }, checkOf(checkId).summary),
+    detail(checkId),
+  ];
+  return card(
+    "What follows from it",
+    `${number(foldedCount(issue))} of this issue's ${counted(issue.count, "finding")}`,
+    plainTable(
+      [
+        severityColumn,
+        { title: "Check", cell: name },
+        { title: "Findings", kind: "number", cell: ({ count }) => number(count) },
+      ],
+      issue.consequences,
+    ),
+  );
+}
+
 function issueEntry(issue, others) {
   const { summary: title, why, fix } = issue.check;
   return h(
@@ -40,6 +70,7 @@ function issueEntry(issue, others) {
     h("span.count", issueReach(issue)),
     h("p", issuePlace(issue), h("span.muted.small", placeDetail(issue, others))),
     issue.sample.length > 0 && glimpse(issue.sample[0].evidence),
+    issue.consequences.length > 0 && h("p.muted.small", consequenceLine(issue)),
     h("p.why", why),
     h("p.fix", h("b", "Fix: "), fix),
   );
@@ -55,6 +86,7 @@ function issuesView() {
         h("a.name", { href: issueHref(issue) }, issue.check.summary),
         newInIssue(issue),
         detail(`${issue.check.category} · ${issue.checkId}`),
+        detail(consequenceLine(issue)),
       ],
     },
     { title: "Where", key: (issue) => issue.urlPattern, cell: issuePlace },
@@ -70,6 +102,7 @@ function issuesView() {
     issue.rule,
     issue.check.summary,
     issue.checkId,
+    ...issue.consequences.map(({ checkId }) => checkId),
     ...issue.sample.map(({ url }) => url),
   ];
   const filters = [severityFilter, categoryFilter];
@@ -87,7 +120,7 @@ function issueView(params) {
     issue.sample.length,
     issue.count,
     "finding",
-    `findings --check ${issue.checkId}`,
+    issue.consequences.length ? "findings" : `findings --check ${issue.checkId}`,
   );
   return [
     heading(
@@ -115,7 +148,12 @@ function issueView(params) {
           evidenceOf(first),
         ),
       ),
+    consequencesCard(issue),
     issue.count > 1 &&
-      card("Findings", note, findingListing(issue.sample, { showSeverity: false })),
+      card(
+        "Findings",
+        note,
+        findingListing(issue.sample, { showSeverity: issue.severities.length > 1 }),
+      ),
   ];
 }
