@@ -76,6 +76,7 @@ absl::Status SyntheticFindings(const std::string& crawl_id,
 absl::Status WriteSyntheticReport() {
   exports::CrawlRecords source;
   source.crawl.set_state(v1::CRAWL_STATE_FINISHED);
+  source.crawl.set_whole(true);
   source.crawl.add_seeds("https://shop.example/");
   source.crawl.mutable_options();
   source.crawl.mutable_counts()->set_done(kPages);
@@ -83,6 +84,9 @@ absl::Status WriteSyntheticReport() {
   source.summary.set_complete(true);
   source.earlier.emplace(source.crawl).set_crawl_id("earlier");
   source.findings = SyntheticFindings;
+  source.unevaluated = [](const std::string& /*crawl_id*/, const auto& /*visit*/) {
+    return absl::OkStatus();
+  };
   source.observations = [](const std::string& /*crawl_id*/, const auto& visit) {
     for (uint32_t page = 0; page < kPages; ++page) RETURN_IF_ERROR(visit(SyntheticPage(page)));
     return absl::OkStatus();
