@@ -79,7 +79,7 @@ class PerCrawl {
   const std::string& all() const { return all_; }
   // SeedChunk, by index.
   std::string Seeds(absl::string_view index = "") const { return absl::StrCat(all_, "e", index); }
-  // SeedChunk with only `file_urls`, by index.
+  // SeedChunk whose `file_urls` are still to be admitted, by index.
   std::string Files(absl::string_view index = "") const { return absl::StrCat(all_, "F", index); }
   // Outlinks, by the turn that they wait for.
   std::string Outlinks() const { return absl::StrCat(all_, "L"); }

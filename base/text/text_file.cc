@@ -1,7 +1,6 @@
 #include "base/text/text_file.h"
 
 #include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <array>
 #include <cerrno>
@@ -61,8 +60,10 @@ absl::StatusOr<std::string> DecodeTextFile(absl::string_view bytes, absl::string
   const icu::LocalUConverterPointer converter(ucnv_open(marked ? marked : "UTF-8", &error));
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                       &error);
-  std::string text;
-  icu::UnicodeString(bytes.data(), size, converter.getAlias(), error).toUTF8String(text);
+  // No encoding with a mark grows by more than half.
+  std::string text(marked == nullptr ? bytes.size() : bytes.size() * 3 / 2, '\0');
+  text.resize(ucnv_toAlgorithmic(UCNV_UTF8, converter.getAlias(), text.data(),
+                                 static_cast<int32_t>(text.size()), bytes.data(), size, &error));
   if (U_FAILURE(error) || absl::StrContains(text, '\0')) return NotText(bytes, name);
   // Files that were joined end to end have a byte-order mark at the start of each.
   return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}, {"\xEF\xBB\xBF", ""}});

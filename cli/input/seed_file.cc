@@ -61,7 +61,9 @@ absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view
     return absl::InvalidArgumentError(absl::StrCat(name, ": ", layout.status().message()));
   }
   SeedList list;
-  absl::flat_hash_set<std::string> seen;
+  // With room for every line, the URLs stay where `seen` points.
+  list.urls.reserve(std::ranges::count(text, '\n') + 1);
+  absl::flat_hash_set<absl::string_view> seen;
   std::string first_path;
   size_t paths = 0;
   TableReader reader(text, layout->separator);
@@ -73,8 +75,8 @@ absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view
       list.warnings.push_back(absl::StrCat(name, ":", row->line, ": ", url.status().message()));
       if (absl::IsFailedPrecondition(url.status()) && paths++ == 0)
         first_path = list.warnings.back();
-    } else if (seen.insert(url->href()).second) {
-      list.urls.push_back(url->href());
+    } else if (!seen.contains(url->href())) {
+      seen.insert(list.urls.emplace_back(url->href()));
     }
   }
   if (paths > 0 && paths >= list.urls.size()) return absl::InvalidArgumentError(first_path);

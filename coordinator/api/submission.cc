@@ -1,7 +1,10 @@
 #include "coordinator/api/submission.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <deque>
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -12,6 +15,7 @@
 #include "base/status_macros.h"
 #include "coordinator/frontier/scope.h"
 #include "coordinator/project/crawl_options.h"
+#include "coordinator/project/seed_chunk.h"
 #include "web/url/url.h"
 
 namespace parallax::coordinator {
@@ -25,7 +29,9 @@ constexpr size_t kMaxRecordBytes = size_t{1} << 20;
 // Keeps a chunk under a megabyte.
 constexpr int kSeedsPerChunk = 100;
 
-using SeedsBySite = std::map<std::string, std::vector<std::string>>;
+// The views are of the request's seeds, or of `respelt` for those that are no `Url::href()` as
+// given.
+using SeedsBySite = std::map<std::string, std::vector<absl::string_view>>;
 
 absl::StatusOr<web::Url> ParseSeed(const std::string& seed) {
   ASSIGN_OR_RETURN(web::Url url, web::Url::Parse(seed));
@@ -34,17 +40,20 @@ absl::StatusOr<web::Url> ParseSeed(const std::string& seed) {
   return url;
 }
 
-SeedsBySite SortSeeds(const v1::SubmitCrawlRequest& request, v1::SubmitCrawlResponse& response) {
+SeedsBySite SortSeeds(const v1::SubmitCrawlRequest& request, std::deque<std::string>& respelt,
+                      v1::SubmitCrawlResponse& response) {
   SeedsBySite sites;
-  absl::flat_hash_set<std::string> known;
+  absl::flat_hash_set<absl::string_view> known;
   for (const std::string& seed : request.seeds()) {
     const absl::StatusOr<web::Url> url = ParseSeed(seed);
     if (!url.ok()) {
       v1::RejectedSeed& rejected = *response.add_rejected_seeds();
       rejected.set_seed(seed);
       rejected.set_reason(std::string(url.status().message()));
-    } else if (known.insert(url->href()).second) {
-      sites[SiteNameOf(url->href(), request.options().scope())].push_back(url->href());
+    } else if (!known.contains(url->href())) {
+      const absl::string_view href = url->href() == seed ? seed : respelt.emplace_back(url->href());
+      known.insert(href);
+      sites[SiteNameOf(href, request.options().scope())].push_back(href);
     }
   }
   return sites;
@@ -61,28 +70,27 @@ std::string HashOf(const SeedsBySite& sites) {
   return hash;
 }
 
-absl::Status CheckScopeSize(const std::string& name, const std::vector<std::string>& urls,
+absl::Status CheckScopeSize(const std::string& name, const std::vector<absl::string_view>& urls,
                             v1::Scope kind) {
   Scope scope(kind, {});
-  for (const std::string& url : urls) scope.AddSeed(url);
+  for (const absl::string_view url : urls) scope.AddSeed(url);
   if (scope.record().ByteSizeLong() <= kMaxRecordBytes) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat("the seeds of ", name,
                    " name over 1 MiB of directories or subdomains: use the scope \"host\""));
 }
 
-void AddChunks(const std::string& project, const std::string& name, std::vector<std::string> urls,
-               internal::Submission& submission) {
-  internal::SeedChunk* chunk = nullptr;
-  for (size_t i = 0; i < urls.size(); ++i) {
-    if (i % kSeedsPerChunk == 0) {
-      chunk = submission.add_chunks();
-      chunk->set_site_id(base::SiteId(project, name));
-      chunk->set_site_name(name);
-      chunk->set_index(i / kSeedsPerChunk);
-      chunk->set_last(i + kSeedsPerChunk >= urls.size());
-    }
-    chunk->add_urls(std::move(urls[i]));
+void AddChunks(const std::string& project, const std::string& name,
+               std::span<const absl::string_view> urls, internal::Submission& submission) {
+  for (uint32_t index = 0; !urls.empty(); ++index) {
+    const size_t count = std::min<size_t>(urls.size(), kSeedsPerChunk);
+    internal::SeedChunk& chunk = *submission.add_chunks();
+    chunk.set_site_id(base::SiteId(project, name));
+    chunk.set_site_name(name);
+    chunk.set_index(index);
+    SetSeedUrls(urls.first(count), chunk);
+    urls = urls.subspan(count);
+    chunk.set_last(urls.empty());
   }
 }
 
@@ -136,7 +144,8 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
   submission.set_if_unfinished(request.if_unfinished());
   submission.set_will_acknowledge(request.will_acknowledge());
 
-  SeedsBySite sites = SortSeeds(request, response);
+  std::deque<std::string> respelt;
+  const SeedsBySite sites = SortSeeds(request, respelt, response);
   if (request.seeds().empty()) return absl::InvalidArgumentError("a crawl needs a seed");
   if (sites.empty()) {
     return absl::InvalidArgumentError(
@@ -144,9 +153,9 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
   }
   submission.set_seeds_hash(HashOf(sites));
   const absl::StatusOr<web::Url> first = ParseSeed(request.seeds(0));
-  for (auto& [name, urls] : sites) {
+  for (const auto& [name, urls] : sites) {
     RETURN_IF_ERROR(CheckScopeSize(name, urls, options.scope()));
-    AddChunks(project, name, std::move(urls), submission);
+    AddChunks(project, name, urls, submission);
     if (first.ok() && name == SiteNameOf(first->href(), options.scope())) {
       RETURN_IF_ERROR(AddFolder(request, submission));
     }

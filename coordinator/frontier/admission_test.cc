@@ -148,6 +148,17 @@ TEST(Admission, TheUrlsOfASeedThatIsASitemapIndexAreTheSeeds) {
   }
 }
 
+TEST(Admission, SeedsKeepTheirOrderAcrossCompressedChunks) {
+  TestShard shard;
+  std::vector<std::string> seeds;
+  for (int i = 999; i > 749; --i) seeds.push_back(At(i));
+  seeds.emplace_back("HTTPS://shop.test/999");
+  v1::CrawlOptions options;
+  options.set_max_pages(120);
+  EXPECT_EQ(shard.CrawlAll(seeds, options).seed_count(), 250);
+  EXPECT_THAT(shard.Observed(), testing::UnorderedElementsAreArray(seeds.data(), 120));
+}
+
 TEST(Admission, WithHeadersNothingLeadsToASignOut) {
   TestShard shard;
   shard.web = {{At(""), {.links = {At("logoff")}}}, {At("logoff"), {}}};

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "coordinator/frontier/admission.h"
+#include "coordinator/project/seed_chunk.h"
 #include "coordinator/site/site_files.h"
 #include "re2/re2.h"
 
@@ -68,11 +69,12 @@ std::vector<std::string> UrlsOfSameFile(absl::string_view url) {
 bool AdmitSeeds(Site& site, runtime::Step& step) {
   return TakeChunk(
       site.keys.Seeds(), *site.run.mutable_cursor(), step, [&](internal::SeedChunk& chunk) {
-        for (const std::string& url : chunk.urls()) AdmitSeed(url, chunk.listed_in(), site, step);
+        const absl::StatusOr<std::vector<std::string>> urls = SeedUrlsOf(chunk);
+        if (!urls.ok()) return step.Fail(urls.status());
+        for (const std::string& url : *urls) AdmitSeed(url, chunk.listed_in(), site, step);
         site.scope_changed = true;
         for (const std::string& url : chunk.sitemaps()) QueueSitemap(url, site, step);
         if (chunk.file_urls().empty()) return;
-        chunk.clear_urls();
         step.Write(site.keys.Files(absl::StrCat(absl::Dec(chunk.index(), absl::kZeroPad8))), chunk);
       });
 }

@@ -16,6 +16,7 @@
 #include "coordinator/keys.h"
 #include "coordinator/project/crawl_history.h"
 #include "coordinator/project/crawl_options.h"
+#include "coordinator/project/seed_chunk.h"
 #include "coordinator/project/whole_crawl.h"
 #include "coordinator/site/site.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -312,8 +313,10 @@ std::string ProjectCrawls::Create(const std::string& project, internal::Submissi
   std::set<uint32_t> shards;
   for (internal::SeedChunk& chunk : *submission.mutable_chunks()) {
     chunk.set_crawl_id(crawl.crawl_id());
-    crawl.set_seed_count(crawl.seed_count() + chunk.urls_size());
-    for (const std::string& url : chunk.urls()) {
+    // The site's shard reports a chunk that is damaged.
+    const auto urls = SeedUrlsOf(chunk).value_or(std::vector<std::string>());
+    crawl.set_seed_count(crawl.seed_count() + urls.size());
+    for (const std::string& url : urls) {
       if (crawl.seeds_size() < kSeedsShown) crawl.add_seeds(url);
     }
     if (!chunk.last()) continue;
