@@ -30,16 +30,29 @@ void MendCrawl(const runtime::Entry& entry, runtime::Step& step, MendedRecords& 
   step.Write(keys::Project(crawl.project_id()), project);
 }
 
+// A Page knows all of its current version but the crawl that made it.
+v1::PageVersion CurrentVersionOf(const internal::PageRecord& record) {
+  const v1::Page& page = record.page();
+  v1::PageVersion version;
+  version.set_version_id(page.current_version_id());
+  version.set_page_id(page.page_id());
+  version.set_url(page.url());
+  version.set_content_hash(page.content_hash());
+  version.set_text_hash(record.text_hash());
+  *version.mutable_created_at() = page.last_changed();
+  if (!record.stored().dom_hash().empty()) version.set_dom_hash(record.stored().dom_hash());
+  if (record.stored().has_charset()) version.set_charset(record.stored().charset());
+  return version;
+}
+
 void MendPage(const runtime::Entry& entry, runtime::Step& step, MendedRecords& mended) {
   internal::PageRecord record;
   if (!step.Parse(entry, record)) return;
-  const v1::Page& page = record.page();
-  if (!page.has_current_version_id() || step.Get(keys::Version(page.current_version_id()))) {
-    ++mended.pages;
-    return;
-  }
-  step.Delete(entry.key);
-  ++mended.dropped_pages;
+  ++mended.pages;
+  const std::string key = keys::Version(record.page().current_version_id());
+  if (!record.page().has_current_version_id() || step.Get(key)) return;
+  step.Write(key, CurrentVersionOf(record));
+  ++mended.rebuilt_versions;
 }
 
 }  // namespace

@@ -18,8 +18,8 @@ struct MendedRecords {
   uint64_t pages = 0;
   // The ids of the crawls that were unfinished, and have now failed.
   std::vector<std::string> failed_crawls;
-  // Pages that had lost their current version. The next crawl adds them again.
-  uint64_t dropped_pages = 0;
+  // Current versions that were lost, and were made again from their Pages.
+  uint64_t rebuilt_versions = 0;
 };
 
 // Makes the other records agree with each other.

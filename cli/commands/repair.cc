@@ -22,9 +22,9 @@ std::string LossesText(const server::RepairResult& result) {
   for (const std::string& id : mended.failed_crawls) {
     absl::StrAppend(&text, "The unfinished crawl ", id, " cannot be resumed.\n");
   }
-  if (mended.dropped_pages > 0) {
-    absl::StrAppend(&text, "Dropped ", base::Counted(mended.dropped_pages, "page"),
-                    " whose current version is lost.\n");
+  if (mended.rebuilt_versions > 0) {
+    absl::StrAppend(&text, "Rebuilt the current version of ",
+                    base::Counted(mended.rebuilt_versions, "page"), ".\n");
   }
   if (result.abandoned_audits > 0) {
     absl::StrAppend(&text, "Gave up ", base::Counted(result.abandoned_audits, "site audit"), ".\n");
