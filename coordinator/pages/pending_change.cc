@@ -38,7 +38,9 @@ std::string UrlGroup(const v1::PageObservation& seen) {
 bool DescribeNewText(const PageRecord& before, const v1::PageVersion& version,
                      const v1::PageObservation& seen, PendingChange& pending) {
   const bool has_text = version.text_hash() != base::Sha256Hex("");
-  if (version.text_hash() == before.text_hash() && seen.has_raw_pass()) return false;
+  // A file's bytes stand for its text, unless it was cut: all such files may have one hash.
+  const bool is_whole_file = !seen.has_raw_pass() && !seen.truncated();
+  if (version.text_hash() == before.text_hash() && !is_whole_file) return false;
   if (!has_text && version.text_hash() != before.text_hash()) {
     pending.set_is_loss(IsIndexed(before));
     pending.set_description("it lost its text");

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -120,6 +121,26 @@ TEST_F(Outage, IsNotASiteThatMovesItsPagesInPairs) {
   EXPECT_EQ(Crawl(), 0);
   EXPECT_EQ(Count(v1::CHANGE_TYPE_MOVED), 8);
   EXPECT_EQ(Count(v1::CHANGE_TYPE_ADDED), 4);
+}
+
+TEST_F(Outage, IsNotANewReleaseOfEveryLargeFile) {
+  std::set<std::string> files;
+  for (int i = 8; i < 20; ++i) files.insert(At(i));
+  uint64_t length = 0;
+  shard_.interfere = [&](const internal::FetchRequest& request, internal::Extracted& result) {
+    if (!result.has_page() || !files.contains(request.lease().url())) return 1;
+    v1::PageObservation& seen = *result.mutable_page()->mutable_observation();
+    seen.clear_raw_pass();
+    seen.clear_content_hash();
+    seen.set_truncated(true);
+    internal::StoredResponse& stored = *result.mutable_page()->mutable_stored();
+    stored.set_body_dropped(true);
+    stored.mutable_length()->set_bytes(++length);
+    return 1;
+  };
+  Build(20);
+  EXPECT_EQ(Crawl(), 0);
+  EXPECT_EQ(Count(v1::CHANGE_TYPE_MODIFIED), 12);
 }
 
 TEST_F(Outage, LeavesNoTraceOfThePageThatItRedirectsTo) {
