@@ -39,6 +39,29 @@ TEST(FactLists, MetaTagsKeepTheirOrderPlaceAndStandardContent) {
   EXPECT_TRUE(pass.meta_tags(2).in_noscript());
 }
 
+TEST(FactLists, FramesAreThoseThatABrowserLoadsFromTheWeb) {
+  EXPECT_THAT(Parse("<iframe src=b#c></iframe><iframe src=about:blank></iframe><iframe src=d "
+                    "srcdoc=x></iframe><noscript><iframe src=e></iframe></noscript>")
+                  .pass()
+                  .frame_urls(),
+              ElementsAre("https://shop.example/a/b"));
+}
+
+TEST(FactLists, APreviewsOwnUrlsAreProductions) {
+  internal::ParseRequest request;
+  request.set_url("https://shop.example/");
+  request.set_encoding("UTF-8");
+  v1::OriginMapping& mapping = *request.add_map_origins();
+  mapping.set_production("https://shop.example");
+  mapping.set_preview("http://p.test");
+  const v1::Pass pass =
+      ParseDocument(request, "<link rel=canonical href=//p.test/a><iframe src=http://p.test/b>")
+          .pass();
+  EXPECT_EQ(pass.canonicals(0).url(), "https://shop.example/a");
+  EXPECT_THAT(pass.frame_urls(), ElementsAre("https://shop.example/b"));
+  EXPECT_THAT(pass.insecure_resources(), IsEmpty());
+}
+
 TEST(FactLists, ATokenInAMetaTagIsNotRecorded) {
   const v1::Pass pass =
       Parse("<meta name=csrf-token content=s3cret><meta http-equiv=set-cookie content=s3cret>")

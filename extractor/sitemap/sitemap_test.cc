@@ -257,5 +257,13 @@ TEST(Sitemap, DamagedFilesGiveConsistentOutcomes) {
   }
 }
 
+TEST(ListsUrls, TellsASitemapOrAFeedFromAPage) {
+  EXPECT_TRUE(ListsUrls("", "<rss><channel><item><link>http://s.test/</link></item>"));
+  EXPECT_TRUE(ListsUrls("", "http://s.test/a\nhttp://s.test/b\n"));
+  for (const char* page : {"", "<p>http://s.test/", "See\nhttp://s.test/\n", "<urlset/>"}) {
+    EXPECT_FALSE(ListsUrls("", page)) << page;
+  }
+}
+
 }  // namespace
 }  // namespace parallax::extractor
