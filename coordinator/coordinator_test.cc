@@ -480,6 +480,22 @@ TEST(Headers, AreSealedWhileTheCrawlRunsAndErasedAfterwards) {
   EXPECT_THAT(shard.store.entries(), Not(holding(policy.sealed_headers())));
 }
 
+TEST(Headers, PasswordsInSeedsAndMappingsAreSealedLikeThem) {
+  TestShard shard;
+  shard.web[Home()];
+  v1::CrawlOptions options;
+  v1::OriginMapping& mapping = *options.add_map_origins();
+  mapping.set_production("https://api.example");
+  mapping.set_preview("https://a:open-sesame@preview.example");
+  const std::string seed = Home().insert(sizeof "https://" - 1, "a:open-sesame@");
+  ASSERT_TRUE(shard.Submit({seed}, options).ok());
+  shard.Run([&] { return !shard.requests.empty(); });
+  EXPECT_THAT(shard.store.entries(), Not(Contains(Pair(testing::_, HasSubstr("open-sesame")))));
+  EXPECT_THAT(shard.requests[0].DebugString(), Not(HasSubstr("open-sesame")));
+  EXPECT_THAT(*runtime::Secret("s").Open(shard.requests[0].policy().sealed_headers()),
+              HasSubstr("@https://preview.example Basic YTpvcGVuLXNlc2FtZQ=="));
+}
+
 TEST(Options, WrongOnesAreNamed) {
   TestShard shard;
   const auto error = [&](auto change) {

@@ -362,16 +362,59 @@ TEST_F(Fetching, ResourcesKeepTheirMethodAndObeyRobotsTxt) {
                                       "User-agent: *\nDisallow: /private\n"});
   site_.Serve("/api", Redirect("/elsewhere"));
   internal::ResourceRequest request = ResourceRequest(site_.Url("/api"));
-  request.set_method("PATCH");
+  request.set_method("POST");
   request.set_body("{}");
   AddHeader(*request.mutable_headers(), "X-Split", "a\r\nX-Injected: b");
   const internal::ResourceResponse answer = Load(request).get();
   EXPECT_EQ(answer.response().status_code(), 302);
   EXPECT_TRUE(answer.blocked_for_googlebot());
   const Request seen = site_.Asked("/api").at(0);
-  EXPECT_EQ(seen.method + seen.body + seen.Header("x-injected"), "PATCH{}");
+  EXPECT_EQ(seen.method + seen.body + seen.Header("x-injected"), "POST{}");
   EXPECT_EQ(Resource(site_.Url("/private")).response().fetch_error_kind(),
             v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS);
+}
+
+TEST_F(Fetching, APasswordInARedirectIsNeitherSentNorReported) {
+  site_.Serve("/", Redirect(site_.Url("/next").insert(sizeof "http://" - 1, "me:pw@")));
+  EXPECT_EQ(Get("/").url(), site_.Url("/next"));
+  EXPECT_EQ(site_.Asked("/next").at(0).Header("authorization"), "");
+}
+
+TEST_F(Fetching, APageCannotDelete) {
+  internal::ResourceRequest request = ResourceRequest(site_.Url("/item"));
+  request.set_method("DELETE");
+  EXPECT_TRUE(Load(request).get().response().has_fetch_error());
+  EXPECT_THAT(site_.Asked("/item"), IsEmpty());
+}
+
+TEST_F(Fetching, AForeignFrameGetsNeitherTheHeadersNorAnAnswerCachedWithThem) {
+  site_.Serve("/me", {.headers = {{"Cache-Control", "max-age=600"}}});
+  policy_.set_sealed_headers(secret_.Seal("X-Key: 1"));
+  policy_.add_header_hosts()->set_host(std::string(web::SiteHost(site_.Url("/"))));
+  internal::ResourceRequest request = ResourceRequest(site_.Url("/me"));
+  EXPECT_FALSE(Load(request).get().headers_withheld());
+  request.set_from_foreign_frame(true);
+  EXPECT_TRUE(Load(request).get().headers_withheld());
+  EXPECT_EQ(site_.Asked("/me").at(0).Header("x-key"), "1");
+  EXPECT_EQ(site_.Asked("/me").at(1).Header("x-key"), "");
+}
+
+TEST_F(Fetching, AResourceThatStaysOpenReportsEachByteOnce) {
+  site_.Serve(
+      "/rows",
+      {.wait = absl::Milliseconds(20), .raw = "HTTP/1.1 200 OK\r\n\r\nfirst", .endless = "."});
+  std::string body;
+  std::promise<void> enough;
+  const auto progressed = [&](const internal::ResourceResponse& part) {
+    if (body.size() >= 30) return;
+    body += part.response().body();
+    if (body.size() >= 30) enough.set_value();
+  };
+  fetcher().Load("", ResourceRequest(site_.Url("/rows")),
+                 {.finished = [](const auto&) {}, .progressed = progressed});
+  enough.get_future().wait();
+  fetcher_.reset();
+  EXPECT_THAT(body, testing::MatchesRegex("first[.]+"));
 }
 
 TEST_F(Fetching, CancellingAResourceFreesItsSlot) {

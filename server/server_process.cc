@@ -10,7 +10,7 @@
 #include "base/metrics.h"
 #include "base/status_macros.h"
 #include "base/version.h"
-#include "extractor/render/renderer.h"
+#include "extractor/render/chromium_check.h"
 #include "server/cluster/cluster_roles.h"
 #include "server/local/standalone_roles.h"
 
@@ -26,7 +26,7 @@ absl::Status WithFlag(const absl::Status& status, absl::string_view flag) {
 
 // A server can do without a browser, unless it was told which to run.
 absl::Status CheckBrowser(const extractor::RendererOptions& options) {
-  absl::Status found = extractor::FindChromium(options).status();
+  absl::Status found = extractor::CheckChromium(options);
   if (found.ok() || !options.chromium.empty()) return found;
   base::Log(base::LogLevel::kWarning, "no browser: every render will fail",
             {{"cause", found.message()}});

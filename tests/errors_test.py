@@ -42,6 +42,17 @@ class ErrorsTest(ParallaxTest):
         self.assertFalse(self.site.requests)
         self.parallax("crawl", self.site.origin, "--render", "never")
 
+    def test_chromium_that_cannot_start(self):
+        crawl = ["crawl", self.site.origin, "--chromium", "false"]
+        self.assert_error(crawl, USAGE, "did not start", "--render never")
+        self.assertFalse(self.site.requests)
+
+    def test_a_password_in_a_bad_url_is_not_repeated(self):
+        url = "https://me:open/sesame@shop.example/"
+        for command in (["crawl", url], ["page", url], ["crawl", "a.example", "--map-origin", url]):
+            with self.subTest(command=command):
+                self.assert_error(command, USAGE, "https://***@shop.example/")
+
     def test_unreachable_seed(self):
         # Bound but not listening, so it refuses connections and nobody else can take it.
         closed = self.enterContext(socket.socket())

@@ -7,13 +7,8 @@
 
 namespace parallax::auditor {
 
-// These take a `Url::href()`.
-
-// The URL less the query parameters that only say where a click came from.
+// A `Url::href()` less the query parameters that only say where a click came from.
 std::string WithoutTrackingParameters(absl::string_view href);
-
-// Whether a resource serves analytics or adverts, and so adds nothing that a search engine needs.
-bool IsAnalyticsOrAdvert(absl::string_view href);
 
 }  // namespace parallax::auditor
 

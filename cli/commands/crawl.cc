@@ -26,7 +26,7 @@
 #include "client/directory_connection.h"
 #include "client/follow.h"
 #include "client/target.h"
-#include "extractor/render/renderer.h"
+#include "extractor/render/chromium_check.h"
 
 namespace parallax::cli {
 namespace {
@@ -54,7 +54,7 @@ absl::StatusOr<server::WorkerOptions> WorkersFor(const CrawlPlan& plan,
     workers.fetcher.static_site = fetcher::StaticSite{*plan.folder, plan.folder_base.url};
   workers.extractor = ExtractorOptionsOf(arguments);
   if (plan.request.options().render() == v1::RENDER_MODE_NEVER) return workers;
-  RETURN_IF_ERROR(extractor::FindChromium(workers.extractor.renderer).status());
+  RETURN_IF_ERROR(extractor::CheckChromium(workers.extractor.renderer));
   return workers;
 }
 

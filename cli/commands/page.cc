@@ -21,6 +21,7 @@
 #include "client/client.h"
 #include "client/target.h"
 #include "re2/re2.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::cli {
 namespace {
@@ -30,10 +31,10 @@ absl::StatusOr<v1::GetPageRequest> PageNamedBy(const std::string& operand) {
   if (RE2::FullMatch(operand, "[0-9a-f]{40}")) {
     request.set_page_id(operand);
   } else if (const absl::StatusOr<web::Url> url = ParseSeed(operand); url.ok()) {
-    request.set_url(std::string(url->href()));
+    request.set_url(web::WithoutUserinfo(url->href()));
   } else {
-    return absl::InvalidArgumentError(
-        absl::StrCat("\"", operand, "\" is neither an http(s) URL nor a page's id"));
+    return absl::InvalidArgumentError(absl::StrCat("\"", web::HidePassword(operand),
+                                                   "\" is neither an http(s) URL nor a page's id"));
   }
   return request;
 }

@@ -15,6 +15,7 @@
 #include "cli/input/saved_sitemap.h"
 #include "cli/input/seed_file.h"
 #include "cli/input/seed_url.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::cli {
 namespace {
@@ -29,7 +30,10 @@ bool IsFolder(const std::string& operand) {
 absl::StatusOr<web::Url> BaseUrlOf(const Arguments& arguments) {
   absl::StatusOr<web::Url> base = ParseSeed(arguments.Text("base-url"));
   if (!base.ok()) return UsageError("--base-url ", base.status().message());
-  if (base->query()) return UsageError("--base-url \"", base->href(), "\" must not have a query");
+  if (base->query()) {
+    return UsageError("--base-url \"", web::WithoutUserinfo(base->href()),
+                      "\" must not have a query");
+  }
   return base;
 }
 

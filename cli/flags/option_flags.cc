@@ -7,9 +7,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "cli/input/seed_url.h"
 #include "coordinator/project/option_field.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::cli {
 namespace {
@@ -75,11 +77,12 @@ absl::StatusOr<v1::OriginMapping> ParseMapping(const std::string& text) {
       preview->path_and_query() != "/") {
     return UsageError(
         "--map-origin takes two origins, as in https://shop.example=http://localhost:3000",
-        ", not \"", text, "\"");
+        ", not \"", web::HidePassword(text), "\"");
   }
   v1::OriginMapping mapping;
-  mapping.set_production(production->origin());
-  mapping.set_preview(preview->origin());
+  // Unlike an origin, these keep a password, for the coordinator to seal.
+  mapping.set_production(std::string(absl::StripSuffix(production->href(), "/")));
+  mapping.set_preview(std::string(absl::StripSuffix(preview->href(), "/")));
   return mapping;
 }
 

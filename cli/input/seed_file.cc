@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "base/text/utf8.h"
 #include "cli/input/seed_layout.h"
 #include "cli/input/seed_url.h"
@@ -46,7 +47,9 @@ absl::string_view Bare(absl::string_view cell) {
 
 absl::StatusOr<web::Url> ParseCell(absl::string_view cell, const std::optional<web::Url>& site) {
   if (!IsPath(cell)) return ParseSeed(cell);
-  if (site) return ParseSeed(absl::StrCat(site->origin(), cell));
+  // Unlike the origin, this keeps a password.
+  if (site)
+    return ParseSeed(absl::StrCat(absl::StripSuffix(site->href(), site->path_and_query()), cell));
   return absl::FailedPreconditionError(
       absl::StrCat("\"", base::TruncateUtf8(cell, kMaxQuotedBytes),
                    "\" is a path; give its site with --base-url URL"));

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/text/utf8.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::cli {
 namespace {
@@ -60,7 +61,7 @@ absl::StatusOr<web::Url> ParseSeed(absl::string_view text) {
     // The standard lets a host hold these, but they only get there from a list or a table.
     if (url.ok() && url->host().find_first_of(",;\"'") == absl::string_view::npos) return url;
   }
-  const std::string repaired = base::RepairUtf8(text);
+  const std::string repaired = base::RepairUtf8(web::HidePassword(text));
   const absl::string_view shown = base::TruncateUtf8(repaired, 200);
   return absl::InvalidArgumentError(absl::StrCat(
       "\"", shown, shown.size() < repaired.size() ? "..." : "", "\" is not an http(s) URL"));

@@ -9,14 +9,16 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "base/ids.h"
 #include "base/status_macros.h"
 #include "coordinator/frontier/scope.h"
 #include "coordinator/project/crawl_options.h"
 #include "coordinator/project/seed_chunk.h"
+#include "web/http/credentials.h"
 #include "web/url/url.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -37,7 +39,24 @@ absl::StatusOr<web::Url> ParseSeed(const std::string& seed) {
   ASSIGN_OR_RETURN(web::Url url, web::Url::Parse(seed));
   if (url.href().size() > kMaxUrlBytes)
     return absl::InvalidArgumentError("it is longer than 8 KiB");
-  return url;
+  if (web::UserinfoOf(url.href()).empty()) return url;
+  return web::Url::Parse(web::WithoutUserinfo(url.href()));
+}
+
+absl::StatusOr<web::Credentials> CredentialsIn(const v1::SubmitCrawlRequest& request) {
+  const v1::CrawlOptions& options = request.options();
+  web::Credentials credentials = {.headers = {options.headers().begin(), options.headers().end()}};
+  const auto add_password_of = [&](const std::string& written) {
+    if (!absl::StrContains(written, '@')) return absl::OkStatus();
+    const absl::StatusOr<web::Url> url = web::Url::Parse(written);
+    return url.ok() ? credentials.AddPasswordOf(*url) : absl::OkStatus();
+  };
+  for (const std::string& seed : request.seeds()) RETURN_IF_ERROR(add_password_of(seed));
+  for (const v1::OriginMapping& mapping : options.map_origins()) {
+    RETURN_IF_ERROR(add_password_of(mapping.production()));
+    RETURN_IF_ERROR(add_password_of(mapping.preview()));
+  }
+  return credentials;
 }
 
 SeedsBySite SortSeeds(const v1::SubmitCrawlRequest& request, std::deque<std::string>& respelt,
@@ -48,7 +67,7 @@ SeedsBySite SortSeeds(const v1::SubmitCrawlRequest& request, std::deque<std::str
     const absl::StatusOr<web::Url> url = ParseSeed(seed);
     if (!url.ok()) {
       v1::RejectedSeed& rejected = *response.add_rejected_seeds();
-      rejected.set_seed(seed);
+      rejected.set_seed(web::HidePassword(seed));
       rejected.set_reason(std::string(url.status().message()));
     } else if (!known.contains(url->href())) {
       const absl::string_view href = url->href() == seed ? seed : respelt.emplace_back(url->href());
@@ -138,7 +157,8 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
   internal::Submission submission;
   v1::CrawlOptions& options = *submission.mutable_options();
   ASSIGN_OR_RETURN(options, CompleteOptions(request.options()));
-  submission.set_sealed_headers(secret.Seal(absl::StrJoin(options.headers(), "\n")));
+  ASSIGN_OR_RETURN(const web::Credentials credentials, CredentialsIn(request));
+  submission.set_sealed_headers(secret.Seal(credentials.Serialize()));
   options.clear_headers();
   submission.set_request_id(request.request_id());
   submission.set_if_unfinished(request.if_unfinished());

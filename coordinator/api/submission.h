@@ -10,8 +10,9 @@
 
 namespace parallax::coordinator {
 
-// Checks a request, seals its headers and sorts its seeds by site. Seeds that are no URLs are named
-// in `response`; if that is all of them, or an option is wrong, it is INVALID_ARGUMENT.
+// Checks a request, seals its headers and passwords, and sorts its seeds by site. Seeds that are no
+// URLs are named in `response`; if that is all of them, or an option is wrong, it is
+// INVALID_ARGUMENT.
 absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& project,
                                                        const v1::SubmitCrawlRequest& request,
                                                        const runtime::Secret& secret,

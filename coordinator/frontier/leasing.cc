@@ -36,6 +36,9 @@ internal::Policy PolicyOf(const Site& site) {
   }
   *policy.mutable_agents() = options.audit().agents();
   *policy.mutable_options() = OptionsForWorkers(options);
+  // The fetcher keeps credentials from excluded URLs.
+  if (!policy.sealed_headers().empty())
+    *policy.mutable_options()->mutable_exclude() = options.exclude();
   return policy;
 }
 

@@ -100,6 +100,11 @@ TEST(Links, AreDistinctAndFallBackToAltText) {
   EXPECT_EQ(PassOf(html).link_count(), 4);
 }
 
+TEST(Links, WithinTheSiteLoseTheirPassword) {
+  EXPECT_THAT(LinksOf("<a href=//me:pw@shop.example/x>a</a><a href=//me@other.example/>b</a>"),
+              ElementsAre("https://shop.example/x a", "https://me@other.example/ b"));
+}
+
 TEST(Links, NavigationWithoutARealHrefIsUncrawlable) {
   for (const char* html : {"<a routerLink=/x>", "<p onclick=\"location.href='/x'\">",
                            "<a href=\"javascript:goTo('x.html')\">", "<a href=#/x>",

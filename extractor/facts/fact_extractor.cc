@@ -197,7 +197,7 @@ void FactExtractor::SeparateWords() {
 
 internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
                                                const internal::ParseRequest& request) && {
-  LinkBase base = {.url = url, .encoding = request.encoding()};
+  LinkBase base = {.url = url, .encoding = request.encoding(), .page_url = url.href()};
   if (!request.map_origins().empty()) base.previews = &request.map_origins();
   if (const std::optional<std::string>& href = head_.base_href()) {
     base.url = base.Resolve(*href).value_or(url);

@@ -6,7 +6,9 @@
 
 #include "absl/strings/string_view.h"
 #include "web/url/origin_mapping.h"
+#include "web/url/site_host.h"
 #include "web/url/url.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::extractor {
 
@@ -14,6 +16,11 @@ namespace parallax::extractor {
 struct LinkBase {
   std::optional<web::Url> Resolve(absl::string_view written) const {
     std::optional<web::Url> resolved = url.Resolve(written, encoding);
+    // A URL of the page's own site loses its "user:password@", as the site's seeds do.
+    if (resolved && !web::UserinfoOf(resolved->href()).empty() &&
+        web::RegistrableDomain(resolved->href()) == web::RegistrableDomain(page_url)) {
+      resolved = url.Resolve(web::WithoutUserinfo(resolved->href()));
+    }
     if (!resolved || previews == nullptr) return resolved;
     const std::optional<std::string> mapped = web::ToProduction(*previews, resolved->href());
     return mapped ? url.Resolve(*mapped) : resolved;
@@ -28,6 +35,8 @@ struct LinkBase {
   web::Url url;
   // A WHATWG name.
   absl::string_view encoding = "UTF-8";
+  // Differs from `url` under a <base> tag.
+  absl::string_view page_url;
   // Their URLs resolve to production's.
   const web::OriginMappings* previews = nullptr;
 };

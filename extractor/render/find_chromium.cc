@@ -1,3 +1,5 @@
+#include "extractor/render/find_chromium.h"
+
 #include <unistd.h>
 
 #include <cstdlib>
@@ -11,7 +13,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
-#include "extractor/render/renderer.h"
 
 namespace parallax::extractor {
 namespace {

@@ -13,12 +13,17 @@
 #include "absl/time/time.h"
 #include "base/clock.h"
 #include "base/status_macros.h"
+#include "base/text/utf8.h"
 #include "extractor/render/browser/devtools.h"
+#include "extractor/render/foreign_frames.h"
+#include "extractor/render/incomplete_render.h"
 #include "extractor/render/page_requests.h"
 #include "extractor/render/page_script.h"
 #include "extractor/render/resource_rules.h"
 #include "extractor/render/script_exceptions.h"
 #include "extractor/render/settle_schedule.h"
+#include "web/url/comparison_key.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::extractor {
 namespace {
@@ -28,10 +33,11 @@ constexpr size_t kMaxDomBytes = size_t{32} << 20;
 // A page that always has a task ready still sees time pass, after this many of them.
 constexpr int kMaxTasksPerInstant = 1000;
 
-// Shares of the render timeout: how long one request may be a long poll, and when to stop waiting
-// for any that is not essential.
-constexpr double kPatienceShare = 0.3;
-constexpr double kHurryShare = 0.7;
+// A page that has waited for the network gets up to this share of the render timeout on top, so
+// that it can use an answer that came at the last moment.
+constexpr double kGraceShare = 0.5;
+// How often, as a share of it, the requests are told how much time is used.
+constexpr double kTickShare = 0.05;
 
 // The real time after which a frame that has not come gets some virtual time, and how often.
 constexpr absl::Duration kFrameWait = absl::Milliseconds(100);
@@ -45,31 +51,41 @@ absl::Duration TimeoutOf(const internal::Policy& policy) {
 std::string WithoutFragment(const std::string& url) { return url.substr(0, url.find('#')); }
 
 // The URL without what scripts tidy up on a page that stays the same: its query and a last slash.
-absl::string_view PathRoute(absl::string_view url) {
-  return absl::StripSuffix(url.substr(0, url.find('?')), "/");
+std::string PathRoute(absl::string_view url) {
+  return std::string(absl::StripSuffix(web::ComparisonKey(url.substr(0, url.find('?'))), "/"));
 }
 
 class PageRender {
  public:
   PageRender(Tab& tab, runtime::ResourceLoader& loader, const RenderRequest& page)
-      : session_(tab.session()),
+      : tab_(tab),
+        session_(tab.session()),
         main_frame_(tab.main_frame()),
         page_(page),
         timeout_(TimeoutOf(page.policy)),
-        requests_(session_, loader, page, timeout_ * kPatienceShare) {}
+        requests_(session_, loader, page, timeout_),
+        foreign_frames_(page.url, main_frame_) {}
 
   absl::StatusOr<RenderedPage> Run() {
     const absl::Time start = absl::Now();
-    RETURN_IF_ERROR(Navigate());
-    RETURN_IF_ERROR(Settle());
-    ASSIGN_OR_RETURN(result_.dom, ReadDom());
-    // An app's router has moved on to another page, with no request for it.
-    if (PathRoute(current_url_) != PathRoute(first_url_)) result_.facts.set_navigated_away(true);
+    absl::Status status = Navigate();
+    if (status.ok()) status = Settle();
+    if (status.ok()) status = ReadDom();
+    const std::optional<Incomplete>& incomplete = requests_.incomplete();
+    if (absl::IsUnavailable(status) || (!status.ok() && !incomplete)) return status;
     result_.elapsed = absl::Now() - start;
-    exceptions_.AddTo(result_.facts);
     result_.facts.mutable_resources()->Add(requests_.notable().begin(), requests_.notable().end());
-    const bool contained = !escaped_ && !requests_.framed_other_origin() &&
-                           !requests_.left_open() && !requests_.awaited();
+    if (incomplete) {
+      result_.dom.reset();
+      result_.failure = base::RepairUtf8(incomplete->cause);
+      result_.facts.set_failure(incomplete->kind);
+      return RenderedPage{.result = std::move(result_), .worth_retrying = !incomplete->is_final};
+    }
+    // An app's router has moved on to another page, with no request for it.
+    if (PathRoute(current_url_) != PathRoute(first_url_)) NoteNavigation(current_url_);
+    exceptions_.AddTo(result_.facts, requests_.refused_method());
+    const bool contained =
+        !escaped_ && !foreign_frames_.any() && !requests_.left_open() && !requests_.awaited();
     return RenderedPage{.result = std::move(result_), .tab_can_be_cleared = contained};
   }
 
@@ -136,7 +152,7 @@ class PageRender {
     return reply_ ? NumberOf(Member(Member(*reply_, "result"), "result"), "value") : 0;
   }
 
-  absl::StatusOr<std::string> ReadDom() {
+  absl::Status ReadDom() {
     ASSIGN_OR_RETURN(const Json document, Call("Runtime.evaluate", {{"expression", "document"}}));
     ASSIGN_OR_RETURN(
         const Json serialised,
@@ -146,7 +162,8 @@ class PageRender {
     if (html.size() > kMaxDomBytes) {
       return absl::ResourceExhaustedError("the rendered DOM is larger than 32 MiB");
     }
-    return html;
+    result_.dom = html;
+    return absl::OkStatus();
   }
 
   // Sends a command whose reply will be `reply_`.
@@ -162,28 +179,34 @@ class PageRender {
   }
 
   // Serves the page until `done` or `give_up`. Fails when the render's time is up, which does not
-  // run while a request waits for our own limits.
+  // run while a request waits for our own limits, or when there is no point in going on.
   absl::Status RunUntil(absl::FunctionRef<bool()> done,
                         absl::Time give_up = absl::InfiniteFuture()) {
     for (absl::Time now = absl::Now(); !done() && now < give_up;) {
-      if (charged_ >= timeout_) {
+      const absl::Duration left = timeout_ + std::min(waited_, timeout_ * kGraceShare) - used_;
+      if (left <= absl::ZeroDuration()) {
+        requests_.TimeOut();
         return absl::DeadlineExceededError(absl::StrCat("timeout: the page did not settle within ",
                                                         absl::FormatDuration(timeout_)));
       }
       const bool charging = !requests_.queued();
-      const absl::Duration hurry_at = timeout_ * kHurryShare;
-      const absl::Duration left = (charged_ < hurry_at ? hurry_at : timeout_) - charged_;
-      absl::StatusOr<Json> message =
-          session_.Next(std::min({now + left, give_up, requests_.next_due()}));
+      const bool waiting = requests_.awaited();
+      absl::StatusOr<Json> message = session_.Next(
+          std::min({now + left, now + timeout_ * kTickShare, give_up, requests_.next_due()}));
       if (message.ok()) {
         RETURN_IF_ERROR(OnMessage(*std::move(message)));
       } else if (!absl::IsDeadlineExceeded(message.status())) {
         return message.status();
       }
       const absl::Time before = std::exchange(now, absl::Now());
-      if (charging) charged_ += now - before;
-      if (charged_ >= hurry_at) requests_.WaitOnlyForEssentials();
-      RETURN_IF_ERROR(requests_.Advance(now));
+      if (charging) used_ += now - before;
+      if (charging && waiting) waited_ += now - before;
+      requests_.Advance(now, used_);
+      // After an outage the render goes on, so that it lists every resource that fails.
+      const std::optional<Incomplete>& incomplete = requests_.incomplete();
+      if (incomplete && incomplete->kind != v1::RENDER_FAILURE_RESOURCE_UNAVAILABLE) {
+        return absl::AbortedError(incomplete->cause);
+      }
     }
     return absl::OkStatus();
   }
@@ -194,23 +217,35 @@ class PageRender {
       return absl::OkStatus();
     }
     const std::string& event = TextOf(message, "method");
-    if (event == "Inspector.targetCrashed" || event == "Inspector.detached") {
+    const Json& params = Member(message, "params");
+    if (event == "Target.attachedToTarget") {
+      tab_.StartWorker(TextOf(params, "sessionId"), absl::StrCat(page_.url, " ", ++workers_));
+      escaped_ = true;
+    } else if (event == "Runtime.bindingCalled") {
+      if (committed_) result_.facts.set_tried_websocket(true);
+    } else if (TextOf(message, "sessionId") != session_.id()) {
+      // Nothing else that a worker reports concerns the page.
+      return absl::OkStatus();
+    } else if (event == "Inspector.targetCrashed" || event == "Inspector.detached") {
       return absl::InternalError("the page crashed its tab");
+    } else {
+      OnEvent(event, params);
     }
-    OnEvent(event, Member(message, "params"));
     return absl::OkStatus();
   }
 
   void OnEvent(const std::string& event, const Json& params) {
     const bool in_main_frame = TextOf(params, "frameId") == main_frame_;
     if (event == "Fetch.requestPaused") {
-      if (in_main_frame && TextOf(params, "resourceType") == "Document") return OnDocument(params);
-      requests_.OnPaused(params);
+      OnRequest(params);
+    } else if (event == "Page.frameAttached") {
+      foreign_frames_.OnAttached(TextOf(params, "frameId"), TextOf(params, "parentFrameId"));
     } else if (event == "Emulation.virtualTimeBudgetExpired") {
       budget_expired_ = true;
     } else if (event == "Page.frameNavigated") {
       const Json& frame = Member(params, "frame");
-      if (TextOf(frame, "id") == main_frame_) OnCommit(TextOf(frame, "url"));
+      if (TextOf(frame, "id") == main_frame_) return OnCommit(TextOf(frame, "url"));
+      foreign_frames_.OnDocument(TextOf(frame, "id"), TextOf(frame, "url"));
     } else if (event == "Page.navigatedWithinDocument" && in_main_frame && committed_) {
       current_url_ = WithoutFragment(TextOf(params, "url"));
     } else if (event == "Page.domContentEventFired") {
@@ -229,6 +264,16 @@ class PageRender {
     }
   }
 
+  void OnRequest(const Json& paused) {
+    const std::string& frame = TextOf(paused, "frameId");
+    const Json& request = Member(paused, "request");
+    const bool is_document = TextOf(paused, "resourceType") == "Document";
+    if (is_document && frame == main_frame_) return OnDocument(paused);
+    requests_.OnPaused(paused,
+                       foreign_frames_.Sent(frame, TextOf(Member(request, "headers"), "Referer")));
+    if (is_document) foreign_frames_.OnDocument(frame, TextOf(request, "url"));
+  }
+
   // The main frame's first document is the page. Any other is an attempt to leave it.
   void OnDocument(const Json& paused) {
     const std::string& id = TextOf(paused, "requestId");
@@ -240,9 +285,16 @@ class PageRender {
     }
     AbortRequest(session_, id);
     const bool reload = url == first_url_ || url == current_url_;
-    if (!reload && !result_.navigation) result_.navigation = url;
+    if (!reload) NoteNavigation(url);
     // Even a reload stops the parser.
-    if (!reload || !parsed_) result_.facts.set_navigated_away(true);
+    if (!parsed_) result_.facts.set_navigated_away(true);
+  }
+
+  void NoteNavigation(const std::string& url) {
+    result_.facts.set_navigated_away(true);
+    // A page that has lost a request may only be on its way to an error page.
+    if (result_.navigation || requests_.incomplete()) return;
+    result_.navigation = web::WithoutUserinfo(url);
   }
 
   void OnCommit(const std::string& url) {
@@ -255,14 +307,19 @@ class PageRender {
     }
   }
 
+  Tab& tab_;
   DevToolsSession& session_;
   const std::string& main_frame_;
   const RenderRequest& page_;
   const absl::Duration timeout_;
   PageRequests requests_;
+  ForeignFrames foreign_frames_;
   ScriptExceptions exceptions_;
   RenderResult result_;
-  absl::Duration charged_;
+  // Of the render's time, and the part of that in which a request was awaited.
+  absl::Duration used_;
+  absl::Duration waited_;
+  int workers_ = 0;
 
   int asked_ = 0;
   std::optional<Json> reply_;

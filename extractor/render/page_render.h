@@ -12,10 +12,13 @@ struct RenderedPage {
   RenderResult result;
   // `Tab::Clear` is sure to remove all that the page left behind.
   bool tab_can_be_cleared = false;
+  // The render is incomplete, but another attempt could well go better.
+  bool worth_retrying = false;
 };
 
-// Makes one attempt at a page in a blank tab, and blocks until it has settled or failed. After a
-// failure the tab must not be used again.
+// Makes one attempt at a page in a blank tab, and blocks until it has settled or failed. A render
+// that is incomplete (incomplete_render.h) is a result with no DOM. After that or an error, the tab
+// must not be used again.
 absl::StatusOr<RenderedPage> RenderPage(Tab& tab, runtime::ResourceLoader& loader,
                                         const RenderRequest& page);
 

@@ -1,33 +1,29 @@
 #include "extractor/render/page_requests.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
 
-#include "absl/hash/hash.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "base/log.h"
 #include "base/metrics.h"
-#include "base/text/utf8.h"
-#include "extractor/render/render_failure.h"
 #include "extractor/render/resource_rules.h"
-#include "web/url/site_host.h"
+#include "web/http/page_method.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::extractor {
 namespace {
 
-// Requests beyond this many are left open, which ends a loop of them.
+// Requests beyond this many are not answered, which ends a loop of them.
 constexpr int kMaxRequests = 1000;
 constexpr size_t kMaxNotableResources = 100;
-
-constexpr char kEventStreamHeaders[] =
-    "content-type: text/event-stream\0access-control-allow-origin: *";
 
 void FailRequest(DevToolsSession& session, const std::string& id, const char* reason) {
   session.Send("Fetch.failRequest", {{"requestId", id}, {"errorReason", reason}});
@@ -43,7 +39,7 @@ void CountGivenUp(absl::string_view reason, absl::string_view url) {
 
 internal::ResourceRequest ToResourceRequest(const Json& sent) {
   internal::ResourceRequest request;
-  request.set_url(TextOf(sent, "url"));
+  request.set_url(web::WithoutUserinfo(TextOf(sent, "url")));
   request.set_method(TextOf(sent, "method"));
   for (const auto& [name, value] : Member(sent, "headers").items()) {
     // The policy has the user agent, and the fetcher's cache does the validating.
@@ -63,12 +59,6 @@ internal::ResourceRequest ToResourceRequest(const Json& sent) {
   return request;
 }
 
-// A poll changes its query from round to round, while a GraphQL client changes its body.
-size_t EndpointOf(const internal::ResourceRequest& request) {
-  const absl::string_view url = request.url();
-  return absl::HashOf(url.substr(0, url.find('?')), request.body());
-}
-
 }  // namespace
 
 void FulfillRequest(DevToolsSession& session, const std::string& id, int status,
@@ -85,19 +75,22 @@ void AbortRequest(DevToolsSession& session, const std::string& id) {
   FailRequest(session, id, "Aborted");
 }
 
+// One call of the loader's callbacks.
+struct PageRequests::Update {
+  enum class Kind : uint8_t { kStarted, kProgressed, kFinished };
+
+  int number = 0;
+  Kind kind = Kind::kStarted;
+  absl::Time at;
+  internal::ResourceResponse answer;
+};
+
 // Where the loader's threads leave updates. It outlives the page if a callback does.
 struct PageRequests::Mailbox {
-  struct Update {
-    int number = 0;
-    absl::Time at;
-    // Empty when the request has only started.
-    std::optional<internal::ResourceResponse> answer;
-  };
-
-  void Post(int number, std::optional<internal::ResourceResponse> answer) {
+  void Post(int number, Update::Kind kind, internal::ResourceResponse answer) {
     {
       absl::MutexLock lock(&mutex);
-      updates.push_back({.number = number, .at = absl::Now(), .answer = std::move(answer)});
+      updates.push_back({number, kind, absl::Now(), std::move(answer)});
     }
     wake();
   }
@@ -113,11 +106,11 @@ struct PageRequests::Mailbox {
 };
 
 PageRequests::PageRequests(DevToolsSession& session, runtime::ResourceLoader& loader,
-                           const RenderRequest& page, absl::Duration max_wait)
+                           const RenderRequest& page, absl::Duration render_timeout)
     : session_(session),
       loader_(loader),
       page_(page),
-      max_wait_(max_wait),
+      waits_(render_timeout),
       mailbox_(std::make_shared<Mailbox>()) {
   mailbox_->wake = session.Waker();
 }
@@ -128,39 +121,45 @@ PageRequests::~PageRequests() {
   }
 }
 
-void PageRequests::OnPaused(const Json& paused) {
+void PageRequests::OnPaused(const Json& paused, bool from_foreign_frame) {
   const std::string& id = TextOf(paused, "requestId");
   internal::ResourceRequest request = ToResourceRequest(Member(paused, "request"));
   const std::optional<v1::ResourceKind> kind = KindToLoad(TextOf(paused, "resourceType"), request);
   if (!kind) return AbortRequest(session_, id);
-  if (RequestHeader(request, "accept") == "text/event-stream") {
-    return FulfillRequest(session_, id, 200, {kEventStreamHeaders, sizeof kEventStreamHeaders},
-                          "retry: 3600000\n\n");
+  if (!web::PageMaySend(request.method())) {
+    refused_method_ = true;
+    return AbortRequest(session_, id);
   }
-  if (count_ >= kMaxRequests) {
-    left_open_ = true;
-    return CountGivenUp("too-many", request.url());
-  }
-  Pending pending = {.id = id,
-                     .url = request.url(),
-                     .kind = *kind,
-                     .first_party = IsFirstParty(request.url(), page_.url),
-                     .sent_credentials = !RequestHeader(request, "cookie").empty() ||
-                                         !RequestHeader(request, "authorization").empty(),
-                     .endpoint = EndpointOf(request)};
-  Load(std::move(pending), std::move(request));
+  request.set_from_foreign_frame(from_foreign_frame);
+  Pending pending = {
+      .id = id,
+      .request = {.url = request.url(),
+                  .kind = *kind,
+                  .first_party = IsFirstParty(request.url(), page_.url),
+                  .from_foreign_frame = from_foreign_frame,
+                  .is_post = request.method() == "POST",
+                  .wants_events = RequestHeader(request, "accept") == "text/event-stream"},
+      .progress = waits_.Begin(request, *kind),
+      .sent_credentials = !RequestHeader(request, "cookie").empty() ||
+                          !RequestHeader(request, "authorization").empty()};
+  if (count_ < kMaxRequests) return Load(std::move(pending), std::move(request));
+  left_open_ = true;
+  CountGivenUp("too-many", request.url());
+  Note(JudgeOverLimit(pending.request));
 }
 
 void PageRequests::Load(Pending pending, internal::ResourceRequest request) {
   const int number = ++count_;
+  const auto post = [&](Update::Kind kind) {
+    return [mailbox = mailbox_, number, kind](internal::ResourceResponse answer = {}) {
+      mailbox->Post(number, kind, std::move(answer));
+    };
+  };
   *request.mutable_policy() = page_.policy;
-  pending.cancel = loader_.Load(
-      page_.fetcher, std::move(request),
-      {.started = [mailbox = mailbox_, number] { mailbox->Post(number, std::nullopt); },
-       .finished =
-           [mailbox = mailbox_, number](internal::ResourceResponse answer) {
-             mailbox->Post(number, std::move(answer));
-           }});
+  pending.cancel = loader_.Load(page_.fetcher, std::move(request),
+                                {.started = post(Update::Kind::kStarted),
+                                 .finished = post(Update::Kind::kFinished),
+                                 .progressed = post(Update::Kind::kProgressed)});
   pending_.emplace(number, std::move(pending));
 }
 
@@ -182,78 +181,101 @@ void PageRequests::OnMixedContent(const Json& details) {
   }
 }
 
-absl::Status PageRequests::Advance(absl::Time now) {
-  for (const Mailbox::Update& update : mailbox_->Take()) {
+void PageRequests::Advance(absl::Time now, absl::Duration used) {
+  waits_.set_used(used);
+  for (Update& update : mailbox_->Take()) {
     const auto found = pending_.find(update.number);
-    if (found == pending_.end()) continue;
-    if (!update.answer) {
-      found->second.started = update.at;
-      continue;
-    }
-    const Pending pending = std::move(found->second);
-    pending_.erase(found);
-    if (pending.started < update.at)
-      waited_by_endpoint_[pending.endpoint] += update.at - pending.started;
-    if (absl::Status status = Finish(pending, *update.answer); !status.ok()) return status;
+    if (found != pending_.end() && Apply(std::move(update), found->second)) pending_.erase(found);
   }
   for (auto entry = pending_.begin(); entry != pending_.end();) {
-    Pending& pending = entry->second;
-    if (DueTime(pending) > now) {
-      ++entry;
-    } else if (pending.kind == v1::RESOURCE_KIND_DATA) {
-      // Failing a long poll would only show the page an error, and make it ask again.
-      CountGivenUp("long-poll", pending.url);
-      pending.awaited = false;
-      left_open_ = true;
-      ++entry;
-    } else {
-      CountGivenUp("slow", pending.url);
-      if (pending.cancel) pending.cancel();
-      AbortRequest(session_, pending.id);
-      entry = pending_.erase(entry);
-    }
+    const bool over = DueTime(entry->second) <= now && StopWaiting(entry->second, now);
+    entry = over ? pending_.erase(entry) : std::next(entry);
   }
-  return absl::OkStatus();
 }
 
-absl::Status PageRequests::Finish(const Pending& pending,
-                                  const internal::ResourceResponse& answer) {
+void PageRequests::TimeOut() {
+  for (const auto& [number, pending] : pending_) {
+    if (pending.awaited) Note(JudgeTimeout(pending.request));
+  }
+}
+
+bool PageRequests::Apply(Update update, Pending& pending) {
+  RequestProgress& progress = pending.progress;
+  if (update.kind == Update::Kind::kFinished) {
+    const internal::HttpResponse& response = update.answer.response();
+    const bool is_stream = progress.begun && StreamOf(progress.begun->response()) != Stream::kNone;
+    const bool timed_out = response.fetch_error_kind() == v1::FETCH_ERROR_KIND_TIMEOUT;
+    if (response.has_fetch_error() && (is_stream || (progress.begun && timed_out))) {
+      AnswerWithWhatHasCome(pending, update.at);
+    } else {
+      Answer(pending, update.answer, update.at);
+    }
+    return true;
+  }
+  progress.started = std::min(progress.started, update.at);
+  if (update.kind == Update::Kind::kStarted) return false;
+  progress.grew_at = update.at;
+  if (progress.begun) {
+    progress.begun->mutable_response()->mutable_body()->append(update.answer.response().body());
+  } else {
+    progress.begun = std::move(update.answer);
+  }
+  return false;
+}
+
+bool PageRequests::StopWaiting(Pending& pending, absl::Time now) {
+  const PageRequest& request = pending.request;
+  const bool is_data = request.kind == v1::RESOURCE_KIND_DATA;
+  if (request.wants_events || (pending.progress.begun && (is_data || request.is_own()))) {
+    if (pending.cancel) pending.cancel();
+    AnswerWithWhatHasCome(pending, now);
+    return true;
+  }
+  if (!pending.progress.is_poll) Note(JudgeTimeout(request));
+  CountGivenUp(is_data ? "long-poll" : "slow", request.url);
+  if (is_data) {
+    // Failing a long poll would only show the page an error, and make it ask again.
+    pending.awaited = false;
+    left_open_ = true;
+    return false;
+  }
+  if (pending.cancel) pending.cancel();
+  AbortRequest(session_, pending.id);
+  return true;
+}
+
+void PageRequests::AnswerWithWhatHasCome(const Pending& pending, absl::Time now) {
+  internal::ResourceResponse answer = pending.progress.begun.value_or(internal::ResourceResponse());
+  *answer.mutable_response() = MarkedAsOpen(
+      pending.progress.begun ? std::move(*answer.mutable_response()) : EmptyEventStream());
+  Answer(pending, answer, now);
+}
+
+void PageRequests::Answer(const Pending& pending, const internal::ResourceResponse& answer,
+                          absl::Time now) {
+  const PageRequest& request = pending.request;
   const internal::HttpResponse& response = answer.response();
-  const bool needed = pending.first_party && (pending.kind == v1::RESOURCE_KIND_SCRIPT ||
-                                              pending.kind == v1::RESOURCE_KIND_DATA);
-  if (needed && pending.awaited && (answer.lost_to_us() || response.status_code() == 429)) {
-    const absl::string_view url = base::TruncateUtf8(pending.url, 500);
-    return answer.lost_to_us()
-               ? RenderFailureError(v1::RENDER_FAILURE_OWN_LIMITS,
-                                    absl::StrCat(url, " was lost to Parallax's own limits"))
-               : RenderFailureError(v1::RENDER_FAILURE_RATE_LIMITED,
-                                    absl::StrCat(url, " answered 429"));
-  }
-  std::optional<v1::Resource> note = NotableResource(pending.url, pending.kind, answer, page_.url);
+  if (request.kind == v1::RESOURCE_KIND_DATA)
+    waits_.OnAnswered(pending.progress, response.body(), now);
+  std::optional<v1::Resource> note = NotableResource(request.url, request.kind, answer, page_.url);
   // A notable resource must come through here for every page, to be recorded for each.
-  const bool cacheable = !note && (pending.kind == v1::RESOURCE_KIND_SCRIPT ||
-                                   pending.kind == v1::RESOURCE_KIND_STYLESHEET);
-  if (note && pending.awaited) Note(*std::move(note));
-  if (answer.lost_to_us() || response.has_fetch_error() || response.status_code() < 200) {
-    FailRequest(session_, pending.id, "Failed");
-    return absl::OkStatus();
+  const bool cacheable =
+      !note && !answer.headers_withheld() &&
+      (request.kind == v1::RESOURCE_KIND_SCRIPT || request.kind == v1::RESOURCE_KIND_STYLESHEET);
+  if (pending.awaited) {
+    if (note) Note(*std::move(note));
+    Note(JudgeAnswer(request, answer));
   }
-  if (pending.kind == v1::RESOURCE_KIND_FRAME &&
-      web::OriginOf(pending.url) != web::OriginOf(page_.url)) {
-    framed_other_origin_ = true;
+  if (answer.lost_to_us() || response.has_fetch_error() || response.status_code() < 200) {
+    return FailRequest(session_, pending.id, "Failed");
   }
   FulfillRequest(session_, pending.id, response.status_code(),
                  ResourceHeaders(response, cacheable, pending.sent_credentials), response.body());
-  return absl::OkStatus();
 }
 
 absl::Time PageRequests::DueTime(const Pending& pending) const {
-  const bool essential = pending.first_party && (pending.kind == v1::RESOURCE_KIND_SCRIPT ||
-                                                 pending.kind == v1::RESOURCE_KIND_STYLESHEET);
-  if (essential || !pending.awaited) return absl::InfiniteFuture();
-  const auto waited = waited_by_endpoint_.find(pending.endpoint);
-  return pending.started + max_wait_ -
-         (waited == waited_by_endpoint_.end() ? absl::ZeroDuration() : waited->second);
+  return pending.awaited ? waits_.DueTime(pending.request, pending.progress)
+                         : absl::InfiniteFuture();
 }
 
 absl::Time PageRequests::next_due() const {
@@ -263,8 +285,9 @@ absl::Time PageRequests::next_due() const {
 }
 
 bool PageRequests::queued() const {
-  return std::ranges::any_of(
-      pending_, [](const auto& entry) { return entry.second.started == absl::InfiniteFuture(); });
+  return std::ranges::any_of(pending_, [](const auto& entry) {
+    return entry.second.progress.started == absl::InfiniteFuture();
+  });
 }
 
 bool PageRequests::awaited() const {
@@ -275,6 +298,12 @@ void PageRequests::Note(v1::Resource resource) {
   const auto same = [&](const v1::Resource& noted) { return noted.url() == resource.url(); };
   if (notable_.size() < kMaxNotableResources && std::ranges::none_of(notable_, same)) {
     notable_.push_back(std::move(resource));
+  }
+}
+
+void PageRequests::Note(std::optional<Incomplete> incomplete) {
+  if (incomplete && (!incomplete_ || Outranks(*incomplete, *incomplete_))) {
+    incomplete_ = std::move(incomplete);
   }
 }
 

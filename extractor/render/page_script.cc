@@ -1,12 +1,13 @@
 #include "extractor/render/page_script.h"
 
+#include "absl/strings/str_cat.h"
+#include "extractor/render/image_script.h"
+#include "extractor/render/scope_script.h"
+
 namespace parallax::extractor {
+namespace {
 
-const char kPageScript[] = R"js((() => {
-  'use strict';
-  // Nothing runs in the blank page between two renders.
-  if (window === top && document.URL === 'about:blank') return;
-
+constexpr char kPageFunction[] = R"js((announceImages, openHeader) => {
   const {Promise, Proxy, Reflect, Set, navigation, setTimeout, clearTimeout} = window;
   const realFrame = requestAnimationFrame.bind(window);
   const animations = document.getAnimations.bind(document);
@@ -135,11 +136,29 @@ const char kPageScript[] = R"js((() => {
   afterCall(IDBFactory.prototype, 'open', awaitEvent('success', 'error', 'blocked'));
   afterCall(IDBDatabase.prototype, 'transaction', awaitEvent('complete', 'abort'));
 
-  // An event stream is answered with an empty one, and the page is not told that it ended.
+  // A response that stays open arrives as one that has ended, and the page is not told so.
   wrapConstructor('EventSource', (...args) => {
     const source = Reflect.construct(...args);
-    source.addEventListener('error', event => event.stopImmediatePropagation());
+    source.addEventListener('error', event => {
+      event.stopImmediatePropagation();
+      source.close();
+    });
     return source;
+  });
+  const isOpen = response => response.headers.has(openHeader);
+  afterCall(Response.prototype, 'json', (response, parsed) =>
+      isOpen(response) ? parsed.catch(() => new Promise(() => {})) : parsed);
+  const bodyOf = Object.getOwnPropertyDescriptor(Response.prototype, 'body').get;
+  const openBodies = new WeakMap();
+  Object.defineProperty(Response.prototype, 'body', {
+    get() {
+      const body = bodyOf.call(this);
+      if (!body || !isOpen(this)) return body;
+      if (!openBodies.has(this)) {
+        openBodies.set(this, body.pipeThrough(new TransformStream(), {preventClose: true}));
+      }
+      return openBodies.get(this);
+    },
   });
 
   if (window.ServiceWorkerContainer) {
@@ -169,6 +188,7 @@ const char kPageScript[] = R"js((() => {
   // Every page gets one late frame, which delivers whatever events have been waiting for one.
   let hadLateFrame = false;
   const probe = force => {
+    if (announceImages()) page.active = true;
     const late = !hadLateFrame && performanceNow() > 5000;
     hadLateFrame ||= late;
     return finishAnimations() || force || late || page.observes || page.working.size
@@ -177,6 +197,15 @@ const char kPageScript[] = R"js((() => {
   };
   probe.page = page;
   Object.defineProperty(window, '__parallax', {value: probe});
-})())js";
+})js";
+
+}  // namespace
+
+std::string PageScript() {
+  // Nothing runs in the blank page between two renders.
+  return absl::StrCat("'use strict'; if (window !== top || document.URL !== 'about:blank') {",
+                      ScopeScript(), "; (", kPageFunction, ")(", kImageScript, ", '",
+                      kOpenResponseHeader, "') }");
+}
 
 }  // namespace parallax::extractor

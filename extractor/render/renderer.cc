@@ -1,7 +1,6 @@
 #include "extractor/render/renderer.h"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <deque>
 #include <thread>
@@ -16,10 +15,11 @@
 #include "base/status_macros.h"
 #include "base/text/utf8.h"
 #include "extractor/render/browser/browser_provider.h"
+#include "extractor/render/browser/profile_folder.h"
 #include "extractor/render/browser/render_capacity.h"
 #include "extractor/render/browser/tab.h"
+#include "extractor/render/find_chromium.h"
 #include "extractor/render/page_render.h"
-#include "extractor/render/render_failure.h"
 #include "web/url/site_host.h"
 
 namespace parallax::extractor {
@@ -48,6 +48,16 @@ void ReportQueue(size_t pages) {
   kQueued.Set("", static_cast<double>(pages));
 }
 
+RenderedPage FailedBy(const absl::Status& error) {
+  RenderedPage failed = {.result = {.failure = base::RepairUtf8(error.message())},
+                         .worth_retrying = true};
+  // A browser that cannot start says nothing about the page.
+  failed.result.facts.set_failure(absl::IsFailedPrecondition(error)
+                                      ? v1::RENDER_FAILURE_OWN_LIMITS
+                                      : v1::RENDER_FAILURE_UNFINISHED);
+  return failed;
+}
+
 // Renders on one thread for each tab.
 class TabPool final : public Renderer {
  public:
@@ -55,8 +65,9 @@ class TabPool final : public Renderer {
       : loader_(loader),
         machine_(options.machine != nullptr ? *options.machine : base::Machine::This()) {
     const RenderCapacity capacity = RenderCapacity::Of(machine_.cores(), machine_.memory_bytes());
-    const BrowserSettings settings = {.sandbox = !options.no_sandbox && geteuid() != 0,
-                                      .script_heap_mib = capacity.script_heap_mib};
+    const BrowserSettings settings = {.sandbox = !options.no_sandbox,
+                                      .script_heap_mib = capacity.script_heap_mib,
+                                      .memory_mib = capacity.browser_mib};
     const int tabs = options.tabs > 0 ? options.tabs : capacity.tabs;
     for (int served = 0; served < tabs; served += kTabsPerBrowser) {
       providers_.emplace_back(FindChromium(options), settings, options.pages_per_browser, machine_);
@@ -106,7 +117,7 @@ class TabPool final : public Renderer {
       if (stopping()) return;
       job->done(std::move(rendered.result));
       // Only the end of its process gives back all that a tab has gathered.
-      const bool reuse = rendered.tab_can_be_cleared && !machine_.MemoryIsShort();
+      const bool reuse = rendered.tab_can_be_cleared && !browsers.MemoryIsShort();
       if (!reuse || !seat.tab->Clear(web::OriginOf(job->page.url)).ok()) seat.tab.reset();
     }
   }
@@ -114,28 +125,26 @@ class TabPool final : public Renderer {
   // A lost browser takes every open page with it, and nothing says which of them was the cause. So
   // that attempt is free, and the page's further ones run alone.
   RenderedPage RenderWithRetry(const RenderRequest& page, Seat& seat) {
-    absl::Status failure;
+    RenderedPage last;
     bool alone = false;
     for (int attempts = 0; attempts < kAttempts && !stopping();) {
-      absl::StatusOr<RenderedPage> rendered =
-          alone ? AttemptAlone(page, seat) : Attempt(page, seat);
-      if (rendered.ok()) {
+      absl::StatusOr<RenderedPage> attempt = alone ? AttemptAlone(page, seat) : Attempt(page, seat);
+      const bool browser_lost = absl::IsUnavailable(attempt.status());
+      last = attempt.ok() ? *std::move(attempt) : FailedBy(attempt.status());
+      if (last.result.dom) {
         static const base::Latency kLatency("render_seconds", "Time to render a page.");
-        kLatency.Observe("", rendered->result.elapsed);
+        kLatency.Observe("", last.result.elapsed);
         CountAttempt("rendered");
-        return *std::move(rendered);
+        break;
       }
-      failure = rendered.status();
-      const bool browser_lost = absl::IsUnavailable(failure);
       CountAttempt(browser_lost ? "browser-lost" : "failed");
       base::Log(base::LogLevel::kInfo, "a render failed",
-                {{"url", page.url}, {"cause", failure.message()}});
+                {{"url", page.url}, {"cause", last.result.failure}});
+      if (!last.worth_retrying) break;
       if (alone || !browser_lost) ++attempts;
       alone = alone || browser_lost;
     }
-    RenderedPage failed = {.result = {.failure = base::RepairUtf8(failure.message())}};
-    failed.result.facts.set_failure(KindOfFailure(failure));
-    return failed;
+    return last;
   }
 
   absl::StatusOr<RenderedPage> Attempt(const RenderRequest& page, Seat& seat) {
@@ -152,7 +161,7 @@ class TabPool final : public Renderer {
   absl::StatusOr<RenderedPage> AttemptInCurrentBrowser(const RenderRequest& page, Seat& seat) {
     ASSIGN_OR_RETURN(const std::shared_ptr<Browser> browser, seat.browsers.ForPage());
     absl::StatusOr<RenderedPage> rendered = AttemptIn(browser, page, seat.tab);
-    if (rendered.ok()) return rendered;
+    if (rendered.ok() && rendered->result.dom) return rendered;
     // Closing the tab shows whether it was the page or the browser that hung.
     seat.tab.reset();
     if (browser->connection.closed()) return absl::UnavailableError("the browser crashed or hung");
@@ -200,6 +209,7 @@ class TabPool final : public Renderer {
 
 std::unique_ptr<Renderer> Renderer::Start(const RendererOptions& options,
                                           runtime::ResourceLoader& loader) {
+  RemoveAbandonedProfileFolders();
   return std::make_unique<TabPool>(options, loader);
 }
 

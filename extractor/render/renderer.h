@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/rpc/resource_loader.h"
@@ -32,9 +31,6 @@ struct RendererOptions {
   const base::Machine* machine = nullptr;
 };
 
-// The path of the browser that `options` selects, or an error that says how to get one.
-absl::StatusOr<std::string> FindChromium(const RendererOptions& options);
-
 // A document that has been fetched already.
 struct RenderRequest {
   internal::Policy policy;
@@ -50,11 +46,11 @@ struct RenderRequest {
 struct RenderResult {
   // The DOM as UTF-8 HTML, with shadow roots as declarative templates. Empty after a failure.
   std::optional<std::string> dom;
-  // Why it failed, after one retry.
+  // Why it failed, after one retry if that could help.
   std::string failure;
   // All but `shared_word_count`.
   v1::RenderFacts facts;
-  // Where the page tried to navigate.
+  // Where the page tried to navigate, or its router ended.
   std::optional<std::string> navigation;
   absl::Duration elapsed;
 };

@@ -9,13 +9,16 @@
 #include <future>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "extractor/testing/rendering.h"
 #include "extractor/testing/test_site.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -27,31 +30,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 using ::testing::UnorderedElementsAre;
-
-// The tests share one browser and one tab, so each also runs after whatever the last one left.
-class Rendering : public testing::Test {
- protected:
-  static void SetUpTestSuite() {
-    site = std::make_unique<TestSite>();
-    site->Serve("/api", Answer("Data", "text/plain"));
-    renderer = Renderer::Start({.tabs = 1}, *site);
-  }
-  static void TearDownTestSuite() { renderer.reset(); }
-
-  static RenderResult Render(RenderRequest page) {
-    return StartRender(*renderer, std::move(page)).get();
-  }
-  static std::string Title(absl::string_view script, absl::string_view body = "") {
-    return TitleOf(Render(PageWith(script, body)));
-  }
-  static RenderRequest Within(int seconds, RenderRequest page) {
-    page.policy.mutable_options()->mutable_render_timeout()->set_seconds(seconds);
-    return page;
-  }
-
-  static inline std::unique_ptr<TestSite> site;
-  static inline std::unique_ptr<Renderer> renderer;
-};
 
 TEST_F(Rendering, TimersFetchesFramesAndObserversHaveTheirTurn) {
   for (const char* script : {
@@ -186,44 +164,6 @@ TEST_F(Rendering, ATabKeepsOnlyScriptsThatAreTheSameForEveryVisitor) {
   }
 }
 
-TEST_F(Rendering, LosingAFirstPartyScriptFailsAfterOneRetry) {
-  site->Serve("/busy.js", Answer("", "text/plain", 429));
-  const RenderResult limited = Render(PageWith("", "<script src=/busy.js></script>"));
-  EXPECT_THAT(limited.failure, HasSubstr("busy.js answered 429"));
-  EXPECT_EQ(limited.facts.failure(), v1::RENDER_FAILURE_RATE_LIMITED);
-  EXPECT_THAT(site->Asked("/busy.js"), SizeIs(2));
-
-  internal::ResourceResponse lost;
-  lost.set_lost_to_us(true);
-  site->Serve("/lost", lost);
-  site->Serve("http://other.test/lost", lost);
-  EXPECT_EQ(Render(PageWith("fetch('/lost')")).facts.failure(), v1::RENDER_FAILURE_OWN_LIMITS);
-  EXPECT_EQ(Title("fetch('http://other.test/lost')"), "Raw");
-}
-
-TEST_F(Rendering, StreamsAndLongPollsDoNotHoldItUp) {
-  site->Handle("/poll",
-               [](const runtime::ResourceLoader::Callbacks& callbacks) { callbacks.started(); });
-  const std::string later =
-      "setTimeout(() => fetch('/api').then(r => r.text()).then(t => document.title += t), 3000);";
-  EXPECT_EQ(Title(later + "new EventSource('/poll').onerror = () => document.title = 'Lost'"),
-            "RawData");
-  const int cancelled = site->cancelled();
-  const RenderResult result = Render(Within(8, PageWith(later + "fetch('/poll')")));
-  EXPECT_EQ(TitleOf(result), "RawData");
-  EXPECT_THAT(result.facts.resources(), IsEmpty());
-  EXPECT_GT(site->cancelled(), cancelled);
-}
-
-TEST_F(Rendering, AThirdPartyScriptThatHangsIsDoneWithout) {
-  site->Handle("http://other.test/hangs.js",
-               [](const runtime::ResourceLoader::Callbacks& callbacks) { callbacks.started(); });
-  const RenderResult result = Render(Within(
-      4, PageWith("document.title = 'Done'", "<script src=//other.test/hangs.js></script>")));
-  EXPECT_EQ(TitleOf(result), "Done");
-  EXPECT_THAT(result.facts.resources(), IsEmpty());
-}
-
 TEST_F(Rendering, ADocumentThatMayRunNoScriptStillRenders) {
   RenderRequest page = Within(10, PageWith("document.title = 'Ran'"));
   internal::Header& header = page.headers.emplace_back();
@@ -279,14 +219,14 @@ TEST_F(Rendering, NoStatePassesBetweenPages) {
 TEST_F(Rendering, TabsOpenAtOnceShareNoState) {
   const auto pool = Renderer::Start({.tabs = 3}, *site);
   std::vector<std::future<RenderResult>> results(12);
+  int number = 0;
   for (std::future<RenderResult>& result : results) {
-    result = StartRender(*pool, PageWith(R"(
-        const mine = String(Math.random());
+    result = StartRender(*pool, PageWith(absl::StrCat("const mine = ", ++number, R"(;
         document.cookie = mine + '=1';
         localStorage[mine] = 1;
         fetch('/api').then(() => {
           document.title = [document.cookie.split(';').length, localStorage.length];
-        }))"));
+        }))")));
   }
   for (std::future<RenderResult>& result : results) EXPECT_EQ(TitleOf(result.get()), "1,1");
 }
@@ -318,10 +258,55 @@ TEST_F(Rendering, TheBlankPageBetweenTwoRendersIsNoNavigation) {
   }
 }
 
-TEST_F(Rendering, ARouterThatEndsOnAnotherPathHasLeftThePageWithoutRedirecting) {
-  const RenderResult result = Render(PageWith("history.replaceState(0, '', '/login')"));
+TEST_F(Rendering, ARouterThatEndsOnAnotherPathHasRedirected) {
+  const RenderResult result = Render(
+      PageWith("history.pushState(0, '', '/wait'); history.replaceState(0, '', '/login?a#b')"));
   EXPECT_TRUE(result.facts.navigated_away());
-  EXPECT_EQ(result.navigation, std::nullopt);
+  EXPECT_EQ(result.navigation, absl::StrCat(kTestOrigin, "/login?a"));
+}
+
+TEST_F(Rendering, ImagesFireLoadHoweverTheyAreMade) {
+  for (const char* script : {
+           "const i = new Image; i.src = '/a.png'; i.onload = () => i.complete && i.naturalWidth "
+           "&& done()",
+           "const i = new Image; i.addEventListener('load', done); i.setAttribute('srcset', "
+           "'a.png')",
+           "const i = new Image; i.src = '/a.png'; i.decode().then(done)",
+           "let n = 20; const i = new Image; (i.onload = () => n-- ? i.src = '/a.png' : done())()",
+           "setTimeout(() => app.innerHTML = '<img loading=lazy src=a.png onload=done()>', 4000)",
+           "app.attachShadow({mode: 'closed'}).innerHTML = '<img src=a.png onload=done()>'",
+           "document.addEventListener('load', e => e.target === written && done(), true)",
+           "onload = () => written.complete && done()",
+           "const i = new Image; i.onload = () => document.title = 'No'; i.onerror = done; i.src = "
+           "''",
+       }) {
+    EXPECT_EQ(Title(absl::StrCat("done = () => { document.title = 'Done' };", script),
+                    "<img id=written src=b.png>"),
+              "Done")
+        << script;
+  }
+  EXPECT_EQ(Title("", "<img src=a.png onload=\"document.title += '!'\">"), "Raw!");
+}
+
+TEST_F(Rendering, RandomNumbersDependOnTheUrlAlone) {
+  RenderRequest page = PageWith(R"js(
+      const draw = () => [Math.random(), Math.random(), crypto.randomUUID(),
+                          ...crypto.getRandomValues(new Uint32Array(2))];
+      new Worker(URL.createObjectURL(new Blob([`postMessage((${draw})())`]))).onmessage =
+          e => document.title = [...draw(), ...e.data])js");
+  const std::string first = TitleOf(Render(page));
+  const std::set<std::string> values = absl::StrSplit(first, ',');
+  EXPECT_THAT(values, SizeIs(10)) << first;
+  EXPECT_EQ(TitleOf(Render(page)), first);
+  page.url += "2";
+  EXPECT_NE(TitleOf(Render(page)), first);
+}
+
+TEST_F(Rendering, AWebSocketOfThePageOrItsWorkerIsNoted) {
+  site->Serve("/socket.js", Answer("new WebSocket('ws://127.0.0.1:8080/'); postMessage(0)"));
+  EXPECT_TRUE(Render(PageWith("", "<script src=/socket.js></script>")).facts.tried_websocket());
+  EXPECT_FALSE(Render(PageWith("")).facts.tried_websocket());
+  EXPECT_TRUE(Render(PageWith("new Worker('/socket.js')")).facts.tried_websocket());
 }
 
 TEST_F(Rendering, UncaughtExceptionsNameTheirScript) {

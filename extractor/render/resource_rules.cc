@@ -8,9 +8,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/text/utf8.h"
+#include "extractor/render/page_script.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/http/http_token.h"
 #include "web/url/site_host.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::extractor {
 namespace {
@@ -46,6 +48,12 @@ void Append(absl::string_view name, absl::string_view value, std::string& block)
   block.push_back('\0');
 }
 
+void AddHeader(absl::string_view name, absl::string_view value, internal::HttpResponse& response) {
+  internal::Header& header = *response.add_headers();
+  header.set_name(std::string(name));
+  header.set_value(std::string(value));
+}
+
 }  // namespace
 
 absl::string_view RequestHeader(const internal::ResourceRequest& request, absl::string_view name) {
@@ -74,8 +82,35 @@ std::optional<v1::ResourceKind> KindToLoad(absl::string_view type,
   return std::nullopt;
 }
 
+Stream StreamOf(const internal::HttpResponse& response) {
+  if (Mentions(response, "content-type", "text/event-stream")) return Stream::kEvents;
+  for (const char* type : {"ndjson", "jsonl", "json-seq", "stream+json", "x-mixed-replace"}) {
+    if (Mentions(response, "content-type", type)) return Stream::kRecords;
+  }
+  return Stream::kNone;
+}
+
+internal::HttpResponse MarkedAsOpen(internal::HttpResponse response) {
+  AddHeader(kOpenResponseHeader, "1", response);
+  AddHeader("access-control-expose-headers", kOpenResponseHeader, response);
+  return response;
+}
+
+internal::HttpResponse EmptyEventStream() {
+  internal::HttpResponse response;
+  response.set_status_code(200);
+  AddHeader("content-type", "text/event-stream", response);
+  AddHeader("access-control-allow-origin", "*", response);
+  return response;
+}
+
 bool IsFirstParty(absl::string_view url, absl::string_view page_url) {
   return web::RegistrableDomain(url) == web::RegistrableDomain(page_url);
+}
+
+bool WasRefusedWithoutHeaders(const internal::ResourceResponse& answer) {
+  const int status = answer.response().status_code();
+  return answer.headers_withheld() && (status == 401 || status == 403);
 }
 
 std::optional<v1::Resource> NotableResource(absl::string_view url, v1::ResourceKind kind,
@@ -83,14 +118,16 @@ std::optional<v1::Resource> NotableResource(absl::string_view url, v1::ResourceK
                                             absl::string_view page_url) {
   if (answer.lost_to_us()) return std::nullopt;
   const internal::HttpResponse& response = answer.response();
-  const bool failed = response.has_fetch_error() || response.status_code() >= 400;
+  const bool failed = (response.has_fetch_error() || response.status_code() >= 400) &&
+                      !WasRefusedWithoutHeaders(answer);
   const bool insecure = absl::StartsWith(page_url, "https:") && absl::StartsWith(url, "http:");
   if (!failed && !insecure && !answer.blocked_for_googlebot() &&
       response.body().size() <= kLargeBodyBytes) {
     return std::nullopt;
   }
   v1::Resource resource;
-  resource.set_url(std::string(base::TruncateUtf8(base::RepairUtf8(url), kMaxUrlBytes)));
+  resource.set_url(
+      std::string(base::TruncateUtf8(base::RepairUtf8(web::WithoutUserinfo(url)), kMaxUrlBytes)));
   resource.set_kind(kind);
   resource.set_status_code(response.status_code());
   runtime::CopyFetchError(response, resource);
@@ -117,7 +154,9 @@ std::string ResourceHeaders(const internal::HttpResponse& response, bool cacheab
                             bool sent_credentials) {
   const bool personal =
       Mentions(response, "cache-control", "private") || Mentions(response, "vary", "cookie");
-  if (Mentions(response, "set-cookie", "") || (personal && sent_credentials)) cacheable = false;
+  if (Mentions(response, "set-cookie", "") || Mentions(response, kOpenResponseHeader, "") ||
+      (personal && sent_credentials))
+    cacheable = false;
   const bool lasting =
       cacheable && !personal && !sent_credentials && response.status_code() == 200 &&
       !Mentions(response, "cache-control", "no-store") &&

@@ -1,6 +1,7 @@
 #ifndef PARALLAX_EXTRACTOR_RENDER_RESOURCE_RULES_H_
 #define PARALLAX_EXTRACTOR_RENDER_RESOURCE_RULES_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,8 +19,22 @@ std::optional<v1::ResourceKind> KindToLoad(absl::string_view type,
 // The value of the header with this lower-case name; "" if there is none.
 absl::string_view RequestHeader(const internal::ResourceRequest& request, absl::string_view name);
 
+// What a response is that is meant to stay open.
+enum class Stream : uint8_t { kNone, kEvents, kRecords };
+Stream StreamOf(const internal::HttpResponse& response);
+
+// A response that is still open, as a whole one for the browser. Its mark tells the page's script
+// (page_script.h) not to let the page see an end.
+internal::HttpResponse MarkedAsOpen(internal::HttpResponse response);
+
+// An event stream in which nothing happens.
+internal::HttpResponse EmptyEventStream();
+
 // Whether the two URLs have one registrable domain.
 bool IsFirstParty(absl::string_view url, absl::string_view page_url);
+
+// Whether the server refused a request from which Parallax had kept the user's headers.
+bool WasRefusedWithoutHeaders(const internal::ResourceResponse& answer);
 
 // What `RenderFacts.resources` says about a response, or none if it is not listed there.
 std::optional<v1::Resource> NotableResource(absl::string_view url, v1::ResourceKind kind,

@@ -10,6 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "base/text/utf8.h"
 #include "extractor/render/page_script.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::extractor {
 namespace {
@@ -44,7 +45,8 @@ void ScriptExceptions::OnThrown(const Json& thrown) {
   if (absl::StrContains(message, kServiceWorkerRefusal)) return;
   v1::ScriptException exception;
   exception.set_message(std::string(base::TruncateUtf8(message, kMaxMessageBytes)));
-  exception.set_script_url(std::string(base::TruncateUtf8(ScriptOf(details), kMaxUrlBytes)));
+  exception.set_script_url(
+      std::string(base::TruncateUtf8(web::WithoutUserinfo(ScriptOf(details)), kMaxUrlBytes)));
   const auto same = [&](const auto& entry) {
     return entry.second.message() == exception.message() &&
            entry.second.script_url() == exception.script_url();
@@ -58,8 +60,11 @@ void ScriptExceptions::OnRevoked(const Json& revoked) {
   by_id_.erase(NumberOf(revoked, "exceptionId"));
 }
 
-void ScriptExceptions::AddTo(v1::RenderFacts& facts) const {
-  for (const auto& [id, exception] : by_id_) *facts.add_exceptions() = exception;
+void ScriptExceptions::AddTo(v1::RenderFacts& facts, bool refused_request) const {
+  for (const auto& [id, exception] : by_id_) {
+    if (refused_request && absl::StrContains(exception.message(), "Failed to fetch")) continue;
+    *facts.add_exceptions() = exception;
+  }
 }
 
 }  // namespace parallax::extractor

@@ -15,7 +15,8 @@ class ScriptExceptions {
   void OnThrown(const Json& thrown);
   void OnRevoked(const Json& revoked);
 
-  void AddTo(v1::RenderFacts& facts) const;
+  // Where Parallax has refused a request, a fetch() that failed is no fault of the page.
+  void AddTo(v1::RenderFacts& facts, bool refused_request) const;
 
  private:
   std::map<int, v1::ScriptException> by_id_;

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "base/text/utf8.h"
 #include "web/url/url.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::extractor {
 namespace {
@@ -51,7 +52,9 @@ std::optional<std::string> SitemapChunker::Admit(absl::string_view written) {
   if (full()) return std::nullopt;
   outcome_.set_entry_count(outcome_.entry_count() + 1);
   if (written.size() <= kMaxUrlBytes) {
-    if (const absl::StatusOr<web::Url> url = web::Url::Parse(written); url.ok()) return url->href();
+    if (const absl::StatusOr<web::Url> url = web::Url::Parse(written); url.ok()) {
+      return web::WithoutUserinfo(url->href());
+    }
   }
   outcome_.set_invalid_url_count(outcome_.invalid_url_count() + 1);
   if (outcome_.first_invalid_url().empty()) outcome_.set_first_invalid_url(Quotable(written));

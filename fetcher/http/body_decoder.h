@@ -29,6 +29,8 @@ class BodyDecoder {
   void Expect(size_t bytes);
   // False when no more is wanted.
   bool Write(absl::string_view bytes);
+  // What has been decoded so far.
+  const std::string& bytes() const { return body_.bytes; }
   Body Finish() &&;
 
  private:

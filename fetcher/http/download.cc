@@ -91,6 +91,13 @@ std::string Download::Start(size_t bytes) const {
   return Decode(bytes).value_or(BodyDecoder::Body()).bytes;
 }
 
+std::string Download::SoFar() const {
+  BodyDecoder decoder(content_encoding_, max_bytes_);
+  // A spool that has failed ends the transfer.
+  sent_.Read([&](absl::string_view piece) { return decoder.Write(piece); }).IgnoreError();
+  return decoder.bytes();
+}
+
 absl::Status Download::DecodeInto(internal::HttpResponse& response) const {
   ASSIGN_OR_RETURN(BodyDecoder::Body body, Decode(MaxDecodedBytes()));
   Fill(std::move(body), response);

@@ -46,6 +46,8 @@ class Download {
 
   // The first bytes of the decoded body.
   std::string Start(size_t bytes) const;
+  // As much as can be decoded of a body that is still arriving. Later calls only add to it.
+  std::string SoFar() const;
 
   // Sets the response's body, its length and whether it was cut, or else its fetch error. A status
   // means that the spool has failed.

@@ -24,6 +24,10 @@ constexpr long kMaxIdleConnections = 256;
 constexpr long kReceiveBufferBytes = 64L << 10;
 // A body that is still arriving after this long is slow.
 constexpr absl::Duration kSlowBody = absl::Seconds(2);
+// Most responses end sooner, and so report no progress. Each report decodes the body anew, so the
+// interval grows by as much for each so many bytes.
+constexpr absl::Duration kProgressInterval = absl::Milliseconds(100);
+constexpr size_t kBytesPerProgressInterval = size_t{128} << 10;
 
 class StringList {
  public:
@@ -146,7 +150,9 @@ class HttpClient::Transfer {
     changed_.Notify();
   }
 
-  Async<ReceivedResponse> Response() {
+  Async<ReceivedResponse> Response(const HttpRequest& request) {
+    absl::Time report_at =
+        request.progressed ? session_.Now() + kProgressInterval : absl::InfiniteFuture();
     while (!result_) {
       const absl::Time now = session_.Now();
       if (now >= deadline_) co_return Finish(TimeoutError());
@@ -156,7 +162,13 @@ class HttpClient::Transfer {
         }
         slow_at_ = absl::InfiniteFuture();
       }
-      co_await changed_.Wait(absl::Now() + (std::min(deadline_, slow_at_) - now));
+      if (now >= report_at) {
+        if (auto part = reader_.TakeProgress()) request.progressed(*std::move(part));
+        report_at =
+            now + kProgressInterval * (1 + reader_.taken_bytes() / kBytesPerProgressInterval);
+      }
+      const absl::Time wake_at = std::min({deadline_, slow_at_, report_at});
+      co_await changed_.Wait(absl::Now() + (wake_at - now));
     }
     co_return Finish(ErrorOf(*result_));
   }
@@ -324,7 +336,7 @@ Async<ReceivedResponse> HttpClient::Send(const web::Url& url, const HttpRequest&
     co_return ReceivedResponse{
         FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "the method is not valid"})};
   Transfer transfer(*session_, url, request, route);
-  co_return co_await transfer.Response();
+  co_return co_await transfer.Response(request);
 }
 
 void HttpClient::Poll(int wake_fd, absl::Duration timeout) {

@@ -2,6 +2,7 @@
 #define PARALLAX_FETCHER_HTTP_HTTP_CLIENT_H_
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct HttpRequest {
   // Of the decoded response body. With 0, the transfer ends after the headers.
   size_t max_body_bytes = 0;
   BodyPurpose purpose = BodyPurpose::kResource;
+  // If set, it gets what `ResponseReader::TakeProgress` gives while a response stays open.
+  std::function<void(internal::HttpResponse)> progressed;
 };
 
 // How to reach a URL's host.

@@ -69,6 +69,17 @@ bool ResponseReader::ReadBody(absl::string_view bytes) {
   return response_.transfer_bytes() <= std::min(max_body_bytes_, kMaxRedirectBodyBytes);
 }
 
+std::optional<internal::HttpResponse> ResponseReader::TakeProgress() {
+  if (body_ == nullptr || taken_transfer_bytes_ == response_.transfer_bytes()) return std::nullopt;
+  taken_transfer_bytes_ = response_.transfer_bytes();
+  std::string bytes = body_->SoFar();
+  bytes.erase(0, taken_bytes_);
+  taken_bytes_ += bytes.size();
+  internal::HttpResponse part = response_;
+  part.set_body(std::move(bytes));
+  return part;
+}
+
 ReceivedResponse ResponseReader::Finish(const std::optional<runtime::FetchError>& error) && {
   if (header_bytes_ > kMaxHeaderBytes)
     return {FailedResponse({v1::FETCH_ERROR_KIND_PROTOCOL, "headers exceed 256 KiB"})};

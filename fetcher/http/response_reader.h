@@ -2,6 +2,7 @@
 #define PARALLAX_FETCHER_HTTP_RESPONSE_READER_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,6 +38,11 @@ class ResponseReader {
   // Whether a body that is slow to arrive is not worth the wait, so that the transfer should stop.
   bool StopIfSlow() { return body_ == nullptr || body_->CutIfSlow(); }
 
+  // The status and headers, with the bytes of the body that no earlier call gave. Empty before the
+  // headers have ended, when nothing is new, and for a body that does not matter.
+  std::optional<internal::HttpResponse> TakeProgress();
+  size_t taken_bytes() const { return taken_bytes_; }
+
   // `error` is the fetch error that ended the transfer, if any. It is ignored if all that was
   // wanted had arrived.
   ReceivedResponse Finish(const std::optional<runtime::FetchError>& error) &&;
@@ -53,6 +59,9 @@ class ResponseReader {
   bool in_body_ = false;
   // Null if the body does not matter. Then neither does an error while it is read.
   std::shared_ptr<Download> body_;
+  // What `TakeProgress` has given of the body, and how much had been transferred by then.
+  size_t taken_bytes_ = 0;
+  std::optional<uint64_t> taken_transfer_bytes_;
 };
 
 // A response that is only a fetch error.

@@ -13,8 +13,8 @@
 #include "fetcher/http/headers.h"
 #include "fetcher/http/response_reader.h"
 #include "fetcher/politeness/host_pace.h"
+#include "fetcher/request/credential_policy.h"
 #include "fetcher/request/redirect_chain.h"
-#include "fetcher/request/request_policy.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/robots/agents.h"
 

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/status_macros.h"
 #include "fetcher/http/headers.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::fetcher {
 
@@ -25,7 +26,8 @@ std::optional<web::Url> RedirectTarget(const web::Url& url,
       location += c;
     }
   }
-  return location.empty() ? std::nullopt : url.Resolve(location);
+  const std::optional<web::Url> target = location.empty() ? std::nullopt : url.Resolve(location);
+  return target ? url.Resolve(web::WithoutUserinfo(target->href())) : std::nullopt;
 }
 
 internal::Handover RedirectChain::ToHandover(const runtime::Secret& secret) const {

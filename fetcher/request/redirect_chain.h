@@ -15,7 +15,7 @@
 namespace parallax::fetcher {
 
 // Where a response to a request for `url` redirects. Empty for any other response, and for a
-// Location that is missing or is not an http(s) URL.
+// Location that is missing or is not an http(s) URL. It has no "user:password@".
 std::optional<web::Url> RedirectTarget(const web::Url& url, const internal::HttpResponse& response);
 
 // How far one URL has got through its redirects.

@@ -3,18 +3,22 @@
 #include <algorithm>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/clock.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/metrics.h"
+#include "base/status_macros.h"
 #include "fetcher/http/bot_challenge.h"
 #include "fetcher/http/headers.h"
 #include "fetcher/http/response_reader.h"
 #include "fetcher/request/request_policy.h"
 #include "runtime/facts/fetch_error.h"
+#include "web/http/credentials.h"
 #include "web/http/header_values.h"
 #include "web/url/origin_mapping.h"
 
@@ -26,6 +30,12 @@ std::string HostKey(const web::Url& url) { return absl::StrCat(url.host(), ":", 
 void AddStandardHeaders(const internal::Policy& policy, Headers& headers) {
   SetHeader(headers, "User-Agent", policy.user_agent());
   SetHeader(headers, "Accept-Encoding", "gzip, deflate, br, zstd");
+}
+
+absl::Duration TimeoutOf(const v1::CrawlOptions& options, Initiator initiator) {
+  const absl::Duration timeout = base::FromProto(options.timeout());
+  if (initiator == Initiator::kCrawler) return timeout;
+  return std::max(timeout, base::FromProto(options.render_timeout()));
 }
 
 // Puts production's URLs in place of a preview's in the headers that name a page.
@@ -117,11 +127,18 @@ Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, Redirect
   HttpRequest request = queued.http;
   AddStandardHeaders(policy, request.headers);
   AddCookies(request.headers, chain.cookies().HeaderFor(url));
-  if (GetsUserHeaders(policy, chain.url()) && !chain.downgraded() &&
-      !AddUserHeaders(policy, secret_, request.headers).ok()) {
+  const absl::StatusOr<std::vector<std::string>> user_headers = UserHeadersFor(policy, chain.url());
+  if (!user_headers.ok()) {
     co_return FetchOutcome{FailedResponse(
         {v1::FETCH_ERROR_KIND_INTERNAL,
          "cannot unseal the crawl's headers; all roles need the same --secret-file"})};
+  }
+  if (!user_headers->empty()) {
+    if (MayCarryCredentials(policy, chain, queued.initiator, request.method)) {
+      AddUserHeaders(*user_headers, request.headers);
+    } else {
+      RemoveUserCookies(*user_headers, request.headers);
+    }
   }
 
   FetchOutcome outcome =
@@ -138,6 +155,20 @@ Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, Redirect
   }
   if (preview) MapHeadersBack(policy, url, response);
   co_return outcome;
+}
+
+absl::StatusOr<std::vector<std::string>> RequestSender::UserHeadersFor(
+    const internal::Policy& policy, const web::Url& url) const {
+  if (policy.sealed_headers().empty()) return std::vector<std::string>();
+  ASSIGN_OR_RETURN(const std::string text, secret_.Open(policy.sealed_headers()));
+  return HeadersMeantFor(policy, web::Credentials::Parse(text), url);
+}
+
+bool RequestSender::WithholdsCredentials(const internal::Policy& policy, const RedirectChain& chain,
+                                         const QueuedRequest& queued) const {
+  const absl::StatusOr<std::vector<std::string>> lines = UserHeadersFor(policy, chain.url());
+  return lines.ok() && !lines->empty() &&
+         !MayCarryCredentials(policy, chain, queued.initiator, queued.http.method);
 }
 
 Async<FetchOutcome> RequestSender::ReadFolder(const StaticFolder& folder, const web::Url& url,
@@ -157,7 +188,7 @@ Async<FetchOutcome> RequestSender::Transmit(const internal::Policy& policy, cons
                                             const HttpRequest& request,
                                             const QueuedRequest& queued) {
   Route route = {.proxy = std::string(proxies_.For(url)),
-                 .timeout = base::FromProto(policy.options().timeout())};
+                 .timeout = TimeoutOf(policy.options(), queued.initiator)};
   Resolution resolution = co_await resolver_.Resolve(url.host(), absl::Now() + route.timeout);
   // Behind a proxy, it may be the proxy alone that can resolve public names.
   if (resolution.addresses.empty() &&

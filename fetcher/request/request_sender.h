@@ -6,7 +6,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "base/thread_pool.h"
 #include "fetcher/http/download.h"
@@ -18,6 +20,7 @@
 #include "fetcher/network/resolver.h"
 #include "fetcher/politeness/host_limiter.h"
 #include "fetcher/politeness/host_pace.h"
+#include "fetcher/request/credential_policy.h"
 #include "fetcher/request/redirect_chain.h"
 #include "fetcher/request/static_folder.h"
 #include "parallax/internal/fetch.pb.h"
@@ -41,6 +44,7 @@ struct QueuedRequest {
   std::optional<absl::Duration> crawl_delay;
   // Called when the request stops waiting for its host.
   std::function<void()> started;
+  Initiator initiator = Initiator::kCrawler;
 };
 
 // A response, a fetch error or a deferral.
@@ -65,6 +69,10 @@ class RequestSender {
   Async<FetchOutcome> Send(const internal::Policy& policy, RedirectChain& chain,
                            const QueuedRequest& queued);
 
+  // Whether `Send` would leave out credentials that the request's host is entitled to.
+  bool WithholdsCredentials(const internal::Policy& policy, const RedirectChain& chain,
+                            const QueuedRequest& queued) const;
+
   // Raises the delay and the hold in `pacing` to those of the host that serves `url`.
   void AddPacing(const internal::Policy& policy, const web::Url& url,
                  internal::Pacing& pacing) const;
@@ -73,6 +81,8 @@ class RequestSender {
   void Poll(int wake_fd, absl::Duration timeout) { client_.Poll(wake_fd, timeout); }
 
  private:
+  absl::StatusOr<std::vector<std::string>> UserHeadersFor(const internal::Policy& policy,
+                                                          const web::Url& url) const;
   Async<FetchOutcome> ReadFolder(const StaticFolder& folder, const web::Url& url,
                                  const QueuedRequest& queued);
   // `url` is the one after origin mapping, and `request` has all its headers.

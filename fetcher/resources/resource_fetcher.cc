@@ -1,6 +1,7 @@
 #include "fetcher/resources/resource_fetcher.h"
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,8 +19,10 @@
 #include "fetcher/http/headers.h"
 #include "fetcher/http/response_reader.h"
 #include "fetcher/politeness/host_pace.h"
+#include "fetcher/request/credential_policy.h"
 #include "fetcher/request/redirect_chain.h"
 #include "runtime/blobs/body_budget.h"
+#include "web/http/page_method.h"
 
 namespace parallax::fetcher {
 namespace {
@@ -41,12 +44,14 @@ void CountResource(absl::string_view source) {
 
 QueuedRequest QueuedRequestFor(const internal::ResourceRequest& request,
                                const std::function<void()>& started) {
-  QueuedRequest queued = {.http = {.method = request.method().empty() ? "GET" : request.method(),
-                                   .headers = request.headers(),
-                                   .body = request.body(),
-                                   .max_body_bytes = kMaxBodyBytes},
-                          .priority = RequestPriority::kResource,
-                          .started = started};
+  QueuedRequest queued = {
+      .http = {.method = request.method().empty() ? "GET" : request.method(),
+               .headers = request.headers(),
+               .body = request.body(),
+               .max_body_bytes = kMaxBodyBytes},
+      .priority = RequestPriority::kResource,
+      .started = started,
+      .initiator = request.from_foreign_frame() ? Initiator::kForeignFrame : Initiator::kPage};
   for (const absl::string_view name : kConnectionHeaders) RemoveHeader(queued.http.headers, name);
   return queued;
 }
@@ -63,7 +68,7 @@ ResourceFetcher::ResourceFetcher(EventLoop& loop, base::ThreadPool& pool, Reques
 
 Async<> ResourceFetcher::Load(internal::ResourceRequest request,
                               runtime::ResourceLoader::Callbacks callbacks) {
-  internal::ResourceResponse answer = co_await Answer(request, callbacks.started);
+  internal::ResourceResponse answer = co_await Answer(request, callbacks);
   answer.mutable_response()->set_url(request.url());
   if (answer.lost_to_us()) {
     CountResource("lost");
@@ -73,8 +78,8 @@ Async<> ResourceFetcher::Load(internal::ResourceRequest request,
   callbacks.finished(std::move(answer));
 }
 
-Async<internal::ResourceResponse> ResourceFetcher::Answer(const internal::ResourceRequest& request,
-                                                          const std::function<void()>& started) {
+Async<internal::ResourceResponse> ResourceFetcher::Answer(
+    const internal::ResourceRequest& request, const runtime::ResourceLoader::Callbacks& callbacks) {
   internal::ResourceResponse answer;
   const absl::StatusOr<web::Url> url = web::Url::Parse(request.url());
   if (!url.ok()) {
@@ -83,18 +88,31 @@ Async<internal::ResourceResponse> ResourceFetcher::Answer(const internal::Resour
     co_return answer;
   }
   const internal::Policy& policy = request.policy();
-  const QueuedRequest queued = QueuedRequestFor(request, started);
+  QueuedRequest queued = QueuedRequestFor(request, callbacks.started);
+  if (!web::PageMaySend(queued.http.method)) {
+    *answer.mutable_response() =
+        FailedResponse({v1::FETCH_ERROR_KIND_INTERNAL, "a page may not send this method"});
+    co_return answer;
+  }
   const std::shared_ptr<const CachedRobotsTxt> robots =
       co_await robots_.Get(policy, *url, /*attempt=*/0, queued.max_wait);
   answer.set_blocked_for_googlebot(
       robots->rules && !robots->rules->Check(url->path_and_query(), "Googlebot").allowed);
+  answer.set_headers_withheld(sender_.WithholdsCredentials(policy, RedirectChain(*url), queued));
+  if (callbacks.progressed) {
+    queued.http.progressed = [&](internal::HttpResponse part) {
+      internal::ResourceResponse so_far = answer;
+      *so_far.mutable_response() = std::move(part);
+      callbacks.progressed(std::move(so_far));
+    };
+  }
 
   FetchOutcome outcome;
   if (std::optional<FetchOutcome> refusal = robots->Refusal(policy, *url)) {
     outcome = *std::move(refusal);
   } else if (queued.http.method == "GET" &&
              !absl::StrContains(HeaderValue(request.headers(), "accept"), "text/event-stream")) {
-    outcome = co_await FetchThroughCache(policy, *url, queued);
+    outcome = co_await FetchThroughCache(policy, *url, queued, answer.headers_withheld());
   } else {
     outcome = co_await Fetch(policy, *url, queued);
   }
@@ -105,11 +123,13 @@ Async<internal::ResourceResponse> ResourceFetcher::Answer(const internal::Resour
 
 Async<FetchOutcome> ResourceFetcher::FetchThroughCache(const internal::Policy& policy,
                                                        const web::Url& url,
-                                                       const QueuedRequest& queued) {
+                                                       const QueuedRequest& queued,
+                                                       bool headers_withheld) {
   const Headers& headers = queued.http.headers;
   // CORS headers often echo the Origin without a Vary.
-  const std::string key = absl::StrCat(OriginKey(policy, url), url.path_and_query(), " ",
-                                       HeaderValue(headers, "origin"));
+  const std::string key =
+      absl::StrCat(OriginKey(policy, url), url.path_and_query(), " ",
+                   HeaderValue(headers, "origin"), headers_withheld ? " -" : "");
   std::shared_ptr<const CachedResource> known = cache_.Find(key);
   if (Signal* load = cache_.LoadOf(key); load != nullptr && known == nullptr) {
     co_await load->Wait(absl::Now() + kMaxSharedWait);

@@ -1,8 +1,6 @@
 #ifndef PARALLAX_FETCHER_RESOURCES_RESOURCE_FETCHER_H_
 #define PARALLAX_FETCHER_RESOURCES_RESOURCE_FETCHER_H_
 
-#include <functional>
-
 #include "base/thread_pool.h"
 #include "fetcher/loop/async.h"
 #include "fetcher/loop/event_loop.h"
@@ -27,9 +25,9 @@ class ResourceFetcher {
 
  private:
   Async<internal::ResourceResponse> Answer(const internal::ResourceRequest& request,
-                                           const std::function<void()>& started);
+                                           const runtime::ResourceLoader::Callbacks& callbacks);
   Async<FetchOutcome> FetchThroughCache(const internal::Policy& policy, const web::Url& url,
-                                        const QueuedRequest& queued);
+                                        const QueuedRequest& queued, bool headers_withheld);
   Async<FetchOutcome> Fetch(const internal::Policy& policy, const web::Url& url,
                             const QueuedRequest& queued);
   Async<> Hash(internal::HttpResponse& response);

@@ -12,11 +12,14 @@ namespace parallax::runtime {
 // Thread-safe.
 class ResourceLoader {
  public:
-  // Each is called at most once, from any thread, perhaps before `Load` returns.
+  // They are called from any thread, perhaps before `Load` returns.
   struct Callbacks {
     // The request has stopped waiting for Parallax's own limits. Skipped if it needs no network.
     std::function<void()> started;
+    // The last call, with the whole body.
     std::function<void(internal::ResourceResponse)> finished;
+    // The response has begun and stays open. The body is what has come since the last such call.
+    std::function<void(internal::ResourceResponse)> progressed;
   };
 
   // Gives up a request, to free its host's slot. It does not wait for a callback that is under way.

@@ -52,7 +52,12 @@ runtime::ResourceLoader::Callbacks CallbacksInto(const std::shared_ptr<EventQueu
     *event.mutable_finished() = std::move(response);
     queue->Push(std::move(event));
   };
-  return {started, finished};
+  const auto progressed = [queue](internal::ResourceResponse part) {
+    internal::LoadResponse event;
+    *event.mutable_progressed() = std::move(part);
+    queue->Push(std::move(event));
+  };
+  return {started, finished, progressed};
 }
 
 class ResourceService final : public internal::ResourceService::Service {
@@ -96,16 +101,22 @@ class RemoteLoad {
     internal::ResourceService::Stub stub(peers.ChannelTo(fetcher));
     const auto stream = stub.Load(&context, request_);
     bool delivered = false;
+    bool begun = false;
     for (internal::LoadResponse event; stream->Read(&event);) {
       if (event.has_finished()) {
         callbacks_.finished(std::move(*event.mutable_finished()));
         delivered = true;
+      } else if (event.has_progressed()) {
+        if (callbacks_.progressed) callbacks_.progressed(std::move(*event.mutable_progressed()));
+        begun = true;
       } else if (const auto started = std::exchange(callbacks_.started, nullptr)) {
         started();
       }
     }
     const grpc::Status status = stream->Finish();
     SetCall(nullptr);
+    // Another fetcher's response would not continue these bytes.
+    if (begun) callbacks_.progressed = nullptr;
     return delivered ? absl::OkStatus()
                      : absl::UnavailableError(fetcher + ": " + status.error_message());
   }

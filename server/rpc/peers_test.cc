@@ -53,7 +53,7 @@ class EchoFetcher final : public runtime::ResourceLoader {
     callbacks.started();
     internal::ResourceResponse answer;
     answer.mutable_response()->set_body(request.url());
-    if (request.url() != "stall") callbacks.finished(answer);
+    (request.url() == "stall" ? callbacks.progressed : callbacks.finished)(answer);
     return [this] { cancelled.Notify(); };
   }
 
@@ -181,6 +181,17 @@ TEST_F(PeersTest, CancellingALoadReachesTheFetcher) {
   started.WaitForNotification();
   cancel();
   EXPECT_TRUE(fetcher_.cancelled.WaitForNotificationWithTimeout(absl::Seconds(60)));
+}
+
+TEST_F(PeersTest, TheBytesOfAnOpenResponseCrossTheCluster) {
+  std::promise<std::string> body;
+  const auto loader = MakeClusterLoader({}, peers_, registry_);
+  internal::ResourceRequest request;
+  request.set_url("stall");
+  loader->Load(address_, request,
+               {.finished = [](const auto&) {},
+                .progressed = [&](const auto& part) { body.set_value(part.response().body()); }});
+  EXPECT_EQ(body.get_future().get(), "stall");
 }
 
 TEST_F(PeersTest, ASilentFetcherIsRemovedFromTheRegistry) {

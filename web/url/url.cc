@@ -15,6 +15,7 @@
 #include "web/encoding/transcode.h"
 #include "web/url/site_host.h"
 #include "web/url/url_host.h"
+#include "web/url/userinfo.h"
 
 namespace parallax::web {
 namespace {
@@ -251,9 +252,10 @@ absl::StatusOr<Url> Url::Parse(absl::string_view input) {
   std::string href;
   const Outcome outcome = ParseInto(input, "", "UTF-8", href);
   if (outcome == Outcome::kParsed) return Url(std::move(href));
+  const std::string shown = HidePassword(input);
   return absl::InvalidArgumentError(absl::StrCat(
-      "\"", base::Printable(base::TruncateUtf8(input, kMaxQuotedBytes)),
-      input.size() > kMaxQuotedBytes ? "…" : "", "\" is not an http(s) URL: ", Explain(outcome)));
+      "\"", base::Printable(base::TruncateUtf8(shown, kMaxQuotedBytes)),
+      shown.size() > kMaxQuotedBytes ? "…" : "", "\" is not an http(s) URL: ", Explain(outcome)));
 }
 
 std::optional<Url> Url::Resolve(absl::string_view input, absl::string_view encoding) const {

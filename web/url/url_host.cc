@@ -17,6 +17,7 @@
 #include "absl/strings/strip.h"
 #include "base/text/utf8.h"
 #include "web/url/address.h"
+#include "web/url/percent_decode.h"
 
 namespace parallax::web {
 namespace {
@@ -82,20 +83,6 @@ std::optional<uint32_t> ParseIpv4(absl::string_view domain) {
     domain.remove_prefix(dot + 1);
   }
   return std::nullopt;
-}
-
-std::string PercentDecode(absl::string_view text) {
-  std::string bytes;
-  for (size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<uint8_t>(text[i]);
-    if (byte == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
-        absl::ascii_isxdigit(text[i + 2])) {
-      std::from_chars(text.data() + i + 1, text.data() + i + 3, byte, 16);
-      i += 2;
-    }
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
 }
 
 // UTS #46 with the URL Standard's options. Empty on failure.

@@ -14,9 +14,9 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/tracking.h"
 #include "web/http/header_values.h"
 #include "web/http/media_type.h"
+#include "web/url/analytics.h"
 #include "web/url/url.h"
 
 namespace parallax::auditor {
@@ -132,7 +132,8 @@ void LargeResources(const AuditedPage& page, uint64_t limit, Reporter& report) {
   for (const v1::Resource& resource : page.seen.render_facts().resources()) {
     const bool is_code = resource.kind() == v1::RESOURCE_KIND_SCRIPT ||
                          resource.kind() == v1::RESOURCE_KIND_STYLESHEET;
-    if (!is_code || resource.body_bytes() <= limit || IsAnalyticsOrAdvert(resource.url())) continue;
+    if (!is_code || resource.body_bytes() <= limit || web::IsAnalyticsOrAdvert(resource.url()))
+      continue;
     lines.insert(absl::StrCat(resource.url(), " (", resource.body_bytes(), " bytes)"));
     fault.related_urls.push_back(resource.url());
   }

@@ -10,7 +10,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "auditor/engine/text.h"
-#include "auditor/engine/tracking.h"
+#include "web/url/analytics.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
@@ -68,7 +68,7 @@ std::string WhyUnavailable(const AuditedPage& page, const v1::Resource& resource
     return "";
   }
   const absl::StatusOr<web::Url> url = web::Url::Parse(resource.url());
-  if (!url.ok() || IsAnalyticsOrAdvert(url->href())) return "";
+  if (!url.ok() || web::IsAnalyticsOrAdvert(url->href())) return "";
   const v1::FetchErrorKind error = resource.fetch_error_kind();
   // These are Parallax's own refusals and faults.
   if (error == v1::FETCH_ERROR_KIND_BLOCKED_ADDRESS || error == v1::FETCH_ERROR_KIND_INTERNAL)
@@ -110,7 +110,7 @@ void JsException(const AuditedPage& page, Reporter& report) {
     const absl::StatusOr<web::Url> script = web::Url::Parse(exception.script_url());
     if (!script.ok()) continue;
     const bool is_inline = IsSameUrl(script->href(), page.url());
-    if (!is_inline && (!IsFirstParty(page, *script) || IsAnalyticsOrAdvert(script->href()))) {
+    if (!is_inline && (!IsFirstParty(page, *script) || web::IsAnalyticsOrAdvert(script->href()))) {
       continue;
     }
     messages.insert(exception.message());

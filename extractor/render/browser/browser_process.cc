@@ -10,16 +10,19 @@
 #include <csignal>
 #include <cstdlib>
 #include <deque>
+#include <filesystem>
 #include <fstream>
 #include <system_error>
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 #include "base/status_macros.h"
 #include "base/text/utf8.h"
+#include "extractor/render/browser/profile_folder.h"
 
 namespace parallax::extractor {
 namespace {
@@ -60,13 +63,13 @@ std::vector<std::string> BrowserArguments(const std::string& program, const std:
       "--no-pings", "--password-store=basic",
       // All of a page stays in its tab's process, under one clock and one interception.
       "--disable-site-isolation-trials", "--block-new-web-contents", "--disable-shared-workers",
-      // Unlike a refused request, this fires no error handler on the image.
+      // This spares a request for each image. image_script.h fires their events.
       "--blink-settings=imagesEnabled=false", "--disable-background-timer-throttling",
       "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
       "--disable-ipc-flooding-protection", "--disable-gpu", "--disable-software-rasterizer",
       "--disable-dev-shm-usage", "--hide-scrollbars", "--mute-audio", "--log-level=2",
       absl::StrCat("--js-flags=--max-old-space-size=", settings.script_heap_mib)};
-  if (!settings.sandbox) arguments.emplace_back("--no-sandbox");
+  if (!settings.sandbox || geteuid() == 0) arguments.emplace_back("--no-sandbox");
   return arguments;
 }
 
@@ -147,15 +150,8 @@ void ReapGroup(pid_t leader) {
 
 absl::StatusOr<std::unique_ptr<BrowserProcess>> BrowserProcess::Launch(
     const std::string& program, const BrowserSettings& settings) {
-  const char* temporary = std::getenv("TMPDIR");
-  if (temporary == nullptr || *temporary == '\0') temporary = "/tmp";
-  std::string folder = absl::StrCat(temporary, "/parallax-chromium-XXXXXX");
-  if (mkdtemp(folder.data()) == nullptr) {
-    const int error = errno;
-    return Failure(absl::StrCat("cannot make a browser profile in ", temporary), error);
-  }
-  std::unique_ptr<BrowserProcess> process(new BrowserProcess);
-  process->folder_ = std::move(folder);
+  ASSIGN_OR_RETURN(base::File folder, MakeProfileFolder());
+  std::unique_ptr<BrowserProcess> process(new BrowserProcess(std::move(folder)));
   RETURN_IF_ERROR(process->StartWatchdog());
   RETURN_IF_ERROR(process->StartBrowser(program, settings));
   return process;
@@ -164,7 +160,7 @@ absl::StatusOr<std::unique_ptr<BrowserProcess>> BrowserProcess::Launch(
 absl::Status BrowserProcess::StartWatchdog() {
   ASSIGN_OR_RETURN(const int theirs, OpenChannel(watchdog_pipe_));
   const absl::StatusOr<pid_t> pid =
-      Spawn({"/bin/sh", "-c", absl::StrCat("exec <&3", kWatchdog), "watchdog", folder_},
+      Spawn({"/bin/sh", "-c", absl::StrCat("exec <&3", kWatchdog), "watchdog", folder_.path()},
             {"PATH=/usr/bin:/bin"}, theirs, "/dev/null");
   close(theirs);
   watchdog_ = pid.value_or(-1);
@@ -174,8 +170,9 @@ absl::Status BrowserProcess::StartWatchdog() {
 absl::Status BrowserProcess::StartBrowser(const std::string& program,
                                           const BrowserSettings& settings) {
   ASSIGN_OR_RETURN(const int theirs, OpenChannel(socket_));
-  const absl::StatusOr<pid_t> pid = Spawn(BrowserArguments(program, folder_, settings),
-                                          Environment(folder_), theirs, folder_ + "/stderr");
+  const absl::StatusOr<pid_t> pid =
+      Spawn(BrowserArguments(program, folder_.path(), settings), Environment(folder_.path()),
+            theirs, folder_.path() + "/stderr");
   close(theirs);
   RETURN_IF_ERROR(pid.status());
   browser_ = *pid;
@@ -187,19 +184,42 @@ absl::Status BrowserProcess::StartBrowser(const std::string& program,
 }
 
 BrowserProcess::~BrowserProcess() {
-  if (browser_ > 0) kill(-browser_, SIGKILL);
+  Kill();
   if (socket_ >= 0) close(socket_);
   if (watchdog_pipe_ >= 0) close(watchdog_pipe_);
   // The browser is reaped last, so that its id cannot be reused before the watchdog signals it.
   if (watchdog_ > 0) ReapGroup(watchdog_);
   if (browser_ > 0) ReapGroup(browser_);
-  rmdir(folder_.c_str());
+  rmdir(folder_.path().c_str());
+}
+
+void BrowserProcess::Kill() const {
+  if (browser_ > 0) kill(-browser_, SIGKILL);
+}
+
+int64_t BrowserProcess::MemoryBytes() const {
+  int64_t pages = 0;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
+       entry.increment(error)) {
+    pid_t pid = 0;
+    if (!absl::SimpleAtoi(entry->path().filename().string(), &pid) || getsid(pid) != browser_) {
+      continue;
+    }
+    int64_t size = 0;
+    int64_t resident = 0;
+    int64_t shared = 0;
+    if (std::ifstream(entry->path() / "statm") >> size >> resident >> shared) {
+      pages += resident - shared;
+    }
+  }
+  return pages * sysconf(_SC_PAGESIZE);
 }
 
 std::string BrowserProcess::StderrSummary() const {
   constexpr size_t kLines = 3;
   constexpr size_t kLineBytes = 400;
-  std::ifstream log(folder_ + "/stderr");
+  std::ifstream log(folder_.path() + "/stderr");
   std::deque<std::string> last;
   for (std::string line; std::getline(log, line);) {
     if (line.empty()) continue;

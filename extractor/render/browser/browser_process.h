@@ -3,18 +3,24 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/file.h"
 
 namespace parallax::extractor {
 
 struct BrowserSettings {
+  // It cannot be used by root.
   bool sandbox = true;
   // The most that the scripts of one tab may hold.
   int script_heap_mib = 0;
+  // The most that all its processes may hold.
+  int memory_mib = 0;
 };
 
 // A running Chromium that has no network, and its profile folder. A watchdog process removes both
@@ -33,16 +39,21 @@ class BrowserProcess {
   // Carries DevTools messages both ways. It stays this object's.
   int socket() const { return socket_; }
 
+  // What its processes hold now, not counting mapped files.
+  int64_t MemoryBytes() const;
+  // Ends its processes without waiting.
+  void Kill() const;
+
   // The lines of its stderr that best explain why it ended; "" if it wrote none.
   std::string StderrSummary() const;
 
  private:
-  BrowserProcess() = default;
+  explicit BrowserProcess(base::File folder) : folder_(std::move(folder)) {}
 
   absl::Status StartWatchdog();
   absl::Status StartBrowser(const std::string& program, const BrowserSettings& settings);
 
-  std::string folder_;
+  base::File folder_;
   pid_t watchdog_ = -1;
   pid_t browser_ = -1;
   // The watchdog acts when this closes.

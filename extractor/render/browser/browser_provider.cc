@@ -1,5 +1,6 @@
 #include "extractor/render/browser/browser_provider.h"
 
+#include <cstdint>
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -12,28 +13,36 @@ namespace {
 
 // How long pages fail at once after a browser did not start.
 constexpr absl::Duration kStartBackoff = absl::Seconds(5);
+constexpr absl::Duration kMemoryCheckInterval = absl::Milliseconds(200);
 
 void CountEnd(absl::string_view reason) {
   static const base::Counter kEnds("browser_ends_total", "Browsers that were given up.", "reason");
   kEnds.Add(reason);
 }
 
-absl::Status StartFailure(const std::string& program, const std::string& last_words) {
-  return absl::FailedPreconditionError(absl::StrCat(
-      program, " did not start: ", last_words.empty() ? "it gave no reason" : last_words,
-      absl::StrContains(last_words, "sandbox")
-          ? " (allow it user namespaces, or run it without its sandbox)"
-          : ""));
-}
-
 }  // namespace
+
+absl::Status Browser::StartFailure(const std::string& program) const {
+  const std::string last_words = process->StderrSummary();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "the browser ", program,
+      " did not start: ", last_words.empty() ? "it gave no reason" : last_words,
+      absl::StrContains(last_words, "sandbox") ? " (allow it user namespaces, or pass --no-sandbox)"
+                                               : ""));
+}
 
 BrowserProvider::BrowserProvider(absl::StatusOr<std::string> program, BrowserSettings settings,
                                  int pages_per_browser, const base::Machine& machine)
     : program_(std::move(program)),
       settings_(settings),
       pages_per_browser_(pages_per_browser),
-      machine_(machine) {}
+      machine_(machine),
+      watcher_([this] { WatchMemory(); }) {}
+
+BrowserProvider::~BrowserProvider() {
+  ending_.Notify();
+  watcher_.join();
+}
 
 absl::StatusOr<std::shared_ptr<Browser>> BrowserProvider::ForPage() {
   RETURN_IF_ERROR(program_.status());
@@ -55,25 +64,53 @@ absl::StatusOr<std::shared_ptr<Browser>> BrowserProvider::ForPage() {
 
 bool BrowserProvider::ShouldReplaceCurrent() const {
   // Replacing a new browser frees little memory, and for a moment both of them run.
-  return pages_ >= pages_per_browser_ ||
-         (pages_ >= pages_per_browser_ / 10 && machine_.MemoryIsShort());
+  return pages_ >= pages_per_browser_ || (pages_ >= pages_per_browser_ / 10 && MemoryIsShort());
 }
 
 void BrowserProvider::RetireCurrent() {
   const std::shared_ptr<Browser> old = std::exchange(current_, nullptr);
   if (!old->connection.closed()) return CountEnd("recycled");
-  const std::string last_words = old->process->StderrSummary();
   if (old->connection.answered()) {
     base::Log(base::LogLevel::kWarning, "replacing a browser that crashed or hung",
-              {{"stderr", last_words}});
+              {{"stderr", old->process->StderrSummary()}});
     return CountEnd("lost");
   }
-  const absl::Status failure = StartFailure(*program_, last_words);
+  const absl::Status failure = old->StartFailure(*program_);
   if (refusal_.ok())
     base::Log(base::LogLevel::kError, "cannot render", {{"cause", failure.message()}});
   CountEnd("did-not-start");
   refusal_ = failure;
   refuse_until_ = absl::Now() + kStartBackoff;
+}
+
+std::vector<std::shared_ptr<Browser>> BrowserProvider::Running() const {
+  absl::MutexLock lock(&mutex_);
+  std::vector<std::shared_ptr<Browser>> running;
+  for (const std::weak_ptr<Browser>& started : started_) {
+    if (std::shared_ptr<Browser> browser = started.lock()) running.push_back(std::move(browser));
+  }
+  return running;
+}
+
+void BrowserProvider::WatchMemory() {
+  const int64_t limit = int64_t{settings_.memory_mib} << 20;
+  while (!ending_.WaitForNotificationWithTimeout(kMemoryCheckInterval)) {
+    int64_t total = 0;
+    for (const std::shared_ptr<Browser>& browser : Running()) {
+      if (browser->connection.closed()) continue;
+      const int64_t bytes = browser->process->MemoryBytes();
+      if (total + bytes <= limit) {
+        total += bytes;
+        continue;
+      }
+      // Its pages are then rendered one at a time, so only one that is too large by itself fails.
+      base::Log(base::LogLevel::kWarning, "ending a browser that has outgrown its memory limit",
+                {{"limit_mib", absl::StrCat(settings_.memory_mib)}});
+      browser->connection.Close();
+      browser->process->Kill();
+    }
+    half_full_ = total > limit / 2;
+  }
 }
 
 bool BrowserProvider::IsCurrent(const Browser& browser) const {

@@ -1,14 +1,17 @@
 #ifndef PARALLAX_EXTRACTOR_RENDER_BROWSER_BROWSER_PROVIDER_H_
 #define PARALLAX_EXTRACTOR_RENDER_BROWSER_BROWSER_PROVIDER_H_
 
+#include <atomic>
 #include <memory>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/time.h"
 #include "base/machine.h"
 #include "extractor/render/browser/browser_process.h"
@@ -21,17 +24,22 @@ struct Browser {
   explicit Browser(std::unique_ptr<BrowserProcess> launched)
       : process(std::move(launched)), connection(process->socket()) {}
 
+  // Why it never answered, and what to do about it.
+  absl::Status StartFailure(const std::string& program) const;
+
   std::unique_ptr<BrowserProcess> process;
   DevToolsConnection connection;
 };
 
 // Keeps one browser current: starts it when it is first needed, and another when it is lost or has
-// rendered so many pages that its memory should be given back. Thread-safe.
+// rendered so many pages that its memory should be given back. It ends a browser that outgrows
+// its limit. Thread-safe.
 class BrowserProvider {
  public:
   // `program` is the browser's path, or why there is none. `machine` must outlive this object.
   BrowserProvider(absl::StatusOr<std::string> program, BrowserSettings settings,
                   int pages_per_browser, const base::Machine& machine);
+  ~BrowserProvider();
 
   // The browser for one more page. FailedPrecondition says why none can start.
   absl::StatusOr<std::shared_ptr<Browser>> ForPage();
@@ -39,12 +47,17 @@ class BrowserProvider {
   // False once `browser` gets no more pages.
   bool IsCurrent(const Browser& browser) const;
 
+  // The machine or the browsers are near their limit, so tabs and browsers should end early.
+  bool MemoryIsShort() const { return half_full_ || machine_.MemoryIsShort(); }
+
   // Closes every browser's connection, and starts no other.
   void Close();
 
  private:
   bool ShouldReplaceCurrent() const;
   void RetireCurrent();
+  std::vector<std::shared_ptr<Browser>> Running() const;
+  void WatchMemory();
 
   const absl::StatusOr<std::string> program_;
   const BrowserSettings settings_;
@@ -57,6 +70,9 @@ class BrowserProvider {
   // Given instead of a browser until `refuse_until_`.
   absl::Status refusal_;
   absl::Time refuse_until_ = absl::InfinitePast();
+  std::atomic<bool> half_full_ = false;
+  absl::Notification ending_;
+  std::thread watcher_;
 };
 
 }  // namespace parallax::extractor

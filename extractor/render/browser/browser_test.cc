@@ -21,6 +21,8 @@
 #include "base/machine.h"
 #include "base/testing/test_folder.h"
 #include "extractor/render/browser/render_capacity.h"
+#include "extractor/render/chromium_check.h"
+#include "extractor/render/find_chromium.h"
 #include "extractor/render/renderer.h"
 #include "extractor/testing/test_site.h"
 #include "gmock/gmock.h"
@@ -196,8 +198,39 @@ TEST_F(BrowserLife, AHungBrowserIsReplaced) {
 TEST_F(BrowserLife, ABrowserThatCannotStartSaysWhy) {
   const auto renderer =
       Renderer::Start({.chromium = Script("echo 'libnss3.so is missing' >&2; exit 127")}, site_);
-  EXPECT_THAT(StartRender(*renderer, PageWith("")).get().failure,
-              HasSubstr("did not start: libnss3.so is missing"));
+  const RenderResult result = StartRender(*renderer, PageWith("")).get();
+  EXPECT_THAT(result.failure, HasSubstr("did not start: libnss3.so is missing"));
+  EXPECT_EQ(result.facts.failure(), v1::RENDER_FAILURE_OWN_LIMITS);
+}
+
+TEST_F(BrowserLife, TheCheckRefusesABrowserThatCannotStartOrIsTooOld) {
+  EXPECT_TRUE(CheckChromium({}).ok());
+  EXPECT_TRUE(fs::is_empty(folder_));
+  EXPECT_THAT(CheckChromium({.chromium = Script("echo broken >&2")}).ToString(),
+              HasSubstr("did not start: broken"));
+  const std::string old = Script(R"(head -c 1 <&3
+      printf '{"id":1,"result":{"product":"Chrome/120.0.1"}}\0' >&4; sleep 600)");
+  EXPECT_THAT(CheckChromium({.chromium = old}).ToString(), HasSubstr("it is Chromium 120"));
+}
+
+TEST_F(BrowserLife, BuffersOutsideTheScriptHeapAreBoundedToo) {
+  const base::Machine machine(1, int64_t{384} << 20, folder_);
+  const auto renderer = Renderer::Start({.machine = &machine}, site_);
+  const RenderRequest page =
+      PageWith("a = []; while (a.length < 40) a.push(new Uint8Array(1e7).fill(1)); for (;;);");
+  EXPECT_THAT(StartRender(*renderer, page).get().failure, HasSubstr("the browser crashed"));
+  EXPECT_EQ(TitleOf(StartRender(*renderer, PageWith("")).get()), "Raw");
+}
+
+TEST_F(BrowserLife, AStartRemovesAbandonedProfilesAndNoOthers) {
+  const auto running = Renderer::Start({.tabs = 1}, site_);
+  StartRender(*running, PageWith("")).wait();
+  const fs::path in_use = fs::directory_iterator(folder_)->path();
+  fs::create_directories(folder_ + "/parallax-chromium-killed/profile");
+  fs::create_directories(folder_ + "/other");
+  Renderer::Start({.tabs = 1}, site_);
+  EXPECT_EQ(std::set<fs::path>(fs::directory_iterator(folder_), {}),
+            std::set<fs::path>({in_use, folder_ + "/other"}));
 }
 
 TEST_F(BrowserLife, TheSandboxIsOffOnlyForRootOrWhenAsked) {

@@ -4,6 +4,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <deque>
 #include <nlohmann/json.hpp>
@@ -122,7 +123,7 @@ void DevToolsConnection::Close() {
   absl::MutexLock lock(&mutex_);
   closed_ = true;
   shutdown(socket_, SHUT_RDWR);
-  for (const auto& [inbox, id] : sessions_) inbox->Close();
+  for (const auto& [inbox, ids] : sessions_) inbox->Close();
 }
 
 bool DevToolsConnection::closed() const {
@@ -165,8 +166,8 @@ void DevToolsConnection::Deliver(std::string& text) {
   }
   const std::string& session_id = TextOf(message, "sessionId");
   if (session_id.empty()) return;
-  for (const auto& [inbox, id] : sessions_) {
-    if (id != session_id) continue;
+  for (const auto& [inbox, ids] : sessions_) {
+    if (std::ranges::find(ids, session_id) == ids.end()) continue;
     inbox->Push(std::move(message));
     return;
   }
@@ -196,12 +197,20 @@ DevToolsSession::~DevToolsSession() {
 
 void DevToolsSession::Attach(std::string session_id) {
   id_ = std::move(session_id);
+  Listen(id_);
+}
+
+void DevToolsSession::Listen(const std::string& session_id) {
   absl::MutexLock lock(&connection_.mutex_);
-  connection_.sessions_[inbox_.get()] = id_;
+  connection_.sessions_[inbox_.get()].push_back(session_id);
   if (connection_.closed_) inbox_->Close();
 }
 
 int DevToolsSession::Send(absl::string_view method, Json params) {
+  return SendTo(id_, method, std::move(params));
+}
+
+int DevToolsSession::SendTo(const std::string& session_id, absl::string_view method, Json params) {
   int id = 0;
   {
     absl::MutexLock lock(&connection_.mutex_);
@@ -210,7 +219,7 @@ int DevToolsSession::Send(absl::string_view method, Json params) {
   }
   Json command = {{"id", id}, {"method", std::string(method)}};
   if (!params.is_null()) command["params"] = std::move(params);
-  if (!id_.empty()) command["sessionId"] = id_;
+  if (!session_id.empty()) command["sessionId"] = session_id;
   const std::string text = command.dump(-1, ' ', false, Json::error_handler_t::replace);
   connection_.Write(absl::string_view(text.c_str(), text.size() + 1));
   return id;

@@ -6,6 +6,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
@@ -54,8 +55,8 @@ class DevToolsConnection {
   bool answered_ = false;
   int last_id_ = 0;
   absl::flat_hash_map<int, DevToolsInbox*> callers_;
-  // Every session, with the id under which it is attached, if it is.
-  absl::flat_hash_map<DevToolsInbox*, std::string> sessions_;
+  // Every session, with the ids whose events it gets.
+  absl::flat_hash_map<DevToolsInbox*, std::vector<std::string>> sessions_;
   std::thread reader_;
 };
 
@@ -71,8 +72,13 @@ class DevToolsSession {
   // From now on, commands go to this session of a target; with "", to the browser.
   void Attach(std::string session_id);
 
+  const std::string& id() const { return id_; }
+  // From now on, the events of this further session come here too.
+  void Listen(const std::string& session_id);
+
   // Sends a command, and returns the "id" that its reply will have.
   int Send(absl::string_view method, Json params);
+  int SendTo(const std::string& session_id, absl::string_view method, Json params);
 
   // The next reply or event, or null after a wake-up. Fails with DeadlineExceeded or Unavailable.
   absl::StatusOr<Json> Next(absl::Time deadline);

@@ -16,6 +16,8 @@ struct RenderCapacity {
   int tabs = 0;
   // A page whose scripts need more crashes its tab, before the kernel ends the whole container.
   int script_heap_mib = 0;
+  // For each browser. This also bounds what lies outside that heap, such as buffers and nodes.
+  int browser_mib = 0;
 };
 
 }  // namespace parallax::extractor

@@ -22,5 +22,10 @@ TEST(RenderCapacity, OnePageCannotFillASmallContainer) {
   EXPECT_EQ(RenderCapacity::Of(2, 65536 * kMib).script_heap_mib, 1024);
 }
 
+TEST(RenderCapacity, ABrowserIsBoundedOnAMachineWithNoLimit) {
+  EXPECT_EQ(RenderCapacity::Of(2, 65536 * kMib).browser_mib, 1792);
+  EXPECT_EQ(RenderCapacity::Of(64, 65536 * kMib).browser_mib, 2560);
+}
+
 }  // namespace
 }  // namespace parallax::extractor

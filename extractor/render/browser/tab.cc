@@ -10,6 +10,7 @@
 #include "base/status_macros.h"
 #include "extractor/render/page_requests.h"
 #include "extractor/render/page_script.h"
+#include "extractor/render/scope_script.h"
 
 namespace parallax::extractor {
 namespace {
@@ -26,6 +27,14 @@ constexpr int kWindowSize = 100;
 
 std::string OwnerOf(const internal::Policy& policy) {
   return absl::StrCat(policy.project_id(), "\n", policy.crawl_id(), "\n", policy.user_agent());
+}
+
+Json HoldNewWorkers() {
+  const Json workers = {{"type", "worker"}};
+  return {{"autoAttach", true},
+          {"waitForDebuggerOnStart", true},
+          {"flatten", true},
+          {"filter", Json::array({workers})}};
 }
 
 // Waits until all of `commands` have succeeded, and returns the last result to arrive. What a
@@ -112,10 +121,19 @@ absl::Status Tab::Configure(const std::string& user_agent) {
                                                             {"dontSetVisibleSize", true}}),
        session_.Send("Emulation.setTouchEmulationEnabled", {{"enabled", true}}),
        session_.Send("Emulation.setFocusEmulationEnabled", {{"enabled", true}}),
-       session_.Send("Page.addScriptToEvaluateOnNewDocument",
-                     {{"source", std::string(kPageScript)}}),
+       session_.Send("Page.addScriptToEvaluateOnNewDocument", {{"source", PageScript()}}),
+       session_.Send("Runtime.addBinding", {{"name", kWebSocketBinding}}),
+       session_.Send("Target.setAutoAttach", HoldNewWorkers()),
        session_.Send("Emulation.setVirtualTimePolicy", {{"policy", "pause"}})});
   return Await(session_, std::move(commands), kStartTimeout).status();
+}
+
+void Tab::StartWorker(const std::string& session_id, absl::string_view seed) {
+  session_.Listen(session_id);
+  session_.SendTo(session_id, "Target.setAutoAttach", HoldNewWorkers());
+  session_.SendTo(session_id, "Runtime.addBinding", {{"name", kWebSocketBinding}});
+  session_.SendTo(session_id, "Runtime.evaluate", {{"expression", ScopeScript(seed)}});
+  session_.SendTo(session_id, "Runtime.runIfWaitingForDebugger", {});
 }
 
 bool Tab::CanRender(const Browser& browser, const internal::Policy& policy) const {

@@ -32,6 +32,10 @@ class Tab {
   // not be used again.
   absl::Status Clear(const std::string& origin);
 
+  // Lets a worker run, which waits from the moment that its session is attached. `seed` is for its
+  // random numbers.
+  void StartWorker(const std::string& session_id, absl::string_view seed);
+
   DevToolsSession& session() { return session_; }
   const Browser& browser() const { return *browser_; }
   const std::string& main_frame() const { return target_; }
