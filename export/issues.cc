@@ -141,6 +141,13 @@ class Consequences {
     for (const auto& [id, more] : other.by_check_) Add(id, more.severity(), more.count());
   }
 
+  uint64_t LargestCount() const {
+    uint64_t largest = 0;
+    for (const auto& [id, consequence] : by_check_)
+      largest = std::max(largest, consequence.count());
+    return largest;
+  }
+
   void AddTo(v1::Issue& issue) const {
     for (const auto& [id, consequence] : by_check_) {
       *issue.add_consequences() = consequence;
@@ -195,7 +202,8 @@ class IssueGrouper::Sections {
 
   std::vector<IssueDraft> Drafts(uint64_t pages) {
     const auto total = static_cast<double>(count_);
-    const bool everywhere = pages > 0 && total >= kNearlyEveryPage * static_cast<double>(pages);
+    const bool everywhere =
+        pages > 0 && static_cast<double>(Reach()) >= kNearlyEveryPage * static_cast<double>(pages);
     const size_t templates =
         absl::c_count_if(sections_, [](const auto& entry) { return IsTemplate(entry); });
     const double least = templates > kMaxLines ? kDominantShare * total : 0;
@@ -228,6 +236,13 @@ class IssueGrouper::Sections {
     Consequences consequences;
     size_t place = 0;
   };
+
+  // About how many pages the findings, or what follows from them, are on.
+  uint64_t Reach() const {
+    Consequences all;
+    for (const auto& [key, section] : sections_) all.Merge(section.consequences);
+    return std::max(count_, all.LargestCount());
+  }
 
   // The pages at the top of a site have no more in common than stray ones do.
   static bool IsTemplate(const std::pair<const std::string, Section>& entry) {

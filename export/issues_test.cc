@@ -136,6 +136,16 @@ TEST(Issues, AFindingFoldsUnderItsCauseAndRaisesOnlyThatOne) {
   EXPECT_THAT(issues[1].example_urls(), ElementsAre("https://shop.example/b"));
 }
 
+TEST(Issues, ACauseThatAffectsNearlyEveryPageIsOneIssue) {
+  std::vector<v1::Finding> findings = {Noindex("/top"), Noindex("/p/a"), Noindex("/p/b")};
+  for (int i = 0; i < 8; ++i) {
+    findings.push_back(At(absl::StrCat("/", i)));
+    findings.back().set_caused_by("noindex /top");
+  }
+  EXPECT_THAT(Lines(findings, 10), ElementsAre("11 /*"));
+  EXPECT_THAT(Lines(findings, 100), ElementsAre("9 /top", "2 /p/*"));
+}
+
 TEST(Issues, AFindingWhoseCauseWasFilteredOutIsItsOwnIssue) {
   EXPECT_EQ(Group({Listed("/a")}).at(0).check_id(), "sitemap-url-not-indexable");
 }
