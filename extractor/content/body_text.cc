@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -20,15 +22,17 @@ constexpr size_t kTypicalWordBytes = 5;
 
 }  // namespace
 
-absl::string_view BodyText::Finish(const internal::ParseRequest& request,
+absl::string_view BodyText::Finish(const MainContent& content,
+                                   const internal::ParseRequest& request,
                                    internal::ParsedDocument& document) {
-  const absl::string_view main = main_.Finish();
-  const absl::string_view boilerplate = boilerplate_.Finish();
+  const absl::string_view body = text_.Finish();
+  std::string main = content.AsText();
   v1::Pass& pass = *document.mutable_pass();
   std::vector<uint64_t> words;
-  words.reserve((main.size() + boilerplate.size()) / kTypicalWordBytes);
+  words.reserve(body.size() / kTypicalWordBytes);
   HashWords(main, words);
-  pass.set_main_word_count(static_cast<uint32_t>(words.size()));
+  // The auditor knows an empty shell by this count.
+  pass.set_main_word_count(content.is_stand_in() ? 0 : static_cast<uint32_t>(words.size()));
   pass.set_text_sketch(SketchOf(words));
   pass.set_text_hash(base::Sha256Hex(main));
   pass.set_text_sample(base::CollapseWhitespace(base::TruncateUtf8(main, kSampleBytes)));
@@ -37,15 +41,16 @@ absl::string_view BodyText::Finish(const internal::ParseRequest& request,
         pass.titles().empty() ? absl::string_view() : pass.titles(0).text();
     pass.set_undated_text_hash(UndatedTextHash(absl::StrCat(title, "\n", main)));
   }
-  HashWords(boilerplate, words);
+  words.clear();
+  HashWords(body, words);
   pass.set_word_count(static_cast<uint32_t>(words.size()));
 
-  if (request.want_main_text()) document.set_main_text(main.data(), main.size());
+  if (request.want_main_text()) document.set_main_text(std::move(main));
   if (request.want_words()) {
     std::sort(words.begin(), words.end());
     document.mutable_words()->Add(words.begin(), words.end());
   }
-  return boilerplate;
+  return body;
 }
 
 }  // namespace parallax::extractor

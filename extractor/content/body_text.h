@@ -2,33 +2,28 @@
 #define PARALLAX_EXTRACTOR_CONTENT_BODY_TEXT_H_
 
 #include "absl/strings/string_view.h"
+#include "extractor/content/main_content.h"
 #include "extractor/facts/element_context.h"
 #include "extractor/html/collapsed_text.h"
 #include "parallax/internal/parser.pb.h"
 
 namespace parallax::extractor {
 
-// Gathers the words of the body, with the main text apart from the boilerplate around it.
+// Gathers the words of the whole body, and records the facts about those and about the main text.
 class BodyText {
  public:
   void Text(absl::string_view text, const ElementContext& context) {
-    if (!context.in_body || context.wordless_depth != 0) return;
-    (context.in_boilerplate ? boilerplate_ : main_).Append(text);
+    if (context.in_body && context.wordless_depth == 0) text_.Append(text);
   }
-
-  void BreakLine() {
-    main_.BreakLine();
-    boilerplate_.BreakLine();
-  }
+  void BreakLine() { text_.BreakLine(); }
 
   // Sets the counts, hash, sketch and sample, and the words and text if `request` wants them.
-  // Returns the boilerplate, which lasts as long as this object.
-  absl::string_view Finish(const internal::ParseRequest& request,
+  // Returns the body's text, which lasts as long as this object.
+  absl::string_view Finish(const MainContent& content, const internal::ParseRequest& request,
                            internal::ParsedDocument& document);
 
  private:
-  CollapsedText main_;
-  CollapsedText boilerplate_;
+  CollapsedText text_;
 };
 
 }  // namespace parallax::extractor

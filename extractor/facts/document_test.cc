@@ -178,12 +178,13 @@ TEST(Fingerprint, FollowsContentAndNotScripts) {
   }
 }
 
-// Stored Pages hold fingerprints, and another value would make them all look modified.
-TEST(Fingerprint, IsTheSameInEveryVersion) {
+// Stored Pages hold fingerprints. Without a new facts version, another value makes them all
+// modified.
+TEST(Fingerprint, ChangesOnlyWithTheFactsVersion) {
   EXPECT_EQ(PassOf("<title>T</title><nav>menu</nav><h1>H</h1><p>one  two"
                    "<a href=/x rel='UGC nofollow'>x</a><a href=/cdn-cgi/l>c</a>")
                 .fingerprint(),
-            "884394890d4f0fdc98881875dbef3b781838e128590f766153f0babfe3b6dc63");
+            "f43a5d0d9b355f72d883d7145f3b7ba3bf17fd457943646ff14e28455cf2d2fc");
 }
 
 TEST(Markup, XhtmlElementsMayCloseThemselves) {

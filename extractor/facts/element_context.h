@@ -15,7 +15,7 @@ struct ElementContext {
   bool in_noscript : 1 = false;
   bool in_shadow_tree : 1 = false;
   bool in_dialog : 1 = false;
-  // Navigation, banner, sidebar or footer: what the main text leaves out.
+  // Navigation, banner, sidebar or footer.
   bool in_boilerplate : 1 = false;
   // An article or the like, whose header and footer are its own and not the page's.
   bool in_section : 1 = false;

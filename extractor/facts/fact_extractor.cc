@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "extractor/content/main_content.h"
 #include "extractor/facts/fingerprint.h"
 #include "extractor/facts/json_ld.h"
 #include "extractor/facts/link_base.h"
@@ -86,6 +87,7 @@ FactExtractor::FactExtractor()
       open_(1) {}
 
 void FactExtractor::Open(const Element& element) {
+  content_.Open(element);
   if (inert_depth_ > 0 || body_is_empty_ || !IsOnlyLayout(element)) return OpenAny(element);
   OpenElement& opened = open_.emplace_back();
   opened.context = open_.end()[-2].context;
@@ -153,6 +155,7 @@ FactExtractor::Capture FactExtractor::ReadHtmlElement(const Element& element,
 }
 
 void FactExtractor::Text(absl::string_view text) {
+  content_.Text(text);
   if (inert_depth_ > 0) return;
   const OpenElement& parent = open_.back();
   if (parent.capture != Capture::kNothing) captured_.append(text.data(), text.size());
@@ -167,6 +170,7 @@ void FactExtractor::Text(absl::string_view text) {
 }
 
 void FactExtractor::Close() {
+  content_.Close();
   if (inert_depth_ > 0) {
     --inert_depth_;
     return;
@@ -205,7 +209,8 @@ internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
   head_.Finish(base);
   lists_.Finish(base);
   ForgetPreviewResources(request.map_origins(), pass_);
-  Fingerprint fingerprint(pass_, text_.Finish(request, document_));
+  const MainContent content(std::move(content_).Finish());
+  Fingerprint fingerprint(pass_, text_.Finish(content, request, document_));
   links_.Finish(base, document_, [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
   pass_.set_fingerprint(fingerprint.Finish());
   return std::move(document_);

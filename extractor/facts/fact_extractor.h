@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "extractor/content/blocks/content_reader.h"
 #include "extractor/content/body_text.h"
 #include "extractor/facts/element_context.h"
 #include "extractor/facts/element_text.h"
@@ -59,6 +60,7 @@ class FactExtractor final : public DocumentEvents {
   Links links_;
   UncrawlableLinks uncrawlable_;
   BodyText text_;
+  ContentReader content_;
   ElementText h1_;
 
   // The first entry stands for the document.

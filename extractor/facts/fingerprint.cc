@@ -6,7 +6,7 @@
 
 namespace parallax::extractor {
 
-Fingerprint::Fingerprint(const v1::Pass& pass, absl::string_view boilerplate) {
+Fingerprint::Fingerprint(const v1::Pass& pass, absl::string_view body) {
   for (const v1::PlacedText& title : pass.titles()) Add({"title", title.text()});
   for (const v1::PlacedText& text : pass.descriptions()) Add({"description", text.text()});
   for (const v1::CanonicalTag& tag : pass.canonicals()) {
@@ -22,7 +22,7 @@ Fingerprint::Fingerprint(const v1::Pass& pass, absl::string_view boilerplate) {
   }
   Add({"og", pass.og_title(), pass.og_description(), pass.og_image()});
   Add({"refresh", web::WithoutTokens(pass.refresh_url())});
-  Add({"text", pass.text_hash(), boilerplate});
+  Add({"text", pass.text_hash(), body});
 }
 
 void Fingerprint::AddLink(const ResolvedLink& link) {

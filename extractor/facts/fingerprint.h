@@ -13,8 +13,8 @@ namespace parallax::extractor {
 // Works out `Pass.fingerprint`. Fingerprints are stored, so a change needs a new facts version.
 class Fingerprint {
  public:
-  // `pass` has its head signals and text. `boilerplate` is the body's text outside the main text.
-  Fingerprint(const v1::Pass& pass, absl::string_view boilerplate);
+  // `pass` has its head signals and text. `body` is the text of the whole body.
+  Fingerprint(const v1::Pass& pass, absl::string_view body);
 
   void AddLink(const ResolvedLink& link);
   std::string Finish() const;

@@ -14,8 +14,10 @@ inline constexpr uint32_t kFactLists = 2;
 // A render counts only if it lost no first-party request; frames and WebSockets are recorded;
 // tokens in links stay out of the fingerprint.
 inline constexpr uint32_t kCompleteRenders = 3;
+// The main text is chosen from the block model, and the fingerprint reads the whole body's text.
+inline constexpr uint32_t kMainContent = 4;
 
-inline constexpr uint32_t kCurrentFacts = kCompleteRenders;
+inline constexpr uint32_t kCurrentFacts = kMainContent;
 
 // The version that a record's `facts_version` field stands for. Format 1 did not write the field.
 constexpr uint32_t FactsVersion(uint32_t stored) { return std::max(stored, kFirstFacts); }

@@ -1,0 +1,23 @@
+#ifndef PARALLAX_EXTRACTOR_CONTENT_TESTING_READ_CONTENT_H_
+#define PARALLAX_EXTRACTOR_CONTENT_TESTING_READ_CONTENT_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "extractor/content/blocks/block_model.h"
+#include "extractor/content/blocks/content_reader.h"
+#include "extractor/facts/link_base.h"
+
+namespace parallax::extractor {
+
+// The model of `html` as Gumbo reads it. A document that is refused fails the test.
+BlockModel ModelOf(absl::string_view html, ContentMarks marks = {});
+
+// That of a page at https://shop.example/a/b.
+LinkBase TestBase();
+
+std::string Repeated(absl::string_view text, int times);
+
+}  // namespace parallax::extractor
+
+#endif  // PARALLAX_EXTRACTOR_CONTENT_TESTING_READ_CONTENT_H_

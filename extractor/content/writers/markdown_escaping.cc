@@ -1,0 +1,102 @@
+#include "extractor/content/writers/markdown_escaping.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
+
+namespace parallax::extractor {
+namespace {
+
+bool StartsLine(absl::string_view before) { return before.empty() || before.back() == '\n'; }
+
+// Whether the line so far is a number, as that of a list's item.
+bool FollowsLeadingNumber(absl::string_view before) {
+  const size_t size = before.size();
+  while (!before.empty() && absl::ascii_isdigit(before.back())) before.remove_suffix(1);
+  return before.size() < size && StartsLine(before);
+}
+
+// `after` is the rest of this piece of text, and anything may follow that.
+bool NeedsEscape(absl::string_view before, char c, absl::string_view after, MarkdownPlace place) {
+  const bool may_start_block = place == MarkdownPlace::kParagraph;
+  switch (c) {
+    case '\\':
+    case '`':
+    case '*':
+    case '[':
+    case ']':
+    case '<':
+    case '~':
+    case '|':
+      return true;
+    case '_':
+      return before.empty() || after.empty() || !absl::ascii_isalnum(before.back()) ||
+             !absl::ascii_isalnum(after[0]);
+    case '&':
+      return after.empty() || after[0] != ' ';
+    case '#':
+      return place == MarkdownPlace::kHeading || StartsLine(before);
+    case '>':
+    case '+':
+    case '-':
+    case '=':
+      return may_start_block && StartsLine(before);
+    // GitHub makes links of "scheme://" and "www.".
+    case ':':
+      return StartsLine(before) || absl::StartsWith(after, "//");
+    case '.':
+      if (absl::EndsWith(before, "www")) return true;
+      [[fallthrough]];
+    case ')':
+      return may_start_block && (after.empty() || after[0] == ' ' || after[0] == '\n') &&
+             FollowsLeadingNumber(before);
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') {
+      out += place == MarkdownPlace::kParagraph ? "  \n" : " ";
+      continue;
+    }
+    if (absl::ascii_ispunct(c) && NeedsEscape(out, c, text.substr(i + 1), place)) out += '\\';
+    out += c;
+  }
+}
+
+std::string AsDestination(absl::string_view url) {
+  const size_t last_semicolon = url.rfind(';');
+  std::string out;
+  for (size_t i = 0; i < url.size(); ++i) {
+    const char c = url[i];
+    if (!absl::ascii_isgraph(c) || absl::StrContains("<>\\|`\"", c)) {
+      absl::StrAppendFormat(&out, "%%%02X", static_cast<unsigned char>(c));
+    } else if (c == '&' && last_semicolon != absl::string_view::npos && i < last_semicolon) {
+      // Renderers decode character references here even after a backslash.
+      out += "&amp;";
+    } else {
+      if (c == '(' || c == ')') out += '\\';
+      out += c;
+    }
+  }
+  return out;
+}
+
+std::string FenceFor(absl::string_view code, size_t least) {
+  size_t run = 0;
+  for (const char c : code) {
+    run = c == '`' ? run + 1 : 0;
+    least = std::max(least, run + 1);
+  }
+  std::string fence(least, '`');
+  return fence;
+}
+
+}  // namespace parallax::extractor
