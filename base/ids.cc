@@ -45,6 +45,22 @@ Digest DigestOf(absl::string_view bytes) {
   return hash.Finish();
 }
 
+Digest DigestOf(std::initializer_list<absl::string_view> parts) {
+  Sha256 hash;
+  // Each part is hashed as "LENGTH:BYTES", which keeps {"ab", "c"} apart from {"a", "bc"}.
+  for (const absl::string_view part : parts) {
+    hash.Add(absl::StrCat(part.size(), ":"));
+    hash.Add(part);
+  }
+  return hash.Finish();
+}
+
+uint64_t LeadingNumber(const Digest& digest) {
+  uint64_t number = 0;
+  for (size_t i = 0; i < sizeof(number); ++i) number = number << 8 | digest[i];
+  return number;
+}
+
 std::string Hex(const Digest& digest) {
   return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
@@ -54,15 +70,13 @@ std::string Hex(const Digest& digest) {
 std::string Sha256Hex(absl::string_view bytes) { return Hex(DigestOf(bytes)); }
 
 std::string MakeId(std::initializer_list<absl::string_view> parts, int digits) {
-  Sha256 hash;
-  // Each part is hashed as "LENGTH:BYTES", which keeps {"ab", "c"} apart from {"a", "bc"}.
-  for (const absl::string_view part : parts) {
-    hash.Add(absl::StrCat(part.size(), ":"));
-    hash.Add(part);
-  }
-  std::string id = Hex(hash.Finish());
+  std::string id = Hex(DigestOf(parts));
   if (static_cast<size_t>(digits) < id.size()) id.resize(digits);
   return id;
+}
+
+uint64_t MakeNumericId(std::initializer_list<absl::string_view> parts) {
+  return LeadingNumber(DigestOf(parts));
 }
 
 std::string SiteId(absl::string_view project, absl::string_view site_name) {
@@ -73,11 +87,6 @@ std::string PageId(absl::string_view site_id, absl::string_view url) {
   return absl::StrCat(site_id, MakeId({site_id, url}, kPageIdDigits - kSiteIdDigits));
 }
 
-uint64_t RouteOf(absl::string_view name) {
-  const Digest digest = DigestOf(name);
-  uint64_t route = 0;
-  for (size_t i = 0; i < sizeof(route); ++i) route = route << 8 | digest[i];
-  return route;
-}
+uint64_t RouteOf(absl::string_view name) { return LeadingNumber(DigestOf(name)); }
 
 }  // namespace parallax::base

@@ -14,6 +14,8 @@ std::string Sha256Hex(absl::string_view bytes);
 
 // The first `digits` hex digits of a hash of `parts`. Stored data depends on it never changing.
 std::string MakeId(std::initializer_list<absl::string_view> parts, int digits = 32);
+// Its first 16 digits as a number.
+uint64_t MakeNumericId(std::initializer_list<absl::string_view> parts);
 
 inline constexpr int kSiteIdDigits = 16;
 inline constexpr int kPageIdDigits = 40;
