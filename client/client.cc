@@ -305,6 +305,16 @@ absl::Status Client::ListPageChanges(const std::string& crawl_id,
       [&](const auto& response) { return ReceiveEach(response.changes(), receive); });
 }
 
+absl::StatusOr<uint64_t> Client::ListChunks(v1::ListChunksRequest request,
+                                            const Receiver<v1::Chunk>& receive) {
+  uint64_t unreadable = 0;
+  RETURN_IF_ERROR(link_->Stream(&Crawls::ListChunks, std::move(request), [&](const auto& response) {
+    unreadable += response.unreadable_pages();
+    return ReceiveEach(response.chunks(), receive);
+  }));
+  return unreadable;
+}
+
 absl::Status Client::GetBody(v1::GetBodyRequest request, const Receiver<std::string>& receive) {
   return link_->Stream(&Audits::GetBody, std::move(request),
                        [&](const auto& response) { return receive(response.data()); });

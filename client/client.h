@@ -1,6 +1,7 @@
 #ifndef PARALLAX_CLIENT_CLIENT_H_
 #define PARALLAX_CLIENT_CLIENT_H_
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -64,6 +65,9 @@ class Client {
                                 const Receiver<v1::PageVersion>& receive);
   absl::Status ListPageChanges(const std::string& crawl_id,
                                const Receiver<v1::PageChange>& receive);
+  // Returns how many pages were left out because they cannot be read.
+  absl::StatusOr<uint64_t> ListChunks(v1::ListChunksRequest request,
+                                      const Receiver<v1::Chunk>& receive);
   // Gives the body piece by piece.
   absl::Status GetBody(v1::GetBodyRequest request, const Receiver<std::string>& receive);
 

@@ -12,6 +12,7 @@
 #include "coordinator/site/site_scheduler.h"
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/facts/upgrade.h"
+#include "coordinator/api/page_content.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -133,7 +134,7 @@ absl::StatusOr<std::string> FindCrawlId(runtime::Shards& coordinators, absl::str
   return record.crawl().crawl_id();
 }
 
-absl::StatusOr<v1::PageVersion> FindContent(runtime::Shards& coordinators,
+absl::StatusOr<v1::PageVersion> FindBodies(runtime::Shards& coordinators,
                                             const std::string& project, const std::string& page_id,
                                             const std::string& version_id) {
   const ProjectView view(coordinators, project);
@@ -151,6 +152,14 @@ absl::StatusOr<v1::PageVersion> FindContent(runtime::Shards& coordinators,
     content.set_dom_hash(latest.dom_hash());
   }
   return content;
+}
+
+absl::StatusOr<internal::Content> FindContent(runtime::Shards& coordinators,
+                                              const ContentLoader& load, const std::string& project,
+                                              const v1::PageVersion& version) {
+  const ProjectView view(coordinators, project);
+  ASSIGN_OR_RETURN(const internal::PageRecord page, view.Page(version.page_id()));
+  return LoadContent(view, load, page, version.version_id());
 }
 
 }  // namespace parallax::coordinator

@@ -10,11 +10,12 @@
 #include "base/ids.h"
 #include "coordinator/testing/test_shard.h"
 #include "gtest/gtest.h"
+#include "coordinator/api/page_content.h"
+#include "coordinator/keys.h"
+#include "base/clock.h"
 
 namespace parallax::coordinator {
 namespace {
-
-using WebPage = TestShard::WebPage;
 
 constexpr const char* kHome = "https://shop.example/";
 constexpr const char* kMaintenance = "https://shop.example/maintenance";
@@ -148,6 +149,150 @@ TEST_P(FeedModel, TheIndexLosesNoPageThatExistsAndEqualsTheSiteAfterAHealthyCraw
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, FeedModel, testing::Range(0, 10));
+
+class ChunkFeedModel : public FeedModel {
+ protected:
+  // The texts of chunks, by id.
+  std::map<std::string, std::string> Listed() const {
+    std::map<std::string, std::string> chunks;
+    const auto load = [&](const std::string&, const internal::ContentRecord& record) {
+      return shard_.extractor.Load(record);
+    };
+    const auto unreadable = ForEachChunk(shard_.view, load, {}, [&](const v1::Chunk& chunk) {
+      EXPECT_TRUE(chunks.emplace(chunk.chunk_id(), chunk.text()).second);
+      return absl::OkStatus();
+    });
+    EXPECT_EQ(unreadable.value_or(1), 0);
+    return chunks;
+  }
+
+  std::set<std::string> ListedIds() const {
+    std::set<std::string> ids;
+    for (const auto& [id, text] : Listed()) ids.insert(id);
+    return ids;
+  }
+
+  // Unless `is_exact`, a change may add what the index has, or remove what it lacks.
+  void ApplyChunkLists(bool is_exact) {
+    for (const v1::PageChange& change : shard_.changes) {
+      for (const std::string& id : change.chunks_removed()) {
+        EXPECT_TRUE(chunks_.erase(id) == 1 || !is_exact) << change.url();
+      }
+      for (const std::string& id : change.chunks_added()) {
+        EXPECT_TRUE(chunks_.insert(id).second || !is_exact) << change.url();
+      }
+      if (change.type() != v1::CHANGE_TYPE_REREAD) continue;
+      EXPECT_GT(change.chunks_added_size() + change.chunks_removed_size(), 0);
+      EXPECT_NE(shard_.view.Version(change.version_id())->crawl_id(), change.crawl_id());
+    }
+  }
+
+  v1::CrawlOptions AnyReading() {
+    v1::CrawlOptions options;
+    options.set_retries(0);
+    if (OneIn(3)) options.set_chunk_size(1 + random_() % 4);
+    if (OneIn(3)) options.add_drop_selector("text");
+    return options;
+  }
+
+  void AddNonces() {
+    for (auto& [url, page] : shard_.web) {
+      if (OneIn(2)) page.nonce = absl::StrCat(random_());
+    }
+  }
+
+  void Disturb(v1::CrawlOptions& options) {
+    if (OneIn(5)) {
+      options.set_user_agent("other");
+      for (auto& [url, page] : shard_.web) page.text += " other";
+    }
+    AddNonces();
+    const std::string moved = At(random_() % kPages);
+    if (OneIn(2)) shard_.web[moved] = {.status = OneIn(2) ? 301 : 302, .location = kHome};
+    if (OneIn(2)) FailSomePages();
+    // Three crawls in a row make it unavailable.
+    if (!OneIn(4)) shard_.web[At(0)] = {.status = 503};
+    if (OneIn(5)) BreakSite();
+    if (OneIn(5)) options.set_max_pages(kSmallestLimit);
+    if (OneIn(5)) *options.mutable_max_age() = base::ToProto(absl::Hours(24));
+  }
+
+  // Leaves the store as release 0.1.0 would have.
+  void ForgetContents() {
+    runtime::Step step(shard_.store, shard_.now);
+    ASSERT_TRUE(step.DeleteSome(keys::Content("")));
+    for (const runtime::Entry& entry : step.Scan({.prefix = keys::Page("")})) {
+      internal::PageRecord record;
+      ASSERT_TRUE(step.Parse(entry, record));
+      if (record.has_raw()) record.mutable_raw()->clear_facts_version();
+      if (record.has_rendered()) record.mutable_rendered()->clear_facts_version();
+      step.Write(entry.key, record);
+    }
+    shard_.store.Commit(step);
+  }
+
+  std::set<std::string> chunks_;
+};
+
+TEST_P(ChunkFeedModel, TheChunkListsKeepAnIndexEqualToTheListedChunks) {
+  for (int round = 0; round < 40; ++round) {
+    SCOPED_TRACE(absl::StrCat("round ", round));
+    ChangeSite();
+    deletions_ = 0;
+    shard_.web = site_;
+    v1::CrawlOptions options = AnyReading();
+    if (round > 0) Disturb(options);
+    ASSERT_NO_FATAL_FAILURE(Crawl(options));
+    ApplyChunkLists(/*is_exact=*/true);
+    ASSERT_EQ(chunks_, ListedIds());
+  }
+}
+
+TEST_P(ChunkFeedModel, AnotherReadingOfAnUnchangedSiteOnlyRereadsItsVersions) {
+  ChangeSite();
+  shard_.web = site_;
+  ASSERT_NO_FATAL_FAILURE(Crawl({}));
+  for (int round = 0; round < 10; ++round) {
+    shard_.web = site_;
+    v1::CrawlOptions options = AnyReading();
+    AddNonces();
+    if (round % 2 == 0) FailSomePages();
+    if (OneIn(3)) options.set_user_agent("other");
+    if (OneIn(3)) *options.mutable_max_age() = base::ToProto(absl::Hours(24));
+    ASSERT_NO_FATAL_FAILURE(Crawl(options));
+    for (const v1::PageChange& change : shard_.changes) {
+      ASSERT_EQ(change.type(), v1::CHANGE_TYPE_REREAD) << change.url();
+    }
+    for (const auto& [id, text] : Listed()) {
+      ASSERT_LE(text.size(), options.has_chunk_size() ? options.chunk_size() : 4) << "or a nonce";
+      ASSERT_TRUE(text != "text" || options.drop_selector().empty());
+    }
+  }
+}
+
+TEST_P(ChunkFeedModel, AfterAnUpgradeTheListsSuitAnEmptyIndexAndOneFilledFromTheListedChunks) {
+  ChangeSite();
+  shard_.web = site_;
+  ASSERT_NO_FATAL_FAILURE(Crawl({}));
+  ASSERT_NO_FATAL_FAILURE(ForgetContents());
+  const std::set<std::string> listed = ListedIds();
+  Edit(At(1));
+  shard_.web = site_;
+  shard_.web.erase(At(2));
+  shard_.web[At(3)] = {.status = 301, .location = kHome};
+  shard_.web[At(4)] = {.status = 503};
+  ASSERT_NO_FATAL_FAILURE(Crawl(AnyReading()));
+  for (const v1::PageChange& change : shard_.changes) {
+    EXPECT_TRUE(change.type() != v1::CHANGE_TYPE_MODIFIED || change.url() == At(1)) << change.url();
+  }
+  for (const std::set<std::string>& start : {{}, listed}) {
+    chunks_ = start;
+    ApplyChunkLists(/*is_exact=*/false);
+    EXPECT_EQ(chunks_, ListedIds());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, ChunkFeedModel, testing::Range(0, 5));
 
 }  // namespace
 }  // namespace parallax::coordinator

@@ -59,6 +59,8 @@ inline std::string OutageStreak(absl::string_view site) { return absl::StrCat("o
 inline std::string Page(absl::string_view page) { return absl::StrCat("p", page); }
 // v1.PageVersion. A page's or a site's id gives the prefix of its versions.
 inline std::string Version(absl::string_view version) { return absl::StrCat("v", version); }
+// ContentRecord. A version that release 0.1.0 made has none until it is reread.
+inline std::string Content(absl::string_view version) { return absl::StrCat("t", version); }
 // v1.PageChange.
 inline std::string Change(absl::string_view site, absl::string_view crawl = "",
                           absl::string_view page = "") {

@@ -27,6 +27,7 @@ struct ExportSelection {
   v1::ListFindingsRequest finding_filter;
   bool include_tombstones = false;
   bool with_text = false;
+  bool with_markdown = false;
   // Told about what was selected and could not be read, where the export goes on without it.
   std::function<void(absl::string_view problem)> warn = [](absl::string_view) {};
 };

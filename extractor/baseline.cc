@@ -13,8 +13,9 @@
 namespace parallax::extractor {
 namespace {
 
-// The baseline shares one record of 8 MiB with the new observation and its stored response.
-constexpr size_t kMaxBaselineBytes = kMaxExtractedBytes - (size_t{512} << 10);
+// The baseline shares one record of 8 MiB with the new observation, its stored response, and up to
+// five lists of chunks' digests.
+constexpr size_t kMaxBaselineBytes = size_t{1536} << 10;
 
 // Nothing if there is no such blob.
 absl::StatusOr<std::optional<std::string>> ReadBlob(absl::string_view folder,
@@ -30,8 +31,7 @@ absl::StatusOr<std::optional<std::string>> ReadBlob(absl::string_view folder,
 internal::RawResponse AsResponse(const internal::Baseline& baseline,
                                  const internal::Policy& policy) {
   internal::RawResponse raw;
-  *raw.mutable_request()->mutable_policy()->mutable_options()->mutable_map_origins() =
-      policy.options().map_origins();
+  *raw.mutable_request()->mutable_policy()->mutable_options() = policy.options();
   internal::HttpResponse& response = *raw.mutable_response();
   response.set_url(baseline.url());
   response.set_status_code(baseline.response().status_code());

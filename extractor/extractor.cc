@@ -27,6 +27,8 @@
 #include "runtime/facts/fetch_error.h"
 #include "runtime/facts/upgrade.h"
 #include "runtime/stage/policy_upgrade.h"
+#include "extractor/content_store.h"
+#include <optional>
 
 namespace parallax::extractor {
 namespace {
@@ -142,9 +144,19 @@ bool FinishIfSeedList(const Job& job) {
   return true;
 }
 
-void FinishPage(const Job& job, PageObserver& observer) {
-  job.Send({}, std::move(observer).Serialise());
-  job.outputs.done();
+// Stores the content of a 2xx, unless the coordinator has it already.
+absl::Status StoreContent(ContentStore& contents, PageObserver& observer) {
+  internal::ContentRecord record = observer.DescribeContent();
+  std::optional<internal::ParsedContent> content = observer.TakeContent();
+  if (!content && !observer.IsKnownSource(record.source().hash())) {
+    // The body stands in for a render that was expected, and gave nothing.
+    auto parsed = observer.has_parse_error() ? NoContent() : contents.Parse(record);
+    if (!absl::IsFailedPrecondition(parsed.status())) RETURN_IF_ERROR(parsed.status());
+    content = std::move(parsed).value_or(NoContent());
+  }
+  if (content) RETURN_IF_ERROR(contents.Put(*content, record));
+  observer.AddContent(std::move(record), content && content->chunks_cut());
+  return absl::OkStatus();
 }
 
 // A job holds a thread while it is stored or parsed, and none while it renders.
@@ -218,13 +230,10 @@ class Extractor final : public runtime::Worker {
       observer.AddBaseline(std::move(reading));
     }
     if (observer.is_html()) {
-      ASSIGN_OR_RETURN(auto document, parsers_.Parse(observer.RawRequest(), job->body()));
+      ASSIGN_OR_RETURN(auto document, parsers_.Parse(observer.RawRequestWithContent(), job->body()));
       observer.AddRaw(std::move(document));
     }
-    if (!observer.NeedsRendering()) {
-      FinishPage(*job, observer);
-      return absl::OkStatus();
-    }
+    if (!observer.NeedsRendering()) return FinishPage(*job, observer);
     if (job->raw.retrieval() == v1::RETRIEVAL_REUSED &&
         !job->raw.request().stored().dom_hash().empty()) {
       const absl::Status reused = ReuseDom(*job, observer);
@@ -244,8 +253,7 @@ class Extractor final : public runtime::Worker {
     if (stored.has_script_redirect()) rendering.navigation = stored.script_redirect();
     RETURN_IF_ERROR(ParseDom(observer, dom, rendering));
     observer.AddRendering(std::move(rendering));
-    FinishPage(job, observer);
-    return absl::OkStatus();
+    return FinishPage(job, observer);
   }
 
   // A page that must wait keeps neither its body nor its facts in memory, and is read again.
@@ -287,23 +295,34 @@ class Extractor final : public runtime::Worker {
     if (!result.dom) {
       rendering.failure = std::move(result.failure);
     } else {
+      rendering.dom_hash = base::Sha256Hex(*result.dom);
       RETURN_IF_ERROR(ParseDom(observer, *result.dom, rendering));
       if (!rendering.failure) {
-        rendering.dom_hash = base::Sha256Hex(*result.dom);
         RETURN_IF_ERROR(bodies_.Put(job.KeyOf(rendering.dom_hash), *result.dom));
       }
     }
     observer.AddRendering(std::move(rendering));
-    FinishPage(job, observer);
-    return absl::OkStatus();
+    return FinishPage(job, observer);
   }
 
   absl::Status ParseDom(const PageObserver& observer, absl::string_view dom, Rendering& rendering) {
-    ASSIGN_OR_RETURN(rendering.document, parsers_.Parse(observer.RenderedRequest(), dom));
+    ASSIGN_OR_RETURN(rendering.document, parsers_.Parse(observer.RenderedRequestWithContent(rendering), dom));
     if (rendering.document.has_error()) {
       rendering.failure = "cannot read the rendered DOM: " + rendering.document.error();
       rendering.facts.set_failure(v1::RENDER_FAILURE_UNFINISHED);
     }
+    return absl::OkStatus();
+  }
+
+  absl::Status FinishPage(const Job& job, PageObserver& observer) {
+    ContentStore contents(job.BodyFolder(), bodies_, parsers_);
+    if (observer.is_success()) RETURN_IF_ERROR(StoreContent(contents, observer));
+    for (const internal::RereadRequest& request : job.raw.request().rereads()) {
+      ASSIGN_OR_RETURN(internal::Reread reread, contents.Reread(request, observer.reading()));
+      observer.AddReread(std::move(reread));
+    }
+    job.Send({}, std::move(observer).Serialise());
+    job.outputs.done();
     return absl::OkStatus();
   }
 

@@ -124,7 +124,7 @@ TEST(ParserPool, AnOverrunCostsOnePage) {
 #if !defined(ABSL_HAVE_ADDRESS_SANITIZER) && !defined(ABSL_HAVE_THREAD_SANITIZER)
   EXPECT_THAT(Parse(small, CostlyPage()).error(), HasSubstr("memory"));
 #endif
-  EXPECT_EQ(small.MainText("<nav>a</nav>caf\xe9", "windows-1252", "text/html").value(), "café");
+  EXPECT_EQ(Parse(small, "one two").pass().word_count(), 2);
 }
 
 TEST(ParserPool, AParserHasOnlyItsSocketAndOutlastsAnInterrupt) {

@@ -19,6 +19,7 @@
 #include "web/encoding/charset.h"
 #include "web/http/media_type.h"
 #include "web/url/url.h"
+#include "runtime/facts/reading.h"
 
 namespace parallax::extractor {
 namespace {
@@ -133,8 +134,10 @@ void MergeLinks(const LinkList& rendered, LinkList& links) {
 
 PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view body)
     : render_mode_(raw.request().policy().options().render()),
-      previews_(raw.request().policy().options().map_origins()) {
+      previews_(raw.request().policy().options().map_origins()),
+      reading_(runtime::ReadingOf(raw.request().policy().options())) {
   ObserveResponse(raw, seen());
+  if (seen().redirect_chain().empty()) known_hash_ = raw.request().known_source_hash();
   seen().set_body_bytes(body.size());
   seen().set_render_status(render_mode_ == v1::RENDER_MODE_NEVER ? v1::RENDER_STATUS_DISABLED
                                                                  : v1::RENDER_STATUS_NOT_NEEDED);
@@ -168,11 +171,30 @@ internal::ParseRequest PageObserver::RenderedRequest() const {
   return request;
 }
 
+internal::ParseRequest PageObserver::RawRequestWithContent() const {
+  internal::ParseRequest request = RawRequest();
+  if (is_success() && !IsKnownSource(page_.stored().content_hash()) &&
+      !(MayBeRendered() && render_mode_ == v1::RENDER_MODE_ALWAYS && is_html())) {
+    request.set_chunk_size(reading_.chunk_size());
+    request.set_renders_if_scripted(MayBeRendered());
+  }
+  return request;
+}
+
+internal::ParseRequest PageObserver::RenderedRequestWithContent(const Rendering& rendering) const {
+  internal::ParseRequest request = RenderedRequest();
+  if (!rendering.facts.navigated_away() && !IsKnownSource(rendering.dom_hash)) {
+    request.set_chunk_size(reading_.chunk_size());
+  }
+  return request;
+}
+
 void PageObserver::AddRaw(internal::ParsedDocument document) {
   if (document.has_error()) {
     seen().set_parse_error(document.error());
     return;
   }
+  if (document.has_content()) content_ = std::move(*document.mutable_content());
   seen().mutable_raw_pass()->Swap(document.mutable_pass());
   unread_links_ = std::move(*document.mutable_links());
   NoteCutLists(document, seen());
@@ -203,6 +225,7 @@ void PageObserver::AddRendering(Rendering rendering) {
   } else {
     seen().set_render_status(v1::RENDER_STATUS_RENDERED);
     seen().set_render_time_ms(std::max<uint32_t>(rendering.time_ms, 1));
+    if (document.has_content()) content_ = std::move(*document.mutable_content());
     seen().mutable_rendered_pass()->Swap(document.mutable_pass());
     seen().mutable_render_facts()->set_shared_word_count(
         CountSharedWords(raw_words_, document.words()));
@@ -220,6 +243,24 @@ void PageObserver::AddRendering(Rendering rendering) {
 
 void PageObserver::AddBaseline(v1::PageObservation baseline) {
   *page_.mutable_baseline() = std::move(baseline);
+}
+
+internal::ContentRecord PageObserver::DescribeContent() const {
+  const v1::PageObservation& observation = page_.observation();
+  internal::ContentRecord record;
+  *record.mutable_reading() = reading_;
+  internal::ContentSource& source = *record.mutable_source();
+  source.set_url(observation.url());
+  source.set_is_dom(observation.has_rendered_pass() && !observation.render_facts().navigated_away());
+  source.set_hash(source.is_dom() ? page_.stored().dom_hash() : page_.stored().content_hash());
+  if (is_html()) source.set_charset(encoding());
+  source.set_content_type(web::MediaTypeOf(observation.content_type()));
+  return record;
+}
+
+void PageObserver::AddContent(internal::ContentRecord record, bool chunks_cut) {
+  *page_.mutable_content() = std::move(record);
+  if (chunks_cut) NoteOmitted("chunks", seen());
 }
 
 void PageObserver::StoreRendering(const Rendering& rendering) {

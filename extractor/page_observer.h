@@ -9,6 +9,7 @@
 #include "parallax/internal/fetch.pb.h"
 #include "parallax/internal/parser.pb.h"
 #include "web/url/origin_mapping.h"
+#include <utility>
 
 namespace parallax::extractor {
 
@@ -30,18 +31,32 @@ class PageObserver {
   PageObserver(const internal::RawResponse& raw, absl::string_view body);
 
   bool is_html() const { return page_.observation().has_charset(); }
+  bool has_parse_error() const { return page_.observation().has_parse_error(); }
+  const internal::Reading& reading() const { return reading_; }
   bool is_success() const { return page_.has_stored(); }
   const std::string& encoding() const { return page_.observation().charset(); }
 
   // How to parse the body, and the DOM, of an HTML page.
   internal::ParseRequest RawRequest() const;
   internal::ParseRequest RenderedRequest() const;
+  // The same, with the content if that of this pass may be stored.
+  internal::ParseRequest RawRequestWithContent() const;
+  internal::ParseRequest RenderedRequestWithContent(const Rendering& rendering) const;
 
   void AddRaw(internal::ParsedDocument document);
   // Known after `AddRaw`.
   bool NeedsRendering() const;
   void AddRendering(Rendering rendering);
   void AddBaseline(v1::PageObservation baseline);
+  void AddReread(internal::Reread reread) { *page_.add_rereads() = std::move(reread); }
+
+  // The source and the way of reading of a 2xx's content: the DOM if one counts, or else the body.
+  internal::ContentRecord DescribeContent() const;
+  // Whether the coordinator has the content of the body or DOM with this hash.
+  bool IsKnownSource(absl::string_view hash) const { return !hash.empty() && hash == known_hash_; }
+  // The content that came with a pass, if any did.
+  std::optional<internal::ParsedContent> TakeContent() { return std::exchange(content_, {}); }
+  void AddContent(internal::ContentRecord record, bool chunks_cut);
 
   internal::ExtractedPage Finish() &&;
   // The same, serialised, which is cheaper than the two steps.
@@ -56,7 +71,10 @@ class PageObserver {
 
   v1::RenderMode render_mode_;
   web::OriginMappings previews_;
+  internal::Reading reading_;
+  std::string known_hash_;
   internal::ExtractedPage page_;
+  std::optional<internal::ParsedContent> content_;
   // The raw links, serialised, for as long as nothing here needs them.
   std::string unread_links_;
   google::protobuf::RepeatedField<uint64_t> raw_words_;

@@ -74,16 +74,18 @@ class ClientsTest(ParallaxTest):
         self.assertEqual(child.returncode, status, self.said)
         return stdout
 
-    def crawl(self, **pages):
+    def crawl(self, *flags, **pages):
         self.site.pages |= {f"/{name}": response for name, response in pages.items()}
         self.site.pages["/"] = page("Home", links=[p for p in self.site.pages if p != "/"])
-        self.parallax("crawl", self.site.origin, "--render=never", "--retries=0")
+        self.parallax("crawl", self.site.origin, "--render=never", "--retries=0", *flags)
 
     def sync(self, index="index.db", status=0):
         said = self.client(
             "sync_index.py", index, *self.target, *self.kafka, "--once", status=status
         )
-        return sorted(said.replace(self.site.origin, "").splitlines())
+        lines = re.findall(r"(.*) \((\d+) embedded\)", said.replace(self.site.origin, ""))
+        self.embedded = {change: int(count) for change, count in lines}
+        return sorted(change for change, _ in lines)
 
     def search(self, word, index="index.db"):
         lines = self.client("text_index.py", index, word).splitlines()
@@ -146,6 +148,27 @@ class ClientsTest(ParallaxTest):
         self.assertEqual(self.search("pears"), ["/b", "/d", "/e", "/f"])
         self.assertEqual(self.sync(), [])
 
+    def test_index_embeds_only_the_chunks_that_changed(self):
+        def guide(*fruits):
+            return page("Guide", "".join(f"<h2>{each}</h2><p>All about {each}." for each in fruits))
+
+        def assert_index_equals_export():
+            with closing(sqlite3.connect(self.folder / "index.db")) as index:
+                held = [row[0] for row in index.execute("SELECT chunk_id FROM chunks")]
+            self.assertCountEqual(held, [chunk["chunkId"] for chunk in self.export("chunks")])
+
+        self.crawl(a=guide("figs", "pears", "plums"))
+        self.sync()
+        self.crawl(a=guide("limes", "figs", "plums"))
+        self.sync()
+        self.assertEqual(self.embedded, {"modified /a": 1})
+        assert_index_equals_export()
+
+        self.crawl("--chunk-size=24")
+        self.sync()
+        self.assertEqual(self.embedded["reread /a"], 4, "all but the figs are cut in two")
+        assert_index_equals_export()
+
     def test_killed_index_catches_up_past_pruned_versions(self):
         follower = self.launch("sync_index.py", "index.db", *self.target, *self.kafka)
         self.crawl(a=page("a", "Apples"), b=page("b", "Apples"))
@@ -156,7 +179,6 @@ class ClientsTest(ParallaxTest):
         self.crawl(a=page("a", "Damsons"))
         self.parallax("prune", "--keep", "1")
         self.sync()
-        self.assertIn("NOT_FOUND", self.said)
         self.assertEqual([self.search(word) for word in ["apples", "damsons"]], [[], ["/a"]])
 
         with closing(sqlite3.connect(self.folder / "index.db")) as index, index:

@@ -65,9 +65,10 @@ class ExportTest(ParallaxTest):
 
     def test_a_lost_body_costs_only_its_own_text(self):
         self.parallax(*self.command)
-        [lost] = self.export("pages", "--url", "/p/2")
-        [stored] = self.folder.rglob(f"*{lost['contentHash'][-32:]}*")
-        stored.unlink()
+        others = {row["contentHash"] for row in self.export("pages") if row["url"][-1] != "2"}
+        for stored in self.folder.glob("data/bodies/*/*/bodies/*/*"):
+            if stored.name not in others:
+                stored.unlink()
         export = self.parallax("export", "pages", "--with-text")
         self.assertIn("no text for 1 page", export.stderr)
         self.assertEqual(export.stdout.count('"text":null'), 1)

@@ -47,7 +47,7 @@ class StorageTest(ParallaxTest):
         titles = {path: seen["rawTitle"] for path, seen in self.observations(site.origin).items()}
         self.assertEqual(titles, {path: path for path in pages})
         self.assertEqual([change["type"] for change in self.export("changes")], ["added"] * 41)
-        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), len(pages))
+        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), 2 * len(pages))
 
     def test_no_room_for_a_body_stops_the_crawl_and_loses_nothing(self):
         self.assert_survives_a_full_disk(
@@ -150,13 +150,13 @@ class StorageTest(ParallaxTest):
         self.assertIn("Removed 0 crawls", self.parallax("prune", "--older-than", "1d").stdout)
         self.parallax("prune", "--keep", "0", status=2)
         rehearsal = self.parallax("prune", "--keep", "1", "--dry-run").stdout
-        self.assertEqual(rehearsal, "Would remove 2 crawls, 2 versions and 2 stored files.\n")
+        self.assertEqual(rehearsal, "Would remove 2 crawls, 2 versions and 4 stored files.\n")
         self.assertEqual(self.files("bodies/**/*"), before)
 
         self.assertIn("Removed 1 crawl,", self.parallax("prune", "--keep", "2").stdout)
         self.assertIn("Removed 1 crawl,", self.parallax("prune", "--older-than", "1ms").stdout)
 
-        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), 2)
+        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), 4)
         kept = [path.name for path in self.data.glob("bodies/*/*/crawls/*")]
         self.assertEqual(kept, [self.crawl_status()["crawlId"]])
         self.assertEqual(self.parallax("crawls", "--json").stdout.count("\n"), 1)

@@ -41,9 +41,12 @@ class Upgrade:
         return [json.loads(line) for line in lines]
 
     def changes(self):
-        return {
-            change["url"].removeprefix(ORIGIN): change["type"] for change in self.export("changes")
-        }
+        """Those of the site."""
+        changes = [change for change in self.export("changes") if change["type"] != "reread"]
+        return {change["url"].removeprefix(ORIGIN): change["type"] for change in changes}
+
+    def chunk_ids(self):
+        return {chunk["chunkId"] for chunk in self.export("chunks")}
 
     def test_every_record_is_exported_as_it_was(self):
         for kind, key in IDS.items():
@@ -84,6 +87,17 @@ class Upgrade:
         sites.serve(self, sites.shop(30, nonce="second"))
         self.parallax("crawl", ORIGIN)
         self.assertEqual(self.changes(), {"/priced": "modified"})
+
+    def test_the_next_crawl_brings_an_empty_or_a_filled_index_up_to_date(self):
+        filled = self.chunk_ids()
+        self.assertTrue(filled)
+        sites.serve(self, sites.shop(30, nonce="second"))
+        self.parallax("crawl", ORIGIN, "--chunk-size", "40")
+        for index in [set(), filled]:
+            for change in self.export("changes"):
+                index -= set(change["chunksRemoved"])
+                index |= set(change["chunksAdded"])
+            self.assertEqual(index, self.chunk_ids())
 
     def test_a_paused_crawl_resumes(self):
         self.target += ["--project", "paused"]

@@ -1,5 +1,7 @@
 #include "auditor/api/stored_body.h"
 
+#include <utility>
+
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
@@ -10,8 +12,8 @@ namespace {
 
 class BodyReading {
  public:
-  BodyReading(runtime::BodyStore& bodies, const BodyLookups& lookups, const std::string& project)
-      : bodies_(bodies), lookups_(lookups), project_(project) {}
+  BodyReading(runtime::BodyStore& bodies, const std::string& project)
+      : bodies_(bodies), project_(project) {}
 
   absl::StatusOr<std::string> Raw(const v1::PageVersion& content) const {
     if (!content.content_hash().empty()) return Blob(content, content.content_hash(), "body");
@@ -23,28 +25,6 @@ class BodyReading {
     if (content.has_dom_hash()) return Blob(content, content.dom_hash(), "rendered DOM");
     return absl::NotFoundError(absl::StrCat(
         content.url(), " has no rendered DOM: it runs no script, or rendering was off or failed"));
-  }
-
-  absl::StatusOr<std::string> Text(const v1::PageVersion& content) const {
-    if (content.text_hash() == base::Sha256Hex("")) return "";
-    const bool rendered = content.has_dom_hash();
-    ASSIGN_OR_RETURN(const std::string html, rendered ? Rendered(content) : Raw(content));
-    const absl::string_view encoding = rendered ? absl::string_view("UTF-8") : content.charset();
-    ASSIGN_OR_RETURN(std::string text, lookups_.main_text(html, encoding, "text/html"));
-    if (base::Sha256Hex(text) == content.text_hash()) return text;
-    // A version does not record its media type, but its hash tells.
-    absl::StatusOr<std::string> xhtml = lookups_.main_text(html, encoding, "application/xhtml+xml");
-    if (xhtml.ok() && base::Sha256Hex(*xhtml) == content.text_hash()) return xhtml;
-    return text;
-  }
-
-  // The latest body may come from another user agent or rendering mode, which makes no version. So
-  // it only stands in for the version's own.
-  absl::StatusOr<std::string> TextOfPage(const v1::PageVersion& latest) const {
-    ASSIGN_OR_RETURN(const v1::PageVersion version,
-                     lookups_.find_content(project_, "", latest.version_id()));
-    absl::StatusOr<std::string> text = Text(version);
-    return absl::IsDataLoss(text.status()) ? Text(latest) : text;
   }
 
  private:
@@ -64,7 +44,6 @@ class BodyReading {
   }
 
   runtime::BodyStore& bodies_;
-  const BodyLookups& lookups_;
   const std::string& project_;
 };
 
@@ -77,12 +56,12 @@ absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const Bod
     return absl::InvalidArgumentError("give a page_id or a version_id");
   }
   ASSIGN_OR_RETURN(const v1::PageVersion content,
-                   lookups.find_content(project, request.page_id(), request.version_id()));
+                   lookups.find_bodies(project, request.page_id(), request.version_id()));
   if (!request.page_id().empty() && request.page_id() != content.page_id()) {
     return absl::InvalidArgumentError(absl::StrCat("version ", content.version_id(),
                                                    " belongs to another page, ", content.url()));
   }
-  const BodyReading reading(bodies, lookups, project);
+  const BodyReading reading(bodies, project);
   switch (request.kind()) {
     case v1::BODY_KIND_UNSPECIFIED:
     case v1::BODY_KIND_RAW:
@@ -90,7 +69,11 @@ absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const Bod
     case v1::BODY_KIND_RENDERED:
       return reading.Rendered(content);
     case v1::BODY_KIND_TEXT:
-      return request.version_id().empty() ? reading.TextOfPage(content) : reading.Text(content);
+    case v1::BODY_KIND_MARKDOWN: {
+      ASSIGN_OR_RETURN(internal::Content main, lookups.find_content(project, content));
+      return std::move(request.kind() == v1::BODY_KIND_TEXT ? *main.mutable_text()
+                                                            : *main.mutable_markdown());
+    }
     default:
       return absl::InvalidArgumentError(absl::StrCat(request.kind(), " is no kind of body"));
   }

@@ -5,10 +5,10 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
 #include "parallax/v1/audit_service.pb.h"
 #include "parallax/v1/page.pb.h"
 #include "runtime/blobs/body_store.h"
+#include "parallax/internal/content.pb.h"
 
 namespace parallax::auditor {
 
@@ -17,15 +17,14 @@ struct BodyLookups {
   // The version with this id, or else the page's current one with the hashes of its latest body.
   std::function<absl::StatusOr<v1::PageVersion>(
       const std::string& project, const std::string& page_id, const std::string& version_id)>
+      find_bodies;
+  std::function<absl::StatusOr<internal::Content>(const std::string& project,
+                                                  const v1::PageVersion& version)>
       find_content;
-  // The main text of an HTML document.
-  std::function<absl::StatusOr<std::string>(absl::string_view bytes, absl::string_view encoding,
-                                            absl::string_view content_type)>
-      main_text;
 };
 
 // The body that `request` asks for. NOT_FOUND if there never was one; DATA_LOSS if the stored copy
-// is missing or corrupt. Text is that whose hash is the version's `text_hash`: empty unless HTML.
+// is missing or corrupt. Text and Markdown are those of the version, also for a page.
 absl::StatusOr<std::string> ReadStoredBody(runtime::BodyStore& bodies, const BodyLookups& lookups,
                                            const std::string& project,
                                            const v1::GetBodyRequest& request);

@@ -32,7 +32,8 @@ absl::StatusOr<exports::ExportSelection> SelectionOf(const Arguments& arguments)
   exports::ExportSelection selection = {
       .url_pattern = std::make_shared<const RE2>(arguments.Text("url"), RE2::Quiet),
       .include_tombstones = arguments.Switch("include-tombstones"),
-      .with_text = arguments.Switch("with-text")};
+      .with_text = arguments.Switch("with-text"),
+ .with_markdown = arguments.Switch("with-markdown")};
   if (const RE2& pattern = *selection.url_pattern; !pattern.ok()) {
     return absl::InvalidArgumentError(absl::StrCat(
         "--url \"", pattern.pattern(), "\" is not a regular expression: ", pattern.error()));
@@ -59,7 +60,8 @@ FlagGroup OutputFlags() {
             .type = kChoice,
             .choices = {"jsonl", "csv"},
             .help = "JSON Lines, unless the file's name ends in .csv"},
-           {.name = "with-text", .help = "For pages: add each one's main text and its hash"}}};
+           {.name = "with-text", .help = "For pages: add each one's main text and its hash"},
+           {.name = "with-markdown", .help = "For pages: add each one's main content as Markdown"}}};
 }
 
 FlagGroup FilterFlags() {
@@ -85,7 +87,7 @@ FlagGroup FilterFlags() {
 // One config file serves every kind, so only the command line can be wrong.
 absl::Status CheckFlags(const Arguments& arguments, const std::vector<absl::string_view>& apply) {
   for (const absl::string_view flag :
-       {"format", "with-text", "crawl", "check", "severity", "include-tombstones"}) {
+       {"format", "with-text", "with-markdown", "crawl", "check", "severity", "include-tombstones"}) {
     if (arguments.SourceOf(flag) == Source::kCommandLine && std::ranges::count(apply, flag) == 0) {
       return absl::InvalidArgumentError(
           absl::StrCat("--", flag, " does not apply to ", arguments.operands[0]));

@@ -108,7 +108,7 @@ absl::Status PrintBody(client::Client& client, const v1::Page& page, const Argum
   const std::string kind = arguments.Text("body");
   request.set_kind(kind == "raw"        ? v1::BODY_KIND_RAW
                    : kind == "rendered" ? v1::BODY_KIND_RENDERED
-                                        : v1::BODY_KIND_TEXT);
+                   : kind == "text" ? v1::BODY_KIND_TEXT : v1::BODY_KIND_MARKDOWN);
   std::string body;
   RETURN_IF_ERROR(client.GetBody(std::move(request), [&](const std::string& piece) {
     body += piece;
@@ -153,9 +153,9 @@ Command PageCommand() {
                       {{.name = "json", .help = "Print it as JSON"},
                        {.name = "body",
                         .type = FlagType::kChoice,
-                        .choices = {"raw", "rendered", "text"},
+                        .choices = {"raw", "rendered", "text", "markdown"},
                         .help = "Print what the server sent, the DOM after scripts, or the main "
-                                "text"},
+                                "content as text or Markdown"},
                        {.name = "version",
                         .type = FlagType::kText,
                         .placeholder = "ID",

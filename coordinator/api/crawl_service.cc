@@ -15,6 +15,7 @@
 #include "coordinator/project/project_crawls.h"
 #include "parallax/v1/crawl_service.grpc.pb.h"
 #include "runtime/rpc/batch_writer.h"
+#include "coordinator/api/page_content.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -83,11 +84,11 @@ PollPause PauseOf(const ServerContext& context) {
 class CrawlService final : public v1::CrawlService::Service {
  public:
   CrawlService(runtime::Shards& shards, runtime::Secret secret, runtime::ProjectGate gate,
-               AuditSettingsValidator validate_audit)
+               AuditSettingsValidator validate_audit, ContentLoader load_content)
       : shards_(shards),
         secret_(std::move(secret)),
         gate_(std::move(gate)),
-        validate_audit_(std::move(validate_audit)) {}
+        validate_audit_(std::move(validate_audit)), load_content_(std::move(load_content)) {}
 
   grpc::Status SubmitCrawl(ServerContext* context, const v1::SubmitCrawlRequest* request,
                            v1::SubmitCrawlResponse* response) override {
@@ -237,6 +238,20 @@ class CrawlService final : public v1::CrawlService::Service {
     });
   }
 
+  grpc::Status ListChunks(ServerContext* context, const v1::ListChunksRequest* request,
+                          ServerWriter<v1::ListChunksResponse>* writer) override {
+    return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
+      runtime::BatchWriter batches(*writer, &v1::ListChunksResponse::mutable_chunks);
+      ASSIGN_OR_RETURN(const uint64_t unreadable,
+                       ForEachChunk(view, load_content_, *request,
+                                    [&](v1::Chunk& chunk) { return batches.Add(chunk); }));
+      RETURN_IF_ERROR(batches.Flush());
+      v1::ListChunksResponse last;
+      last.set_unreadable_pages(unreadable);
+      return unreadable == 0 || writer->Write(last) ? absl::OkStatus() : runtime::CallerHasGone();
+    });
+  }
+
   grpc::Status PruneProject(ServerContext* context, const v1::PruneProjectRequest* request,
                             v1::PruneProjectResponse* response) override {
     return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
@@ -267,15 +282,16 @@ class CrawlService final : public v1::CrawlService::Service {
   const runtime::Secret secret_;
   const runtime::ProjectGate gate_;
   const AuditSettingsValidator validate_audit_;
+  const ContentLoader load_content_;
 };
 
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeCrawlService(runtime::Shards& coordinators,
                                                 runtime::Secret secret, runtime::ProjectGate gate,
-                                                AuditSettingsValidator validate_audit) {
+                                                AuditSettingsValidator validate_audit, ContentLoader load_content) {
   return std::make_unique<CrawlService>(coordinators, std::move(secret), std::move(gate),
-                                        std::move(validate_audit));
+                                        std::move(validate_audit), std::move(load_content));
 }
 
 }  // namespace parallax::coordinator

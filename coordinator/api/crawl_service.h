@@ -9,6 +9,7 @@
 #include "runtime/rpc/rpc.h"
 #include "runtime/rpc/secret.h"
 #include "runtime/stage/shards.h"
+#include "coordinator/api/content_loader.h"
 
 namespace grpc {
 class Service;
@@ -22,7 +23,7 @@ using AuditSettingsValidator = std::function<absl::Status(const v1::AuditSetting
 // parallax.v1.CrawlService. `coordinators` must outlive it.
 std::unique_ptr<grpc::Service> MakeCrawlService(runtime::Shards& coordinators,
                                                 runtime::Secret secret, runtime::ProjectGate gate,
-                                                AuditSettingsValidator validate_audit);
+                                                AuditSettingsValidator validate_audit, ContentLoader load_content);
 
 }  // namespace parallax::coordinator
 

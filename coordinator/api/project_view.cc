@@ -11,6 +11,7 @@
 #include "coordinator/project/crawl_history.h"
 #include "coordinator/project/project_crawls.h"
 #include "web/url/url.h"
+#include "coordinator/pages/stored_content.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -123,6 +124,16 @@ absl::StatusOr<v1::PageVersion> ProjectView::Version(const std::string& version_
   v1::PageVersion version;
   RETURN_IF_ERROR(ReadOfSite(version_id, keys::Version(version_id), "version", version));
   return version;
+}
+
+absl::StatusOr<internal::ContentRecord> ProjectView::Content(const internal::PageRecord& page,
+                                                             const std::string& version_id) const {
+  internal::ContentRecord content;
+  const absl::Status read = ReadOfSite(version_id, keys::Content(version_id), "content", content);
+  if (read.ok()) return content;
+  if (!absl::IsNotFound(read)) return read;
+  ASSIGN_OR_RETURN(const v1::PageVersion version, Version(version_id));
+  return UnreadContent(version, page);
 }
 
 absl::Status ProjectView::WalkShardOf(

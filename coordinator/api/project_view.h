@@ -45,6 +45,9 @@ class ProjectView {
   absl::StatusOr<internal::PageRecord> Page(const std::string& site_id,
                                             const std::string& url) const;
   absl::StatusOr<v1::PageVersion> Version(const std::string& version_id) const;
+  // The record of the content of one of the page's versions, whether or not it was ever stored.
+  absl::StatusOr<internal::ContentRecord> Content(const internal::PageRecord& page,
+                                                  const std::string& version_id) const;
 
   // Visits the values under `prefix` on the project's own shard.
   absl::Status Walk(const std::string& prefix, const Visit& visit) const;

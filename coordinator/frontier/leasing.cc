@@ -13,8 +13,9 @@
 #include "coordinator/pages/page_ids.h"
 #include "coordinator/pages/signature.h"
 #include "coordinator/project/crawl_options.h"
-#include "runtime/facts/facts_version.h"
 #include "web/url/site_host.h"
+#include "coordinator/pages/stored_content.h"
+#include "runtime/facts/reading.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -59,12 +60,41 @@ std::optional<absl::Time> SitemapDate(const v1::Page& page, const Site& site, ru
   return std::nullopt;
 }
 
-// Has the extractor read the stored response anew, if another facts version read it last.
-void RequestBaseline(const internal::PageRecord& record, internal::FetchRequest& request) {
-  if (!record.has_stored() || !HasSignatureOfOtherVersion(record, runtime::kCurrentFacts)) return;
+void RequestBaseline(const internal::PageRecord& record, const internal::ContentSource& source,
+                     internal::FetchRequest& request) {
   internal::Baseline& baseline = *request.add_baselines();
   baseline.set_url(record.page().url());
   *baseline.mutable_response() = record.stored();
+  // A crawl without rendering has kept the rendered signature, but stored no DOM.
+  if (record.has_rendered() && record.stored().dom_hash().empty() && source.is_dom()) {
+    baseline.mutable_response()->set_dom_hash(source.hash());
+  }
+}
+
+// Has the extractor read anew what the Page has from another way of reading. If there is nothing of
+// the kind, returns the hash of its content's source.
+std::string RequestReading(const internal::PageRecord& record, internal::FetchRequest& request,
+                           runtime::Step& step) {
+  const v1::Page& page = record.page();
+  if (!page.has_current_version_id()) return "";
+  const internal::Reading reading = runtime::ReadingOf(request.policy().options());
+  const bool has_other_signatures =
+      HasSignatureOfOtherReading(record, reading.facts_version(), runtime::SelectorsId(reading));
+  std::optional<internal::ContentRecord> content = ReadCurrentContent(page, step);
+  if (content && !has_other_signatures && runtime::IsSameReading(content->reading(), reading)) {
+    return content->source().hash();
+  }
+  if (!content) {
+    v1::PageVersion version;
+    if (!step.Read(keys::Version(page.current_version_id()), version)) return "";
+    content = UnreadContent(version, record);
+  }
+  if (has_other_signatures && record.has_stored()) RequestBaseline(record, content->source(), request);
+  content->clear_digests();
+  internal::RereadRequest& reread = *request.add_rereads();
+  reread.set_version_id(page.current_version_id());
+  *reread.mutable_content() = *std::move(content);
+  return "";
 }
 
 void OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime::Step& step) {
@@ -72,9 +102,9 @@ void OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime:
   // A redirect has brought this copy only just now, and timing must not show in an observation.
   if (record.updated_in() == site.crawl_id()) return;
   if (record.page().has_redirects_to()) {
-    RequestBaseline(ReadPage(record.page().redirects_to(), site, step), request);
+    RequestReading(ReadPage(record.page().redirects_to(), site, step), request, step);
   }
-  RequestBaseline(record, request);
+  request.set_known_source_hash(RequestReading(record, request, step));
   const FetchMode mode =
       ChooseFetchMode(record, site.options(), SitemapDate(record.page(), site, step), step.now());
   if (mode == FetchMode::kDownload) return;
@@ -115,6 +145,8 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
     request.clear_stored();
     request.clear_reuse();
     request.clear_baselines();
+    request.clear_rereads();
+    request.clear_known_source_hash();
     if (is_page) OfferStoredCopy(request, site, step);
     step.Emit({.topic = runtime::Topic::kFetchRequests,
                .route = base::RouteOf(web::RegistrableDomain(task.url())),

@@ -13,6 +13,8 @@
 #include "coordinator/pages/signature.h"
 #include "web/url/canonical.h"
 #include "web/url/comparison_key.h"
+#include "runtime/facts/reading.h"
+#include "runtime/facts/facts_version.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -48,9 +50,18 @@ bool IsPermanent(const v1::RedirectHop& hop) {
   return hop.status_code() == 301 || hop.status_code() == 308;
 }
 
-void SetText(const v1::Pass& pass, PageRecord& record) {
-  record.set_text_hash(pass.text_hash());
-  record.set_main_word_count(pass.main_word_count());
+// `text` is a Pass or a ContentRecord.
+void SetText(const auto& text, PageRecord& record) {
+  record.set_text_hash(text.text_hash());
+  record.set_main_word_count(text.main_word_count());
+}
+
+std::string SelectorsIdOf(const Outcome& outcome) {
+  return runtime::SelectorsId(outcome.content.reading());
+}
+
+bool HasOtherSignatures(const PageRecord& record, const Outcome& outcome) {
+  return HasSignatureOfOtherReading(record, outcome.seen.facts_version(), SelectorsIdOf(outcome));
 }
 
 // Whether the raw HTML, with no DOM to compare, says too little to replace the stored content.
@@ -74,20 +85,23 @@ bool BodyDiffers(const PageRecord& record, const Outcome& outcome) {
   return record.page().content_hash() != outcome.seen.content_hash();
 }
 
-// Brings the signatures and the text hash to the outcome's facts version. Where the stored body or
+// Brings the signatures and the text hash to the outcome's way of reading. Where the stored body or
 // DOM is lost nothing shows an edit, so the new response stands in for it.
 void UpgradeSignatures(const Outcome& outcome, PageRecord& record) {
   const bool reread = HasBaselineOf(record, outcome) && outcome.baseline.has_raw_pass();
   const v1::PageObservation& reading = reread ? outcome.baseline : outcome.seen;
   if (!reading.has_raw_pass()) return;
-  *record.mutable_raw() = RawSignature(reading);
+  *record.mutable_raw() = RawSignature(reading, SelectorsIdOf(outcome));
   // Release 0.1.0 made no version of a page's first good render, so the text may be the raw one.
-  if (!HasText(record.rendered(), record.text_hash())) record.clear_rendered();
+  if (record.rendered().facts_version() < runtime::kCompleteRenders &&
+      !HasText(record.rendered(), record.text_hash())) {
+    record.clear_rendered();
+  }
   if (!record.has_rendered()) return SetText(reading.raw_pass(), record);
   record.clear_rendered();
   const v1::PageObservation& with_dom = HasComparableDom(reading) ? reading : outcome.seen;
   if (!HasComparableDom(with_dom)) return;
-  *record.mutable_rendered() = RenderedSignature(with_dom);
+  *record.mutable_rendered() = RenderedSignature(with_dom, SelectorsIdOf(outcome));
   SetText(with_dom.rendered_pass(), record);
 }
 
@@ -167,8 +181,10 @@ class Transition {
   std::vector<std::string> TakeContent() {
     const std::string user_agent = UserAgentId(outcome_.user_agent);
     const bool comparable = had_version_ && record_.user_agent_id() == user_agent;
-    if (comparable && HasSignatureOfOtherVersion(record_, seen_.facts_version())) {
-      UpgradeSignatures(outcome_, record_);
+    if (comparable && HasOtherSignatures(record_, outcome_)) UpgradeSignatures(outcome_, record_);
+    // The stored response may be another user agent's, with another text than the version's.
+    if (outcome_.reread != nullptr && outcome_.reread->has_content()) {
+      SetText(outcome_.reread->content(), record_);
     }
     if (seen_.retrieval() != v1::RETRIEVAL_REUSED) *page_.mutable_last_crawled() = now_;
     if (had_version_ && MustAwaitRender(record_, seen_)) {
@@ -190,7 +206,7 @@ class Transition {
 
     const bool body_differs = comparable && BodyDiffers(record_, outcome_);
     if (seen_.has_raw_pass()) {
-      internal::Signature raw = RawSignature(seen_);
+      internal::Signature raw = RawSignature(seen_, SelectorsIdOf(outcome_));
       if (body_differs && record_.has_raw()) compare(record_.raw(), raw);
       if (body_differs && !record_.has_raw()) changed.emplace_back("body");
       *record_.mutable_raw() = std::move(raw);
@@ -212,7 +228,7 @@ class Transition {
 
     if (HasComparableDom(seen_)) {
       record_.clear_lacks_render();
-      internal::Signature rendered = RenderedSignature(seen_);
+      internal::Signature rendered = RenderedSignature(seen_, SelectorsIdOf(outcome_));
       if (comparable && record_.has_rendered()) compare(record_.rendered(), rendered);
       *record_.mutable_rendered() = std::move(rendered);
     } else if (!changed.empty() || !comparable) {
@@ -251,6 +267,7 @@ class Transition {
     *page_.mutable_last_changed() = now_;
     SetText(PassThatReadersSee(seen_), record_);
     if (!seen_.has_raw_pass()) record_.set_text_hash(base::Sha256Hex(""));
+    if (outcome_.content.has_key()) SetText(outcome_.content, record_);
     record_.set_lacks_render(seen_.render_status() == v1::RENDER_STATUS_FAILED);
     v1::PageVersion& version = update_.version.emplace();
     version.set_version_id(page_.current_version_id());
@@ -268,19 +285,8 @@ class Transition {
                  const std::vector<std::string>& changed_fields = {}) {
     record_.set_feed_state(feed_state);
     record_.clear_unlinked_crawls();
-    v1::PageChange& change = update_.change.emplace();
-    change.set_change_id(base::MakeId({seen_.crawl_id(), page_.page_id(), "change"}));
-    change.set_type(type);
-    change.set_project_id(seen_.project_id());
-    change.set_site_id(page_.site_id());
-    change.set_page_id(page_.page_id());
-    change.set_url(page_.url());
-    change.set_crawl_id(seen_.crawl_id());
-    change.set_version_id(page_.current_version_id());
-    change.set_text_hash(record_.text_hash());
-    *change.mutable_occurred_at() = now_;
-    if (page_.has_redirects_to()) change.set_redirects_to(page_.redirects_to());
-    change.mutable_changed_fields()->Add(changed_fields.begin(), changed_fields.end());
+    update_.change = MakeChange(type, record_, seen_, base::FromProto(now_));
+    update_.change->mutable_changed_fields()->Add(changed_fields.begin(), changed_fields.end());
   }
 
   PageUpdate update_;
@@ -332,7 +338,7 @@ uint32_t UnlinkedCrawlsWithThisOne(const PageRecord& record) {
 }
 
 bool AwaitsBaseline(const PageRecord& record, const Outcome& outcome) {
-  return HasSignatureOfOtherVersion(record, outcome.seen.facts_version()) &&
+  return HasOtherSignatures(record, outcome) &&
          HasContent(outcome.seen) && record.has_stored() &&
          record.user_agent_id() == UserAgentId(outcome.user_agent) &&
          !HasBaselineOf(record, outcome) && !RepeatsStoredBytes(record, outcome);
@@ -340,6 +346,29 @@ bool AwaitsBaseline(const PageRecord& record, const Outcome& outcome) {
 
 PageUpdate ApplyOutcome(PageRecord before, const Outcome& outcome, absl::Time now) {
   return Transition(std::move(before), outcome, now).Run();
+}
+
+v1::PageChange MakeChange(v1::ChangeType type, const PageRecord& record,
+                          const v1::PageObservation& seen, absl::Time now) {
+  const v1::Page& page = record.page();
+  v1::PageChange change;
+  change.set_change_id(base::MakeId({seen.crawl_id(), page.page_id(), "change"}));
+  change.set_type(type);
+  change.set_project_id(seen.project_id());
+  change.set_site_id(page.site_id());
+  change.set_page_id(page.page_id());
+  change.set_url(page.url());
+  change.set_crawl_id(seen.crawl_id());
+  change.set_version_id(page.current_version_id());
+  change.set_text_hash(record.text_hash());
+  *change.mutable_occurred_at() = base::ToProto(now);
+  if (page.has_redirects_to()) change.set_redirects_to(page.redirects_to());
+  return change;
+}
+
+bool IsIndexed(const PageRecord& record) {
+  return record.feed_state() == PageRecord::FEED_STATE_LIVE ||
+         record.feed_state() == PageRecord::FEED_STATE_UNAVAILABLE;
 }
 
 bool HasContent(const v1::PageObservation& seen) {

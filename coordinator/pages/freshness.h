@@ -35,22 +35,38 @@ struct Outcome {
   const std::string& user_agent;
   // `ExtractedPage.baseline`.
   const v1::PageObservation& baseline = v1::PageObservation::default_instance();
+  // `ExtractedPage.content`.
+  const internal::ContentRecord& content = internal::ContentRecord::default_instance();
+  // The one of `ExtractedPage.rereads` that is of the page's current version, if any is.
+  const internal::Reread* reread = nullptr;
 };
 
 // Whether the outcome has content that cannot be compared with the page's yet: the signatures are
-// of another facts version, and the stored response was not read anew. `ApplyOutcome` then keeps
-// the stored response, so that a later crawl still finds an edit.
+// of another facts version or other selectors, and the stored response was not read anew.
+// `ApplyOutcome` then keeps the stored response, so that a later crawl still finds an edit.
 bool AwaitsBaseline(const internal::PageRecord& record, const Outcome& outcome);
 
 struct PageUpdate {
+  // Whether the site did what `change` reports.
+  bool is_change_of_site() const { return change && change->type() != v1::CHANGE_TYPE_REREAD; }
+
   internal::PageRecord record;
   std::optional<v1::PageVersion> version;
   std::optional<v1::PageChange> change;
+  // Set if the current version is new or was reread.
+  std::optional<internal::ContentRecord> content;
 };
 
 // Applies one outcome to a page, whose ids and URL are set. Errors, temporary redirects and
-// failed renders never change stored content.
+// failed renders never change stored content. `UpdateContent` completes the result.
 PageUpdate ApplyOutcome(internal::PageRecord before, const Outcome& outcome, absl::Time now);
+
+// A change of this type that leaves the Page as `record` has it.
+v1::PageChange MakeChange(v1::ChangeType type, const internal::PageRecord& record,
+                          const v1::PageObservation& seen, absl::Time now);
+
+// Whether the Page is live or unavailable, so that an index has its text and chunks.
+bool IsIndexed(const internal::PageRecord& record);
 
 // A 2xx that is the page itself, not a bot challenge.
 bool HasContent(const v1::PageObservation& seen);

@@ -18,10 +18,6 @@ using internal::PendingChange;
 
 bool IsLive(const PageRecord& record) { return record.feed_state() == PageRecord::FEED_STATE_LIVE; }
 
-bool IsIndexed(const PageRecord& record) {
-  return IsLive(record) || record.feed_state() == PageRecord::FEED_STATE_UNAVAILABLE;
-}
-
 // Names the URL at which `seen` ended. "/login?next=/a" and "/login?next=/b" are one.
 std::string UrlGroup(const v1::PageObservation& seen) {
   const absl::string_view url = seen.url();
@@ -64,11 +60,11 @@ std::optional<PendingChange> AsPendingChange(const PageRecord& before, const Pag
   pending.set_was_indexed(IsIndexed(before));
   pending.set_redirects(Redirects(seen, before.page()));
   if (pending.redirects() || IsGone(seen)) {
-    if (!IsLive(before) && !(IsIndexed(before) && update.change)) return std::nullopt;
+    if (!IsLive(before) && !(IsIndexed(before) && update.is_change_of_site())) return std::nullopt;
     pending.set_is_loss(IsGone(seen));
     pending.set_description(pending.redirects() ? DescribeRedirect(seen) : DescribeFailure(seen));
   } else {
-    if (!HasContent(seen) || !update.change) return std::nullopt;
+    if (!HasContent(seen) || !update.is_change_of_site()) return std::nullopt;
     const bool replaces_text = update.version && before.page().version_count() > 0 &&
                                DescribeNewText(before, *update.version, seen, pending);
     if (!replaces_text && !is_redirect_target) return std::nullopt;
@@ -78,19 +74,21 @@ std::optional<PendingChange> AsPendingChange(const PageRecord& before, const Pag
   *pending.mutable_record() = update.record;
   if (update.version) *pending.mutable_version() = *update.version;
   if (update.change) *pending.mutable_change() = *update.change;
+  if (update.content) *pending.mutable_content() = *update.content;
   return pending;
 }
 
 bool CountsAsVisit(const PageRecord& before, const PageUpdate& update,
                    const v1::PageObservation& seen) {
   if (!IsIndexed(before) || IsBlockedByRobots(seen)) return false;
-  return update.change || (IsLive(before) && seen.retrieval() != v1::RETRIEVAL_REUSED);
+  return update.is_change_of_site() || (IsLive(before) && seen.retrieval() != v1::RETRIEVAL_REUSED);
 }
 
 PageUpdate ApplyPendingChange(const PageRecord& current, PendingChange pending) {
   PageUpdate update = {.record = std::move(*pending.mutable_record())};
   if (pending.has_version()) update.version = std::move(*pending.mutable_version());
   if (pending.has_change()) update.change = std::move(*pending.mutable_change());
+  if (pending.has_content()) update.content = std::move(*pending.mutable_content());
 
   // The crawl may have met the URL again while the change waited.
   update.record.set_admitted_in(current.admitted_in());

@@ -143,10 +143,16 @@ void Pruner::KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::
   if (needed && !removes_site()) {
     in_use_.Add(version.content_hash());
     in_use_.Add(version.dom_hash());
+    if (internal::ContentRecord content; step.Read(keys::Content(version.version_id()), content)) {
+      in_use_.Add(content.key());
+      in_use_.Add(content.source().hash());
+    }
     return;
   }
   counts_.set_versions(counts_.versions() + 1);
-  if (!job_.dry_run()) step.Delete(keys::Version(version.version_id()));
+  if (job_.dry_run()) return;
+  step.Delete(keys::Version(version.version_id()));
+  step.Delete(keys::Content(version.version_id()));
 }
 
 bool Pruner::PrunePages(runtime::Step& step) {

@@ -15,7 +15,7 @@
 namespace parallax::coordinator {
 
 // Removes a site's old crawls, then the versions that were current in none of those left, then the
-// bodies that nothing names. No crawl of the site may run meanwhile.
+// bodies and contents that nothing names. No crawl of the site may run meanwhile.
 //
 // It lives in memory only: one that is lost leaves garbage for the next, never a dangling name.
 class Pruner {

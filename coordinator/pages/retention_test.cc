@@ -55,7 +55,7 @@ TEST(Prune, KeepsWhatTheRemainingCrawlsAndLivePagesNeed) {
   EXPECT_TRUE(absl::IsNotFound(shard.view.Crawl(crawls[1]).status()));
   EXPECT_TRUE(shard.view.Crawl(crawls[2]).ok());
   const v1::Page steady = shard.view.Page("", kSteady)->page();
-  const auto content = FindContent(shard, "p", steady.page_id(), "");
+  const auto content = FindBodies(shard, "p", steady.page_id(), "");
   ASSERT_TRUE(content.ok());
   EXPECT_TRUE(
       shard.bodies->Get(runtime::BodyKey("p", steady.site_id(), content->content_hash())).ok());

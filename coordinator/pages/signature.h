@@ -9,13 +9,15 @@
 
 namespace parallax::coordinator {
 
-// The observation must have that pass.
-internal::Signature RawSignature(const v1::PageObservation& seen);
-internal::Signature RenderedSignature(const v1::PageObservation& seen);
+// The observation must have that pass. `selectors_id` is the `runtime::SelectorsId` that it was read
+// with.
+internal::Signature RawSignature(const v1::PageObservation& seen, const std::string& selectors_id);
+internal::Signature RenderedSignature(const v1::PageObservation& seen,
+                                      const std::string& selectors_id);
 
-// Whether the signature was made from facts of this version, so that it may be compared with them.
-bool IsOfVersion(const internal::Signature& signature, uint32_t facts_version);
-bool HasSignatureOfOtherVersion(const internal::PageRecord& record, uint32_t facts_version);
+// Whether the Page has a signature that cannot be compared with facts that were read in this way.
+bool HasSignatureOfOtherReading(const internal::PageRecord& record, uint32_t facts_version,
+                                const std::string& selectors_id);
 
 // Whether the signature was made from a pass with this main text.
 bool HasText(const internal::Signature& signature, const std::string& text_hash);

@@ -11,6 +11,7 @@
 #include "coordinator/pages/outage.h"
 #include "coordinator/pages/pending_change.h"
 #include "coordinator/results/publish.h"
+#include "coordinator/pages/stored_content.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -45,8 +46,7 @@ void Hold(const PendingChange& pending, PageRecord current, Site& site, runtime:
 
 void Apply(PendingChange pending, const PageRecord& current, Site& site, runtime::Step& step) {
   const PageUpdate update = ApplyPendingChange(current, std::move(pending));
-  step.Write(keys::Page(current.page().page_id()), update.record);
-  if (update.version) step.Write(keys::Version(update.version->version_id()), *update.version);
+  WriteUpdate(update, step);
   if (update.change) PublishChange(*update.change, site, step);
 }
 

@@ -12,6 +12,10 @@
 #include "coordinator/results/pending_changes.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/url/comparison_key.h"
+#include "coordinator/pages/content_update.h"
+#include "coordinator/pages/stored_content.h"
+#include "runtime/facts/reading.h"
+#include <algorithm>
 
 namespace parallax::coordinator {
 namespace {
@@ -47,8 +51,26 @@ void RecordSeed(const v1::PageObservation& seen, Site& site) {
   }
 }
 
-Outcome OutcomeOf(const internal::ExtractedPage& page, const Site& site) {
-  return {page.observation(), page.stored(), site.options().user_agent(), page.baseline()};
+Outcome OutcomeOf(const internal::ExtractedPage& page, const PageRecord& record, const Site& site) {
+  const auto reread = std::ranges::find(page.rereads(), record.page().current_version_id(),
+                                        &internal::Reread::version_id);
+  return {.seen = page.observation(),
+          .stored = page.stored(),
+          .user_agent = site.options().user_agent(),
+          .baseline = page.baseline(),
+          .content = page.content(),
+          .reread = reread == page.rereads().end() ? nullptr : &*reread};
+}
+
+// Whether a Page at the end of a redirect is better left to its own request, which has it reread.
+bool AwaitsReread(const PageRecord& record, const Outcome& outcome, const Site& site,
+                  runtime::Step& step) {
+  if (!IsIndexed(record) || outcome.reread != nullptr) return false;
+  const auto stored = ReadCurrentContent(record.page(), step);
+  if (stored && runtime::IsSameReading(stored->reading(), runtime::ReadingOf(site.options()))) {
+    return false;
+  }
+  return record.admitted_in() == site.crawl_id() || (!stored && !HasContent(outcome.seen));
 }
 
 // Whether a redirect led to the Page, on a site that has been crawled before.
@@ -66,7 +88,9 @@ void WritePage(PageRecord record, const internal::ExtractedPage& page, Site& sit
   if (record.updated_in() == site.crawl_id()) return step.Write(key, record);
   record.set_updated_in(site.crawl_id());
   const v1::PageObservation& seen = page.observation();
-  PageUpdate update = ApplyOutcome(record, OutcomeOf(page, site), step.now());
+  const Outcome outcome = OutcomeOf(page, record, site);
+  PageUpdate update = ApplyOutcome(record, outcome, step.now());
+  UpdateContent(record, ReadCurrentContent(record.page(), step), outcome, step.now(), update);
   if (CountsAsVisit(record, update, seen)) {
     internal::OutageEvidence& evidence = *site.run.mutable_outage_evidence();
     evidence.set_visited(evidence.visited() + 1);
@@ -78,8 +102,7 @@ void WritePage(PageRecord record, const internal::ExtractedPage& page, Site& sit
     *record.mutable_page()->mutable_last_seen() = update.record.page().last_seen();
     return step.Write(key, record);
   }
-  step.Write(key, update.record);
-  if (update.version) step.Write(keys::Version(update.version->version_id()), *update.version);
+  WriteUpdate(update, step);
   if (update.change) changes.push_back(*std::move(update.change));
 }
 
@@ -111,7 +134,8 @@ void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, runtime::S
   }
   if (!record.page().has_first_seen() && !HasContent(seen)) return;
   // The Page's own request will carry its baseline.
-  if (AwaitsBaseline(record, OutcomeOf(page, site))) return;
+  const Outcome outcome = OutcomeOf(page, record, site);
+  if (AwaitsBaseline(record, outcome) || AwaitsReread(record, outcome, site, step)) return;
   if (!is_admitted) SetReferrer(seen, *record.mutable_page());
   WritePage(std::move(record), page, site, step, changes);
 }

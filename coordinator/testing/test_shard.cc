@@ -4,15 +4,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "base/clock.h"
-#include "base/ids.h"
 #include "base/status_macros.h"
 #include "coordinator/api/submission.h"
 #include "gtest/gtest.h"
 #include "runtime/blobs/disk_body_store.h"
-#include "runtime/facts/facts_version.h"
-#include "web/url/date_pattern.h"
 #include "web/url/site_host.h"
 
 namespace parallax::coordinator {
@@ -28,20 +24,6 @@ Message Parsed(const runtime::Record& record) {
 std::unique_ptr<runtime::BodyStore> NewBodyStore() {
   static int stores = 0;
   return *runtime::OpenDiskBodyStore(absl::StrCat(testing::TempDir(), "/bodies", ++stores));
-}
-
-void AddText(const TestShard::WebPage& found, v1::PageObservation& seen) {
-  const auto fill = [](const std::string& text, v1::Pass& pass) {
-    pass.set_text_hash(base::Sha256Hex(text));
-    pass.set_main_word_count(text.empty() ? 0 : 1);
-  };
-  fill(found.is_shell ? "" : found.text, *seen.mutable_raw_pass());
-  if (!found.is_shell) return;
-  seen.set_render_status(found.render_fails ? v1::RENDER_STATUS_FAILED
-                                            : v1::RENDER_STATUS_RENDERED);
-  if (found.render_fails) return;
-  fill(found.text, *seen.mutable_rendered_pass());
-  seen.mutable_rendered_pass()->set_fingerprint(found.text);
 }
 
 }  // namespace
@@ -174,10 +156,9 @@ internal::Extracted TestShard::Fetch(const internal::FetchRequest& request) {
 
 void TestShard::FetchPage(const internal::FetchRequest& request, internal::ExtractedPage& page) {
   v1::PageObservation& seen = *page.mutable_observation();
-  seen.set_facts_version(runtime::kCurrentFacts);
   seen.set_url(request.lease().url());
   const auto find = [&] { return web.contains(seen.url()) ? web[seen.url()] : WebPage{404}; };
-  WebPage found = find();
+  WebPage found = request.reuse() ? extractor.Stored(request.stored().content_hash()) : find();
   for (; !found.location.empty(); found = find()) {
     v1::RedirectHop& hop = *seen.add_redirect_chain();
     hop.set_url(seen.url());
@@ -186,19 +167,8 @@ void TestShard::FetchPage(const internal::FetchRequest& request, internal::Extra
   }
   seen.set_status_code(found.status);
   seen.set_retrieval(request.reuse() ? v1::RETRIEVAL_REUSED : v1::RETRIEVAL_FETCHED);
-  for (const std::string& href : found.links) seen.add_external_links()->set_href(href);
-  for (const std::string& href : found.nofollow_links) {
-    v1::Link& link = *seen.add_external_links();
-    link.set_href(href);
-    link.add_rel("nofollow");
-  }
-  const std::string body = absl::StrCat(seen.url(), found.text, absl::StrJoin(found.links, " "));
-  seen.set_content_hash(base::Sha256Hex(body));
-  seen.mutable_raw_pass()->set_fingerprint(seen.content_hash());
-  if (web::DatePattern(seen.url())) seen.mutable_raw_pass()->set_undated_text_hash(found.text);
+  const std::string body = extractor.Extract(request, found, page);
   if (found.status != 200) return;
-  AddText(found, seen);
-  page.mutable_stored()->set_content_hash(seen.content_hash());
   EXPECT_EQ(
       bodies->Put(runtime::BodyKey("p", request.lease().site_id(), seen.content_hash()), body),
       absl::OkStatus());

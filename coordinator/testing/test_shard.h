@@ -12,6 +12,7 @@
 #include "coordinator/coordinator.h"
 #include "parallax/v1/crawl_service.pb.h"
 #include "runtime/testing/memory_store.h"
+#include "coordinator/testing/test_extractor.h"
 
 namespace parallax::coordinator {
 
@@ -19,17 +20,7 @@ namespace parallax::coordinator {
 // extractor, and the auditor answers at once.
 class TestShard final : public runtime::Shards {
  public:
-  struct WebPage {
-    int status = 200;
-    std::vector<std::string> links;
-    std::vector<std::string> nofollow_links;
-    // Redirects with `status` to this URL.
-    std::string location;
-    std::string text;
-    // If set, `text` comes from a script, and the raw HTML has none.
-    bool is_shell = false;
-    bool render_fails = false;
-  };
+  using WebPage = coordinator::WebPage;
 
   explicit TestShard(CoordinatorOptions options = {});
 
@@ -66,6 +57,7 @@ class TestShard final : public runtime::Shards {
   std::function<int(const internal::FetchRequest&, internal::Extracted&)> interfere;
 
   absl::Time now = absl::FromUnixSeconds(1'800'000'000);
+  TestExtractor extractor;
   runtime::MemoryStore store;
   std::unique_ptr<runtime::BodyStore> bodies;
   const ProjectView view{*this, "p"};

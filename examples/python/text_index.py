@@ -1,18 +1,28 @@
-"""A full-text index of pages in SQLite. As a program, it searches one."""
+"""An index of chunks in SQLite, with their words and embeddings. As a program, it searches one."""
 
 import argparse
-import hashlib
 import sqlite3
+import zlib
+from array import array
 from pathlib import Path
 
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS pages (
-  id INTEGER PRIMARY KEY, page_id TEXT UNIQUE, url TEXT, text_hash TEXT, hidden INTEGER DEFAULT 0);
-CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (text);  -- Its rowid is pages.id.
-CREATE TABLE IF NOT EXISTS offsets (partition INTEGER PRIMARY KEY, next INTEGER);
+CREATE TABLE IF NOT EXISTS chunks (
+  id INTEGER PRIMARY KEY, chunk_id TEXT UNIQUE, page_id TEXT, url TEXT, embedding BLOB);
+CREATE VIRTUAL TABLE IF NOT EXISTS chunk_texts USING fts5 (text);  -- Its rowid is chunks.id.
+CREATE TABLE IF NOT EXISTS hidden_pages (page_id TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS chunk_offsets (partition INTEGER PRIMARY KEY, next INTEGER);
 """
+
+
+def embed(text: str) -> bytes:
+    """Stands in for the call to your embedding model, which is the costly step."""
+    vector = array("f", [0] * 64)
+    for word in text.lower().split():
+        vector[zlib.crc32(word.encode()) % len(vector)] += 1
+    return vector.tobytes()
 
 
 class TextIndex:
@@ -24,39 +34,42 @@ class TextIndex:
 
     def offsets(self) -> dict[int, int]:
         """By partition. Empty for a new index."""
-        return dict(self._db.execute("SELECT partition, next FROM offsets"))
+        return dict(self._db.execute("SELECT partition, next FROM chunk_offsets"))
 
     def commit(self, offsets: dict[int, int]) -> None:
-        self._db.executemany("REPLACE INTO offsets VALUES (?, ?)", offsets.items())
+        self._db.executemany("REPLACE INTO chunk_offsets VALUES (?, ?)", offsets.items())
         self._db.commit()
 
-    def holds(self, page_id: str, text_hash: str) -> bool:
-        query = "SELECT 1 FROM pages WHERE page_id = ? AND text_hash = ?"
-        return self._db.execute(query, (page_id, text_hash)).fetchone() is not None
+    def holds(self, chunk_id: str) -> bool:
+        query = "SELECT 1 FROM chunks WHERE chunk_id = ?"
+        return self._db.execute(query, (chunk_id,)).fetchone() is not None
 
-    def put(self, page_id: str, url: str, text: bytes) -> None:
-        self.remove(page_id)
+    def add(self, chunk_id: str, page_id: str, url: str, text: str) -> None:
         row = self._db.execute(
-            "INSERT INTO pages (page_id, url, text_hash) VALUES (?, ?, ?)",
-            (page_id, url, hashlib.sha256(text).hexdigest()),
+            "INSERT INTO chunks (chunk_id, page_id, url, embedding) VALUES (?, ?, ?, ?)",
+            (chunk_id, page_id, url, embed(text)),
         ).lastrowid
-        self._db.execute("INSERT INTO texts (rowid, text) VALUES (?, ?)", (row, text.decode()))
+        self._db.execute("INSERT INTO chunk_texts (rowid, text) VALUES (?, ?)", (row, text))
 
-    def remove(self, page_id: str) -> None:
+    def remove(self, chunk_id: str) -> None:
         self._db.execute(
-            "DELETE FROM texts WHERE rowid = (SELECT id FROM pages WHERE page_id = ?)", (page_id,)
+            "DELETE FROM chunk_texts WHERE rowid = (SELECT id FROM chunks WHERE chunk_id = ?)",
+            (chunk_id,),
         )
-        self._db.execute("DELETE FROM pages WHERE page_id = ?", (page_id,))
+        self._db.execute("DELETE FROM chunks WHERE chunk_id = ?", (chunk_id,))
 
     def set_hidden(self, page_id: str, hidden: bool) -> None:
-        self._db.execute("UPDATE pages SET hidden = ? WHERE page_id = ?", (hidden, page_id))
+        if hidden:
+            self._db.execute("REPLACE INTO hidden_pages VALUES (?)", (page_id,))
+        else:
+            self._db.execute("DELETE FROM hidden_pages WHERE page_id = ?", (page_id,))
 
     def search(self, words: list[str]) -> list[tuple[str, str]]:
-        """The URL and an excerpt of the best pages that have all the words."""
+        """The URL and an excerpt of the best chunks that have all the words."""
         quoted = " ".join('"' + word.replace('"', '""') + '"' for word in words)
-        query = """SELECT url, snippet(texts, 0, '[', ']', '…', 12)
-            FROM texts JOIN pages ON pages.id = texts.rowid
-            WHERE texts MATCH ? AND NOT hidden ORDER BY rank LIMIT 20"""
+        query = """SELECT url, snippet(chunk_texts, 0, '[', ']', '…', 12)
+            FROM chunk_texts JOIN chunks ON chunks.id = chunk_texts.rowid
+            WHERE chunk_texts MATCH ? AND page_id NOT IN hidden_pages ORDER BY rank LIMIT 20"""
         return self._db.execute(query, (quoted,)).fetchall()
 
 

@@ -13,6 +13,8 @@
 #include "base/text/units.h"
 #include "export/issues.h"
 #include "parallax/v1/export.pb.h"
+#include "re2/re2.h"
+#include <optional>
 
 namespace parallax::exports {
 namespace {
@@ -101,28 +103,51 @@ absl::Status Skipped(client::Client& client, const ExportSelection& selection,
   return client.ListSkippedUrls(selection.crawl_id, Filtered<v1::SkippedUrl>(selection, sink));
 }
 
-// A stored body that cannot be read is counted in `unreadable`, and costs only its own text.
-absl::StatusOr<v1::PageText> TextOf(client::Client& client, const v1::Page& page,
-                                    uint64_t& unreadable) {
-  v1::PageText result;
-  if (!page.has_current_version_id()) return result;
+void WarnOfUnreadable(uint64_t pages, absl::string_view lacking, const ExportSelection& selection) {
+  if (pages == 0) return;
+  selection.warn(absl::StrCat("no ", lacking, " for ", base::Counted(pages, "page"),
+                              " whose stored body is missing, damaged or beyond parsing"));
+}
+
+// Nothing for a page that has no version, or that cannot be read, which sets `is_unreadable`.
+absl::StatusOr<std::optional<std::string>> ContentOf(client::Client& client, const v1::Page& page,
+                                                     v1::BodyKind kind, bool& is_unreadable) {
+  if (!page.has_current_version_id()) return std::nullopt;
   v1::GetBodyRequest request;
-  request.set_page_id(page.page_id());
-  request.set_kind(v1::BODY_KIND_TEXT);
-  std::string text;
+  request.set_version_id(page.current_version_id());
+  request.set_kind(kind);
+  std::string content;
   absl::Status read = client.GetBody(std::move(request), [&](const std::string& piece) {
-    text += piece;
+    content += piece;
     return absl::OkStatus();
   });
-  if (read.ok()) {
-    result.set_text_hash(base::Sha256Hex(text));
-    result.set_text(std::move(text));
-  } else if (absl::IsNotFound(read) || absl::IsDataLoss(read) || absl::IsFailedPrecondition(read)) {
-    ++unreadable;
-  } else {
-    return read;
+  if (read.ok()) return content;
+  is_unreadable =
+      absl::IsNotFound(read) || absl::IsDataLoss(read) || absl::IsFailedPrecondition(read);
+  if (is_unreadable) return std::nullopt;
+  return read;
+}
+
+absl::Status PageWithContent(client::Client& client, const v1::Page& page,
+                             const ExportSelection& selection, const RecordSink& sink,
+                             bool& is_unreadable) {
+  std::vector<const google::protobuf::Message*> parts = {&page};
+  v1::PageText text;
+  if (selection.with_text) {
+    ASSIGN_OR_RETURN(auto read, ContentOf(client, page, v1::BODY_KIND_TEXT, is_unreadable));
+    if (read) {
+      text.set_text_hash(base::Sha256Hex(*read));
+      text.set_text(*std::move(read));
+    }
+    parts.push_back(&text);
   }
-  return result;
+  v1::PageMarkdown markdown;
+  if (selection.with_markdown) {
+    ASSIGN_OR_RETURN(auto read, ContentOf(client, page, v1::BODY_KIND_MARKDOWN, is_unreadable));
+    if (read) markdown.set_markdown(*std::move(read));
+    parts.push_back(&markdown);
+  }
+  return sink(parts);
 }
 
 absl::Status Pages(client::Client& client, const ExportSelection& selection,
@@ -132,14 +157,23 @@ absl::Status Pages(client::Client& client, const ExportSelection& selection,
   uint64_t unreadable = 0;
   RETURN_IF_ERROR(client.ListPages(std::move(request), [&](const v1::Page& page) -> absl::Status {
     if (!selection.Wants(page.url())) return absl::OkStatus();
-    if (!selection.with_text) return sink({&page});
-    ASSIGN_OR_RETURN(const v1::PageText text, TextOf(client, page, unreadable));
-    return sink({&page, &text});
+    bool is_unreadable = false;
+    RETURN_IF_ERROR(PageWithContent(client, page, selection, sink, is_unreadable));
+    if (is_unreadable) ++unreadable;
+    return absl::OkStatus();
   }));
-  if (unreadable > 0) {
-    selection.warn(absl::StrCat("no text for ", base::Counted(unreadable, "page"),
-                                " whose stored body is missing, damaged or beyond parsing"));
-  }
+  WarnOfUnreadable(unreadable, "text", selection);
+  return absl::OkStatus();
+}
+
+absl::Status Chunks(client::Client& client, const ExportSelection& selection,
+                    const RecordSink& sink) {
+  v1::ListChunksRequest request;
+  if (selection.url_pattern != nullptr) request.set_url_pattern(selection.url_pattern->pattern());
+  ASSIGN_OR_RETURN(const uint64_t unreadable,
+                   client.ListChunks(std::move(request),
+                                     [&](const v1::Chunk& chunk) { return sink({&chunk}); }));
+  WarnOfUnreadable(unreadable, "chunks", selection);
   return absl::OkStatus();
 }
 
@@ -156,8 +190,10 @@ absl::Status Changes(client::Client& client, const ExportSelection& selection,
 }  // namespace
 
 RecordTypes ExportKind::Types(const ExportSelection& selection) const {
-  if (list == Pages && selection.with_text) return {type, v1::PageText::descriptor()};
-  return {type};
+  RecordTypes types = {type};
+  if (list == Pages && selection.with_text) types.push_back(v1::PageText::descriptor());
+  if (list == Pages && selection.with_markdown) types.push_back(v1::PageMarkdown::descriptor());
+  return types;
 }
 
 const std::vector<ExportKind>& ExportKinds() {
@@ -195,8 +231,13 @@ const std::vector<ExportKind>& ExportKinds() {
       {.name = "pages",
        .summary = "the state of each of the project's URLs, across crawls",
        .type = v1::Page::descriptor(),
-       .flags = {"format", "include-tombstones", "with-text"},
+       .flags = {"format", "include-tombstones", "with-text", "with-markdown"},
        .list = Pages},
+      {.name = "chunks",
+       .summary = "the Markdown of the project's live pages, in pieces for a search index",
+       .type = v1::Chunk::descriptor(),
+       .flags = {"format"},
+       .list = Chunks},
       {.name = "versions",
        .summary = "each stored version of the project's pages",
        .type = v1::PageVersion::descriptor(),

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/base/config.h"
-#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/log.h"
 #include "base/metrics.h"
@@ -66,22 +65,6 @@ absl::StatusOr<internal::ParsedDocument> ParserPool::Parse(const internal::Parse
   static const base::Counter parses("parses_total", "Documents by what read them.", "route");
   parses.Add(document->was_streamed() ? "stream" : "gumbo");
   return document;
-}
-
-absl::StatusOr<std::string> ParserPool::MainText(absl::string_view bytes,
-                                                 absl::string_view encoding,
-                                                 absl::string_view content_type) {
-  internal::ParseRequest request;
-  // The text does not depend on the URL.
-  request.set_url("http://stored.invalid/");
-  request.set_encoding(std::string(encoding));
-  request.set_is_xhtml(IsXhtml(content_type));
-  request.set_want_main_text(true);
-  ASSIGN_OR_RETURN(internal::ParsedDocument document, Parse(request, bytes));
-  if (document.has_error()) {
-    return absl::FailedPreconditionError(absl::StrCat("the page has no text: ", document.error()));
-  }
-  return std::move(*document.mutable_main_text());
 }
 
 void ParserPool::Stop() {

@@ -43,11 +43,6 @@ class ParserPool {
   absl::StatusOr<internal::ParsedDocument> Parse(const internal::ParseRequest& request,
                                                  absl::string_view bytes);
 
-  // The text whose SHA-256 is `Pass.text_hash`. For a stored body, `encoding` is the observation's
-  // charset; for a DOM, "UTF-8". `content_type` is the response's.
-  absl::StatusOr<std::string> MainText(absl::string_view bytes, absl::string_view encoding,
-                                       absl::string_view content_type);
-
   // Fails the calls that are under way, and all later ones.
   void Stop();
 
