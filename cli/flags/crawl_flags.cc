@@ -61,10 +61,15 @@ FlagGroup PipelineFlags() {
 }  // namespace
 
 std::vector<FlagGroup> CrawlFlags() {
-  return {ScopeFlags(),   Group("Limits", v1::FLAG_GROUP_LIMITS),
-          RequestFlags(), WithExtractorFlags(Group("Rendering", v1::FLAG_GROUP_RENDERING)),
-          RecrawlFlags(), PipelineFlags(),
-          AuditFlags(),   GateFlags(),
+  return {ScopeFlags(),
+          Group("Limits", v1::FLAG_GROUP_LIMITS),
+          RequestFlags(),
+          WithExtractorFlags(Group("Rendering", v1::FLAG_GROUP_RENDERING)),
+          Group("Content", v1::FLAG_GROUP_CONTENT),
+          RecrawlFlags(),
+          PipelineFlags(),
+          AuditFlags(),
+          GateFlags(),
           TargetFlags()};
 }
 
