@@ -53,6 +53,9 @@ inline constexpr Threshold kMaxUnreadPages = {"max_unread_pages", 2};
 inline constexpr Threshold kMaxUnreadShare = {"max_unread_share", 0.1};
 // The site has a whole crawl before this one, with the same user agent and render mode.
 inline constexpr Needs kEarlierCrawl = 1 << 7;
+// The crawl requested resources. For the second, the scripts and styles of its renders will do.
+inline constexpr Needs kResources = 1 << 8;
+inline constexpr Needs kScriptsAndStyles = 1 << 9;
 
 // What a finding's URL is. It tells what a later crawl must see to call the finding fixed.
 enum class Scope : uint8_t {

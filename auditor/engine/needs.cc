@@ -29,6 +29,10 @@ Needs NeedsRuledOutBy(const v1::CrawlOptions& options) {
   if (options.list()) needs |= kAllLinks | kSitemaps;
   if (options.no_sitemaps()) needs |= kSitemaps;
   if (!options.check_external()) needs |= kExternalLinks;
+  if (options.list() || options.no_resources()) {
+    needs |=
+        options.render() == v1::RENDER_MODE_NEVER ? kResources | kScriptsAndStyles : kResources;
+  }
   if (IsOfFolder(options)) needs |= kServerHeaders;
   return needs;
 }
@@ -59,6 +63,7 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
   if ((unmet & (kRendered | kRenderAttempt)) != 0) return kRenderingWasOff;
   if ((unmet & kSitemaps) != 0) return "sitemaps were not read";
   if ((unmet & kExternalLinks) != 0) return "external links need --check-external";
+  if ((unmet & (kResources | kScriptsAndStyles)) != 0) return "resources were not requested";
   if ((unmet & kServerHeaders) != 0) return "a folder has no server to send headers";
   return "";
 }

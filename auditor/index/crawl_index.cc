@@ -81,7 +81,9 @@ void CrawlIndex::Read(const internal::Segment& segment) {
   for (const v1::PageObservation& seen : segment.observations()) Add(seen);
   for (const internal::SitemapChunk& chunk : segment.sitemap_chunks()) Add(chunk);
   if (is_earlier_) return;
-  for (const internal::Probe& probe : segment.probes()) Add(probe);
+  for (const internal::Probe& probe : segment.probes()) {
+    if (probe.request().purpose() <= internal::PROBE_PURPOSE_RESOURCE) Add(probe);
+  }
 }
 
 MergedAlternates CrawlIndex::AlternatesOf(const IndexedPage& page) const {

@@ -12,10 +12,10 @@
 #include "coordinator/pages/freshness.h"
 #include "coordinator/pages/page_ids.h"
 #include "coordinator/pages/signature.h"
-#include "coordinator/project/crawl_options.h"
-#include "web/url/site_host.h"
 #include "coordinator/pages/stored_content.h"
+#include "coordinator/project/crawl_options.h"
 #include "runtime/facts/reading.h"
+#include "web/url/site_host.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -89,7 +89,8 @@ std::string RequestReading(const internal::PageRecord& record, internal::FetchRe
     if (!step.Read(keys::Version(page.current_version_id()), version)) return "";
     content = UnreadContent(version, record);
   }
-  if (has_other_signatures && record.has_stored()) RequestBaseline(record, content->source(), request);
+  if (has_other_signatures && record.has_stored())
+    RequestBaseline(record, content->source(), request);
   content->clear_digests();
   internal::RereadRequest& reread = *request.add_rereads();
   reread.set_version_id(page.current_version_id());
@@ -141,6 +142,7 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
     ++in_flight;
     lease.set_site_id(site.id());
     lease.set_is_seed(task.rank() == rank::kSeeds);
+    if (task.has_probe()) *lease.mutable_probe() = task.probe();
     *request.mutable_lease() = std::move(lease);
     request.clear_stored();
     request.clear_reuse();

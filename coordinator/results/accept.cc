@@ -106,6 +106,7 @@ Extracted GiveUp(const Task& task, std::string cause, absl::Time now) {
     runtime::SetFetchError(error, *result.mutable_sitemap_chunk()->mutable_outcome());
   } else {
     result.mutable_probe()->set_url(task.url());
+    if (task.has_probe()) *result.mutable_probe()->mutable_request() = task.probe();
     runtime::SetFetchError(error, *result.mutable_probe());
   }
   return result;
