@@ -56,6 +56,9 @@ inline constexpr Needs kEarlierCrawl = 1 << 7;
 // The crawl requested resources. For the second, the scripts and styles of its renders will do.
 inline constexpr Needs kResources = 1 << 8;
 inline constexpr Needs kScriptsAndStyles = 1 << 9;
+// The crawl was given that table.
+inline constexpr Needs kRedirectMap = 1 << 22;
+inline constexpr Needs kSearchConsole = 1 << 23;
 
 // What a finding's URL is. It tells what a later crawl must see to call the finding fixed.
 enum class Scope : uint8_t {
