@@ -19,6 +19,7 @@ namespace parallax::auditor {
 class AuditedPage;
 class Reporter;
 class SiteReporter;
+class StoredDocuments;
 struct SiteAuditContext;
 
 inline constexpr v1::Severity kError = v1::SEVERITY_ERROR;
@@ -59,6 +60,12 @@ inline constexpr Needs kScriptsAndStyles = 1 << 9;
 // The crawl was given that table.
 inline constexpr Needs kRedirectMap = 1 << 22;
 inline constexpr Needs kSearchConsole = 1 << 23;
+// The pages came from a server, and not from a folder.
+inline constexpr Needs kServer = 1 << 12;
+// The crawl made site probes, or was given --compare-agent, or the settings have a search.
+inline constexpr Needs kSiteProbes = 1 << 13;
+inline constexpr Needs kComparedAgents = 1 << 14;
+inline constexpr Needs kSearches = 1 << 15;
 
 // What a finding's URL is. It tells what a later crawl must see to call the finding fixed.
 enum class Scope : uint8_t {
@@ -74,6 +81,8 @@ enum class Scope : uint8_t {
   kOrigin,
   // robots.txt, llms.txt or a sitemap.
   kSiteFile,
+  // The URL of a site probe, or the home page for its origin's certificate. It needs no visit.
+  kProbe,
 };
 
 // A fault at one URL from which the findings of other checks follow.
@@ -96,6 +105,8 @@ struct Check {
   uint32_t facts_version = runtime::kFirstFacts;
   // The `ignore_noindex` setting can make a finding go away.
   bool reads_noindex = false;
+  // The summary and the report open with its findings, whatever their severity.
+  bool is_headline = false;
   // At most one of these is set. A finding is that cause at its own URL, or follows from it where
   // it is present: see `Fault::cause_urls`. Only a page or request rule may report a cause.
   Cause reports = Cause::kNone;
@@ -115,6 +126,8 @@ struct Check {
   void (*page)(const AuditedPage&, Reporter&) = nullptr;
   // For every observation, and reported on its requested URL.
   void (*request)(const AuditedPage&, Reporter&) = nullptr;
+  // As `page`, for a rule that reads the page's stored HTML or text.
+  void (*documents)(const AuditedPage&, StoredDocuments&, Reporter&) = nullptr;
 
   // These are reported on the file. `sitemap` gets the last chunk of each sitemap, which has its
   // outcome, and `sitemap_entries` gets every chunk.
