@@ -16,10 +16,10 @@
 #include "extractor/size_limit.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"
+#include "runtime/facts/reading.h"
 #include "web/encoding/charset.h"
 #include "web/http/media_type.h"
 #include "web/url/url.h"
-#include "runtime/facts/reading.h"
 
 namespace parallax::extractor {
 namespace {
@@ -45,6 +45,7 @@ void ObserveResponse(const internal::RawResponse& raw, v1::PageObservation& seen
   seen.set_truncated(response.truncated());
   seen.set_transfer_bytes(response.transfer_bytes());
   seen.set_bot_challenge(response.bot_challenge());
+  seen.set_no_such_host(response.no_such_host());
   runtime::CopyFetchError(response, seen);
   ObserveHeaders(response, seen);
 
@@ -251,7 +252,8 @@ internal::ContentRecord PageObserver::DescribeContent() const {
   *record.mutable_reading() = reading_;
   internal::ContentSource& source = *record.mutable_source();
   source.set_url(observation.url());
-  source.set_is_dom(observation.has_rendered_pass() && !observation.render_facts().navigated_away());
+  source.set_is_dom(observation.has_rendered_pass() &&
+                    !observation.render_facts().navigated_away());
   source.set_hash(source.is_dom() ? page_.stored().dom_hash() : page_.stored().content_hash());
   if (is_html()) source.set_charset(encoding());
   source.set_content_type(web::MediaTypeOf(observation.content_type()));

@@ -1,6 +1,8 @@
 #ifndef PARALLAX_AUDITOR_ENGINE_AUDITED_PAGE_H_
 #define PARALLAX_AUDITOR_ENGINE_AUDITED_PAGE_H_
 
+#include <any>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -76,6 +78,18 @@ class AuditedPage {
   // Whether the size limit cut a list with this JSON name, so that an absence proves nothing.
   bool WasCut(absl::string_view list) const;
 
+  // What several checks work out from the page: a `Reading(page)` that is made on first use.
+  template <typename Reading>
+  const Reading& Read() const {
+    using Kept = std::shared_ptr<const Reading>;
+    for (const std::any& reading : readings_) {
+      if (const Kept* kept = std::any_cast<Kept>(&reading)) return **kept;
+    }
+    const Kept made = std::make_shared<const Reading>(*this);
+    readings_.emplace_back(made);
+    return *made;
+  }
+
   const v1::PageObservation& seen;
   const AuditedPass raw;
   const AuditedPass rendered;
@@ -84,6 +98,7 @@ class AuditedPage {
 
  private:
   const std::string canonical_;
+  mutable std::vector<std::any> readings_;
 };
 
 // Whether an observation's final URL is a page of the site: not a stop in an endless chain of

@@ -22,6 +22,7 @@ struct FinalAnswer {
   bool disallowed : 1;
   bool noindex : 1;
   bool on_site : 1;
+  bool no_such_host : 1;
 };
 
 // What the site's checks need of the response at one final URL. All zeros stand for no page.
@@ -52,6 +53,8 @@ struct IndexedPage {
   bool is_rendered : 1;
   bool render_failed : 1;
   bool tried_websocket : 1;
+  // The stored copy served, with no request.
+  bool was_reused : 1;
   // It could not be parsed, or not to its end.
   bool is_partial : 1;
   bool links_are_cut : 1;

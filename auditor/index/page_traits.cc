@@ -71,7 +71,8 @@ FinalAnswer FinalAnswerOf(const AuditedPage& page) {
           .was_blocked = runtime::IsBlocked(seen.fetch_error_kind()),
           .disallowed = page.blocked_for_googlebot(),
           .noindex = page.noindex(),
-          .on_site = EndsOnSite(seen)};
+          .on_site = EndsOnSite(seen),
+          .no_such_host = seen.no_such_host()};
 }
 
 IndexedPage TraitsOf(const AuditedPage& page) {
@@ -88,6 +89,7 @@ IndexedPage TraitsOf(const AuditedPage& page) {
   traits.is_rendered = page.is_rendered();
   traits.render_failed = seen.render_status() == v1::RENDER_STATUS_FAILED;
   traits.tried_websocket = seen.render_facts().tried_websocket();
+  traits.was_reused = seen.retrieval() == v1::RETRIEVAL_REUSED;
   traits.is_partial = seen.has_parse_error() || (seen.truncated() && page.is_html());
   traits.links_are_cut = page.WasCut("internalLinks");
   traits.hreflangs_are_cut = page.WasCut("hreflangs") || page.WasCut("hreflangAttributes");

@@ -144,6 +144,7 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
     AnswerFromStore(task.request.stored(), end.response);
     end.download = nullptr;
   }
+  end.response.set_no_such_host(end.no_such_host);
   *raw.mutable_response() = std::move(end.response);
   const CachedRobotsTxt& robots = *end.robots;
   if (robots.IsUnreachable(task.policy())) *raw.mutable_unreachable_robots_txt() = robots.file;
