@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
 #include "base/text/utf8.h"
+#include "extractor/content/chunks/packed_content.h"
 #include "extractor/content/undated_text.h"
 #include "extractor/content/words.h"
 #include "web/url/date_pattern.h"
@@ -22,7 +23,7 @@ constexpr size_t kTypicalWordBytes = 5;
 
 }  // namespace
 
-absl::string_view BodyText::Finish(const MainContent& content,
+absl::string_view BodyText::Finish(const MainContent& content, const LinkBase& base,
                                    const internal::ParseRequest& request,
                                    internal::ParsedDocument& document) {
   const absl::string_view body = text_.Finish();
@@ -45,6 +46,12 @@ absl::string_view BodyText::Finish(const MainContent& content,
   HashWords(body, words);
   pass.set_word_count(static_cast<uint32_t>(words.size()));
 
+  if (request.chunk_size() > 0 && !(request.renders_if_scripted() && pass.can_run_script())) {
+    internal::ParsedContent& packed = *document.mutable_content();
+    packed = PackContent(main, content.AsMarkdown(base), request.chunk_size());
+    packed.set_text_hash(pass.text_hash());
+    packed.set_main_word_count(pass.main_word_count());
+  }
   if (request.want_main_text()) document.set_main_text(std::move(main));
   if (request.want_words()) {
     std::sort(words.begin(), words.end());

@@ -4,6 +4,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/content/main_content.h"
 #include "extractor/facts/element_context.h"
+#include "extractor/facts/link_base.h"
 #include "extractor/html/collapsed_text.h"
 #include "parallax/internal/parser.pb.h"
 
@@ -17,9 +18,10 @@ class BodyText {
   }
   void BreakLine() { text_.BreakLine(); }
 
-  // Sets the counts, hash, sketch and sample, and the words and text if `request` wants them.
+  // Sets the counts, hash, sketch and sample, and the words and content if `request` wants them.
   // Returns the body's text, which lasts as long as this object.
-  absl::string_view Finish(const MainContent& content, const internal::ParseRequest& request,
+  absl::string_view Finish(const MainContent& content, const LinkBase& base,
+                           const internal::ParseRequest& request,
                            internal::ParsedDocument& document);
 
  private:

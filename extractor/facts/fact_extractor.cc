@@ -210,7 +210,7 @@ internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
   lists_.Finish(base);
   ForgetPreviewResources(request.map_origins(), pass_);
   const MainContent content(std::move(content_).Finish());
-  Fingerprint fingerprint(pass_, text_.Finish(content, request, document_));
+  Fingerprint fingerprint(pass_, text_.Finish(content, base, request, document_));
   links_.Finish(base, document_, [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
   pass_.set_fingerprint(fingerprint.Finish());
   return std::move(document_);

@@ -178,6 +178,7 @@ class Writer {
       }
     }
     block.end = text.size();
+    block.margin = indent.size();
     out_.blocks.push_back(std::move(block));
     last_nest_ = std::move(nest);
   }

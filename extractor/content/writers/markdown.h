@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/string_view.h"
 #include "extractor/content/blocks/block_model.h"
 #include "extractor/facts/link_base.h"
 
@@ -19,12 +20,18 @@ struct MarkdownBlock {
   // last line break. A table's first two lines are its header.
   size_t begin = 0;
   size_t end = 0;
+  // How many bytes those marks, or their indentation, take at the start of each line.
+  size_t margin = 0;
   // A heading's level, and its words as plain text.
   int level = 0;
   std::string heading;
 };
 
 struct Markdown {
+  absl::string_view TextOf(const MarkdownBlock& block) const {
+    return absl::string_view(text).substr(block.begin, block.end - block.begin);
+  }
+
   // With no line break at the end.
   std::string text;
   std::vector<MarkdownBlock> blocks;
