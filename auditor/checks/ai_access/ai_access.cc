@@ -22,10 +22,20 @@
 namespace parallax::auditor {
 namespace {
 
+bool Searches(const v1::Agent& agent) {
+  return agent.purpose() == v1::AGENT_PURPOSE_SEARCH ||
+         agent.purpose() == v1::AGENT_PURPOSE_AI_SEARCH;
+}
+
 void SearchBotBlocked(const AuditedPage& page, Reporter& report) {
   if (!page.indexable()) return;
   const auto& access = page.seen.robots_txt_access_by_agent();
   if (access.empty()) return report.NotEvaluated("robots.txt could not be read");
+  for (const v1::Agent& agent : report.settings().agents()) {
+    if (Searches(agent) && access.count(agent.token()) == 0) {
+      report.NotEvaluated("an agent was added after the crawl");
+    }
+  }
   std::set<std::string> blocked;
   for (const auto& [token, verdict] : access) {
     if (verdict == v1::ACCESS_BLOCKED) blocked.insert(token);
@@ -34,9 +44,7 @@ void SearchBotBlocked(const AuditedPage& page, Reporter& report) {
 
   std::map<std::string, std::vector<std::string>> tokens_by_rule;
   for (const v1::Agent& agent : web::TrackedAgents(report.settings().agents())) {
-    const bool searches = agent.purpose() == v1::AGENT_PURPOSE_SEARCH ||
-                          agent.purpose() == v1::AGENT_PURPOSE_AI_SEARCH;
-    if (searches && blocked.contains(agent.token())) {
+    if (Searches(agent) && blocked.contains(agent.token())) {
       tokens_by_rule[std::string(page.RuleFor(agent.token()))].push_back(agent.token());
     }
   }

@@ -12,6 +12,7 @@ TEST(AiAccess, BlockingSearchIsAFaultAndBlockingTrainingIsNot) {
   const std::string open = Allowed("Googlebot");
   const std::string two = open + Blocked("OAI-SearchBot") + Blocked("PerplexityBot");
   const std::string policy = "agents { token: 'PerplexityBot' purpose: AGENT_PURPOSE_TRAINING }";
+  const std::string added = "agents { token: 'ExampleBot' purpose: AGENT_PURPOSE_AI_SEARCH }";
   ExpectOutcomes(
       "ai-search-bot-blocked",
       {{"one rule", Page(two), "warning"},
@@ -21,6 +22,7 @@ TEST(AiAccess, BlockingSearchIsAFaultAndBlockingTrainingIsNot) {
        {"policy", VerdictsOn(Observed().With(open + Blocked("PerplexityBot")), policy), kPasses},
        {"closed to all", Page(Blocked("Googlebot") + Blocked("Bingbot")), kPasses},
        {"noindex", Page(two + Tagged("noindex")), kPasses},
+       {"agent added later", VerdictsOn(Observed().With(open), added), kNotEvaluated},
        {"unknown rules", Page(""), kNotEvaluated}});
 }
 
