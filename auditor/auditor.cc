@@ -89,6 +89,21 @@ class AuditService final : public v1::AuditService::Service {
     });
   }
 
+  grpc::Status ListResources(grpc::ServerContext* context, const v1::ListResourcesRequest* request,
+                             grpc::ServerWriter<v1::ListResourcesResponse>* stream) override {
+    return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {
+      const RE2 pattern(request->url_pattern(), RE2::Quiet);
+      RETURN_IF_ERROR(ValidateUrlPattern(pattern));
+      runtime::BatchWriter writer(*stream, &v1::ListResourcesResponse::mutable_resources);
+      absl::Status listed = crawl.ForEachResource([&](v1::SiteResource& resource) {
+        return RE2::PartialMatch(resource.url(), pattern) ? writer.Add(resource)
+                                                          : StillWanted(*context);
+      });
+      listed.Update(writer.Flush());
+      return listed;
+    });
+  }
+
   grpc::Status GetSummary(grpc::ServerContext* context, const v1::GetSummaryRequest* request,
                           v1::GetSummaryResponse* response) override {
     return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {

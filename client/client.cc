@@ -361,6 +361,13 @@ absl::Status Client::ListFindings(v1::ListFindingsRequest request,
   });
 }
 
+absl::Status Client::ListResources(v1::ListResourcesRequest request,
+                                   const Receiver<v1::SiteResource>& receive) {
+  return link_->Stream(&Audits::ListResources, std::move(request), [&](const auto& response) {
+    return ReceiveEach(response.resources(), receive);
+  });
+}
+
 absl::Status Client::ListUnevaluated(v1::ListUnevaluatedRequest request,
                                      const Receiver<v1::UnevaluatedCheck>& receive) {
   return link_->Stream(&Audits::ListUnevaluated, std::move(request), [&](const auto& response) {

@@ -82,6 +82,8 @@ class Client {
   absl::Status ListObservations(v1::ListObservationsRequest request,
                                 const Receiver<v1::PageObservation>& receive);
   absl::Status ListFindings(v1::ListFindingsRequest request, const Receiver<v1::Finding>& receive);
+  absl::Status ListResources(v1::ListResourcesRequest request,
+                             const Receiver<v1::SiteResource>& receive);
   absl::Status ListUnevaluated(v1::ListUnevaluatedRequest request,
                                const Receiver<v1::UnevaluatedCheck>& receive);
 

@@ -61,6 +61,8 @@ inline std::string Page(absl::string_view page) { return absl::StrCat("p", page)
 inline std::string Version(absl::string_view version) { return absl::StrCat("v", version); }
 // ContentRecord. A version that release 0.1.0 made has none until it is reread.
 inline std::string Content(absl::string_view version) { return absl::StrCat("t", version); }
+// ResourceRecord, by an id like a Page's. A site's id gives the prefix of its resources.
+inline std::string Resource(absl::string_view id) { return absl::StrCat("u", id); }
 // v1.PageChange.
 inline std::string Change(absl::string_view site, absl::string_view crawl = "",
                           absl::string_view page = "") {
@@ -105,6 +107,10 @@ class PerCrawl {
   }
   // Empty: this origin, sitemap or probe has been queued.
   std::string Queued(absl::string_view id) const { return absl::StrCat(all_, "o", id); }
+  // Task: a resource that was named before the pages were done.
+  std::string HeldResource(absl::string_view id = "") const { return absl::StrCat(all_, "r", id); }
+  // Probe: what a page's request or a render has found at a URL that may be named as a resource.
+  std::string KnownResource(absl::string_view id) const { return absl::StrCat(all_, "k", id); }
   // Empty: this final URL is among the `html_pages` of the counts.
   std::string CountedPage(absl::string_view id) const { return absl::StrCat(all_, "H", id); }
   // In decimal, how many URLs with a query this path has had admitted, or prefetched.

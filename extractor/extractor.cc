@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include <optional>
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "base/ids.h"
@@ -17,6 +18,7 @@
 #include "base/thread_pool.h"
 #include "base/wire.h"
 #include "extractor/baseline.h"
+#include "extractor/content_store.h"
 #include "extractor/page_observer.h"
 #include "extractor/process/parser_pool.h"
 #include "extractor/process/parser_process.h"
@@ -27,8 +29,6 @@
 #include "runtime/facts/fetch_error.h"
 #include "runtime/facts/upgrade.h"
 #include "runtime/stage/policy_upgrade.h"
-#include "extractor/content_store.h"
-#include <optional>
 
 namespace parallax::extractor {
 namespace {
@@ -230,7 +230,8 @@ class Extractor final : public runtime::Worker {
       observer.AddBaseline(std::move(reading));
     }
     if (observer.is_html()) {
-      ASSIGN_OR_RETURN(auto document, parsers_.Parse(observer.RawRequestWithContent(), job->body()));
+      ASSIGN_OR_RETURN(auto document,
+                       parsers_.Parse(observer.RawRequestWithContent(), job->body()));
       observer.AddRaw(std::move(document));
     }
     if (!observer.NeedsRendering()) return FinishPage(*job, observer);
@@ -291,7 +292,8 @@ class Extractor final : public runtime::Worker {
     Rendering rendering = {
         .facts = std::move(result.facts),
         .time_ms = static_cast<uint32_t>(absl::ToInt64Milliseconds(result.elapsed)),
-        .navigation = std::move(result.navigation)};
+        .navigation = std::move(result.navigation),
+        .loaded = std::move(result.loaded)};
     if (!result.dom) {
       rendering.failure = std::move(result.failure);
     } else {
@@ -306,7 +308,8 @@ class Extractor final : public runtime::Worker {
   }
 
   absl::Status ParseDom(const PageObserver& observer, absl::string_view dom, Rendering& rendering) {
-    ASSIGN_OR_RETURN(rendering.document, parsers_.Parse(observer.RenderedRequestWithContent(rendering), dom));
+    ASSIGN_OR_RETURN(rendering.document,
+                     parsers_.Parse(observer.RenderedRequestWithContent(rendering), dom));
     if (rendering.document.has_error()) {
       rendering.failure = "cannot read the rendered DOM: " + rendering.document.error();
       rendering.facts.set_failure(v1::RENDER_FAILURE_UNFINISHED);

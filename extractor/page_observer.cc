@@ -44,6 +44,9 @@ void ObserveResponse(const internal::RawResponse& raw, v1::PageObservation& seen
   seen.set_http_version(response.http_version());
   seen.set_truncated(response.truncated());
   seen.set_transfer_bytes(response.transfer_bytes());
+  if (response.has_length() && !response.length().is_lower_bound()) {
+    seen.set_sent_bytes(response.length().bytes());
+  }
   seen.set_bot_challenge(response.bot_challenge());
   seen.set_no_such_host(response.no_such_host());
   runtime::CopyFetchError(response, seen);
@@ -211,6 +214,11 @@ bool PageObserver::NeedsRendering() const {
 }
 
 void PageObserver::AddRendering(Rendering rendering) {
+  for (internal::Probe& probe : rendering.loaded) {
+    web::MapToProduction(previews_, *probe.mutable_url());
+    loaded_bytes_ += probe.ByteSizeLong();
+    *page_.add_loaded() = std::move(probe);
+  }
   if (rendering.navigation) web::MapToProduction(previews_, *rendering.navigation);
   for (v1::Resource& resource : *rendering.facts.mutable_resources()) {
     web::MapToProduction(previews_, *resource.mutable_url());
@@ -285,12 +293,13 @@ void PageObserver::ReadLinks() {
 
 internal::ExtractedPage PageObserver::Finish() && {
   ReadLinks();
-  FitWithin(kMaxExtractedBytes, seen());
+  FitWithin(kMaxExtractedBytes - loaded_bytes_, seen());
   return std::move(page_);
 }
 
 std::string PageObserver::Serialise() && {
-  if (unread_links_.empty() || seen().ByteSizeLong() + unread_links_.size() > kMaxExtractedBytes) {
+  if (unread_links_.empty() ||
+      seen().ByteSizeLong() + unread_links_.size() + loaded_bytes_ > kMaxExtractedBytes) {
     return std::move(*this).Finish().SerializeAsString();
   }
   // The links go in a second `observation`, which protobuf merges with the first.

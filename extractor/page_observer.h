@@ -4,12 +4,13 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include <utility>
 #include "absl/strings/string_view.h"
 #include "parallax/internal/fetch.pb.h"
 #include "parallax/internal/parser.pb.h"
 #include "web/url/origin_mapping.h"
-#include <utility>
 
 namespace parallax::extractor {
 
@@ -22,6 +23,7 @@ struct Rendering {
   v1::RenderFacts facts;
   uint32_t time_ms = 0;
   std::optional<std::string> navigation;
+  std::vector<internal::Probe> loaded;
 };
 
 // Puts the observation of one response together as its parts arrive. It does no I/O.
@@ -77,6 +79,8 @@ class PageObserver {
   std::optional<internal::ParsedContent> content_;
   // The raw links, serialised, for as long as nothing here needs them.
   std::string unread_links_;
+  // What `ExtractedPage.loaded` takes from the room for the observation.
+  size_t loaded_bytes_ = 0;
   google::protobuf::RepeatedField<uint64_t> raw_words_;
 };
 

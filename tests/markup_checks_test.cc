@@ -60,6 +60,65 @@ auditor::Verdicts Graph(const std::string& nodes) {
   return Head(Block(R"({"@context":"https://schema.org","@graph":[)" + nodes + "]}"));
 }
 
+TEST(Markup, ImagesDescribeThemselves) {
+  using auditor::kNotEvaluated, auditor::kPasses;
+  const auto image = [](const std::string& attributes) { return Body("<img " + attributes + ">"); };
+  auditor::ExpectOutcomes(
+      "image-alt-missing",
+      {{"Absent", image("src=a.png"), "notice"},
+       {"Empty", image("src=a.png alt"), kPasses},
+       {"Label", image("src=a.png aria-label=Boot"), kPasses},
+       {"LabelledBy", image("src=a.png aria-labelledby=b"), kPasses},
+       {"Hidden", image("src=a.png aria-hidden=true"), kPasses},
+       {"InHidden", Body("<p aria-hidden=true><img src=a.png></p>"), kPasses},
+       {"AfterHidden", Body("<p aria-hidden=true></p><img src=a.png>"), "notice"},
+       {"Presentation", image("src=a.png role=presentation"), kPasses},
+       {"None", image("src=a.png role=none"), kPasses},
+       {"Pixel", image("src=a.png width=1 height=1"), kPasses},
+       {"Noscript", Body("<noscript><img src=a.png></noscript>"), kPasses},
+       {"SetByScript",
+        AuditHtml(
+            {.head = kScript, .body = "<img src=a.png>", .rendered_body = "<img src=a.png alt=A>"}),
+        kPasses}});
+  auditor::ExpectOutcomes(
+      "image-dimensions-missing",
+      {{"OnlyWidth", image("src=a.png width=9 style='max-height:9px'"), "notice"},
+       {"Both", image("src=a.png width=9 height=9"), kPasses},
+       {"Styled", image("src=a.png style='WIDTH:9px; height : 9px'"), kPasses},
+       {"Ratio", image("src=a.png style='aspect-ratio:4/3'"), kPasses},
+       {"Absolute", image("src=a.png style='position: absolute'"), kPasses},
+       {"Svg", image("src=a.svg?v=2"), kPasses},
+       {"Data", image("src=data:,"), kPasses},
+       {"Noscript", Body("<noscript><img src=a.png></noscript>"), kPasses}});
+  const std::string lazy = "<img data-src=a.png>";
+  auditor::ExpectOutcomes(
+      "image-lazy-without-src",
+      {{"NoSource", Body(lazy), "notice"},
+       {"Placeholder", image("src=data:, data-srcset='a.png 2x'"), "notice"},
+       {"Native", image("src=a.png data-src=a.png loading=lazy"), kPasses},
+       {"Copy", Body(lazy + "<noscript><img src=a.png></noscript>"), kPasses},
+       {"Filled",
+        AuditHtml(
+            {.head = kScript, .body = lazy, .rendered_body = "<img src=a.png data-src=a.png>"}),
+        kPasses},
+       {"FailedRender", AuditHtml({.head = kScript, .body = lazy, .render_fails = true}),
+        kNotEvaluated}});
+  auditor::ExpectOutcomes(
+      "image-srcset-invalid",
+      {{"Mixed", image("srcset='a.png 400w, b.png 2x'"), "warning"},
+       {"InAPicture", Body("<picture><source srcset='a.png 400px'><img></picture>"), "warning"},
+       {"Sound", image("srcset='/w_1,q_2/a.png, b.png 1.5x,'"), kPasses},
+       {"Empty", image("srcset"), kPasses}});
+  auditor::ExpectOutcomes(
+      "resource-non-production",
+      {{"Image", image("src=http://localhost:3000/a.png"), "error"},
+       {"InlineCss", Body("<div style='background:url(http://10.0.0.5/a.png)'></div>"), "error"},
+       {"Preview", Head(Meta("og:image", "http://localhost/a.png")), "error"},
+       {"InText", Body("<code>&lt;img src=http://localhost/a.png></code>"), kPasses},
+       {"OnLocalhost", AuditHtml({.body = "<img src=a.png>", .url = "http://localhost/"}),
+        kNotEvaluated}});
+}
+
 TEST(Markup, ASoundPageHasNoFindingAndNothingUnjudged) {
   const auditor::Verdicts verdicts = AuditHtml(
       {.head = TitleTag("Boots") + Meta("description", "Boots") + CanonicalTag(kSelf) +

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "auditor/api/site_resources.h"
 #include "auditor/checks/all_checks.h"
 #include "auditor/engine/configured_checks.h"
 #include "auditor/engine/needs.h"
@@ -140,6 +141,34 @@ absl::Status StoredCrawl::ForEachObservation(const Visitor<v1::PageObservation>&
   if (lost == 0) return absl::OkStatus();
   return absl::DataLossError(absl::StrCat(lost, " observations of crawl ", crawl_,
                                           " are missing or damaged in the body store"));
+}
+
+absl::Status StoredCrawl::ForEachResource(const Visitor<v1::SiteResource>& visit) const {
+  bool has_lost = false;
+  RETURN_IF_ERROR(ForEachEntry(
+      AuditTable::kState, [&](runtime::StoreReader& store, const runtime::Entry& state) {
+        ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(state));
+        SiteResources resources;
+        absl::Status read;
+        store.ForEach(id.Key(AuditTable::kSegments), [&](const runtime::Entry& entry) {
+          internal::SegmentEntry index;
+          if (!store.Parse(entry, index)) return false;
+          StoredSegment segment;
+          read = segment.ReadOrNothing(index, bodies_);
+          has_lost |= segment.is_lost();
+          resources.Read(*segment);
+          return read.ok();
+        });
+        RETURN_IF_ERROR(read);
+        RETURN_IF_ERROR(store.status());
+        return resources.ForEach([&](v1::SiteResource& resource) {
+          resource.set_site_id(id.site);
+          return visit(resource);
+        });
+      }));
+  if (!has_lost) return absl::OkStatus();
+  return absl::DataLossError(
+      absl::StrCat("some records of crawl ", crawl_, " are missing or damaged in the body store"));
 }
 
 absl::Status StoredCrawl::ForEachFinding(const Visitor<v1::Finding>& visit) const {

@@ -28,6 +28,8 @@ class StoredCrawl {
 
   // Segments that the body store has lost are passed over, and make this DATA_LOSS at the end.
   absl::Status ForEachObservation(const Visitor<v1::PageObservation>& visit) const;
+  // The same holds for this one.
+  absl::Status ForEachResource(const Visitor<v1::SiteResource>& visit) const;
   absl::Status ForEachFinding(const Visitor<v1::Finding>& visit) const;
   absl::Status ForEachUnevaluated(const Visitor<v1::UnevaluatedCheck>& visit) const;
   absl::StatusOr<v1::Summary> Summarize() const;

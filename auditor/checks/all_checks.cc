@@ -19,6 +19,11 @@
 #include "auditor/checks/parity/render.h"
 #include "auditor/checks/parity/signals.h"
 #include "auditor/checks/redirects/redirects.h"
+#include "auditor/checks/resources/broken_resources.h"
+#include "auditor/checks/resources/delivery.h"
+#include "auditor/checks/resources/image_markup.h"
+#include "auditor/checks/resources/pagination_targets.h"
+#include "auditor/checks/resources/resource_access.h"
 #include "auditor/checks/security/mixed_content.h"
 #include "auditor/checks/security/origin_headers.h"
 #include "auditor/checks/sitemap/sitemap_coverage.h"
@@ -39,7 +44,9 @@ CheckTable MakeTable() {
   };
   add("Parity", {SignalParityChecks(), ContentParityChecks(), RenderChecks()});
   add("Indexability", {AccessChecks(), HeadChecks(), CanonicalTargetChecks()});
-  add("Links", {LinkMarkupChecks(), LinkGraphChecks()});
+  add("Links", {LinkMarkupChecks(), LinkGraphChecks(), PaginationTargetChecks()});
+  add("Images and resources",
+      {BrokenResourceChecks(), ResourceAccessChecks(), ImageMarkupChecks(), DeliveryChecks()});
   add("Redirects", {RedirectChecks()});
   add("Content", {PageContentChecks(), DuplicateChecks()});
   add("hreflang", {HreflangAnnotationChecks(), HreflangClusterChecks()});

@@ -72,6 +72,7 @@ CrawlIndex::CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlIn
       compared(scratch),
       links(scratch),
       alternates(scratch),
+      resources(scratch, strings.urls),
       strings_(strings),
       info_(info),
       is_earlier_(is_earlier),
@@ -81,9 +82,8 @@ void CrawlIndex::Read(const internal::Segment& segment) {
   for (const v1::PageObservation& seen : segment.observations()) Add(seen);
   for (const internal::SitemapChunk& chunk : segment.sitemap_chunks()) Add(chunk);
   if (is_earlier_) return;
-  for (const internal::Probe& probe : segment.probes()) {
-    if (probe.request().purpose() <= internal::PROBE_PURPOSE_RESOURCE) Add(probe);
-  }
+  for (const internal::Probe& probe : segment.probes()) Add(probe);
+  for (const internal::OriginFiles& files : segment.origin_files()) resources.Add(files);
 }
 
 MergedAlternates CrawlIndex::AlternatesOf(const IndexedPage& page) const {
@@ -135,6 +135,7 @@ void CrawlIndex::Add(const v1::PageObservation& seen) {
   IndexedPage described = Describe(page, final_url);
   described.requested_url = requested;
   pages.Edit(end.page) = described;
+  if (!is_earlier_) resources.Add(page, final_url);
   if (info_.has_earlier_crawl) compared.Edit(end.page) = DescribeForComparison(page);
 }
 
@@ -260,6 +261,7 @@ void CrawlIndex::Add(const internal::SitemapChunk& chunk) {
 }
 
 void CrawlIndex::Add(const internal::Probe& probe) {
+  if (probe.request().purpose() == internal::PROBE_PURPOSE_RESOURCE) resources.Add(probe);
   const std::string type = web::MediaTypeOf(probe.content_type());
   const UrlId url = strings_.urls.NumberOf(probe.url());
   probes.Edit(url) = {.status = static_cast<uint16_t>(probe.status_code()),

@@ -9,6 +9,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/site_crawl_info.h"
 #include "auditor/index/indexed_page.h"
+#include "auditor/index/resource_index.h"
 #include "auditor/index/scratch.h"
 #include "auditor/index/string_interner.h"
 #include "auditor/index/url_interner.h"
@@ -95,6 +96,8 @@ class CrawlIndex {
   // One for each page and target.
   ScratchArray<IndexedLink> links;
   ScratchArray<IndexedAlternate> alternates;
+  // Empty for an earlier crawl.
+  ResourceIndex resources;
 
  private:
   struct ListedAlternate {

@@ -33,6 +33,7 @@ std::vector<internal::Segment> Scatter(const internal::Segment& all, uint32_t sh
   std::vector<internal::Segment> parts;
   for (const auto& each : all.observations()) *parts.emplace_back().add_observations() = each;
   for (const auto& each : all.sitemap_chunks()) *parts.emplace_back().add_sitemap_chunks() = each;
+  for (const auto& each : all.origin_files()) *parts.emplace_back().add_origin_files() = each;
   for (const auto& each : all.probes()) *parts.emplace_back().add_probes() = each;
   if (shuffle != 0) std::shuffle(parts.begin(), parts.end(), std::mt19937(shuffle));
   return parts;

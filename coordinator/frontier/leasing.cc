@@ -14,6 +14,8 @@
 #include "coordinator/pages/signature.h"
 #include "coordinator/pages/stored_content.h"
 #include "coordinator/project/crawl_options.h"
+#include "coordinator/resources/resource_queue.h"
+#include "coordinator/resources/resource_records.h"
 #include "runtime/facts/reading.h"
 #include "web/url/site_host.h"
 
@@ -133,7 +135,8 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
   *request.mutable_policy() = PolicyOf(site);
   for (auto& [lease, task] : leases) {
     const bool is_page = task.kind() == internal::TASK_KIND_PAGE;
-    if (is_page && resumed && WithdrawIfExcluded(task.url(), in_flight, site, step)) {
+    if (resumed && (is_page ? WithdrawIfExcluded(task.url(), in_flight, site, step)
+                            : IsExcludedResource(task, site))) {
       if (task.is_prefetch()) ForgetPrefetch(task.url(), site, step);
       site.frontier.Settle(lease.key(), task, step);
       withdrew = true;
@@ -149,7 +152,10 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
     request.clear_baselines();
     request.clear_rereads();
     request.clear_known_source_hash();
+    request.clear_earlier_probe();
     if (is_page) OfferStoredCopy(request, site, step);
+    if (task.probe().purpose() == internal::PROBE_PURPOSE_RESOURCE)
+      OfferStoredResource(request, site, step);
     step.Emit({.topic = runtime::Topic::kFetchRequests,
                .route = base::RouteOf(web::RegistrableDomain(task.url())),
                .value = request.SerializeAsString()});

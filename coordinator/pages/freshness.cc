@@ -11,10 +11,10 @@
 #include "base/ids.h"
 #include "coordinator/pages/body_change.h"
 #include "coordinator/pages/signature.h"
+#include "runtime/facts/facts_version.h"
+#include "runtime/facts/reading.h"
 #include "web/url/canonical.h"
 #include "web/url/comparison_key.h"
-#include "runtime/facts/reading.h"
-#include "runtime/facts/facts_version.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -22,10 +22,6 @@ namespace {
 using internal::PageRecord;
 
 constexpr uint32_t kErrorsUntilUnavailable = 3;
-
-std::string UserAgentId(const std::string& option) {
-  return option.empty() ? "" : base::MakeId({option}, 8);
-}
 
 // The DOM of a page that navigated away may be unfinished.
 bool HasComparableDom(const v1::PageObservation& seen) {
@@ -308,6 +304,10 @@ bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, b
   return now - base::FromProto(page.last_crawled()) > *max_age;
 }
 
+std::string UserAgentId(const std::string& option) {
+  return option.empty() ? "" : base::MakeId({option}, 8);
+}
+
 FetchMode ChooseFetchMode(const PageRecord& record, const v1::CrawlOptions& options,
                           std::optional<absl::Time> lastmod, absl::Time now) {
   const v1::Page& page = record.page();
@@ -338,8 +338,7 @@ uint32_t UnlinkedCrawlsWithThisOne(const PageRecord& record) {
 }
 
 bool AwaitsBaseline(const PageRecord& record, const Outcome& outcome) {
-  return HasOtherSignatures(record, outcome) &&
-         HasContent(outcome.seen) && record.has_stored() &&
+  return HasOtherSignatures(record, outcome) && HasContent(outcome.seen) && record.has_stored() &&
          record.user_agent_id() == UserAgentId(outcome.user_agent) &&
          !HasBaselineOf(record, outcome) && !RepeatsStoredBytes(record, outcome);
 }

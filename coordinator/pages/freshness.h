@@ -78,6 +78,9 @@ bool IsBlockedByRobots(const v1::PageObservation& seen);
 std::string DescribeFailure(const v1::PageObservation& seen);
 std::string DescribeRedirect(const v1::PageObservation& seen);
 
+// Identifies a value of `CrawlOptions.user_agent` in stored records.
+std::string UserAgentId(const std::string& option);
+
 }  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_PAGES_FRESHNESS_H_

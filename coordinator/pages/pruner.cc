@@ -9,6 +9,7 @@
 #include "base/ids.h"
 #include "base/log.h"
 #include "coordinator/keys.h"
+#include "coordinator/pages/page_ids.h"
 #include "coordinator/site/site.h"
 
 namespace parallax::coordinator {
@@ -82,7 +83,9 @@ void Pruner::Work(runtime::Step& step) {
     case Phase::kVersions:
       return next_if(PruneVersions(step), Phase::kPages);
     case Phase::kPages:
-      return next_if(PrunePages(step), Phase::kBodies);
+      return next_if(PrunePages(step), Phase::kResources);
+    case Phase::kResources:
+      return next_if(PruneResources(step), Phase::kBodies);
     case Phase::kBodies:
       return next_if(SweepBodies(step), Phase::kDone);
     case Phase::kDone:
@@ -166,6 +169,18 @@ bool Pruner::PrunePages(runtime::Step& step) {
                                               step.Delete(keys::Page(record.page().page_id()));
                                             }
                                           });
+}
+
+bool Pruner::PruneResources(runtime::Step& step) {
+  if (job_.dry_run()) return true;
+  return VisitBatch<internal::ResourceRecord>(
+      keys::Resource(job_.site_id()), cursor_, step, [&](const internal::ResourceRecord& record) {
+        const bool is_kept = record.crawl_id() >= oldest_kept_ ||
+                             absl::c_linear_search(job_.whole_crawl_ids(), record.crawl_id());
+        if (removes_site() || !is_kept) {
+          step.Delete(keys::Resource(PageIdOf(job_.site_id(), record.probe().url())));
+        }
+      });
 }
 
 bool Pruner::SweepBodies(runtime::Step& step) {

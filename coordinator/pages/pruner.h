@@ -37,7 +37,7 @@ class Pruner {
   internal::PruneProgress progress() const;
 
  private:
-  enum class Phase { kCrawls, kVersions, kPages, kBodies, kDone };
+  enum class Phase { kCrawls, kVersions, kPages, kResources, kBodies, kDone };
 
   // The hashes in use, in fixed memory. A false "yes" keeps a body until a later job.
   class HashFilter {
@@ -53,10 +53,11 @@ class Pruner {
   };
 
   bool removes_site() const { return job_.keep() == 0; }
-  // These four do one batch of their phase, and return true after the last.
+  // These five do one batch of their phase, and return true after the last.
   bool RemoveCrawl(runtime::Step& step);
   bool PruneVersions(runtime::Step& step);
   bool PrunePages(runtime::Step& step);
+  bool PruneResources(runtime::Step& step);
   bool SweepBodies(runtime::Step& step);
   bool WasCurrentInKeptCrawl(const v1::PageVersion& version, const v1::PageVersion& next) const;
   void KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::Step& step);

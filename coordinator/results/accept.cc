@@ -61,7 +61,8 @@ Reply ReplyOf(const Extracted& result) {
       return {outcome.status_code(), outcome.fetch_error_kind()};
     }
     case Extracted::kProbe:
-      return {result.probe().status_code(), result.probe().fetch_error_kind()};
+      return {result.probe().status_code(), result.probe().fetch_error_kind(),
+              result.probe().bot_challenge()};
     default:
       return {};
   }
@@ -71,10 +72,16 @@ absl::Duration Backoff(uint32_t attempt) {
   return std::min(absl::Milliseconds(500) * std::pow(3.0, attempt), absl::Minutes(1));
 }
 
+// The site's own resources get the patience that its pages do.
+bool IsExternalProbe(const Task& task, const Site& site) {
+  return task.kind() == internal::TASK_KIND_PROBE &&
+         !(task.has_probe() && site.scope.HasHost(task.url()));
+}
+
 // Whether another try could change what the crawl reports.
 bool DeservesRetry(const Task& task, const Reply& reply, const Site& site) {
   if (task.attempt() >= site.options().retries() || !reply.IsWorthRetrying()) return false;
-  return task.kind() != internal::TASK_KIND_PROBE || !reply.IsRefusal();
+  return !IsExternalProbe(task, site) || !reply.IsRefusal();
 }
 
 // Only the crawled site's own refusals pause it: not those of a link's or a redirect's target.

@@ -9,6 +9,7 @@
 #include "coordinator/frontier/prefetch.h"
 #include "coordinator/frontier/seeds.h"
 #include "coordinator/pages/freshness.h"
+#include "coordinator/resources/resource_queue.h"
 #include "coordinator/site/site_files.h"
 #include "web/robots/robots_directives.h"
 #include "web/url/canonical.h"
@@ -119,6 +120,7 @@ void AdmitLinksOfPage(internal::ExtractedPage& page, Site& site, runtime::Step& 
   SortLinks(site.scope, seen);
   AdmitOriginOf(page, site, step);
   if (HasLinksToFollow(seen, site)) QueueProbes(seen, site, step);
+  QueueResourcesOf(page, site, step);
   if (site.options().list()) return;
   const internal::PageRecord record = ReadPage(seen.requested_url(), site, step);
   internal::Outlinks links = OutlinksOf(seen, site);
@@ -139,6 +141,8 @@ void AdmitLinks(internal::Extracted& result, Site& site, runtime::Step& step) {
     result.mutable_sitemap_chunk()->clear_pages();
   } else if (result.has_sitemap_chunk()) {
     QueueSitemapEntries(result.sitemap_chunk(), site, step);
+  } else if (result.probe().request().purpose() == internal::PROBE_PURPOSE_RESOURCE) {
+    SettleResource(*result.mutable_probe(), site, step);
   }
 }
 

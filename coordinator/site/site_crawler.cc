@@ -13,6 +13,7 @@
 #include "coordinator/frontier/prefetch.h"
 #include "coordinator/frontier/seeds.h"
 #include "coordinator/project/whole_crawl.h"
+#include "coordinator/resources/resource_queue.h"
 #include "coordinator/results/handle_result.h"
 #include "coordinator/results/pending_changes.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -181,6 +182,8 @@ bool SiteCrawler::AdvancePhase(runtime::Step& step) {
       return !next_if(AdmitFiles(site_, step) && AdmitKnownPages(site_, step),
                       SiteRun::PHASE_UNLINKED);
     case SiteRun::PHASE_UNLINKED:
+      if (settled_up_to(rank::kUnlinked) && !links_wait && AdmitHeldResources(site_, step))
+        return true;
       if (!lowest && !links_wait) EndCrawling(step);
       return false;
     default:

@@ -132,7 +132,9 @@ void QueueProbe(const std::string& url, const internal::ProbeRequest& request, S
 
 void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step) {
   for (const v1::Pass* pass : {&seen.raw_pass(), &seen.rendered_pass()}) {
-    if (site.options().list() || pass->written_og_image().empty()) continue;
+    // It is otherwise requested with the resources.
+    if (site.options().list() || !site.options().no_resources()) break;
+    if (pass->written_og_image().empty()) continue;
     const absl::StatusOr<web::Url> image = web::Url::Parse(pass->og_image());
     if (image.ok() && site.scope.Contains(image->href()) &&
         site.crawl->filter.Allows(image->href())) {

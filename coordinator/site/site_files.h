@@ -29,7 +29,8 @@ internal::OriginFiles UnreachableOriginFiles(const internal::ExtractedPage& page
 void QueueProbe(const std::string& url, const internal::ProbeRequest& request, Site& site,
                 runtime::Step& step);
 
-// Queues probes of a page's og:image, and with `check_external` of its external links.
+// Queues probes of a page's og:image under `no_resources`, and with `check_external` of its
+// external links.
 void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step);
 
 // Queues the sitemaps that robots.txt names, or else /sitemap.xml.

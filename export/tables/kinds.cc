@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <optional>
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/catalogue.h"
@@ -14,7 +15,6 @@
 #include "export/issues.h"
 #include "parallax/v1/export.pb.h"
 #include "re2/re2.h"
-#include <optional>
 
 namespace parallax::exports {
 namespace {
@@ -96,6 +96,15 @@ absl::Status Links(client::Client& client, const ExportSelection& selection,
   return client.ListObservations(std::move(request), [&](const v1::PageObservation& seen) {
     return LinksOf(seen, selection, sink);
   });
+}
+
+absl::Status Resources(client::Client& client, const ExportSelection& selection,
+                       const RecordSink& sink) {
+  v1::ListResourcesRequest request;
+  request.set_crawl_id(selection.crawl_id);
+  request.set_url_pattern(selection.url_pattern->pattern());
+  return client.ListResources(std::move(request),
+                              [&](const v1::SiteResource& resource) { return sink({&resource}); });
 }
 
 absl::Status Skipped(client::Client& client, const ExportSelection& selection,
@@ -223,6 +232,11 @@ const std::vector<ExportKind>& ExportKinds() {
        .type = v1::PageLink::descriptor(),
        .flags = {"format", "crawl"},
        .list = Links},
+      {.name = "resources",
+       .summary = "each image, script, stylesheet, font, media file and icon that pages use",
+       .type = v1::SiteResource::descriptor(),
+       .flags = {"format", "crawl"},
+       .list = Resources},
       {.name = "skipped",
        .summary = "the URLs that the crawl met and left out, and why",
        .type = v1::SkippedUrl::descriptor(),

@@ -9,6 +9,7 @@
 #include "extractor/facts/json_ld.h"
 #include "extractor/facts/link_base.h"
 #include "extractor/facts/resources.h"
+#include "web/markup/css_resources.h"
 
 namespace parallax::extractor {
 namespace {
@@ -73,6 +74,7 @@ bool IsOnlyLayout(const Element& element) {
   if (element.kind.tag != Tag::kOther || element.kind.is_wordless) return false;
   for (const auto& [name, value] : element.attributes) {
     if (name != "class" && name != "id" && name != "style") return false;
+    if (name == "style" && web::MayNameResources(value)) return false;
   }
   return element.space == Namespace::kHtml;
 }
@@ -121,6 +123,7 @@ void FactExtractor::OpenAny(const Element& element) {
   if (opened.separates_words) SeparateWords();
   links_.Open(element, context);
   NoteResources(element, context, pass_);
+  resources_.Open(element, context);
   if (is_html) opened.capture = ReadHtmlElement(element, context);
 }
 
@@ -166,6 +169,7 @@ void FactExtractor::Text(absl::string_view text) {
   text_.Text(text, parent.context);
   links_.Text(text, parent.context);
   lists_.Text(text, parent.context);
+  resources_.Text(text);
   if (h1_.is_open()) h1_.Text(text, parent.context);
 }
 
@@ -180,6 +184,7 @@ void FactExtractor::Close() {
   links_.Close(closing.context);
   lists_.Close(closing.context);
   uncrawlable_.Close(closing.context);
+  resources_.Close(closing.context);
   if (h1_.EndsAt(closing.context) || closing.capture != Capture::kNothing) KeepText(closing);
   captured_.clear();
   open_.pop_back();
@@ -208,6 +213,7 @@ internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
   }
   head_.Finish(base);
   lists_.Finish(base);
+  resources_.Finish(base);
   ForgetPreviewResources(request.map_origins(), pass_);
   const MainContent content(std::move(content_).Finish());
   Fingerprint fingerprint(pass_, text_.Finish(content, base, request, document_));

@@ -14,6 +14,7 @@
 #include "extractor/facts/fact_lists.h"
 #include "extractor/facts/head_signals.h"
 #include "extractor/facts/links.h"
+#include "extractor/facts/named_resources.h"
 #include "extractor/facts/uncrawlable_links.h"
 #include "extractor/html/element.h"
 #include "parallax/internal/parser.pb.h"
@@ -59,6 +60,7 @@ class FactExtractor final : public DocumentEvents {
   FactLists lists_;
   Links links_;
   UncrawlableLinks uncrawlable_;
+  NamedResources resources_{document_};
   BodyText text_;
   ContentReader content_;
   ElementText h1_;

@@ -20,6 +20,7 @@ namespace {
 // Any other header could hold a credential.
 constexpr absl::string_view kRecordedHeaders[] = {
     "cache-control",
+    "content-encoding",
     "content-language",
     "content-security-policy",
     "content-security-policy-report-only",
@@ -27,6 +28,7 @@ constexpr absl::string_view kRecordedHeaders[] = {
     "cross-origin-embedder-policy",
     "cross-origin-opener-policy",
     "etag",
+    "expires",
     "last-modified",
     "link",
     "permissions-policy",

@@ -75,6 +75,7 @@ class PageRender {
     if (absl::IsUnavailable(status) || (!status.ok() && !incomplete)) return status;
     result_.elapsed = absl::Now() - start;
     result_.facts.mutable_resources()->Add(requests_.notable().begin(), requests_.notable().end());
+    result_.loaded = requests_.loaded();
     if (incomplete) {
       result_.dom.reset();
       result_.failure = base::RepairUtf8(incomplete->cause);

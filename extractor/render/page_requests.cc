@@ -24,6 +24,8 @@ namespace {
 // Requests beyond this many are not answered, which ends a loop of them.
 constexpr int kMaxRequests = 1000;
 constexpr size_t kMaxNotableResources = 100;
+// What does not fit is requested again, as any resource is.
+constexpr size_t kMaxLoadedBytes = size_t{256} << 10;
 
 void FailRequest(DevToolsSession& session, const std::string& id, const char* reason) {
   session.Send("Fetch.failRequest", {{"requestId", id}, {"errorReason", reason}});
@@ -258,10 +260,11 @@ void PageRequests::Answer(const Pending& pending, const internal::ResourceRespon
   if (request.kind == v1::RESOURCE_KIND_DATA)
     waits_.OnAnswered(pending.progress, response.body(), now);
   std::optional<v1::Resource> note = NotableResource(request.url, request.kind, answer, page_.url);
+  const bool is_code =
+      request.kind == v1::RESOURCE_KIND_SCRIPT || request.kind == v1::RESOURCE_KIND_STYLESHEET;
+  if (is_code && answer.has_probe()) Note(answer.probe());
   // A notable resource must come through here for every page, to be recorded for each.
-  const bool cacheable =
-      !note && !answer.headers_withheld() &&
-      (request.kind == v1::RESOURCE_KIND_SCRIPT || request.kind == v1::RESOURCE_KIND_STYLESHEET);
+  const bool cacheable = is_code && !note && !answer.headers_withheld();
   if (pending.awaited) {
     if (note) Note(*std::move(note));
     Note(JudgeAnswer(request, answer));
@@ -292,6 +295,13 @@ bool PageRequests::queued() const {
 
 bool PageRequests::awaited() const {
   return std::ranges::any_of(pending_, [](const auto& entry) { return entry.second.awaited; });
+}
+
+void PageRequests::Note(const internal::Probe& probe) {
+  const size_t bytes = probe.ByteSizeLong();
+  if (loaded_bytes_ + bytes > kMaxLoadedBytes) return;
+  loaded_bytes_ += bytes;
+  loaded_.push_back(probe);
 }
 
 void PageRequests::Note(v1::Resource resource) {

@@ -57,6 +57,7 @@ class PageRequests {
   bool refused_method() const { return refused_method_; }
   int count() const { return count_; }
   const std::vector<v1::Resource>& notable() const { return notable_; }
+  const std::vector<internal::Probe>& loaded() const { return loaded_; }
   const std::optional<Incomplete>& incomplete() const { return incomplete_; }
 
  private:
@@ -78,6 +79,7 @@ class PageRequests {
   void AnswerWithWhatHasCome(const Pending& pending, absl::Time now);
   void Answer(const Pending& pending, const internal::ResourceResponse& answer, absl::Time now);
   absl::Time DueTime(const Pending& pending) const;
+  void Note(const internal::Probe& probe);
   void Note(v1::Resource resource);
   void Note(std::optional<Incomplete> incomplete);
 
@@ -88,6 +90,8 @@ class PageRequests {
   std::shared_ptr<Mailbox> mailbox_;
   std::map<int, Pending> pending_;
   std::vector<v1::Resource> notable_;
+  std::vector<internal::Probe> loaded_;
+  size_t loaded_bytes_ = 0;
   std::optional<Incomplete> incomplete_;
   int count_ = 0;
   bool left_open_ = false;

@@ -53,6 +53,8 @@ struct RenderResult {
   // Where the page tried to navigate, or its router ended.
   std::optional<std::string> navigation;
   absl::Duration elapsed;
+  // As in ExtractedPage.
+  std::vector<internal::Probe> loaded;
 };
 
 // Renders pages in Chromium, which has no network of its own. The browser starts with the first

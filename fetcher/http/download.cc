@@ -20,6 +20,8 @@ constexpr size_t kSniffedBytes = size_t{4} << 10;
 constexpr size_t kFirstTryBytes = size_t{1} << 20;
 constexpr size_t kGrowthPerTry = 16;
 constexpr size_t kUsualCompression = 8;
+// A file up to this size is read to its end, which costs less than a new connection.
+constexpr size_t kSmallFileBytes = size_t{64} << 10;
 
 bool StartsLikeSitemap(absl::string_view start) {
   // The decoder passes over a layer that is not there.
@@ -61,12 +63,13 @@ bool Download::Write(absl::string_view bytes) {
     if (!content_encoding_.empty()) limit += limit / 64 + 64;
     return before <= limit && sent_.size() > limit;
   };
-  cut_ |= passed(max_bytes_) || (passed(kMaxBinaryBytes) && IsBinaryPage()) || !sent_.status().ok();
+  cut_ |= passed(max_bytes_) || (passed(kMaxBinaryBytes) && IsBinaryPage()) || IsSampled() ||
+          !sent_.status().ok();
   return !cut_;
 }
 
 bool Download::CutIfSlow() {
-  cut_ |= IsBinaryPage();
+  cut_ |= IsBinaryPage() || (purpose_ == BodyPurpose::kSample && sent_.size() > 0);
   return CutIfOverLimit();
 }
 
@@ -126,6 +129,18 @@ bool Download::IsBinaryPage() const {
   return !web::IsSniffedAsText(content_type_, start);
 }
 
+bool Download::IsSampled() const {
+  return purpose_ == BodyPurpose::kSample && content_length_ > kSmallFileBytes &&
+         sent_.size() >= kSniffedBytes;
+}
+
+internal::BodyLength Download::LengthOf(bool truncated) const {
+  internal::BodyLength length;
+  length.set_bytes(truncated ? content_length_.value_or(sent_.size()) : sent_.size());
+  length.set_is_lower_bound(cut_ && !content_length_);
+  return length;
+}
+
 size_t Download::MaxDecodedBytes() const {
   return IsBinaryPage() ? std::min(max_bytes_, kMaxBinaryBytes) : max_bytes_;
 }
@@ -143,9 +158,7 @@ void Download::Fill(BodyDecoder::Body body, internal::HttpResponse& response) co
                          response);
   }
   response.set_truncated(response.truncated() || cut_ || body.truncated);
-  internal::BodyLength& length = *response.mutable_length();
-  length.set_bytes(response.truncated() ? content_length_.value_or(sent_.size()) : sent_.size());
-  length.set_is_lower_bound(cut_ && !content_length_);
+  *response.mutable_length() = LengthOf(response.truncated());
   response.set_body_dropped(timed_out_ || (response.truncated() && IsBinaryPage()));
   if (!response.body_dropped()) response.set_body(std::move(body.bytes));
 }

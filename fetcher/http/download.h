@@ -25,6 +25,10 @@ enum class BodyPurpose : uint8_t {
   kPage,
   // A page that may turn out to be a sitemap, gzipped or not.
   kSeed,
+  // A stylesheet, which is read whole.
+  kStylesheet,
+  // Any other file that a page names, of which only the start and the size matter.
+  kSample,
 };
 
 // One response's body as it was sent. It waits in a spool, and is decoded only when it is used, so
@@ -44,6 +48,10 @@ class Download {
   // Drops a long download or an endless stream of text that is no web page.
   bool CutAtTimeout();
 
+  // The transfer was given up before its end.
+  bool was_cut() const { return cut_; }
+  internal::BodyLength length() const { return LengthOf(cut_); }
+
   // The first bytes of the decoded body.
   std::string Start(size_t bytes) const;
   // As much as can be decoded of a body that is still arriving. Later calls only add to it.
@@ -59,6 +67,9 @@ class Download {
  private:
   // Whether this is a page that is not HTML, XML, text or PDF.
   bool IsBinaryPage() const;
+  // Whether this is a sample whose start has come, and whose size is declared.
+  bool IsSampled() const;
+  internal::BodyLength LengthOf(bool truncated) const;
   size_t MaxDecodedBytes() const;
   absl::StatusOr<BodyDecoder::Body> Decode(size_t max_bytes) const;
   void Fill(BodyDecoder::Body body, internal::HttpResponse& response) const;
@@ -69,7 +80,6 @@ class Download {
   const size_t max_bytes_;
   std::optional<uint64_t> content_length_;
   runtime::Spool sent_;
-  // The transfer was given up before its end.
   bool cut_ = false;
   bool timed_out_ = false;
 };

@@ -13,6 +13,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "base/clock.h"
 #include "base/ids.h"
 #include "base/log.h"
 #include "base/metrics.h"
@@ -21,6 +22,7 @@
 #include "fetcher/politeness/host_pace.h"
 #include "fetcher/request/credential_policy.h"
 #include "fetcher/request/redirect_chain.h"
+#include "fetcher/resources/resource_probe.h"
 #include "runtime/blobs/body_budget.h"
 #include "web/http/page_method.h"
 
@@ -112,7 +114,15 @@ Async<internal::ResourceResponse> ResourceFetcher::Answer(
     outcome = *std::move(refusal);
   } else if (queued.http.method == "GET" &&
              !absl::StrContains(HeaderValue(request.headers(), "accept"), "text/event-stream")) {
+    const absl::Time asked_at = absl::Now();
     outcome = co_await FetchThroughCache(policy, *url, queued, answer.headers_withheld());
+    const bool is_new = base::FromProto(outcome.response.fetched_at()) >= asked_at;
+    if (is_new && !answer.headers_withheld()) {
+      if (auto probe = ProbeOfRenderRequest(request, outcome.response)) {
+        AddGoogleVerdicts(robots->rules, *url, *probe);
+        *answer.mutable_probe() = *std::move(probe);
+      }
+    }
   } else {
     outcome = co_await Fetch(policy, *url, queued);
   }

@@ -16,6 +16,7 @@
 #include "base/text/utf8.h"
 #include "fetcher/http/headers.h"
 #include "fetcher/politeness/host_pace.h"
+#include "fetcher/resources/resource_probe.h"
 #include "runtime/facts/fetch_error.h"
 #include "runtime/stage/policy_upgrade.h"
 #include "web/robots/agents.h"
@@ -33,13 +34,12 @@ bool IsOnOwnHost(const Task& task) {
   return web::SiteHost(task.chain.url().href()) == web::SiteHost(task.url.href());
 }
 
-Headers ValidatorsOf(const internal::StoredResponse& stored) {
+Headers ValidatorsOf(const Headers& stored) {
   Headers validators;
-  if (const absl::string_view tag = HeaderValue(stored.headers(), "etag"); !tag.empty()) {
+  if (const absl::string_view tag = HeaderValue(stored, "etag"); !tag.empty()) {
     AddHeader(validators, "If-None-Match", tag);
   }
-  if (const absl::string_view date = HeaderValue(stored.headers(), "last-modified");
-      !date.empty()) {
+  if (const absl::string_view date = HeaderValue(stored, "last-modified"); !date.empty()) {
     AddHeader(validators, "If-Modified-Since", date);
   }
   return validators;
@@ -89,6 +89,16 @@ void AddVerdicts(const Task& task, const web::RobotsTxt& rules, internal::RawRes
   }
 }
 
+// A host that does not exist is named before the robots.txt that it kept us from.
+void AddFailure(const ChainEnd& end, internal::Probe& probe) {
+  probe.set_no_such_host(end.no_such_host);
+  if (end.no_such_host && end.robots->no_such_host) {
+    runtime::CopyFetchError(end.robots->file, probe);
+  } else {
+    runtime::CopyFetchError(end.response, probe);
+  }
+}
+
 bool NeedsConfirming(const ChainEnd& head) {
   return !head.left_domain && !head.deferred_until && head.response.status_code() / 100 != 2;
 }
@@ -117,7 +127,9 @@ Async<TaskResult> TaskRunner::Run(Task& task) {
     case internal::TASK_KIND_ORIGIN:
       return FetchOriginFiles(task);
     case internal::TASK_KIND_PROBE:
-      return Probe(task);
+      return task.lease().probe().purpose() == internal::PROBE_PURPOSE_RESOURCE
+                 ? FetchResource(task)
+                 : Probe(task);
     default:
       return FetchDocument(task);
   }
@@ -128,7 +140,7 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   ChainRequest request = ChainRequestOf(task);
   request.queued.http.max_body_bytes = is_page ? kMaxBodyBytes : kMaxSitemapBytes;
   request.queued.http.purpose = PurposeOf(task.lease());
-  request.validators = ValidatorsOf(task.request.stored());
+  request.validators = ValidatorsOf(task.request.stored().headers());
   request.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
   ChainEnd end = co_await follower_.Follow(task.policy(), task.chain, std::move(request));
   if (auto unfinished = HandoverOrDeferral(task, end)) co_return *std::move(unfinished);
@@ -203,11 +215,35 @@ Async<TaskResult> TaskRunner::Probe(Task& task) {
   probe.set_url(task.lease().url());
   probe.set_status_code(response.status_code());
   probe.set_content_type(base::RepairUtf8(HeaderValue(response.headers(), "content-type")));
-  probe.set_no_such_host(end.no_such_host);
-  if (end.no_such_host && end.robots->no_such_host) {
-    runtime::CopyFetchError(end.robots->file, probe);
+  AddFailure(end, probe);
+  co_return result;
+}
+
+Async<TaskResult> TaskRunner::FetchResource(Task& task) {
+  const internal::Probe& earlier = task.request.earlier_probe();
+  ChainRequest request = ChainRequestOf(task);
+  AskForResource(task.lease().probe().kind(), request.queued.http);
+  request.validators = ValidatorsOf(earlier.headers());
+  request.dry_run = task.request.reuse() && task.chain.length() == 0;
+  const ChainEnd end = co_await follower_.Follow(task.policy(), task.chain, request);
+  if (auto unfinished = HandoverOrDeferral(task, end)) co_return *std::move(unfinished);
+
+  internal::Extracted result = EmptyResult(task, *end.robots);
+  internal::Probe& probe = *result.mutable_probe();
+  const bool is_direct = task.chain.length() == 0 && !end.response.has_fetch_error();
+  if (is_direct && request.dry_run) {
+    probe = earlier;
+  } else if (is_direct && task.request.has_earlier_probe() && end.response.status_code() == 304) {
+    probe = Confirmed(earlier, end.response);
   } else {
-    runtime::CopyFetchError(response, probe);
+    *probe.mutable_request() = task.lease().probe();
+    probe.set_url(task.lease().url());
+    DescribeResource(task.policy(), end.response, end.download.get(), probe);
+    AddFailure(end, probe);
+  }
+  probe.set_url(task.lease().url());
+  if (task.chain.url().origin() == task.url.origin()) {
+    AddGoogleVerdicts(end.robots->rules, task.url, probe);
   }
   co_return result;
 }

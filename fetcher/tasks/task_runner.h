@@ -53,6 +53,7 @@ class TaskRunner {
   Async<TaskResult> FetchDocument(Task& task);
   Async<TaskResult> FetchOriginFiles(Task& task);
   Async<TaskResult> Probe(Task& task);
+  Async<TaskResult> FetchResource(Task& task);
 
   ChainRequest ChainRequestOf(const Task& task) const;
   // The handover or deferral that a task ends in, if it did not get to an answer.

@@ -7,17 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
+#include "auditor/engine/non_production.h"
 #include "auditor/engine/reporter.h"
 #include "re2/re2.h"
-#include "web/url/address.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
@@ -56,32 +54,6 @@ void NotCrawlable(const AuditedPage& page, Reporter& report) {
   report.Fail({.message = absl::StrCat("Crawlers cannot follow ", *tags.begin(),
                                        tags.size() > 1 ? " and others like it" : ""),
                .evidence = {{"elements", absl::StrJoin(tags, " ")}}});
-}
-
-absl::string_view WithoutPort(absl::string_view host_and_port) {
-  const size_t mark = host_and_port.find_last_of(":]");
-  const bool has_port = mark != absl::string_view::npos && host_and_port[mark] == ':';
-  return has_port ? host_and_port.substr(0, mark) : host_and_port;
-}
-
-// `pattern` is a host, a host with its port, or "*." and a domain.
-bool IsStagingHost(absl::string_view host_and_port, absl::string_view pattern) {
-  const absl::string_view host = WithoutPort(host_and_port);
-  if (absl::StartsWith(pattern, "*.")) return absl::EndsWithIgnoreCase(host, pattern.substr(1));
-  return absl::EqualsIgnoreCase(host, pattern) || absl::EqualsIgnoreCase(host_and_port, pattern);
-}
-
-bool IsNonProduction(absl::string_view host_and_port, const v1::AuditSettings& settings) {
-  const absl::string_view host = absl::StripSuffix(WithoutPort(host_and_port), ".");
-  if (host.empty()) return false;
-  if (host == "localhost" || absl::EndsWith(host, ".localhost")) return true;
-  if (host.back() == ']' || absl::ascii_isdigit(host.back())) {
-    const std::optional<web::IpAddress> address = web::IpAddress::Parse(host);
-    if (address && !address->IsPublic()) return true;
-  }
-  return std::ranges::any_of(settings.staging_hosts(), [&](const std::string& pattern) {
-    return IsStagingHost(host_and_port, pattern);
-  });
 }
 
 void NonProduction(const AuditedPage& page, Reporter& report) {

@@ -15,6 +15,24 @@ using S = TestSite;
 TEST(Links, MustLeadToPagesAndReachThemAll) {
   SiteCases c("Links");
   const auto link = [] { return S().Page("/", "/a"); };
+  c.Of("pagination-target-broken");
+  const auto next = [](const char* url) {
+    return S()
+        .Page("/")
+        .With("facts_version: 4")
+        .Both(absl::StrCat("link_tags { rel: 'next' url: '", url, "' }"));
+  };
+  const auto probed = [&](int status) {
+    return next("@/2").Records(Probe(
+        "@/2", absl::StrCat("request { purpose: PROBE_PURPOSE_RESOURCE } status_code: ", status)));
+  };
+  c.Expect("Itself", next("@/"), "/");
+  c.Expect("Requested", probed(404), "/");
+  c.Expect("Crawled", next("@/2").Status("/2", 410).With("facts_version: 4"), "/");
+  c.Expect("FirstPage", probed(200));
+  c.Expect("NoTags", S().Page("/").With("facts_version: 4"));
+  c.Expect("Unfetched", next("@/2"), "?");
+
   c.Of("link-internal-broken");
   c.Expect("OncePerTarget", S().Page("/", "/a /x").Page("/a", "/x").Status("/x", 404), "/x");
   c.Expect("FromAScript", S().Page("/", "js:/x").Status("/x", 410), "/x");

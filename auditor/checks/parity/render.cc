@@ -10,6 +10,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "auditor/engine/text.h"
+#include "runtime/facts/page_resources.h"
 #include "web/url/analytics.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
@@ -81,6 +82,8 @@ std::string WhyUnavailable(const AuditedPage& page, const v1::Resource& resource
   if (resource.has_fetch_error()) return WithoutTimings(resource.fetch_error());
   const int status = resource.status_code();
   if (status < 400 || IsRefusalOfUs(status, page.seen.render_facts().failure())) return "";
+  // `script-broken` and `stylesheet-broken` report these once, for all their pages.
+  if ((status == 404 || status == 410) && runtime::IsFailedCode(resource, page.seen)) return "";
   // A page may ask who is logged in, and expects a 401 for a visitor who is not.
   if (status == 401 && kind == v1::RESOURCE_KIND_DATA) return "";
   return absl::StrCat("status ", status);
@@ -94,6 +97,8 @@ void ResourceUnavailable(const AuditedPage& page, Reporter& report) {
     if (why.empty()) continue;
     lines.insert(absl::StrCat(resource.url(), " (", why, ")"));
     fault.related_urls.push_back(resource.url());
+    fault.cause_urls.push_back(resource.url());
+    fault.is_independent |= !runtime::IsFailedCode(resource, page.seen);
   }
   // The requests of a page that navigated away may be the next page's.
   if (lines.empty() || page.seen.render_facts().navigated_away()) {
@@ -136,6 +141,7 @@ std::vector<Check> RenderChecks() {
       {.id = "render-resource-unavailable",
        .severity = kWarning,
        .needs = kRenderAttempt,
+       .follows = Cause::kUnusableUrl,
        .summary = "A script, stylesheet or data request fails or is closed to Googlebot",
        .why = "Google renders without it, and indexes whatever is left of the page.",
        .fix = "Allow the resource in robots.txt, repair its URL, or stop loading it.",
