@@ -151,7 +151,9 @@ PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view b
   if (seen().has_fetch_error()) return;
   if (seen().status_code() / 100 == 2) *page_.mutable_stored() = ToStored(raw.response());
   if (!web::IsHtml(seen().content_type(), body)) return;
-  seen().set_charset(std::string(web::SniffEncoding(body, seen().content_type())));
+  const web::SniffedEncoding sniffed = web::SniffEncodingAndSource(body, seen().content_type());
+  seen().set_charset(std::string(sniffed.name));
+  seen().set_charset_source(sniffed.source);
   if (is_success()) page_.mutable_stored()->set_charset(encoding());
 }
 

@@ -6,15 +6,22 @@
 #include "absl/strings/string_view.h"
 #include "auditor/checks/ai_access/ai_access.h"
 #include "auditor/checks/changes/changes.h"
+#include "auditor/checks/changes/structure_changes.h"
 #include "auditor/checks/content/duplicates.h"
 #include "auditor/checks/content/page_content.h"
 #include "auditor/checks/hreflang/annotations.h"
 #include "auditor/checks/hreflang/clusters.h"
+#include "auditor/checks/html/document_head.h"
+#include "auditor/checks/html/language.h"
+#include "auditor/checks/html/leftover_text.h"
 #include "auditor/checks/indexability/access.h"
 #include "auditor/checks/indexability/canonical_targets.h"
 #include "auditor/checks/indexability/head.h"
+#include "auditor/checks/links/isolated_pages.h"
+#include "auditor/checks/links/link_hrefs.h"
 #include "auditor/checks/links/link_markup.h"
 #include "auditor/checks/links/link_targets.h"
+#include "auditor/checks/links/link_wording.h"
 #include "auditor/checks/parity/content.h"
 #include "auditor/checks/parity/render.h"
 #include "auditor/checks/parity/signals.h"
@@ -30,6 +37,8 @@
 #include "auditor/checks/sitemap/sitemap_files.h"
 #include "auditor/checks/social/open_graph.h"
 #include "auditor/checks/structured_data/json_ld.h"
+#include "auditor/checks/urls/indexing_signals.h"
+#include "auditor/checks/urls/url_twins.h"
 
 namespace parallax::auditor {
 namespace {
@@ -44,18 +53,21 @@ CheckTable MakeTable() {
   };
   add("Parity", {SignalParityChecks(), ContentParityChecks(), RenderChecks()});
   add("Indexability", {AccessChecks(), HeadChecks(), CanonicalTargetChecks()});
-  add("Links", {LinkMarkupChecks(), LinkGraphChecks(), PaginationTargetChecks()});
+  add("Links", {LinkMarkupChecks(), LinkGraphChecks(), LinkHrefChecks(), LinkWordingChecks(),
+                IsolatedPageChecks(), PaginationTargetChecks()});
   add("Images and resources",
       {BrokenResourceChecks(), ResourceAccessChecks(), ImageMarkupChecks(), DeliveryChecks()});
   add("Redirects", {RedirectChecks()});
   add("Content", {PageContentChecks(), DuplicateChecks()});
+  add("URLs and indexing", {UrlTwinChecks(), IndexingSignalChecks()});
+  add("Mobile and HTML", {DocumentHeadChecks(), LanguageChecks(), LeftoverTextChecks()});
   add("hreflang", {HreflangAnnotationChecks(), HreflangClusterChecks()});
   add("Structured data", {JsonLdChecks()});
   add("Social", {OpenGraphChecks()});
   add("Security headers", {MixedContentChecks(), OriginSecurityChecks()});
   add("AI access", {AiAccessChecks()});
   add("Sitemap", {SitemapFileChecks(), SitemapCoverageChecks()});
-  add("Change between crawls", {CrawlChangeChecks()});
+  add("Change between crawls", {CrawlChangeChecks(), StructureChangeChecks()});
   return table;
 }
 

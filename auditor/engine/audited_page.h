@@ -51,6 +51,10 @@ class AuditedPage {
   bool is_rendered() const;
   // The rendered pass if there is one, else the raw one.
   const AuditedPass& shown() const { return is_rendered() ? rendered : raw; }
+  // Whether that pass has a link with this href.
+  bool Shows(const v1::Link& link) const {
+    return is_rendered() ? !link.is_raw_only() : !link.is_js_only();
+  }
   // The raw pass, and the rendered one if there is one.
   absl::InlinedVector<const AuditedPass*, 2> passes() const;
   // Its scripts were not run, and without them it has next to no main text.

@@ -8,6 +8,7 @@
 #include "auditor/index/hreflang_clusters.h"
 #include "auditor/index/link_graph.h"
 #include "auditor/index/target_state.h"
+#include "auditor/index/twins.h"
 
 namespace parallax::auditor {
 namespace {
@@ -26,6 +27,7 @@ IncrementalTask ReportFailedPages(const SiteAuditContext& site, const SiteReport
 IncrementalTask RunSiteRules(SiteAuditContext& site) {
   co_yield MarkLinkedUrls(site);
   co_yield FindClusters(site);
+  co_yield FindTwins(site);
   const SiteCoverage coverage = {.is_whole = site.info.is_whole,
                                  .has_earlier_crawl = site.info.has_earlier_crawl,
                                  .pages = site.pages,

@@ -15,7 +15,9 @@ SiteAuditContext::SiteAuditContext(const SiteCrawlInfo& site, const SiteMemory& 
       now(scratch, strings, info, /*is_earlier=*/false),
       before(scratch, strings, info, /*is_earlier=*/true),
       link_status(scratch),
-      cluster_parents(scratch) {}
+      cluster_parents(scratch),
+      copies(scratch),
+      family_parents(scratch) {}
 
 // A coroutine must own its arguments, as it outlives the call.
 // NOLINTBEGIN(performance-unnecessary-value-param)
@@ -74,10 +76,12 @@ void UrlSample::Add(UrlId url, const UrlInterner& urls) {
   members_.insert(place, {std::move(text), url});
 }
 
-std::vector<std::string> UrlSample::Texts() const {
+std::vector<std::string> UrlSample::TextsWithout(UrlId url) const {
   std::vector<std::string> texts;
   texts.reserve(members_.size());
-  for (const Member& member : members_) texts.push_back(member.text);
+  for (const Member& member : members_) {
+    if (member.url != url) texts.push_back(member.text);
+  }
   return texts;
 }
 

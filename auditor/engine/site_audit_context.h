@@ -68,6 +68,10 @@ struct SiteAuditContext {
 
   // Set by `FindClusters`: for each URL, a lower number in its hreflang cluster, or 0.
   ScratchArray<UrlId> cluster_parents;
+  // Set by `FindTwins`: the pages that share their title and main text with another, and for each
+  // hreflang cluster a lower one in its family, or 0.
+  ScratchArray<UrlId> copies;
+  ScratchArray<UrlId> family_parents;
 };
 
 // The `Reporter` of a site rule, which names URLs by number. Its arguments must outlive it.
@@ -108,7 +112,8 @@ class UrlSample {
   uint64_t count() const { return count_; }
   // In the order of their texts.
   const std::vector<Member>& members() const { return members_; }
-  std::vector<std::string> Texts() const;
+  std::vector<std::string> Texts() const { return TextsWithout(0); }
+  std::vector<std::string> TextsWithout(UrlId url) const;
 
  private:
   uint64_t count_ = 0;

@@ -17,6 +17,8 @@ struct SiteCrawlInfo {
   bool is_whole = false;
   // There is an earlier, whole crawl of the site with the same user agent and render mode.
   bool has_earlier_crawl = false;
+  // That crawl was made, or last audited, with `ignore_noindex`.
+  bool earlier_ignored_noindex = false;
   // An empty folder, which is removed after the analysis.
   std::string scratch_folder;
 };

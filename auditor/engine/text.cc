@@ -1,5 +1,6 @@
 #include "auditor/engine/text.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/strings/ascii.h"
@@ -36,6 +37,11 @@ std::string NormalizeText(absl::string_view text) {
     if (u_isUWhiteSpace(wide[i])) wide.setCharAt(i, u' ');
   }
   return base::CollapseWhitespace(ToUtf8(wide));
+}
+
+int CountCharacters(absl::string_view utf8) {
+  return static_cast<int>(
+      std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0) != 0x80; }));
 }
 
 std::string FoldCase(absl::string_view text) {

@@ -11,6 +11,9 @@ namespace parallax::auditor {
 // Unicode whitespace.
 std::string NormalizeText(absl::string_view text);
 
+// Counts code points.
+int CountCharacters(absl::string_view utf8);
+
 // Unicode case folding.
 std::string FoldCase(absl::string_view text);
 

@@ -71,6 +71,7 @@ CrawlIndex::CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlIn
       pages(scratch),
       compared(scratch),
       links(scratch),
+      link_notes(scratch),
       alternates(scratch),
       resources(scratch, strings.urls),
       strings_(strings),
@@ -116,13 +117,15 @@ void CrawlIndex::Add(const v1::PageObservation& seen) {
   const FinalAnswer answer = FinalAnswerOf(page);
   const bool loops = seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
   const int first_hop = seen.redirect_chain().empty() ? 0 : seen.redirect_chain(0).status_code();
-  urls.Edit(requested) = {.final_url = final_url,
-                          .page = urls[requested].page,
-                          .answer = answer,
-                          .was_requested = true,
-                          .is_seed = seen.discovery() == v1::DISCOVERY_SEED,
-                          .loops = loops,
-                          .moved_permanently = first_hop == 301 || first_hop == 308};
+  urls.Edit(requested) = {
+      .final_url = final_url,
+      .page = urls[requested].page,
+      .answer = answer,
+      .was_requested = true,
+      .is_seed = seen.discovery() == v1::DISCOVERY_SEED,
+      .loops = loops,
+      .moved_permanently = first_hop == 301 || first_hop == 308,
+      .moved_temporarily = first_hop == 302 || first_hop == 303 || first_hop == 307};
   if (loops || !IsPreferredRequest(requested, final_url)) return;
 
   IndexedUrl end = urls[final_url];
@@ -163,14 +166,17 @@ IndexedPage CrawlIndex::Describe(const AuditedPage& page, UrlId url) {
   described.title = strings_.texts.Add(page.shown().title);
   described.description = strings_.texts.Add(page.shown().description);
   described.alternates = AddAlternates(page);
+  described.links = AddLinks(seen);
   if (is_earlier_) return described;
 
   if (const v1::Pass& pass = PassWithOgImage(page); !pass.written_og_image().empty()) {
     described.og_image = strings_.urls.NumberOf(
         described.og_image_is_relative ? pass.written_og_image() : pass.og_image());
   }
-  if (described.indexable) described.sketch = strings_.texts.Add(page.shown().facts.text_sketch());
-  described.links = AddLinks(seen);
+  if (described.indexable || described.is_canonicalised()) {
+    described.sketch = strings_.texts.Add(page.shown().facts.text_sketch());
+  }
+  link_notes.Add(page, url, strings_.urls);
   return described;
 }
 
@@ -210,7 +216,7 @@ Extent CrawlIndex::AddLinks(const v1::PageObservation& seen) {
   };
   add_frames(seen.raw_pass(), 0);
   add_frames(seen.rendered_pass(), 2);
-  if (info_.started.options().check_external()) add(seen.external_links(), 1);
+  if (info_.started.options().check_external() && !is_earlier_) add(seen.external_links(), 1);
   std::sort(found.begin(), found.end());
 
   const uint64_t begin = links.size();

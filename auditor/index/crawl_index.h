@@ -9,6 +9,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/site_crawl_info.h"
 #include "auditor/index/indexed_page.h"
+#include "auditor/index/link_notes.h"
 #include "auditor/index/resource_index.h"
 #include "auditor/index/scratch.h"
 #include "auditor/index/string_interner.h"
@@ -41,6 +42,7 @@ struct IndexedUrl {
   bool is_seed : 1;
   bool loops : 1;
   bool moved_permanently : 1;
+  bool moved_temporarily : 1;
 };
 
 // What the sitemaps say of a URL.
@@ -72,7 +74,7 @@ struct MergedAlternates {
 // depend on the order in which segments were read.
 class CrawlIndex {
  public:
-  // An earlier crawl is indexed without its links. The arguments must outlive it.
+  // The arguments must outlive it.
   CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlInfo& info, bool is_earlier);
 
   void Read(const internal::Segment& segment);
@@ -95,6 +97,8 @@ class CrawlIndex {
   ScratchArray<ComparedPage> compared;
   // One for each page and target.
   ScratchArray<IndexedLink> links;
+  // Empty for an earlier crawl.
+  LinkNotes link_notes;
   ScratchArray<IndexedAlternate> alternates;
   // Empty for an earlier crawl.
   ResourceIndex resources;

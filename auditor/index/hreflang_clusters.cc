@@ -1,6 +1,6 @@
 #include "auditor/index/hreflang_clusters.h"
 
-#include <algorithm>
+#include "auditor/index/disjoint_sets.h"
 
 namespace parallax::auditor {
 
@@ -9,22 +9,11 @@ IncrementalTask FindClusters(SiteAuditContext& site) {
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!page.is_ok()) return;
     for (const IndexedAlternate& alternate : site.now.AlternatesOf(page).all) {
-      const UrlId own = ClusterOf(page.url, site);
-      const UrlId other = ClusterOf(alternate.target, site);
-      if (own != other) site.cluster_parents.Edit(std::max(own, other)) = std::min(own, other);
+      JoinSets(page.url, alternate.target, site.cluster_parents);
     }
   });
 }
 
-// Union-find, with path halving.
-UrlId ClusterOf(UrlId url, SiteAuditContext& site) {
-  while (const UrlId parent = site.cluster_parents[url]) {
-    const UrlId grandparent = site.cluster_parents[parent];
-    if (grandparent == 0) return parent;
-    site.cluster_parents.Edit(url) = grandparent;
-    url = grandparent;
-  }
-  return url;
-}
+UrlId ClusterOf(UrlId url, SiteAuditContext& site) { return SetOf(url, site.cluster_parents); }
 
 }  // namespace parallax::auditor

@@ -30,6 +30,11 @@ struct IndexedPage {
   bool is_ok() const { return answer.status == 200 && !answer.is_inconclusive() && answer.on_site; }
   // Scripts might have changed it, and did not get to run.
   bool is_unrendered() const { return can_run_script && !is_rendered && client_redirect == 0; }
+  // It has next to no main text, and what might bring more was not run or not opened.
+  bool may_be_shell() const {
+    constexpr uint32_t kShellWords = 50;
+    return main_words < kShellWords && (is_unrendered() || tried_websocket);
+  }
   // It gave no answer, a 429, a 5xx or a bot challenge, or its render failed.
   bool has_failed() const {
     return render_failed ||
@@ -63,6 +68,7 @@ struct IndexedPage {
   bool redirects_by_script : 1;
   bool is_paginated : 1;
   bool is_soft_404 : 1;
+  bool is_amp : 1;
   bool og_image_is_relative : 1;
 
   bool lacks_hsts : 1;

@@ -105,6 +105,11 @@ IncrementalTask LinkWalk::Run() {
       if (link.is_external || (link.is_js_only && graph_ == Graph::kRaw)) continue;
       Reach(link.target, level + 1);
     }
+    if (graph_ == Graph::kRenderedAndHreflang && site_.strings.codes.count() > 0) {
+      for (const IndexedAlternate& alternate : site_.now.AlternatesOf(site_.now.PageAt(url)).all) {
+        Reach(alternate.target, level + 1);
+      }
+    }
     co_yield kYield;
   }
 }

@@ -26,7 +26,7 @@ Fault LinkFault(absl::string_view problem, const UrlSample& sources);
 // A breadth-first search of the internal links. Redirects, also in the browser, add no depth.
 class LinkWalk {
  public:
-  enum class Graph : uint8_t { kRaw, kRendered };
+  enum class Graph : uint8_t { kRaw, kRendered, kRenderedAndHreflang };
 
   // The rendered graph has the raw links too, as search engines take both.
   LinkWalk(SiteAuditContext& site, Graph graph)

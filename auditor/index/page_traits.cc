@@ -97,6 +97,7 @@ IndexedPage TraitsOf(const AuditedPage& page) {
   traits.redirects_by_script =
       seen.render_facts().navigated_away() && !page.raw.facts.has_refresh_url();
   traits.is_paginated = IsPartOfListing(page);
+  traits.is_amp = page.raw.facts.form().is_amp();
   traits.is_soft_404 = shown.word_count() < kSoft404Words && page.looks_not_found();
   const std::string& image = PassWithOgImage(page).written_og_image();
   traits.og_image_is_relative = !IsBlank(image) && !web::Url::Parse(image).ok();

@@ -15,6 +15,9 @@ namespace parallax::auditor {
 // Reasons for "not evaluated" that several checks give.
 inline constexpr absl::string_view kTargetNotFetched = "the target was not fetched";
 inline constexpr absl::string_view kListWasCut = "the page was too large to be read in full";
+inline constexpr absl::string_view kScriptsNotRun = "some pages with scripts were not rendered";
+inline constexpr absl::string_view kMayBeShell =
+    "the page may be a shell for scripts that did not run";
 inline constexpr absl::string_view kMixedFacts = "different versions of Parallax read the texts";
 
 // Why an answer that `is_inconclusive`, or none at all, allows no verdict.

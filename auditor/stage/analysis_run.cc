@@ -35,6 +35,7 @@ absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(
   if (const std::optional<EarlierCrawl> earlier =
           FindEarlierCrawl(id, config.started().options(), store, bodies)) {
     run->info_.has_earlier_crawl = true;
+    run->info_.earlier_ignored_noindex = earlier->ignored_noindex;
     run->earlier_ = {.id = earlier->id, .end = earlier->state.segment_count()};
   }
   run->analysis_ = std::make_unique<SiteAnalysis>(run->info_);

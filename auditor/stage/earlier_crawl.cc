@@ -60,7 +60,11 @@ std::vector<EarlierCrawl> ComparableCrawls(const SiteCrawl& id, const v1::CrawlO
     if (state.audited() && !state.ended().cancelled() && !state.forgetting() &&
         state.segment_count() > 0 && then.user_agent() == options.user_agent() &&
         then.render() == options.render()) {
-      crawls.push_back({.id = std::move(other), .state = std::move(state), .is_list = then.list()});
+      crawls.push_back(
+          {.id = std::move(other),
+           .state = std::move(state),
+           .is_list = then.list(),
+           .ignored_noindex = then.audit().ignore_noindex() || config.settings().ignore_noindex()});
     }
     return true;
   });

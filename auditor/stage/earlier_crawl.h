@@ -16,6 +16,7 @@ struct EarlierCrawl {
   SiteCrawl id;
   internal::AuditState state;
   bool is_list = false;
+  bool ignored_noindex = false;
 };
 
 // The site's audited crawls before `id` that were not cancelled, stored something, and have the

@@ -49,6 +49,16 @@ void Merge(const v1::CheckResult& more, v1::CheckResult& result) {
   }
 }
 
+// A thousand notices that cause one error rank as one error.
+uint64_t CountOfWorst(const v1::CheckResult& result) {
+  const v1::Severity worst = WorstOf(result);
+  uint64_t count = result.severity() == worst ? result.findings() : 0;
+  for (const v1::CheckResult& each : result.consequences()) {
+    if (each.severity() == worst) count += each.findings();
+  }
+  return count;
+}
+
 // Adds the catalogue's summaries, and puts the worst first.
 void Present(google::protobuf::RepeatedPtrField<v1::CheckResult>& results) {
   for (v1::CheckResult& result : results) {
@@ -57,8 +67,8 @@ void Present(google::protobuf::RepeatedPtrField<v1::CheckResult>& results) {
     Present(*result.mutable_consequences());
   }
   absl::c_sort(results, [](const v1::CheckResult& a, const v1::CheckResult& b) {
-    return std::forward_as_tuple(WorstOf(b), b.findings(), a.check_id()) <
-           std::forward_as_tuple(WorstOf(a), a.findings(), b.check_id());
+    return std::forward_as_tuple(WorstOf(b), CountOfWorst(b), a.check_id()) <
+           std::forward_as_tuple(WorstOf(a), CountOfWorst(a), b.check_id());
   });
 }
 

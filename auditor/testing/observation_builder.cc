@@ -9,6 +9,7 @@
 #include "auditor/checks/all_checks.h"
 #include "auditor/engine/configured_checks.h"
 #include "google/protobuf/text_format.h"
+#include "runtime/facts/facts_version.h"
 
 namespace parallax::auditor {
 namespace {
@@ -67,6 +68,11 @@ Observed& Observed::NotRendered(v1::RenderStatus status) {
   return *this;
 }
 
+Observed& Observed::NotHtml() {
+  seen_.clear_raw_pass();
+  return NotRendered(v1::RENDER_STATUS_NOT_NEEDED);
+}
+
 Observed& Observed::RedirectedFrom(absl::string_view path) {
   seen_.set_requested_url(UrlOf(path));
   v1::RedirectHop& hop = *seen_.add_redirect_chain();
@@ -102,6 +108,10 @@ std::string Hreflang(absl::string_view code, absl::string_view path) {
 
 std::string JsonLd(absl::string_view json) {
   return absl::StrCat("structured_data { raw: ", Quoted(json), "}");
+}
+
+std::string WithCurrentFacts() {
+  return absl::StrCat("facts_version: ", runtime::kCurrentFacts, " ");
 }
 
 Verdicts VerdictsOn(const Observed& page, const std::string& settings) {

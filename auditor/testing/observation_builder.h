@@ -32,6 +32,8 @@ class Observed {
   Observed& Links(int count, absl::string_view path, const std::string& fields = "");
   // Takes the rendered pass away.
   Observed& NotRendered(v1::RenderStatus status);
+  // Takes both passes away.
+  Observed& NotHtml();
   Observed& RedirectedFrom(absl::string_view path);
 
   const v1::PageObservation& observation() const { return seen_; }
@@ -47,6 +49,9 @@ std::string Robots(absl::string_view content, absl::string_view name = "robots")
 std::string Canonical(absl::string_view path, absl::string_view place = "HEAD");
 std::string Hreflang(absl::string_view code, absl::string_view path);
 std::string JsonLd(absl::string_view json);
+
+// The field of an observation that has all the facts of this version.
+std::string WithCurrentFacts();
 
 // What all the page and request rules make of a page, under AuditSettings in text format.
 Verdicts VerdictsOn(const Observed& page, const std::string& settings = "");

@@ -154,6 +154,12 @@ TestSite& TestSite::Incomplete() {
   return *this;
 }
 
+TestSite& TestSite::OfThisVersion() {
+  for (v1::PageObservation& seen : *records_.mutable_observations())
+    Merge(WithCurrentFacts(), seen);
+  return *this;
+}
+
 TestSite& TestSite::After(const TestSite& earlier) {
   earlier_ = std::make_shared<const TestSite>(earlier);
   return *this;
@@ -168,11 +174,14 @@ TestSite::Audit TestSite::Run(const std::string& folder, SiteMemory memory,
                               uint32_t shuffle) const {
   const ConfiguredChecks checks(table_ == nullptr ? AllChecks() : *table_,
                                 started_.options().audit(), {}, started_.options());
-  const SiteCrawlInfo info = {.checks = checks,
-                              .started = started_,
-                              .is_whole = is_whole_,
-                              .has_earlier_crawl = earlier_ != nullptr,
-                              .scratch_folder = folder};
+  const SiteCrawlInfo info = {
+      .checks = checks,
+      .started = started_,
+      .is_whole = is_whole_,
+      .has_earlier_crawl = earlier_ != nullptr,
+      .earlier_ignored_noindex =
+          earlier_ != nullptr && earlier_->started_.options().audit().ignore_noindex(),
+      .scratch_folder = folder};
   SiteAnalysis analysis(info, memory);
   Audit audit;
   checks.ReportRuledOut(audit.verdicts);

@@ -43,6 +43,8 @@ class TestSite {
   TestSite& Records(const std::string& fields);
   TestSite& Options(const std::string& fields);
   TestSite& Incomplete();
+  // Gives the pages so far the newest facts version.
+  TestSite& OfThisVersion();
   TestSite& After(const TestSite& earlier);
   // In place of `AllChecks`. It must outlive the site.
   TestSite& Checks(const CheckTable& table);

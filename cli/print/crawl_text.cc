@@ -22,6 +22,8 @@ namespace {
 // The worst checks are shown with examples, and the next ones on a line each.
 constexpr size_t kChecksInFull = 5;
 constexpr size_t kChecksShown = 15;
+// Every error is shown, and few enough notices follow that it stays on the screen.
+constexpr size_t kNoticesAfterErrors = 4;
 constexpr size_t kReasonsShown = 4;
 constexpr size_t kChecksNamedByReason = 2;
 constexpr size_t kFailedSitesShown = 5;
@@ -262,18 +264,23 @@ std::string FindingsText(const v1::Summary& summary, Style style) {
                                   total(summary.errors(), "error", v1::SEVERITY_ERROR), ", ",
                                   total(summary.warnings(), "warning", v1::SEVERITY_WARNING), ", ",
                                   total(summary.notices(), "notice", v1::SEVERITY_NOTICE), "\n\n");
-  size_t checks = 0;
+  size_t shown = 0;
+  size_t notices = 0;
   uint64_t hidden = 0;
   for (const v1::CheckResult& check : summary.causes()) {
-    if (++checks <= kChecksShown) {
-      text += checks <= kChecksInFull ? CheckText(check, style) : CheckLine(check, style);
-    } else {
+    const v1::Severity severity = auditor::WorstOf(check);
+    const bool is_minor = severity == v1::SEVERITY_NOTICE && summary.errors() > 0;
+    if (severity != v1::SEVERITY_ERROR &&
+        (shown >= kChecksShown || (is_minor && ++notices > kNoticesAfterErrors))) {
       hidden += check.findings() + ConsequenceCount(check);
+    } else {
+      text +=
+          ++shown <= kChecksInFull && !is_minor ? CheckText(check, style) : CheckLine(check, style);
     }
   }
   if (hidden > 0) {
     absl::StrAppend(&text, "  and ", base::Counted(hidden, "more finding"), " from ",
-                    base::Counted(checks - kChecksShown, "other check"), "\n");
+                    base::Counted(summary.causes().size() - shown, "other check"), "\n");
   }
   return text;
 }

@@ -80,6 +80,26 @@ TEST(SummaryText, StaysShortWhenEveryCheckFires) {
   EXPECT_THAT(text, HasSubstr("and 54 cases for 6 other reasons"));
 }
 
+v1::Summary WithChecks(int errors, int notices) {
+  v1::Summary summary;
+  summary.set_errors(errors);
+  summary.set_notices(notices);
+  for (int i = 0; i < errors + notices; ++i) {
+    v1::CheckResult& check = *summary.add_causes() =
+        Make<v1::CheckResult>("findings: 1 example_urls: ['a', 'b']");
+    check.set_check_id("check-" + std::to_string(i));
+    check.set_severity(i < errors ? v1::SEVERITY_ERROR : v1::SEVERITY_NOTICE);
+  }
+  return summary;
+}
+
+TEST(SummaryText, NamesEveryErrorAndLetsNoNoticesPushOneOffTheScreen) {
+  EXPECT_THAT(SummaryText(Running(), WithChecks(20, 60), {}, {}), HasSubstr("check-19"));
+  const std::string text = SummaryText(Running(), WithChecks(2, 60), {}, {});
+  EXPECT_LE(std::ranges::count(text.substr(text.find("Findings")), '\n'), 24);
+  EXPECT_THAT(text, HasSubstr("56 more findings from 56 other checks"));
+}
+
 TEST(StatusText, ACrawlThatNoProcessRunsIsPaused) {
   const std::string text = StatusText(client::WithNoProcess(Running()), absl::UnixEpoch(), {});
   EXPECT_THAT(text, HasSubstr("paused: interrupted"));

@@ -27,6 +27,9 @@ class MainContent {
     return WriteMarkdown(model_, main_.selected, base);
   }
 
+  const BlockModel& model() const { return model_; }
+  const Selection& selection() const { return main_.selected; }
+
   // Whether the body shows no content of its own, and its furniture or <noscript> stands in.
   bool is_stand_in() const { return main_.is_furniture || model_.is_of_noscript; }
 

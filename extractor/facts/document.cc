@@ -27,14 +27,14 @@ absl::StatusOr<internal::ParsedDocument> Extract(const internal::ParseRequest& r
   const absl::string_view html = is_ready ? bytes : decoded;
   if (!request.force_gumbo() && !request.is_xhtml()) {
     if (FactExtractor extractor; ReadAsStream(html, extractor)) {
-      internal::ParsedDocument document = std::move(extractor).Finish(url, request);
+      internal::ParsedDocument document = std::move(extractor).Finish(url, request, {bytes, html});
       document.set_was_streamed(true);
       return document;
     }
   }
   FactExtractor extractor;
   RETURN_IF_ERROR(ReadWithGumbo(html, request.is_xhtml(), extractor));
-  return std::move(extractor).Finish(url, request);
+  return std::move(extractor).Finish(url, request, {bytes, html});
 }
 
 }  // namespace

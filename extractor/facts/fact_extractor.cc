@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "extractor/content/main_content.h"
+#include "extractor/facts/details/leftovers.h"
 #include "extractor/facts/fingerprint.h"
 #include "extractor/facts/json_ld.h"
 #include "extractor/facts/link_base.h"
@@ -69,7 +70,7 @@ ElementContext Enter(const Element& element, ElementContext context) {
   return context;
 }
 
-// Whether no reader has a use for it, as with most elements. They read "id" only beside "hidden".
+// Whether no reader has a use for it, as with most elements.
 bool IsOnlyLayout(const Element& element) {
   if (element.kind.tag != Tag::kOther || element.kind.is_wordless) return false;
   for (const auto& [name, value] : element.attributes) {
@@ -90,6 +91,7 @@ FactExtractor::FactExtractor()
 
 void FactExtractor::Open(const Element& element) {
   content_.Open(element);
+  if (inert_depth_ == 0 && !element.attributes.empty()) anchors_.Open(element);
   if (inert_depth_ > 0 || body_is_empty_ || !IsOnlyLayout(element)) return OpenAny(element);
   OpenElement& opened = open_.emplace_back();
   opened.context = open_.end()[-2].context;
@@ -106,6 +108,7 @@ void FactExtractor::OpenAny(const Element& element) {
     return;
   }
   const ElementContext parent = open_.back().context;
+  if (parent.depth == 0) ReadRootElement(element, *pass_.mutable_form());
   if (body_is_empty_ && parent.in_body) {
     body_is_empty_ = false;
     head_.BodyStartsWith(element.name);
@@ -205,7 +208,8 @@ void FactExtractor::SeparateWords() {
 }
 
 internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
-                                               const internal::ParseRequest& request) && {
+                                               const internal::ParseRequest& request,
+                                               const DocumentSource& source) && {
   LinkBase base = {.url = url, .encoding = request.encoding(), .page_url = url.href()};
   if (!request.map_origins().empty()) base.previews = &request.map_origins();
   if (const std::optional<std::string>& href = head_.base_href()) {
@@ -216,8 +220,12 @@ internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
   resources_.Finish(base);
   ForgetPreviewResources(request.map_origins(), pass_);
   const MainContent content(std::move(content_).Finish());
-  Fingerprint fingerprint(pass_, text_.Finish(content, base, request, document_));
-  links_.Finish(base, document_, [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
+  const absl::string_view body_text = text_.Finish(content, base, request, document_);
+  if (!request.is_decoded()) ReadSource(source, request.encoding(), body_text, pass_);
+  FindLeftovers(content.model(), content.selection(), pass_);
+  Fingerprint fingerprint(pass_, body_text);
+  links_.Finish(base, std::move(anchors_), document_,
+                [&](const ResolvedLink& link) { fingerprint.AddLink(link); });
   pass_.set_fingerprint(fingerprint.Finish());
   return std::move(document_);
 }

@@ -9,6 +9,8 @@
 #include "absl/strings/string_view.h"
 #include "extractor/content/blocks/content_reader.h"
 #include "extractor/content/body_text.h"
+#include "extractor/facts/details/document_form.h"
+#include "extractor/facts/details/link_details.h"
 #include "extractor/facts/element_context.h"
 #include "extractor/facts/element_text.h"
 #include "extractor/facts/fact_lists.h"
@@ -37,7 +39,8 @@ class FactExtractor final : public DocumentEvents {
   void Close() override;
 
   // Call it once, after the last event. `url` is the request's.
-  internal::ParsedDocument Finish(const web::Url& url, const internal::ParseRequest& request) &&;
+  internal::ParsedDocument Finish(const web::Url& url, const internal::ParseRequest& request,
+                                  const DocumentSource& source) &&;
 
  private:
   // What an element's text is gathered for.
@@ -59,6 +62,7 @@ class FactExtractor final : public DocumentEvents {
   HeadSignals head_;
   FactLists lists_;
   Links links_;
+  Anchors anchors_;
   UncrawlableLinks uncrawlable_;
   NamedResources resources_{document_};
   BodyText text_;

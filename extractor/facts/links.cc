@@ -21,10 +21,15 @@ constexpr size_t kMaxLinkBytes = size_t{16} << 20;
 // The distinct URLs that a page links to.
 class Targets {
  public:
-  // A URL, and whether a link outside <noscript> leads to it.
-  using Target = std::pair<const std::string, bool>;
+  struct Use {
+    // Counts the URLs as they come.
+    size_t number = 0;
+    bool is_outside_noscript = false;
+  };
+  using Target = std::pair<const std::string, Use>;
 
-  Targets(const LinkBase& base, size_t link_count) : base_(base) {
+  Targets(const LinkBase& base, size_t link_count, LinkDetails& details)
+      : base_(base), details_(details) {
     by_written_.reserve(link_count);
   }
 
@@ -37,16 +42,18 @@ class Targets {
     const auto [entry, is_new] = by_written_.try_emplace(written, nullptr);
     if (is_new) {
       if (const std::optional<web::Url> url = base_.Resolve(written)) {
-        entry->second = &*by_url_.try_emplace(url->href(), false).first;
+        entry->second = &*by_url_.try_emplace(url->href(), Use{.number = by_url_.size()}).first;
       }
+      details_.AddHref(written, entry->second == nullptr ? nullptr : &entry->second->first);
     }
     return entry->second;
   }
 
  private:
   const LinkBase& base_;
+  LinkDetails& details_;
   absl::flat_hash_map<absl::string_view, Target*> by_written_;
-  absl::node_hash_map<std::string, bool> by_url_;
+  absl::node_hash_map<std::string, Use> by_url_;
 };
 
 // `link` is scratch.
@@ -63,8 +70,12 @@ void AppendLink(const ResolvedLink& resolved, std::string& link, std::string& ob
 }  // namespace
 
 void Links::Open(const Element& element, const ElementContext& context) {
-  if (anchor_text_.is_open()) anchor_text_.Open(element);
   const Tag tag = element.kind.tag;
+  if (anchor_text_.is_open()) {
+    anchor_text_.Open(element);
+    links_[open_link_].traits.Read(element);
+  }
+  if (hidden_depth_ == 0 && element.Find("aria-hidden") == "true") hidden_depth_ = context.depth;
   if (tag != Tag::kA && tag != Tag::kArea) return;
   const std::optional<absl::string_view> href = element.Find("href");
   if (!href) return;
@@ -83,7 +94,9 @@ void Links::Open(const Element& element, const ElementContext& context) {
 void Links::Add(const Element& element, absl::string_view href, const ElementContext& context) {
   links_.push_back({.href = Keep(href),
                     .rel = KeepRel(element.Trimmed("rel")),
-                    .in_noscript = context.in_noscript});
+                    .in_noscript = context.in_noscript,
+                    .traits = {.is_hidden = hidden_depth_ != 0}});
+  links_.back().traits.Read(element);
 }
 
 void Links::EndAnchor() { links_[open_link_].text = Keep(anchor_text_.Stop()); }
@@ -107,10 +120,11 @@ Links::Slice Links::KeepRel(absl::string_view rel) {
   return {offset, strings_.size() - offset};
 }
 
-void Links::Finish(const LinkBase& base, internal::ParsedDocument& document,
+void Links::Finish(const LinkBase& base, Anchors anchors, internal::ParsedDocument& document,
                    absl::FunctionRef<void(const ResolvedLink&)> visit) const {
   document.mutable_pass()->set_link_count(anchor_count_);
-  Targets targets(base, links_.size());
+  LinkDetails details(base.page_url, std::move(anchors), document);
+  Targets targets(base, links_.size(), details);
   absl::flat_hash_set<std::tuple<const Targets::Target*, absl::string_view, absl::string_view>>
       seen;
   seen.reserve(links_.size());
@@ -120,7 +134,9 @@ void Links::Finish(const LinkBase& base, internal::ParsedDocument& document,
   for (const WrittenLink& written : links_) {
     Targets::Target* target = targets.Find(View(written.href));
     if (target == nullptr) continue;
-    target->second |= !written.in_noscript;
+    target->second.is_outside_noscript |= !written.in_noscript;
+    details.AddLink(target->second.number, target->first, View(written.href), View(written.text),
+                    written.traits);
     if (!seen.emplace(target, View(written.text), View(written.rel)).second) continue;
     bytes += target->first.size() + written.text.size + written.rel.size;
     if (bytes > kMaxLinkBytes) {
@@ -129,6 +145,7 @@ void Links::Finish(const LinkBase& base, internal::ParsedDocument& document,
     }
     distinct.emplace_back(target, &written);
   }
+  details.Finish();
 
   constexpr size_t kTypicalFraming = 8;
   std::string& serialised = *document.mutable_links();
@@ -138,7 +155,7 @@ void Links::Finish(const LinkBase& base, internal::ParsedDocument& document,
     const ResolvedLink link = {.href = target->first,
                                .text = View(written->text),
                                .rel = View(written->rel),
-                               .is_noscript_only = !target->second};
+                               .is_noscript_only = !target->second.is_outside_noscript};
     AppendLink(link, scratch, serialised);
     visit(link);
   }

@@ -8,6 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
+#include "extractor/facts/details/link_details.h"
 #include "extractor/facts/element_context.h"
 #include "extractor/facts/element_text.h"
 #include "extractor/facts/link_base.h"
@@ -27,10 +28,12 @@ class Links {
   void BreakWord() { anchor_text_.BreakWord(); }
   void Close(const ElementContext& context) {
     if (anchor_text_.EndsAt(context)) EndAnchor();
+    if (context.depth == hidden_depth_) hidden_depth_ = 0;
   }
 
-  // Sets the links and their count, and shows each to `visit`. A distinct href is resolved once.
-  void Finish(const LinkBase& base, internal::ParsedDocument& document,
+  // Sets the links, their count and their details, and shows each to `visit`. A distinct href is
+  // resolved once.
+  void Finish(const LinkBase& base, Anchors anchors, internal::ParsedDocument& document,
               absl::FunctionRef<void(const ResolvedLink&)> visit) const;
 
  private:
@@ -44,6 +47,7 @@ class Links {
     Slice rel;
     Slice text;
     bool in_noscript = false;
+    LinkTraits traits;
   };
 
   void Add(const Element& element, absl::string_view href, const ElementContext& context);
@@ -58,6 +62,8 @@ class Links {
   // The open <a>, and its place in `links_`.
   ElementText anchor_text_;
   size_t open_link_ = 0;
+  // That of the outermost open element with aria-hidden; else 0.
+  uint32_t hidden_depth_ = 0;
 };
 
 }  // namespace parallax::extractor

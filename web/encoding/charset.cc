@@ -74,14 +74,26 @@ absl::string_view Detect(absl::string_view body) {
 }  // namespace
 
 absl::string_view SniffEncoding(absl::string_view body, absl::string_view content_type) {
-  if (const ByteOrderMark* mark = FindByteOrderMark(body)) return mark->encoding;
-  if (const Encoding* sent = FindEncoding(CharsetOf(content_type))) return sent->name;
-  if (const Encoding* declared = DeclaredEncoding(body)) return declared->name;
+  return SniffEncodingAndSource(body, content_type).name;
+}
+
+SniffedEncoding SniffEncodingAndSource(absl::string_view body, absl::string_view content_type) {
+  if (const ByteOrderMark* mark = FindByteOrderMark(body)) {
+    return {mark->encoding, v1::CHARSET_SOURCE_BYTE_ORDER_MARK};
+  }
+  if (const Encoding* sent = FindEncoding(CharsetOf(content_type))) {
+    return {sent->name, v1::CHARSET_SOURCE_HEADER};
+  }
+  if (const Encoding* declared = DeclaredEncoding(body)) {
+    return {declared->name, v1::CHARSET_SOURCE_DOCUMENT};
+  }
   // XML has a default of its own.
-  if (MediaTypeOf(content_type) == "application/xhtml+xml") return "UTF-8";
+  if (MediaTypeOf(content_type) == "application/xhtml+xml") {
+    return {"UTF-8", v1::CHARSET_SOURCE_DOCUMENT};
+  }
   const absl::string_view whole = base::DropCutCharacter(body);
-  if (base::IsAscii(whole)) return kDefaultEncoding;
-  return base::IsValidUtf8(whole) ? "UTF-8" : Detect(body);
+  if (base::IsAscii(whole)) return {kDefaultEncoding, v1::CHARSET_SOURCE_GUESS};
+  return {base::IsValidUtf8(whole) ? "UTF-8" : Detect(body), v1::CHARSET_SOURCE_GUESS};
 }
 
 std::string DecodeToUtf8(absl::string_view bytes, absl::string_view encoding) {

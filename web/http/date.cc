@@ -38,8 +38,9 @@ std::optional<absl::Time> ParseHttpDate(absl::string_view text) {
                                                          {"MDT", "-0600"},
                                                          {"PST", "-0800"},
                                                          {"PDT", "-0700"}});
-  return ParseAny(numeric, {"%d %b %E4Y %H:%M:%S %z", "%d %b %E4Y %H:%M %z", "%d %b %y %H:%M:%S %z",
-                            "%d-%b-%y %H:%M:%S %z", "%b %d %H:%M:%S %E4Y"});
+  return ParseAny(numeric,
+                  {"%d %b %E4Y %H:%M:%S %z", "%d %b %E4Y %H:%M %z", "%d %b %y %H:%M:%S %z",
+                   "%d-%b-%y %H:%M:%S %z", "%d-%b-%E4Y %H:%M:%S %z", "%b %d %H:%M:%S %E4Y"});
 }
 
 std::optional<absl::Time> ParseW3cDate(absl::string_view text) {

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "base/text/utf8.h"
 
@@ -93,7 +94,10 @@ void AddList(absl::string_view list, bool may_name_agents, RobotsDirectives& dir
   bool in_date = false;
   for (absl::string_view item : absl::StrSplit(list, ',')) {
     item = absl::StripAsciiWhitespace(item);
-    if (in_date && ContinuesDate(item)) continue;
+    if (in_date && ContinuesDate(item)) {
+      if (for_googlebot) absl::StrAppend(&directives.unavailable_after.back(), ", ", item);
+      continue;
+    }
     const size_t colon = item.find(':');
     const absl::string_view name = absl::StripAsciiWhitespace(item.substr(0, colon));
     const bool prefixed = colon != absl::string_view::npos && IsAgent(name);
@@ -103,6 +107,10 @@ void AddList(absl::string_view list, bool may_name_agents, RobotsDirectives& dir
     }
     in_date = absl::StartsWithIgnoreCase(item, "unavailable_after");
     if (!for_googlebot) continue;
+    if (in_date) {
+      directives.unavailable_after.emplace_back(
+          absl::StripAsciiWhitespace(item.substr(item.find(':') + 1)));
+    }
     const bool known = (may_name_agents || !prefixed) && Apply(item, directives);
     if (!known && directives.unknown.size() < kMaxUnknown) {
       directives.unknown.push_back(base::RepairUtf8(item));

@@ -21,6 +21,8 @@ struct RobotsDirectives {
   bool nosnippet = false;
   // "index" is written out.
   bool index = false;
+  // The date of each "unavailable_after", as written.
+  std::vector<std::string> unavailable_after;
   // Rules that no search engine knows.
   std::vector<std::string> unknown;
 };

@@ -59,6 +59,54 @@ TEST(Changes, OnlyWhatGotWorseIsReported) {
   c.Expect("UnknownBefore", was(a()).Page("/a").Blocked());
   c.Expect("UnknownNow", was(a().Allowed()).Page("/a"));
 
+  c.Of("change-redirect-lost");
+  const auto moved = [](int status = 301) { return S().Page("/new").From("/old", status); };
+  c.Expect("NotFound", was(moved()).Status("/old", 404), "/old");
+  c.Expect("WasTemporary", was(moved(302)).Status("/old", 404));
+  c.Expect("Restored", was(moved()).Page("/old"));
+  c.Expect("TargetIsGone", was(moved()).Status("/new", 404).From("/old"));
+  c.Expect("WasBroken", was(S().Status("/new", 404).From("/old")).Status("/old", 404));
+  c.Expect("Refused", was(moved()).Status("/old", 429), "?");
+
+  c.Of("change-became-orphan");
+  const auto linked = [&](const char* path = "/a") {
+    return was(S().Page("/", "/hub").Page("/hub", path).Page(path)).Page("/", "/hub");
+  };
+  c.Expect("Unlinked", linked().Page("/hub").Page("/a"), "/a");
+  c.Expect("SourceIsGone", linked().Status("/hub", 404).Page("/a"), "/a");
+  c.Expect("StillLinked", linked().Page("/hub", "/a").Page("/a"));
+  c.Expect("NeverLinked", was(a()).Page("/a"));
+  c.Expect("Seed", linked().Page("/hub").Page("/a").With("discovery: DISCOVERY_SEED"));
+  c.Expect("Removed", linked().Page("/hub").Status("/a", 404));
+  c.Expect("Redirected", linked().Page("/hub").Page("/b").From("/a"));
+  c.Expect("Pagination", linked("/l?page=2").Page("/hub").Page("/l?page=2"));
+  c.Expect("SourceFailed", linked().Status("/hub", 503).Page("/a"), "?");
+  c.Expect("Incomplete", linked().Page("/hub").Page("/a").Incomplete(), "?");
+
+  c.Of("change-became-indexable");
+  const char* const ignore_noindex = "audit { ignore_noindex: true }";
+  c.Expect("WasNoindex", was(a().Noindex()).Page("/a"), "/a");
+  c.Expect("New", was(S().Page("/")).Page("/a"));
+  c.Expect("Recovered", was(S().Status("/a", 500).Noindex()).Page("/a"));
+  c.Expect("IgnoredNow", was(a().Noindex()).Page("/a").Options(ignore_noindex), "?");
+  c.Expect("IgnoredBefore", was(a().Noindex().Options(ignore_noindex)).Page("/a"), "?");
+
+  c.Of("change-sitemap-shrank");
+  const auto paths = [](int count) {
+    std::string all;
+    for (int i = 0; i < count; ++i) all += " /" + std::to_string(i);
+    return all;
+  };
+  const auto listed = [&](int count) { return was(S().Sitemap(paths(count))); };
+  c.Expect("UnderHalf", listed(20).Sitemap(paths(9)), "/sitemap.xml");
+  c.Expect("Half", listed(20).Sitemap(paths(10)));
+  c.Expect("WasSmall", listed(19).Sitemap(paths(1)));
+  c.Expect("MovedToAnotherFile", listed(20).Sitemap(paths(9)).Records(
+                                     "sitemap_chunks { url: '@/b.xml' pages { url: '@/9' } }"));
+  c.Expect("Unreadable", listed(20).Records("sitemap_chunks { outcome { status_code: 500 } }"),
+           "?");
+  c.Expect("NotRead", listed(20).Options("no_sitemaps: true"), "?");
+
   c.Of("change-metadata");
   const auto changed = [&](const std::string& before, const std::string& now) {
     return was(a().Both(before)).Page("/a").Both(now);

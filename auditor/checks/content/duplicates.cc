@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/checks/content/near_duplicates.h"
 #include "auditor/engine/site_audit_context.h"
-#include "auditor/index/hreflang_clusters.h"
 #include "auditor/index/target_state.h"
+#include "auditor/index/twins.h"
 
 namespace parallax::auditor {
 namespace {
@@ -23,14 +23,14 @@ bool IsComparable(const IndexedPage& page, const SiteReporter& report) {
   } else if (is_short && page.tried_websocket) {
     report.NotEvaluated(page.url, kTriedWebSocket);
   } else if (is_short && page.is_unrendered()) {
-    report.NotEvaluated(page.url, "the page may be a shell for scripts that did not run");
+    report.NotEvaluated(page.url, kMayBeShell);
   } else {
     return true;
   }
   return false;
 }
 
-// Reports each member of the groups that span more than one hreflang cluster. `text` is what they
+// Reports each member of the groups that span more than one family. `text` is what they
 // have in common, or null for the main text.
 IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const SiteReporter& report,
                              absl::string_view what, Extent IndexedPage::* text,
@@ -43,12 +43,12 @@ IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const Si
       all.Add(url, site.strings.urls);
       co_yield kYield;
     }
-    // The sample may lie wholly in one cluster, whose pages need others to point to.
-    const UrlId first_cluster = ClusterOf(all.members().front().url, site);
+    // The sample may lie wholly in one family, whose pages need others to point to.
+    const UrlId first_family = FamilyOf(all.members().front().url, site);
     UrlSample outside;
     groups.Rewind();
     while (const UrlId url = groups.NextMember()) {
-      if (ClusterOf(url, site) != first_cluster) outside.Add(url, site.strings.urls);
+      if (FamilyOf(url, site) != first_family) outside.Add(url, site.strings.urls);
       co_yield kYield;
     }
     if (outside.count() == 0) continue;
@@ -61,10 +61,10 @@ IncrementalTask ReportGroups(SiteAuditContext& site, KeyGroups& groups, const Si
     }
     groups.Rewind();
     while (const UrlId url = groups.NextMember()) {
-      const UrlId cluster = ClusterOf(url, site);
+      const UrlId family = FamilyOf(url, site);
       Fault fault = shared;
-      for (const UrlSample::Member& other : (cluster == first_cluster ? outside : all).members()) {
-        if (ClusterOf(other.url, site) != cluster) fault.related_urls.push_back(other.text);
+      for (const UrlSample::Member& other : (family == first_family ? outside : all).members()) {
+        if (FamilyOf(other.url, site) != family) fault.related_urls.push_back(other.text);
       }
       report.Fail(url, std::move(fault));
       is_reported.Edit(url) = true;

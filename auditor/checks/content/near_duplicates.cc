@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
-#include "auditor/index/hreflang_clusters.h"
+#include "auditor/index/twins.h"
 
 namespace parallax::auditor {
 namespace {
@@ -26,7 +26,7 @@ absl::string_view Band(absl::string_view sketch, size_t band) {
 }
 
 struct Sketched {
-  Sketched(UrlId id, SiteAuditContext& site) : url(id), cluster(ClusterOf(id, site)) {
+  Sketched(UrlId id, SiteAuditContext& site) : url(id), family(FamilyOf(id, site)) {
     const IndexedPage page = site.now.PageAt(id);
     text_hash = page.text_hash;
     sketch = site.strings.texts[page.sketch];
@@ -51,7 +51,7 @@ struct Sketched {
   }
 
   UrlId url;
-  UrlId cluster;
+  UrlId family;
   uint64_t text_hash;
   std::string sketch;
 };
@@ -79,7 +79,7 @@ IncrementalTask PairUp(SiteAuditContext& site, KeyGroups& buckets, double min_si
       const size_t first_band = paired_in[url];
       const bool was_paired = first_band != 0 && first_band <= band;
       for (const Sketched& anchor : anchors) {
-        if (anchor.cluster == page.cluster || anchor.text_hash == page.text_hash) continue;
+        if (anchor.family == page.family || anchor.text_hash == page.text_hash) continue;
         if (was_paired && page.SharesBandBefore(band, anchor)) continue;
         if (page.SimilarityTo(anchor) < min_similarity) continue;
         partners.Add(url, anchor.url);

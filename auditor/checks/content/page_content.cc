@@ -1,6 +1,5 @@
 #include "auditor/checks/content/page_content.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -45,11 +44,6 @@ void TitleMultiple(const AuditedPage& page, Reporter& report) {
   report.Fail(
       {.message = absl::StrCat("The page has ", titles.size(), " different titles"),
        .evidence = {{"titles", absl::StrCat("\"", absl::StrJoin(titles, "\", \""), "\"")}}});
-}
-
-int CountCharacters(const std::string& utf8) {
-  return static_cast<int>(
-      std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0) != 0x80; }));
 }
 
 void TitleLong(const AuditedPage& page, Reporter& report) {

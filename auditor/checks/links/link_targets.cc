@@ -93,7 +93,7 @@ IncrementalTask ReachableOnlyViaJs(SiteAuditContext& site, const SiteReporter& r
   co_yield site.EachPage([&](const IndexedPage& page) {
     if (!rendered.Reached(page.url)) {
       if (is_suspect(page.url) && site.unrendered_pages > 0) {
-        report.NotEvaluated(page.url, "some pages with scripts were not rendered");
+        report.NotEvaluated(page.url, kScriptsNotRun);
       }
       return;
     }

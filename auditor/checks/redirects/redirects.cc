@@ -6,6 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
@@ -13,6 +14,7 @@
 #include "auditor/index/link_graph.h"
 #include "auditor/index/target_state.h"
 #include "re2/re2.h"
+#include "web/url/sign_out.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {
@@ -112,6 +114,46 @@ bool IsLogin(absl::string_view url) {
   return RE2::PartialMatch(std::string(web::PathAndQuery(url)), *kLogin);
 }
 
+// A path without its query, its last slash and a language such as "/de" or "/pt-br" at its start.
+std::string PlaceOf(absl::string_view url) {
+  static const LazyRE2 kIncidental = {
+      R"((?i)^/[a-z]{2}([_-][a-z0-9]{2,4}){0,2}(/|$|\?.*)|^/|/?(\?.*)?$)"};
+  std::string path(web::PathAndQuery(url));
+  RE2::GlobalReplace(&path, *kIncidental, "");
+  return path;
+}
+
+// Where such a redirect leads depends on the visitor, so it is right to be temporary.
+bool DependsOnVisitor(absl::string_view from, absl::string_view to) {
+  static const LazyRE2 kSwitch = {
+      R"((?i)[/?&](set|switch|change)?[_-]?(lang|language|locale)($|[/=?]))"};
+  const std::string place = PlaceOf(from);
+  if (place.empty() || web::PathAndQuery(to) == "/" || IsLogin(from) || IsLogin(to) ||
+      web::IsSignOut(from) || RE2::PartialMatch(std::string(web::PathAndQuery(from)), *kSwitch)) {
+    return true;
+  }
+  // Adding or dropping the last slash is a move like any other.
+  return place == PlaceOf(to) && absl::StripSuffix(web::PathAndQuery(from), "/") !=
+                                     absl::StripSuffix(web::PathAndQuery(to), "/");
+}
+
+IncrementalTask LinkToTemporaryRedirect(SiteAuditContext& site, const SiteReporter& report) {
+  const auto is_faulty = [&](UrlId url, const IndexedUrl& target) {
+    if (target.answer.is_inconclusive() && !target.loops && !target.moved_permanently) {
+      report.NotEvaluated(url, WhyInconclusive(target));
+    }
+    return target.moved_temporarily && target.final_url != url && !target.loops &&
+           site.link_status[url].is_linked && site.now.PageAt(target.final_url).indexable &&
+           !DependsOnVisitor(site.strings.urls[url], site.strings.urls[target.final_url]);
+  };
+  return EachFaultyLinkTarget(site, is_faulty, [&](UrlId url, const UrlSample& sources) {
+    const std::string end = site.strings.urls[site.now.urls[url].final_url];
+    Fault fault = LinkFault(absl::StrCat("redirects temporarily to ", end), sources);
+    fault.evidence["leadsTo"] = end;
+    report.Fail(url, std::move(fault));
+  });
+}
+
 IncrementalTask LinkToRedirect(SiteAuditContext& site, const SiteReporter& report) {
   const auto has_moved = [&](UrlId url, const IndexedUrl& target) {
     if (target.answer.is_inconclusive() && !target.loops &&
@@ -185,6 +227,15 @@ std::vector<Check> RedirectChecks() {
               "leave the index.",
        .fix = "Point the links on the related pages at the final URL.",
        .site = LinkToRedirect},
+      {.id = "link-to-temporary-redirect",
+       .severity = kNotice,
+       .scope = Scope::kLinkTarget,
+       .summary = "Internal links lead to a temporary redirect",
+       .why = "A 302, 303 or 307 asks search engines to keep the old URL, so the page may rank "
+              "under the wrong address. Many frameworks send one by default.",
+       .fix = "If the move is for good, answer with 301 or 308, and point the links at the "
+              "final URL.",
+       .site = LinkToTemporaryRedirect},
   };
 }
 

@@ -72,6 +72,22 @@ TEST(Redirects, AreJudgedByWhereTheyLead) {
   c.Expect("CookieBounce", link().Page("/a").From("/a"));
   c.Expect("Broken", link().Status("/b", 404).From("/a"));
 
+  c.Of("link-to-temporary-redirect");
+  const auto temporary = [](const char* from, const char* to) {
+    return S().Page("/start", from).Page(to).From(from, 307);
+  };
+  c.Expect("Temporary", temporary("/offer", "/sale"), "/offer");
+  c.Expect("AddsASlash", temporary("/offer", "/offer/"), "/offer");
+  c.Expect("Permanent", link().Page("/b").From("/a"));
+  c.Expect("ToANoindexPage", temporary("/offer", "/sale").Noindex());
+  c.Expect("HomePage", temporary("/", "/welcome"));
+  c.Expect("Login", temporary("/account", "/login?next=account"));
+  c.Expect("Language", temporary("/offer", "/pt-br/offer/"));
+  c.Expect("LanguageSwitch", temporary("/set-language/de", "/angebot"));
+  c.Expect("CookieBounce", temporary("/offer", "/offer"));
+  c.Expect("CookieTest", temporary("/offer", "/offer?cookies=1"));
+  c.Expect("Outbound", temporary("/offer", "https://b.example/sale"));
+
   c.Of("redirect-client-side");
   const auto leaves = [] {
     return S().Page("/a").With("client_redirect: '@/b' render_facts { navigated_away: true }");

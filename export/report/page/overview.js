@@ -2,6 +2,26 @@
 
 const WORST_SHOWN = 5;
 
+/** How many of the issues' findings are of their severity. The rest only cause such findings. */
+function weightOf(group) {
+  return sum(group, (issue) => {
+    const isWorst = ({ severity }) => severity === issue.severity;
+    const own = issue.sample.some((finding) => finding.checkId === issue.checkId && isWorst(finding));
+    const folded = sum(issue.consequences.filter(isWorst), ({ count }) => count);
+    return folded + (own ? issue.count - foldedCount(issue) : 0);
+  });
+}
+
+function errorLine(group) {
+  const [first] = group;
+  return h(
+    "li.issue",
+    badge(first.severity),
+    h("h3", h("a.name", { href: issueHref(first) }, first.check.summary)),
+    h("span.count", counted(sum(group, ({ count }) => count), "finding")),
+  );
+}
+
 function worstIssues() {
   if (!issues.length) {
     const verdict = summary.observations
@@ -14,13 +34,17 @@ function worstIssues() {
     const key = `${issue.severity} ${issue.checkId}`;
     byCheck.set(key, [...(byCheck.get(key) ?? []), issue]);
   }
-  const worst = [...byCheck.values()].slice(0, WORST_SHOWN);
+  const rank = ([{ severity }]) => SEVERITIES.indexOf(severity);
+  const groups = [...byCheck.values()].sort((a, b) => rank(a) - rank(b) || weightOf(b) - weightOf(a));
+  const worst = groups.slice(0, WORST_SHOWN);
+  const moreErrors = groups.slice(WORST_SHOWN).filter(([{ severity }]) => severity === "error");
   return card(
     "Fix these first",
     `${counted(findingCount, "finding")}, grouped by cause into ${counted(issues.length, "issue")}`,
     h(
       "ol.flush",
       worst.map(([first, ...others]) => issueEntry(first, others)),
+      moreErrors.map(errorLine),
     ),
     issues.length > worst.length &&
       h("p.end", h("a", { href: href("issues") }, `All ${number(issues.length)} issues`)),

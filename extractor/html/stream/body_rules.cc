@@ -40,10 +40,8 @@ bool StaysForeign(const TagRule& rule) {
 
 // A late <html> or <body> gives its attributes to the first. Extraction reads none of these.
 bool IsOfNoConsequence(const Attribute& attribute) {
-  // React's marks, which extraction looks for, start with "S:".
-  if (attribute.name == "id") return !absl::StrContains(attribute.value, "S:");
-  return HasToken("class dir lang style xml:lang", attribute.name) ||
-         absl::StartsWith(attribute.name, "xmlns") || absl::StartsWith(attribute.name, "data-");
+  return HasToken("class dir style", attribute.name) || absl::StartsWith(attribute.name, "xmlns") ||
+         absl::StartsWith(attribute.name, "data-");
 }
 
 }  // namespace

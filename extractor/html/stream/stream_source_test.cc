@@ -137,7 +137,7 @@ TEST(StreamSource, ReadsEverydayMarkupItself) {
            "<title>a &amp; b</title><p>one<p>two<ul><li>x<li><a href=/y>y</ul>z",
            "<head><noscript><img src=p></noscript><div></div><link rel=canonical href=/></head>",
            "<table><col><tr><td>a<td><b>b<tr><th>c</table>d",
-           "<p>a<body id=late class=c>b",
+           "<p>a<body dir=rtl class=c>b",
            "<p>a<table><td>quirks</table>b",
            "<svg><title>t</title><a href=/s><path/>s</a></svg><math><mi>x</mi></math>",
            "<form><div><select><option>a<optgroup><option>b</select></form>c</div>d",
