@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/site_audit_context.h"
 #include "auditor/index/target_state.h"
+#include "base/text/units.h"
 
 namespace parallax::auditor {
 namespace {
@@ -119,10 +120,10 @@ IncrementalTask SitemapShrank(SiteAuditContext& site, const SiteReporter& report
     co_return;
   }
   report.Fail(
-      worst, {.message = absl::StrCat("The site's sitemaps listed ", before, " URLs, and now list ",
-                                      now, "; this one lost the most"),
-              .evidence = {{"before", absl::StrCat(before, " URLs")},
-                           {"now", absl::StrCat(now, " URLs")}}});
+      worst,
+      {.message = absl::StrCat("The site's sitemaps listed ", before, " URLs, and now list ", now,
+                               "; this one lost the most"),
+       .evidence = {{"before", base::Counted(before, "URL")}, {"now", base::Counted(now, "URL")}}});
 }
 
 }  // namespace

@@ -146,7 +146,7 @@ void Malformed(const IndexedPage& page, const SiteReporter& report, const SiteAu
     return;
   }
   if (page.is_unrendered()) return report.NotEvaluated(page.url, kScriptsNotRun);
-  if (count > 1) absl::StrAppend(&fault.message, " (and ", count - 1, " more are malformed)");
+  if (count > 1) absl::StrAppend(&fault.message, " (and ", count - 1, " more)");
   fault.evidence["links"] = absl::StrCat(count);
   report.Fail(page.url, std::move(fault));
 }
