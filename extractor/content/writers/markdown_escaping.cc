@@ -18,6 +18,18 @@ bool FollowsLeadingNumber(absl::string_view before) {
   return before.size() < size && StartsLine(before);
 }
 
+// Whether a character reference may start with "&" and `after`, given that anything may follow.
+bool MayBeReference(absl::string_view after) {
+  const auto end =
+      std::ranges::find_if(after, [](char c) { return c != '#' && !absl::ascii_isalnum(c); });
+  return end == after.end() || *end == ';';
+}
+
+// GitHub makes links of "scheme://" and "www.".
+bool WouldAutolink(absl::string_view before, char c, absl::string_view after) {
+  return c == ':' ? absl::StartsWith(after, "//") : c == '.' && absl::EndsWith(before, "www");
+}
+
 // `after` is the rest of this piece of text, and anything may follow that.
 bool NeedsEscape(absl::string_view before, char c, absl::string_view after, MarkdownPlace place) {
   const bool may_start_block = place == MarkdownPlace::kParagraph;
@@ -35,20 +47,19 @@ bool NeedsEscape(absl::string_view before, char c, absl::string_view after, Mark
       return before.empty() || after.empty() || !absl::ascii_isalnum(before.back()) ||
              !absl::ascii_isalnum(after[0]);
     case '&':
-      return after.empty() || after[0] != ' ';
+      return MayBeReference(after);
     case '#':
-      return place == MarkdownPlace::kHeading || StartsLine(before);
+      // At the end of a heading it would be a closing mark.
+      return StartsLine(before) || (place == MarkdownPlace::kHeading &&
+                                    (after.empty() || !absl::ascii_isalnum(after[0])));
     case '>':
     case '+':
     case '-':
     case '=':
       return may_start_block && StartsLine(before);
-    // GitHub makes links of "scheme://" and "www.".
     case ':':
-      return StartsLine(before) || absl::StartsWith(after, "//");
+      return StartsLine(before);
     case '.':
-      if (absl::EndsWith(before, "www")) return true;
-      [[fallthrough]];
     case ')':
       return may_start_block && (after.empty() || after[0] == ' ' || after[0] == '\n') &&
              FollowsLeadingNumber(before);
@@ -59,14 +70,20 @@ bool NeedsEscape(absl::string_view before, char c, absl::string_view after, Mark
 
 }  // namespace
 
-void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out) {
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
+void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out, bool in_link) {
+  while (true) {
+    const auto plain = static_cast<size_t>(
+        std::ranges::find_if(text, [](char c) { return absl::ascii_ispunct(c) || c == '\n'; }) -
+        text.begin());
+    out.append(text.data(), plain);
+    if (plain == text.size()) return;
+    const char c = text[plain];
+    text.remove_prefix(plain + 1);
     if (c == '\n') {
       out += place == MarkdownPlace::kParagraph ? "  \n" : " ";
       continue;
     }
-    if (absl::ascii_ispunct(c) && NeedsEscape(out, c, text.substr(i + 1), place)) out += '\\';
+    if (NeedsEscape(out, c, text, place) || (!in_link && WouldAutolink(out, c, text))) out += '\\';
     out += c;
   }
 }

@@ -12,7 +12,8 @@ namespace parallax::extractor {
 enum class MarkdownPlace { kParagraph, kHeading, kCell };
 
 // Appends `text` so that a renderer shows it as it is. `out` holds the block's Markdown so far.
-void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out);
+void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out,
+                   bool in_link = false);
 
 // `url` as the destination of a link or an image.
 std::string AsDestination(absl::string_view url);

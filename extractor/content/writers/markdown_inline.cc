@@ -81,7 +81,7 @@ void InlineMarkdown::WriteRun(const Run& run, absl::Span<const Run> following) {
   OpenLink();
   if (run.style == Style::kCode) return WriteCode(text);
   if (run.style == Style::kPlain || place_ == MarkdownPlace::kHeading) {
-    return AppendEscaped(text, place_, out_);
+    return AppendEscaped(text, place_, out_, in_link_);
   }
   const absl::string_view next = following.empty() ? ""
                                  : following[0].style == Style::kImage
@@ -128,7 +128,7 @@ void InlineMarkdown::WriteEmphasis(absl::string_view text, absl::string_view mar
     mark = "";
   }
   absl::StrAppend(&out_, mark);
-  AppendEscaped(text, place_, out_);
+  AppendEscaped(text, place_, out_, in_link_);
   absl::StrAppend(&out_, mark);
 }
 

@@ -46,6 +46,19 @@ TEST(Markdown, KeepsOnlyWebAndMailLinks) {
             "[a](mailto:a@b.example) b c");
 }
 
+TEST(Markdown, EscapesOnlyWhatCouldBeMarkup) {
+  EXPECT_EQ(MarkdownOf("<h2>No. #2 in C# #</h2><p>R&D at www.a.example &amp;lt; "
+                       "<a href=/>https://www.b.example</a>"),
+            "## No. #2 in C\\# \\#\n\nR&D at www\\.a.example \\&lt; "
+            "[https://www.b.example](https://shop.example/)");
+}
+
+TEST(Markdown, SetsOffTermsAndDropsAHeadingsEditLink) {
+  EXPECT_EQ(MarkdownOf("<h2>Care<span>[<a href=/e>edit</a>]</span></h2><dl><dt>Wax<dd>Seals."
+                       "<dt class=sig>dry(<em>boot</em>)</dl><p class=admonition-title>Note"),
+            "## Care\n\n**Wax**\n\nSeals.\n\n`dry(boot)`\n\n**Note**");
+}
+
 TEST(Markdown, NestsListsAndQuotes) {
   EXPECT_EQ(MarkdownOf("<ol start=9><li>a<ul><li>b<li>c</ul><li><p>d<p>e</ol>"
                        "<blockquote><p>f<pre>g\n\n h</pre></blockquote>"),
