@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "extractor/content/testing/read_content.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -78,6 +79,16 @@ TEST(MainText, KeepsAnArticlesOwnAsideButNoSidebar) {
     EXPECT_EQ(TextOf(html),
               absl::StrCat("Boot care\n", kWax, "\nWax burns, so keep it from flames.\n", kDry));
   }
+}
+
+TEST(MainText, OfAnArticleHasItsTitleOnceAndNoCommentsWhereverItSaysThatItIsOne) {
+  const std::string html = OnElaborateSite(absl::StrCat(
+      "<div>Boot care</div>", Story(), "<div class=comments><p>Agreed. ", kDry, "</div>"));
+  EXPECT_EQ(TextOf(html), StoryText());
+  EXPECT_EQ(TextOf(absl::StrReplaceAll(
+                html, {{"<meta property=og:type content=article>",
+                        R"(<script type=application/ld+json>{"@type": "NewsArticle"}</script>)"}})),
+            StoryText());
 }
 
 TEST(MainText, SurvivesAWrapperAroundTheWholePage) {

@@ -1,5 +1,6 @@
 #include "extractor/content/blocks/block_builder.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -14,6 +15,8 @@ namespace {
 constexpr uint32_t kMaxListStart = 99'999'999;
 // A longer hidden stretch is more likely the rest of a folded text than a label.
 constexpr size_t kMaxLabelBytes = 60;
+// Of the title, and of the JSON-LD.
+constexpr size_t kMaxHeadBytes = 16 << 10;
 
 bool IsPermalinkSign(absl::string_view text) {
   return text == "¶" || text == "#" || text == "§" || text == "🔗" || text == "\u200b";
@@ -28,7 +31,9 @@ bool StartsAnotherLabel(char last, char next) {
 
 }  // namespace
 
-BlockBuilder::BlockBuilder() : text_(model_), open_(1) { model_.boxes.emplace_back(); }
+BlockBuilder::BlockBuilder() : text_(model_), traits_(model_), open_(1) {
+  model_.boxes.emplace_back();
+}
 
 void BlockBuilder::Open(const Element& element, Mark mark) {
   if (skipped_depth_ > 0 || Skips(element, mark)) {
@@ -44,7 +49,8 @@ void BlockBuilder::Open(const Element& element, Mark mark) {
 
 bool BlockBuilder::Skips(const Element& element, Mark mark) {
   const Tag tag = element.kind.tag;
-  if (tag == Tag::kMeta || (tag == Tag::kTitle && open_.back().inherited.boundary == 0)) {
+  if (tag == Tag::kMeta || tag == Tag::kScript ||
+      (tag == Tag::kTitle && open_.back().inherited.boundary == 0)) {
     ReadHeadElement(element);
     return true;
   }
@@ -61,7 +67,9 @@ bool BlockBuilder::Skips(const Element& element, Mark mark) {
 
 void BlockBuilder::ReadHeadElement(const Element& element) {
   if (element.kind.tag == Tag::kTitle) {
-    in_title_ = model_.head.title.empty();
+    if (model_.head.title.empty()) head_text_ = &model_.head.title;
+  } else if (element.kind.tag == Tag::kScript) {
+    if (element.Trimmed("type") == "application/ld+json") head_text_ = &model_.head.linked_data;
   } else if (element.Trimmed("property") == "og:type") {
     model_.head.open_graph_type = std::string(element.Trimmed("content"));
   } else if (element.Trimmed("name") == "description") {
@@ -79,7 +87,7 @@ void BlockBuilder::OpenInCode(const Element& element) {
   if (element.kind.is_block) text_.BreakLine();
   if (element.name != "code") return;
   if (const absl::string_view language = CodeLanguageOf(element); !language.empty()) {
-    open_.back().inherited.language = Keep(language);
+    open_.back().inherited.language = model_.KeepAttribute(language);
   }
 }
 
@@ -103,15 +111,19 @@ void BlockBuilder::OpenOutsideCode(const Element& element, bool is_marked) {
   opened.text_begin = static_cast<uint32_t>(model_.text.size());
   opened.is_boundary = is_boundary;
   opened.box.shape = traits.shape;
+  opened.box.classes = traits.classes;
+  opened.box.id = traits.id;
   opened.box.hints = traits.hints;
   opened.box.is_marked = is_marked;
   Inherited& inherited = opened.inherited;
   if (traits.style > inherited.style) inherited.style = traits.style;
   inherited.inline_hints.Add(traits.hints);
+  if (traits.classes.size() > 0) inherited.inline_classes = traits.classes;
   if (element.kind.tag == Tag::kA) ReadLink(element, opened);
   if (!is_boundary) return;
   inherited.boundary = static_cast<uint32_t>(open_.size() - 1);
   inherited.inline_hints = {};
+  inherited.inline_classes = {};
   inherited.in_bare_section = traits.is_bare_section;
   opened.box.kind = traits.kind;
   ReadStructure(element, opened);
@@ -123,7 +135,7 @@ void BlockBuilder::ReadStructure(const Element& element, OpenElement& opened) {
   if (box.kind == BoxKind::kCode || box.hints.Has(Hint::kManual) ||
       (box.kind == BoxKind::kGeneric && element.Find("data-language"))) {
     const absl::string_view language = CodeLanguageOf(element);
-    if (!language.empty()) inherited.language = Keep(language);
+    if (!language.empty()) inherited.language = model_.KeepAttribute(language);
   }
   switch (box.kind) {
     case BoxKind::kHeading:
@@ -161,13 +173,14 @@ void BlockBuilder::ReadLink(const Element& element, OpenElement& opened) {
   opened.links_within_page = href[0] == '#';
   // A heading's link within the page leads to that heading, or back to the contents.
   if (opened.links_within_page && opened.inherited.heading_level > 0) return;
-  opened.inherited.href = Keep(href);
+  opened.inherited.href = model_.KeepAttribute(href);
 }
 
 void BlockBuilder::ReadImage(const Element& element) {
   const absl::string_view source = ImageSourceOf(element);
   if (source.empty()) return;
-  text_.AddImage(Keep(source), Keep(base::CollapseWhitespace(element.Trimmed("alt"))),
+  text_.AddImage(model_.KeepAttribute(source),
+                 model_.KeepAttribute(base::CollapseWhitespace(element.Trimmed("alt"))),
                  open_.back().inherited.href);
 }
 
@@ -178,12 +191,15 @@ void BlockBuilder::BreakLine() {
 }
 
 void BlockBuilder::Text(absl::string_view text) {
-  if (in_title_) model_.head.title.append(text.data(), text.size());
+  if (head_text_ != nullptr) {
+    head_text_->append(text.data(), std::min(text.size(), kMaxHeadBytes - head_text_->size()));
+  }
   const Inherited& inherited = open_.back().inherited;
   if (!takes_text() || text.empty()) return;
   if (inherited.in_code) return text_.AddCode(text);
   if (!text_.has_words()) {
     block_hints_ = inherited.inline_hints;
+    block_classes_ = inherited.inline_classes;
   } else if (follows_sibling_ && inherited.style != Style::kCode &&
              StartsAnotherLabel(model_.text.back(), text[0])) {
     text_.BreakWord();
@@ -197,7 +213,7 @@ void BlockBuilder::Text(absl::string_view text) {
 void BlockBuilder::Close() {
   if (skipped_depth_ > 0) {
     --skipped_depth_;
-    in_title_ = false;
+    head_text_ = nullptr;
     return;
   }
   if (code_depth_ > 0) {
@@ -223,13 +239,15 @@ void BlockBuilder::Close() {
 // heading's words. The first text of a page is never one, so a page with any text has a block.
 bool BlockBuilder::IsDecoration(const OpenElement& closing) const {
   const Hints hints = closing.box.hints;
-  const bool is_label = hints.Has(Hint::kUnseen) ||
-                        (hints.Has(Hint::kButton) && closing.inherited.heading_level > 0 &&
-                         closing.text_begin > text_.begin());
-  if (closing.text_begin == 0 || (!is_label && !closing.links_within_page)) return false;
-  const absl::string_view text = absl::ClippedSubstr(model_.text, closing.text_begin);
-  return is_label ? text.size() <= kMaxLabelBytes
-                  : IsPermalinkSign(absl::StripAsciiWhitespace(text));
+  const bool ends_heading =
+      closing.inherited.heading_level > 0 && closing.text_begin > text_.begin();
+  const bool is_label = hints.Has(Hint::kUnseen) || (ends_heading && hints.Has(Hint::kButton));
+  if (closing.text_begin == 0 || !(is_label || ends_heading || closing.links_within_page))
+    return false;
+  absl::string_view text = absl::ClippedSubstr(model_.text, closing.text_begin);
+  if (is_label) return text.size() <= kMaxLabelBytes;
+  text = absl::StripAsciiWhitespace(text);
+  return text == "[edit]" || (closing.links_within_page && IsPermalinkSign(text));
 }
 
 void BlockBuilder::EndBlock() {
@@ -237,6 +255,7 @@ void BlockBuilder::EndBlock() {
   const Inherited& inherited = open_[boundary].inherited;
   Block block = {.language = inherited.language,
                  .hints = std::exchange(block_hints_, {}),
+                 .classes = std::exchange(block_classes_, {}),
                  .heading_level = inherited.heading_level,
                  .is_code = inherited.in_code};
   if (!text_.Finish(block)) return;
@@ -250,12 +269,6 @@ void BlockBuilder::EndBlock() {
   // Text that follows a block within an inline element belongs to that element's box.
   block.box = open_[boxed_ - 1].box_index;
   model_.blocks.push_back(block);
-}
-
-Range BlockBuilder::Keep(absl::string_view attribute) {
-  const auto begin = static_cast<uint32_t>(model_.attributes.size());
-  model_.attributes.append(attribute.data(), attribute.size());
-  return {begin, static_cast<uint32_t>(model_.attributes.size())};
 }
 
 BlockModel BlockBuilder::Finish() && {

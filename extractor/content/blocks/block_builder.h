@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "absl/strings/string_view.h"
@@ -43,6 +44,7 @@ class BlockBuilder {
     Range href;
     Range language;
     Hints inline_hints;
+    Range inline_classes;
     Style style = Style::kPlain;
     uint8_t heading_level = 0;
     bool in_code = false;
@@ -73,7 +75,6 @@ class BlockBuilder {
   void BreakLine();
   bool IsDecoration(const OpenElement& closing) const;
   void EndBlock();
-  Range Keep(absl::string_view attribute);
 
   BlockModel model_;
   BlockText text_;
@@ -84,11 +85,13 @@ class BlockBuilder {
   size_t boxed_ = 1;
   std::vector<TableGrid> grids_;
   Hints block_hints_;
+  Range block_classes_;
   // The depth within an element whose content counts for nothing.
   uint32_t skipped_depth_ = 0;
   // How many of the open elements are within code, and so not in `open_`.
   uint32_t code_depth_ = 0;
-  bool in_title_ = false;
+  // Where the text of the skipped element goes, if anywhere.
+  std::string* head_text_ = nullptr;
   // Whether an element has closed since the last text, and whether another has opened after that.
   bool follows_close_ = false;
   bool follows_sibling_ = false;

@@ -45,6 +45,9 @@ struct Box {
   uint32_t number = 0;
   // Equal for boxes with the same tag and classes.
   uint64_t shape = 0;
+  // In `BlockModel::attributes`. An id is left out where it tells a subject and no purpose.
+  Range classes;
+  Range id;
   Hints hints;
   BoxKind kind = BoxKind::kGeneric;
   bool is_header_cell = false;
@@ -75,8 +78,9 @@ struct Block {
   // How many bytes of the text are in links, and in how many links.
   uint32_t linked_bytes = 0;
   uint32_t links = 0;
-  // Of the inline elements around its first word.
+  // Of the inline elements around its first word: all their hints, and the innermost classes.
   Hints hints;
+  Range classes;
   // 1 to 6 within a heading.
   uint8_t heading_level = 0;
   bool is_code = false;
@@ -87,6 +91,8 @@ struct PageHead {
   std::string title;
   std::string description;
   std::string open_graph_type;
+  // The start of its JSON-LD, wherever that stands.
+  std::string linked_data;
 };
 
 // The body of a document as blocks in nested boxes, both in document order. Box 0 stands for the
@@ -95,6 +101,11 @@ struct BlockModel {
   absl::string_view Text(Range range) const { return {text.data() + range.begin, range.size()}; }
   absl::string_view Attribute(Range range) const {
     return {attributes.data() + range.begin, range.size()};
+  }
+  Range KeepAttribute(absl::string_view attribute) {
+    const auto begin = static_cast<uint32_t>(attributes.size());
+    attributes.append(attribute.data(), attribute.size());
+    return {begin, static_cast<uint32_t>(attributes.size())};
   }
   absl::Span<const Run> RunsOf(const Block& block) const {
     return {runs.data() + block.runs.begin, block.runs.size()};

@@ -71,8 +71,11 @@ ElementTraits TraitsOf(const Element& element, absl::string_view classes) {
   ElementTraits traits = TraitsOfTag(element.name);
   traits.hints.Add(HintsOfNames(classes));
   traits.is_bare_section = classes == "section" || (classes.empty() && element.name == "section");
-  // A manual's term of this class is the signature of a function.
-  if (element.name == "dt" && HasToken(classes, "sig")) traits.style = Style::kCode;
+  // These head what follows them. A manual's term of the class "sig" is a function's signature.
+  if (element.name == "dt" || HasToken(classes, "admonition-title") ||
+      HasToken(classes, "rubric")) {
+    traits.style = HasToken(classes, "sig") ? Style::kCode : Style::kStrong;
+  }
   return traits;
 }
 
@@ -103,7 +106,10 @@ ElementTraits TraitReader::Read(const Element& element, bool in_bare_section) {
   const absl::string_view classes = element.Find("class").value_or("");
   const uint64_t shape = absl::HashOf(element.name, classes);
   const auto [known, is_new] = known_.try_emplace(shape);
-  if (is_new) known->second = TraitsOf(element, classes);
+  if (is_new) {
+    known->second = TraitsOf(element, classes);
+    known->second.classes = model_.KeepAttribute(classes);
+  }
   ElementTraits traits = known->second;
   traits.shape = shape;
   if (element.attributes.size() == (classes.empty() ? 0 : 1)) return traits;
@@ -112,8 +118,12 @@ ElementTraits TraitReader::Read(const Element& element, bool in_bare_section) {
                                 traits.kind != BoxKind::kDefinition &&
                                 !(traits.is_bare_section && in_bare_section);
   for (const Attribute& attribute : element.attributes) {
-    traits.hints.Add(attribute.name == "id" && id_names_purpose ? HintsOfNames(attribute.value)
-                                                                : HintsOfAttribute(attribute));
+    if (attribute.name == "id" && id_names_purpose) {
+      traits.hints.Add(HintsOfNames(attribute.value));
+      traits.id = model_.KeepAttribute(attribute.value);
+    } else {
+      traits.hints.Add(HintsOfAttribute(attribute));
+    }
   }
   return traits;
 }

@@ -14,6 +14,9 @@ namespace parallax::extractor {
 // What one element means to the block model.
 struct ElementTraits {
   uint64_t shape = 0;
+  // As in `Box`.
+  Range classes;
+  Range id;
   Hints hints;
   BoxKind kind = BoxKind::kGeneric;
   Style style = Style::kPlain;
@@ -24,10 +27,14 @@ struct ElementTraits {
 // Reads the traits of one document's elements, and each distinct class list only once.
 class TraitReader {
  public:
+  // It keeps classes and ids in `model`, which must outlive it.
+  explicit TraitReader(BlockModel& model) : model_(model) {}
+
   // The id of a bare section `in_bare_section` repeats its heading, so it gives no hints.
   ElementTraits Read(const Element& element, bool in_bare_section);
 
  private:
+  BlockModel& model_;
   // By `ElementTraits::shape`.
   absl::flat_hash_map<uint64_t, ElementTraits> known_;
 };

@@ -45,8 +45,13 @@ void AddCharacters(absl::string_view text, Features& features) {
 
 }  // namespace
 
-BlockFeatures::BlockFeatures(const BlockModel& model, const PageMeasures& measures)
-    : model_(model), measures_(measures), boxes_(model.boxes.size()), blocks_(model.blocks.size()) {
+BlockFeatures::BlockFeatures(const BlockModel& model, const PageMeasures& measures,
+                             const Lexicons& lexicons)
+    : model_(model),
+      measures_(measures),
+      wording_(model, measures, lexicons),
+      boxes_(model.boxes.size()),
+      blocks_(model.blocks.size()) {
   DescribeBoxes();
   DescribeBlocks();
   DescribePage();
@@ -116,6 +121,10 @@ void BlockFeatures::DescribePage() {
   page_.Add(absl::StartsWith(model_.head.open_graph_type, "product")
                 ? 2
                 : model_.head.open_graph_type == "article");
+  for (const Genre genre : {Genre::kArticle, Genre::kProduct, Genre::kListing, Genre::kThread}) {
+    page_.Add(measures_.genre() == genre);
+  }
+  wording_.AddMeans(model_.boxes[0].blocks, page_);
   for (const Hint hint : kPageHints) {
     uint32_t text = 0;
     for (const Block& block : model_.blocks) {
@@ -142,6 +151,7 @@ Features BlockFeatures::Of(uint32_t block) const {
   AddNeighbours(block, features);
   AddBoxes(block, features);
   AddPosition(block, features);
+  AddWording(block, features);
   return features;
 }
 
@@ -241,47 +251,14 @@ void BlockFeatures::AddPosition(uint32_t index, Features& features) const {
                AmountIn(with_title).text > AmountIn(boxes_[densest_].with_title).text);
 }
 
-void BlockFeatures::SetFirstScores(absl::Span<const float> scores) {
-  scores_.assign(scores.begin(), scores.end());
-  expected_before_.assign(scores.size() + 1, 0);
-  expected_in_family_.assign(families_.size(), 0);
-  for (size_t i = 0; i < scores.size(); ++i) {
-    const Block& block = model_.blocks[i];
-    const float expected = scores[i] * block.text.size();
-    expected_before_[i + 1] = expected_before_[i] + expected;
-    expected_in_family_[boxes_[block.box].family] += expected;
-  }
-}
-
-void BlockFeatures::AddContext(uint32_t index, Features& features) const {
-  const auto expected = [&](Range range) {
-    return static_cast<float>(expected_before_[range.end] - expected_before_[range.begin]);
-  };
-  const auto add_mean = [&](Range range) {
-    features.AddShare(expected(range), measures_.Of(range).text);
-  };
-  const BlockTraits& traits = blocks_[index];
-  for (const uint32_t other : {index, traits.previous, traits.next, traits.heading}) {
-    features.AddShare(scores_[other], 1);
-  }
-  for (const uint32_t reach : {3, 12}) {
-    add_mean(Around(index, reach, 0));
-    add_mean(Around(index + 1, 0, reach));
-  }
-  const auto total = static_cast<float>(expected_before_.back());
-  features.AddCount(static_cast<uint32_t>(total));
-  features.AddShare(total, measures_.whole().text);
-  features.AddShare(expected({0, index}), total);
-  features.AddCount(static_cast<uint32_t>(expected({0, index})));
-  features.AddCount(static_cast<uint32_t>(expected(Around(index + 1, 0, blocks_.size()))));
-  const BoxTraits& own = boxes_[model_.blocks[index].box];
-  features.AddShare(expected_in_family_[own.family], families_[own.family].text);
-  features.AddShare(expected_in_family_[own.family], total);
-  add_mean(model_.boxes[own.record].blocks);
-  uint32_t box = GroupOf(index);
-  for (int level = 0; level < kLevels; ++level, box = boxes_[box].wider) {
-    add_mean(model_.boxes[box].blocks);
-    features.AddShare(expected(model_.boxes[box].blocks), total);
+void BlockFeatures::AddWording(uint32_t index, Features& features) const {
+  wording_.AddBlock(index, features);
+  const uint32_t heading = blocks_[index].heading;
+  const uint32_t group = GroupOf(index);
+  for (const Range range : {Range{heading, heading + 1}, Range{heading, index + 1},
+                            Around(index, 3, 0), Around(index + 1, 0, 3),
+                            model_.boxes[group].blocks, model_.boxes[boxes_[group].wider].blocks}) {
+    wording_.AddMeans(range, features);
   }
 }
 

@@ -5,11 +5,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "absl/types/span.h"
 #include "extractor/content/blocks/block_model.h"
 #include "extractor/content/selection/features.h"
+#include "extractor/content/selection/lexicon.h"
 #include "extractor/content/selection/page_measures.h"
 #include "extractor/content/selection/text_cues.h"
+#include "extractor/content/selection/wording.h"
 
 namespace parallax::extractor {
 
@@ -17,14 +18,10 @@ namespace parallax::extractor {
 // The model and the measures must outlive it.
 class BlockFeatures {
  public:
-  BlockFeatures(const BlockModel& model, const PageMeasures& measures);
+  BlockFeatures(const BlockModel& model, const PageMeasures& measures, const Lexicons& lexicons);
 
-  // The features of the first stage, for a block with text.
+  // `block` has text.
   Features Of(uint32_t block) const;
-
-  // Takes the first stage's probability for each block, which `AddContext` then describes.
-  void SetFirstScores(absl::Span<const float> scores);
-  void AddContext(uint32_t block, Features& features) const;
 
  private:
   struct BoxTraits {
@@ -63,6 +60,7 @@ class BlockFeatures {
   void AddNeighbours(uint32_t block, Features& features) const;
   void AddBoxes(uint32_t block, Features& features) const;
   void AddPosition(uint32_t block, Features& features) const;
+  void AddWording(uint32_t block, Features& features) const;
   void AddAmount(const TextAmount& amount, Features& features) const;
   Range Around(uint32_t block, uint32_t before, uint32_t after) const;
   TextAmount AmountIn(uint32_t box) const { return measures_.Of(model_.boxes[box].blocks); }
@@ -71,6 +69,7 @@ class BlockFeatures {
 
   const BlockModel& model_;
   const PageMeasures& measures_;
+  const Wording wording_;
   std::vector<BoxTraits> boxes_;
   std::vector<BlockTraits> blocks_;
   // The blocks whose box, and the two boxes around that, have the same shapes.
@@ -78,12 +77,6 @@ class BlockFeatures {
   // The box with the most `near_prose`.
   uint32_t densest_ = 0;
   Features page_;
-
-  // The first stage's scores, and the text that they expect to be main: before each block, and in
-  // each family.
-  std::vector<float> scores_;
-  std::vector<double> expected_before_;
-  std::vector<float> expected_in_family_;
 };
 
 }  // namespace parallax::extractor

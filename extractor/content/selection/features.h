@@ -22,6 +22,9 @@ class Features {
         20);
   }
   void AddShare(float part, float whole) { Add(Share(part, whole)); }
+  void AddLogOdds(float value) {
+    Add(static_cast<uint32_t>(std::clamp(128.5F + 16 * value, 0.F, 255.F)));
+  }
 
   // From 0 to 255.
   static uint32_t Share(float part, float whole) {

@@ -6,8 +6,6 @@
 #include <cstdint>
 #include <iterator>
 
-#include "absl/types/span.h"
-
 namespace parallax::extractor {
 namespace {
 
@@ -24,13 +22,14 @@ using Tree = uint32_t[kNodesPerTree];
 
 // Trees are walked side by side and without branches, so that their loads overlap.
 constexpr size_t kTreesAtOnce = 8;
-static_assert(std::size(kFirstStage) % kTreesAtOnce == 0);
-static_assert(std::size(kSecondStage) % kTreesAtOnce == 0);
+static_assert(std::size(kForest) % kTreesAtOnce == 0);
 
-float Score(absl::Span<const Tree> forest, const Features& features) {
+}  // namespace
+
+float Score(const Features& features) {
   int sum = 0;
-  for (size_t first = 0; first < forest.size(); first += kTreesAtOnce) {
-    const Tree* trees = &forest[first];
+  for (size_t first = 0; first < std::size(kForest); first += kTreesAtOnce) {
+    const Tree* trees = &kForest[first];
     std::array<uint32_t, kTreesAtOnce> nodes;
     for (size_t i = 0; i < kTreesAtOnce; ++i) nodes[i] = trees[i][0];
     for (int level = 0; level < kDepth; ++level) {
@@ -44,10 +43,5 @@ float Score(absl::Span<const Tree> forest, const Features& features) {
   }
   return 1 / (1 + std::exp(static_cast<float>(-sum) / kLeafUnit));
 }
-
-}  // namespace
-
-float FirstStageScore(const Features& features) { return Score(kFirstStage, features); }
-float SecondStageScore(const Features& features) { return Score(kSecondStage, features); }
 
 }  // namespace parallax::extractor

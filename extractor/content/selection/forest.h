@@ -5,10 +5,8 @@
 
 namespace parallax::extractor {
 
-// The probability that a block is main content, by gradient-boosted trees. The second stage also
-// reads what the first makes of the block's surroundings.
-float FirstStageScore(const Features& features);
-float SecondStageScore(const Features& features);
+// The probability that a block is main content, by gradient-boosted trees.
+float Score(const Features& features);
 
 }  // namespace parallax::extractor
 

@@ -78,7 +78,7 @@ class Rules {
     if (hints.Has(kConsent) && !around.hints.Has(kArticleTag) && SpeaksOfConsent(box)) return true;
     if (hints.Has(kShare) && amount.unlinked() <= kMaxLabelBytes && amount.linked > 0) return true;
     if (hints.Has(kBreadcrumb) && amount.prose == 0) return true;
-    return IsReadersComments(box) && model_.head.open_graph_type == "article";
+    return IsReadersComments(box) && measures_.genre() == Genre::kArticle;
   }
 
   bool IsReadersComments(const Box& box) const {

@@ -32,14 +32,16 @@ Selection SelectMarked(const BlockModel& model) {
 
 }  // namespace
 
-MainBlocks SelectMainBlocks(const BlockModel& model) {
+MainBlocks SelectMainBlocks(const BlockModel& model, std::vector<float> scores) {
   Selection selected = SelectMarked(model);
   if (HasText(model, selected)) return {std::move(selected)};
 
   const PageMeasures measures(model);
   const std::vector<Furniture> furniture = FindFurniture(model, measures);
   std::optional<Selection> plain = SelectOnPlainPage(model, measures, furniture);
-  selected = plain ? *std::move(plain) : SelectByScores(model, measures, furniture);
+  if (!plain && scores.empty()) scores = ScoreBlocks(model, measures, furniture);
+  selected =
+      plain ? *std::move(plain) : SelectByScores(model, measures, furniture, std::move(scores));
   if (HasText(model, selected)) return {std::move(selected)};
 
   for (const Furniture allowed : {Furniture::kNo, Furniture::kLikely, Furniture::kCertain}) {

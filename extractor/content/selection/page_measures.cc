@@ -1,6 +1,7 @@
 #include "extractor/content/selection/page_measures.h"
 
 #include <cstddef>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
@@ -31,6 +32,20 @@ std::optional<uint32_t> FindTitle(const BlockModel& model, Range main) {
   return best;
 }
 
+// A thread or a listing often calls itself an article or names products too, so those come first.
+Genre FindGenre(const PageHead& head) {
+  constexpr std::pair<const char*, Genre> kTypeEndings[] = {
+      {"ForumPosting\"", Genre::kThread},    {"QAPage\"", Genre::kThread},
+      {"CollectionPage\"", Genre::kListing}, {"Article\"", Genre::kArticle},
+      {"BlogPosting\"", Genre::kArticle},    {"\"ItemList\"", Genre::kListing},
+      {"\"Product\"", Genre::kProduct}};
+  for (const auto& [ending, genre] : kTypeEndings) {
+    if (absl::StrContains(head.linked_data, ending)) return genre;
+  }
+  if (absl::StartsWith(head.open_graph_type, "product")) return Genre::kProduct;
+  return head.open_graph_type == "article" ? Genre::kArticle : Genre::kUnknown;
+}
+
 }  // namespace
 
 void TextAmount::Add(const TextAmount& other) {
@@ -52,7 +67,8 @@ TextAmount AmountOf(const Block& block) {
           .headings = block.heading_level > 0};
 }
 
-PageMeasures::PageMeasures(const BlockModel& model) : before_(model.blocks.size() + 1) {
+PageMeasures::PageMeasures(const BlockModel& model)
+    : before_(model.blocks.size() + 1), genre_(FindGenre(model.head)) {
   for (size_t i = 0; i < model.blocks.size(); ++i) {
     before_[i + 1] = before_[i];
     before_[i + 1].Add(AmountOf(model.blocks[i]));

@@ -25,6 +25,9 @@ struct TextAmount {
 
 TextAmount AmountOf(const Block& block);
 
+// What kind of page its Open Graph tags or its JSON-LD say that it is.
+enum class Genre : uint8_t { kUnknown, kArticle, kProduct, kListing, kThread };
+
 // How much text stands where in a page, and its landmarks.
 class PageMeasures {
  public:
@@ -37,12 +40,14 @@ class PageMeasures {
   std::optional<uint32_t> title() const { return title_; }
   // The box of the main landmark with the most text, or 0.
   uint32_t main() const { return main_; }
+  Genre genre() const { return genre_; }
 
  private:
   // For each block, and for the end, all that comes before.
   std::vector<TextAmount> before_;
   std::optional<uint32_t> title_;
   uint32_t main_ = 0;
+  Genre genre_;
 };
 
 }  // namespace parallax::extractor

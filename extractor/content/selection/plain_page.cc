@@ -53,7 +53,7 @@ bool IsPlain(const BlockModel& model, const PageMeasures& measures,
   if (stray_prose > kMaxStrayProse + measures.Of(main).prose) return false;
   // The model is better at the bylines and boxes of an article on an elaborate site.
   return HasFewShapes(model, furniture, 0, kMaxShapesOfPage) ||
-         (model.head.open_graph_type != "article" &&
+         (measures.genre() != Genre::kArticle &&
           HasFewShapes(model, furniture, measures.main(), kMaxShapesOfMain));
 }
 

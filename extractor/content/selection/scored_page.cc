@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
 #include "extractor/content/selection/block_features.h"
 #include "extractor/content/selection/forest.h"
+#include "extractor/content/selection/lexicon.h"
 #include "extractor/content/selection/text_cues.h"
 
 namespace parallax::extractor {
@@ -16,28 +18,12 @@ namespace {
 
 using enum Hint;
 
-// The second stage hardly ever overturns a first score this low.
-constexpr float kHopeless = 0.02F;
-// What is in doubt around an article is mostly furniture.
-constexpr float kArticleStrictness = 1.2F;
-
-std::vector<float> ScoreBlocks(const BlockModel& model, const PageMeasures& measures,
-                               absl::Span<const Furniture> furniture) {
-  BlockFeatures described(model, measures);
-  std::vector<float> scores(model.blocks.size());
-  for (uint32_t i = 0; i < scores.size(); ++i) {
-    if (model.blocks[i].text.size() > 0) scores[i] = FirstStageScore(described.Of(i));
-  }
-  described.SetFirstScores(scores);
-  for (uint32_t i = 0; i < scores.size(); ++i) {
-    if (furniture[model.blocks[i].box] == Furniture::kCertain) scores[i] = 0;
-    if (scores[i] < kHopeless) continue;
-    Features features = described.Of(i);
-    described.AddContext(i, features);
-    scores[i] = SecondStageScore(features);
-  }
-  return scores;
-}
+// What is in doubt is mostly furniture, and more so around an article.
+constexpr float kStrictness = 1.2F;
+constexpr float kArticleStrictness = 1.4F;
+constexpr float kSure = 0.95F;
+constexpr uint32_t kMaxCaptionBlocks = 4;
+constexpr uint32_t kMaxCaptionBytes = 400;
 
 // Gives each block of a table the mean score of the table's text.
 void PoolTables(const BlockModel& model, const PageMeasures& measures, std::vector<float>& scores) {
@@ -92,6 +78,34 @@ class Mender {
     }
   }
 
+  // A paragraph of prose between two selected ones of the same box.
+  void KeepGaps() {
+    std::optional<uint32_t> last;
+    for (uint32_t i = 0; i < model_.blocks.size(); ++i) {
+      if (!selected_[i] || !IsParagraph(i)) continue;
+      if (last && ParentOf(*last) == ParentOf(i)) {
+        for (uint32_t gap = *last + 1; gap < i; ++gap) {
+          if (IsParagraph(gap) && ParentOf(gap) == ParentOf(i)) Keep(gap);
+        }
+      }
+      last = i;
+    }
+  }
+
+  // The short captions of an article's pictures and videos, unless the model is sure of them.
+  void DropCaptions(absl::Span<const float> scores) {
+    for (const Box& box : model_.boxes) {
+      const TextAmount amount = measures_.Of(box.blocks);
+      if (!box.hints.Has(kCaption) || box.blocks.size() > kMaxCaptionBlocks ||
+          amount.text > kMaxCaptionBytes) {
+        continue;
+      }
+      for (uint32_t i = box.blocks.begin; i < box.blocks.end; ++i) {
+        if (scores[i] < kSure) selected_[i] = false;
+      }
+    }
+  }
+
   // Lines in an article that only lead elsewhere, as "Read more: ..." does, and picture credits.
   void DropTeasers() {
     for (uint32_t i = 0; i < model_.blocks.size(); ++i) {
@@ -131,6 +145,19 @@ class Mender {
     if (measures_.title() && model_.blocks[*measures_.title()].links == 0) Keep(*measures_.title());
   }
 
+  // Sticky bars and layouts for other screens repeat the title.
+  void DropCopiesOfTitle() {
+    if (!measures_.title() || !selected_[*measures_.title()]) return;
+    const absl::string_view title = model_.Text(model_.blocks[*measures_.title()].text);
+    for (uint32_t i = 0; i < model_.blocks.size(); ++i) {
+      const Block& block = model_.blocks[i];
+      const bool may_repeat = block.is_code || block.heading_level > 1 ||
+                              model_.boxes[block.box].kind == BoxKind::kCell;
+      if (i != *measures_.title() && !may_repeat && model_.Text(block.text) == title)
+        selected_[i] = false;
+    }
+  }
+
   // The images that have selected text on both sides, their own caption aside. Of several in a row,
   // only those with an alternative text say anything.
   void KeepImages() {
@@ -151,6 +178,16 @@ class Mender {
  private:
   // False before the first block and after the last.
   bool IsSelected(uint32_t block) const { return block < selected_.size() && selected_[block]; }
+  bool IsParagraph(uint32_t index) const {
+    const Block& block = model_.blocks[index];
+    return model_.boxes[block.box].kind == BoxKind::kParagraph &&
+           2 * AmountOf(block).prose > block.text.size();
+  }
+  // The box around a block's own, a quote aside.
+  uint32_t ParentOf(uint32_t block) const {
+    const uint32_t parent = model_.boxes[model_.blocks[block].box].parent;
+    return model_.boxes[parent].kind == BoxKind::kQuote ? model_.boxes[parent].parent : parent;
+  }
   bool IsCaption(const Block& block) const { return model_.boxes[block.box].hints.Has(kCaption); }
   void Keep(uint32_t block) {
     if (furniture_[model_.blocks[block].box] == Furniture::kNo) selected_[block] = true;
@@ -164,21 +201,39 @@ class Mender {
 
 }  // namespace
 
+std::vector<float> ScoreBlocks(const BlockModel& model, const PageMeasures& measures,
+                               absl::Span<const Furniture> furniture) {
+  const BlockFeatures described(model, measures, Lexicons::Trained());
+  std::vector<float> scores(model.blocks.size());
+  for (uint32_t i = 0; i < scores.size(); ++i) {
+    const Block& block = model.blocks[i];
+    if (block.text.size() == 0 || furniture[block.box] == Furniture::kCertain) continue;
+    scores[i] = Score(described.Of(i));
+  }
+  return scores;
+}
+
 Selection SelectByScores(const BlockModel& model, const PageMeasures& measures,
-                         absl::Span<const Furniture> furniture) {
-  std::vector<float> scores = ScoreBlocks(model, measures, furniture);
+                         absl::Span<const Furniture> furniture, std::vector<float> scores) {
+  for (size_t i = 0; i < scores.size(); ++i) {
+    if (furniture[model.blocks[i].box] == Furniture::kCertain) scores[i] = 0;
+  }
   PoolTables(model, measures, scores);
-  const bool is_article = model.head.open_graph_type == "article";
-  const float threshold = ThresholdOf(model, scores) * (is_article ? kArticleStrictness : 1);
+  const bool is_article = measures.genre() == Genre::kArticle;
+  const float threshold =
+      ThresholdOf(model, scores) * (is_article ? kArticleStrictness : kStrictness);
   Selection selected(scores.size());
   for (size_t i = 0; i < scores.size(); ++i) {
     selected[i] = scores[i] > threshold && furniture[model.blocks[i].box] != Furniture::kCertain;
   }
   Mender mender(model, measures, furniture, selected);
+  mender.KeepGaps();
+  if (is_article) mender.DropCaptions(scores);
   mender.KeepInsets();
   if (is_article) mender.DropTeasers();
   mender.DropCopies();
   mender.KeepHeadings();
+  mender.DropCopiesOfTitle();
   mender.KeepImages();
   return selected;
 }

@@ -1,6 +1,8 @@
 #ifndef PARALLAX_EXTRACTOR_CONTENT_SELECTION_SCORED_PAGE_H_
 #define PARALLAX_EXTRACTOR_CONTENT_SELECTION_SCORED_PAGE_H_
 
+#include <vector>
+
 #include "absl/types/span.h"
 #include "extractor/content/blocks/block_model.h"
 #include "extractor/content/selection/furniture.h"
@@ -8,10 +10,15 @@
 
 namespace parallax::extractor {
 
-// Selects by the trained model, and then mends the structure: a table stays or goes whole, and
-// content keeps its headings, its asides and its images. `furniture` has the verdict on each box.
+// For each block, the trained model's probability that it is main content. `furniture` has the
+// verdict on each box.
+std::vector<float> ScoreBlocks(const BlockModel& model, const PageMeasures& measures,
+                               absl::Span<const Furniture> furniture);
+
+// Selects by those, and then mends the structure: a table stays or goes whole, and content keeps
+// its headings, its asides and its images.
 Selection SelectByScores(const BlockModel& model, const PageMeasures& measures,
-                         absl::Span<const Furniture> furniture);
+                         absl::Span<const Furniture> furniture, std::vector<float> scores);
 
 }  // namespace parallax::extractor
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Trains the two forests that choose a page's main text, and writes them as C++ data.
+"""Trains the lexicons and the forest that choose a page's main text, and writes them as C++ data.
 
-Needs the packages lightgbm and numpy. docs/content.md has the command and the data's credit.
+It prints how well they do on hosts that they have not seen. Needs the packages lightgbm, numpy and
+scipy. docs/content.md has the command and the data's credit.
 """
 
 import argparse
@@ -10,22 +11,30 @@ import lzma
 import re
 import subprocess
 import tempfile
+import textwrap
 import zlib
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import lightgbm
 import numpy as np
+import scipy
 
-# These three are the same in forest.cc.
+# These three are the same in forest.cc, and the next in lexicon.cc.
 DEPTH = 6
 NODES_PER_TREE = 64
 LEAF_UNIT = 128
+WEIGHT_UNIT = 32
 
-FIRST_TREES = 64
-SECOND_TREES = 192
+TREES = 96
+LEARNING_RATE = 0.15
+FOLDS = 5
+# A term that fewer hosts use would tell a site or a subject, and no purpose.
+LEAST_HOSTS_OF_WORD = 40
+LEAST_HOSTS_OF_NAME = 8
 SHINGLE = 4
 CREDIT = "// Written by train.py, from WCXB by Murrough Foley (CC-BY-4.0): see docs/content.md.\n"
 OWN_URL = re.compile(
@@ -39,10 +48,11 @@ class Page:
     truth: list[str]
     # Pages of one host share it, so that no site is both trained on and tested on.
     lot: int
+    is_news: bool
 
     @property
-    def is_held_out(self) -> bool:
-        return self.lot % 5 == 0
+    def fold(self) -> int:
+        return self.lot % FOLDS
 
 
 def words_of(text: str) -> list[str]:
@@ -60,22 +70,78 @@ def lot_of(html: str) -> int:
 
 
 def unpack(data: Path, documents: Path) -> list[Page]:
-    pages = []
+    pages: list[Page] = []
     with lzma.open(data) as lines, documents.open("wb") as out:
         for record in map(json.loads, lines):
-            html = record["html"].encode(errors="replace")
-            out.write(b"%d\n%s" % (len(html), html))
-            pages.append(Page(record["type"], record["text"].splitlines(), lot_of(record["html"])))
+            kind, html = record["type"], record["html"]
+            is_news = kind == "article" and 'NewsArticle"' in html
+            page = Page(kind, record["text"].splitlines(), lot_of(html), is_news)
+            # Some pages are read without the English words, as those of other languages will be.
+            lexicons = page.fold + FOLDS * (len(pages) % 8 == 0)
+            encoded = html.encode(errors="replace")
+            out.write(b"%d %d\n%s" % (len(encoded), lexicons, encoded))
+            pages.append(page)
     return pages
 
 
-def dump(*command: Path) -> tuple[Any, list[list[str]]]:
-    """The features of all blocks, and the texts of each page's blocks."""
-    lines = iter(subprocess.check_output(command).decode().split("\n")[:-1])
-    pages = [[next(lines).split("\t", 1) for _ in range(int(count))] for count in lines]
-    rows = [bytes.fromhex(row) for page in pages for row, _ in page]
-    features = np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
-    return features, [[text for _, text in page] for page in pages]
+@dataclass
+class Tool:
+    """Runs dump_features on the file "documents" of a folder."""
+
+    path: Path
+    folder: Path
+
+    def run(self, what: str, *files: str) -> Iterator[str]:
+        command = [str(self.path.resolve()), what, "documents", *files]
+        output = subprocess.check_output(command, cwd=self.folder)
+        return iter(output.decode(errors="replace").split("\n")[:-1])
+
+    def features(self) -> Any:
+        pages = self.run("features", "lexicons")
+        rows = [bytes.fromhex(row) for page in pages for row in page.split()]
+        return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
+
+    def save(self, scores: Any) -> str:
+        (self.folder / "scores").write_text(" ".join(f"{score:.4f}" for score in scores))
+        return "scores"
+
+
+class TermRows:
+    """Lists of terms as the rows of a matrix, scaled as `Lexicon::Weigh` does."""
+
+    def __init__(self, lists: list[str]) -> None:
+        sizes = np.array([terms.count(" ") + 1 if terms else 0 for terms in lists])
+        self.terms, columns = np.unique(
+            np.fromstring(" ".join(lists), np.uint64, sep=" "), return_inverse=True
+        )
+        values = np.repeat(np.maximum(sizes, 1) ** -0.5, sizes)
+        self.matrix = scipy.sparse.csr_array((values, columns, np.append(0, sizes.cumsum())))
+
+
+def read_blocks(tool: Tool) -> tuple[list[list[str]], TermRows, TermRows]:
+    """The texts of each page's blocks; and for all blocks, their words and surrounding names."""
+    texts, words, around = [], [], []
+    names: list[str] = []
+    for line in tool.run("terms"):
+        count, *parts = line.split("\t")
+        boxes, blocks = parts[: 3 * int(count)], parts[3 * int(count) :]
+        paths: list[list[int]] = []
+        for parent, *both in zip(boxes[::3], boxes[1::3], boxes[2::3], strict=True):
+            own = [terms for terms in both if terms]
+            outer = paths[int(parent)] if paths else []
+            paths.append([*outer, *range(len(names), len(names) + len(own))])
+            names += own
+        for box, classes in zip(blocks[::4], blocks[1::4], strict=True):
+            around.append([*paths[int(box)], len(names)])
+            names.append(classes)
+        words += blocks[2::4]
+        texts.append(blocks[3::4])
+    columns, ends = np.concatenate(around), np.cumsum([0, *map(len, around)])
+    name_rows = TermRows(names)
+    name_rows.matrix = (
+        scipy.sparse.csr_array((np.ones(len(columns)), columns, ends)) @ name_rows.matrix
+    )
+    return texts, TermRows(words), name_rows
 
 
 def shingles(words: list[str]) -> list[tuple[str, ...]]:
@@ -119,15 +185,44 @@ class Examples:
     weights: Any
     lots: Any
 
-    def fit(self, features: Any, chosen: Any, trees: int, rate: float) -> Any:
-        # Most blocks weigh very little, and a sample of those stands for them all.
+    def sample(self, chosen: Any) -> tuple[Any, Any]:
+        """Most blocks weigh very little, and a sample of those stands for them all."""
         floor = np.quantile(self.weights, 0.85)
-        chosen = chosen & (np.random.default_rng(0).random(len(chosen)) * floor < self.weights)
-        weights = np.maximum(self.weights[chosen], floor)
+        drawn = np.random.default_rng(0).random(len(chosen)) * floor < self.weights
+        rows = np.flatnonzero(chosen & drawn)
+        weights = np.maximum(self.weights[rows], floor)
+        return rows, weights / weights.mean()
+
+    def fit_lexicon(self, terms: TermRows, chosen: Any, least_hosts: int, penalty: float) -> str:
+        """Logistic regression, with the result as `Lexicon` reads it."""
+        rows, weights = self.sample(chosen)
+        matrix, labels = terms.matrix[rows], self.labels[rows]
+        used_in, used = matrix.nonzero()
+        by_host = np.unique(used.astype(np.int64) << 32 | self.lots[rows][used_in])
+        common = np.flatnonzero(np.bincount(by_host >> 32) >= least_hosts)
+        matrix = matrix[:, common]
+
+        def loss(slopes: Any) -> tuple[float, Any]:
+            odds = matrix @ slopes
+            misses = weights * (scipy.special.expit(odds) - labels)
+            total = weights @ (np.logaddexp(0, odds) - labels * odds)
+            return total + penalty / 2 * slopes @ slopes, matrix.T @ misses + penalty * slopes
+
+        best = scipy.optimize.minimize(
+            loss, np.zeros(len(common)), jac=True, method="L-BFGS-B", options={"maxiter": 30}
+        )
+        words = (int(term).to_bytes(8, "little").rstrip(b"\0") for term in terms.terms[common])
+        entries = sorted(zip(words, np.rint(best.x * WEIGHT_UNIT).astype(int), strict=True))
+        return " ".join(
+            f"{word.decode()} {weight}" for word, weight in entries if word.isalnum() and weight
+        )
+
+    def fit_forest(self, features: Any, chosen: Any) -> Any:
+        rows, weights = self.sample(chosen)
         options = {
             "objective": "cross_entropy",
             "boost_from_average": False,
-            "learning_rate": rate,
+            "learning_rate": LEARNING_RATE,
             "max_depth": DEPTH,
             "num_leaves": NODES_PER_TREE // 2,
             "min_data_in_leaf": 300,
@@ -140,12 +235,19 @@ class Examples:
             "num_threads": 1,
             "verbosity": -1,
         }
-        rows = features[chosen].astype(np.float32)
-        return lightgbm.train(
-            options,
-            lightgbm.Dataset(rows, self.labels[chosen], weight=weights / weights.mean()),
-            trees,
+        data = lightgbm.Dataset(
+            features[rows].astype(np.float32), self.labels[rows], weight=weights
         )
+        return lightgbm.train(options, data, TREES)
+
+    def score_unseen(self, features: Any, chosen: Any) -> Any:
+        """Scores each fold's blocks by a forest that has learnt from the other folds."""
+        scores = np.zeros(len(features))
+        for fold in range(FOLDS):
+            inside = self.lots % FOLDS == fold
+            forest = self.fit_forest(features, chosen & ~inside)
+            scores[inside] = forest.predict(features[inside].astype(np.float32), num_threads=1)
+        return scores
 
 
 def examples_of(pages: list[Page], texts: list[list[str]]) -> Examples:
@@ -181,46 +283,65 @@ def encode(tree: dict[str, Any]) -> list[int]:
     return encoded
 
 
-def as_source(name: str, forest: Any) -> str:
+def forest_source(forest: Any) -> str:
     trees = [encode(tree["tree_structure"]) for tree in forest.dump_model()["tree_info"]]
     rows = "".join("{" + ",".join(map(hex, tree)) + "},\n" for tree in trees)
-    return f"constexpr Tree {name}[] = {{\n{rows}}};\n"
+    return f"constexpr Tree kForest[] = {{\n{rows}}};\n"
 
 
-def report(pages: list[Page], texts: list[list[str]], scores: Any) -> None:
-    """Prints the word F1 of the forests alone, without the firm rules, on the held-out pages."""
-    by_kind, remaining = defaultdict(list), iter(scores)
-    for page, page_texts in zip(pages, texts, strict=True):
-        kept = [text for text in page_texts if next(remaining) > 0.45]
-        if page.is_held_out:
-            want, got = (Counter(words_of(" ".join(lines))) for lines in (page.truth, kept))
-            for kind in (page.kind, "all"):
-                by_kind[kind].append(2 * (want & got).total() / max(want.total() + got.total(), 1))
-    for kind, values in sorted(by_kind.items()):
-        print(f"{kind:14} {len(values):4} pages  {np.mean(values):.3f}")
+def lexicon_source(name: str, entries: str) -> str:
+    lines = "".join(f'\n    "{line} "' for line in textwrap.wrap(entries, 92))
+    return f"constexpr char {name}[] ={lines};\n"
 
 
-def train(pages: list[Page], tool: Path, documents: Path, use_all: bool) -> str:
-    features, texts = dump(tool, documents)
+def f1(want: Counter[Any], got: Counter[Any]) -> float:
+    return 2 * (want & got).total() / max(want.total() + got.total(), 1)
+
+
+def report(pages: list[Page], texts: Iterator[str]) -> None:
+    """Prints the mean F1 of the words, over all folds and over the first."""
+    by_kind = defaultdict(list)
+    for page, text in zip(pages, texts, strict=True):
+        want, got = words_of(" ".join(page.truth)), words_of(text)
+        score = f1(Counter(want), Counter(got))
+        for kind in (page.kind, "all"):
+            by_kind[kind].append((page.fold, score))
+        if page.is_news:
+            score = f1(Counter(shingles(want)), Counter(shingles(got)))
+            by_kind["news, by shingles"].append((page.fold, score))
+    print(f"{'':18}{'all folds':>12}{'first fold':>14}")
+    for kind, scores in sorted(by_kind.items()):
+        every, first = [score for _, score in scores], [score for at, score in scores if at == 0]
+        print(f"{kind:18}{len(every):6} {np.mean(every):.3f}{len(first):8} {np.mean(first):.3f}")
+
+
+def train(pages: list[Page], tool: Tool, out: Path | None) -> None:
+    """The forest learns from what the lexicons say of hosts that they have not seen."""
+    texts, words, names = read_blocks(tool)
     examples = examples_of(pages, texts)
-    training = (examples.lots % 5 != 0) | use_all
-    first = examples.fit(features, training, FIRST_TREES, 0.2)
-    # The second stage learns from scores like those of unseen sites.
-    scores = np.zeros(len(features))
-    for fold in range(3):
-        inside = examples.lots % 3 == fold
-        scores[inside] = examples.fit(features, training & ~inside, FIRST_TREES, 0.2).predict(
-            features[inside]
+    folds = examples.lots % FOLDS
+    training = (folds != 0) | (out is not None)
+
+    def fit_lexicons(chosen: Any) -> tuple[str, str]:
+        return (
+            examples.fit_lexicon(words, chosen, LEAST_HOSTS_OF_WORD, 10),
+            examples.fit_lexicon(names, chosen, LEAST_HOSTS_OF_NAME, 100),
         )
-    if not use_all:
-        scores[~training] = first.predict(features[~training])
-    np.savetxt(documents.with_name("scores"), scores, "%.4f")
-    features, _ = dump(tool, documents, documents.with_name("scores"))
-    second = examples.fit(features, training, SECOND_TREES, 0.08)
-    if not use_all:
-        scores[~training] = second.predict(features[~training])
-        report(pages, texts, scores)
-    return as_source("kFirstStage", first) + as_source("kSecondStage", second)
+
+    lexicons = [fit_lexicons(training & (folds != fold)) for fold in range(FOLDS)]
+    lexicons += [("", of_names) for _, of_names in lexicons]
+    (tool.folder / "lexicons").write_text("".join(f"{a}\n{b}\n" for a, b in lexicons))
+    features = tool.features()
+    scores = examples.score_unseen(features, training)
+    report(pages, tool.run("texts", tool.save(scores)))
+    if out is None:
+        return
+    of_words, of_names = fit_lexicons(training)
+    (out / "lexicon_data.inc").write_text(
+        CREDIT + lexicon_source("kWords", of_words) + lexicon_source("kNames", of_names)
+    )
+    forest = examples.fit_forest(features, training)
+    (out / "forest_data.inc").write_text(CREDIT + forest_source(forest))
 
 
 def main() -> None:
@@ -231,15 +352,14 @@ def main() -> None:
     parser.add_argument(
         "--tool", type=Path, default=Path("bazel-bin/extractor/content/training/dump_features")
     )
+    parser.add_argument("--out", type=Path, default=Path("extractor/content/selection"))
     parser.add_argument(
-        "--out", type=Path, default=Path("extractor/content/selection/forest_data.inc")
+        "--hold-out", action="store_true", help="learn nothing from the first fold; write nothing"
     )
-    parser.add_argument("--all", action="store_true", help="train on the held-out fifth too")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        documents = Path(folder, "documents")
-        source = train(unpack(args.data, documents), args.tool, documents, args.all)
-    args.out.write_text(CREDIT + source)
+        pages = unpack(args.data, Path(folder, "documents"))
+        train(pages, Tool(args.tool, Path(folder)), None if args.hold_out else args.out)
 
 
 if __name__ == "__main__":
