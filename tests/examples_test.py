@@ -182,7 +182,7 @@ class ClientsTest(ParallaxTest):
         self.assertEqual([self.search(word) for word in ["apples", "damsons"]], [[], ["/a"]])
 
         with closing(sqlite3.connect(self.folder / "index.db")) as index, index:
-            index.execute("UPDATE offsets SET next = 1000000")
+            index.execute("UPDATE chunk_offsets SET next = 1000000")
         self.sync(status=1)
         self.assertIn("delete the index", self.said)
 

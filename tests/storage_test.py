@@ -47,7 +47,8 @@ class StorageTest(ParallaxTest):
         titles = {path: seen["rawTitle"] for path, seen in self.observations(site.origin).items()}
         self.assertEqual(titles, {path: path for path in pages})
         self.assertEqual([change["type"] for change in self.export("changes")], ["added"] * 41)
-        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), 2 * len(pages))
+        # Only the home page has text, and so stored content.
+        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), len(pages) + 1)
 
     def test_no_room_for_a_body_stops_the_crawl_and_loses_nothing(self):
         self.assert_survives_a_full_disk(
@@ -140,7 +141,7 @@ class StorageTest(ParallaxTest):
         self.assertEqual(snapshot(), before)
 
     def test_prune_frees_old_crawls_and_keeps_what_pages_need(self):
-        site = self.enterContext(Site({"/same": page("Same")}))
+        site = self.enterContext(Site({"/same": page("Same", "Some text")}))
         for edition in range(3):
             site.pages["/"] = page(f"Edition {edition}", links=["/same"])
             self.crawl(site)
