@@ -49,7 +49,7 @@ def _install_once(package: str, install: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _from_pip(package: str) -> Path:
+def from_pip(package: str) -> Path:
     """Returns the folder of the package's programs."""
 
     def install(folder: Path) -> None:
@@ -71,7 +71,7 @@ def from_npm(package: str) -> Path:
 
 
 def _scrapy(_: Path) -> list[str]:
-    return [str(_from_pip("scrapy==2.14.1") / "python"), str(PEERS / "scrapy_crawl.py")]
+    return [str(from_pip("scrapy==2.14.1") / "python"), str(PEERS / "scrapy_crawl.py")]
 
 
 def _spider_rs(_: Path) -> list[str]:

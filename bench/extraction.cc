@@ -25,6 +25,8 @@ double TimeRoute(const std::vector<std::string>& pages, bool force_gumbo) {
   request.set_url("https://site.example/section/page.html");
   request.set_encoding("UTF-8");
   request.set_force_gumbo(force_gumbo);
+  // As in a crawl, which also stores the text, Markdown and chunks.
+  request.set_chunk_size(2000);
   double seconds = std::numeric_limits<double>::max();
   size_t bytes = 0;
   size_t streamed = 0;
@@ -37,8 +39,9 @@ double TimeRoute(const std::vector<std::string>& pages, bool force_gumbo) {
     }
     seconds = std::min(seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
-  absl::PrintF("%-5s %6.1f MB/s, %d of %d pages streamed\n", force_gumbo ? "gumbo" : "auto",
-               static_cast<double>(bytes) / 1e6 / seconds, streamed, pages.size());
+  absl::PrintF("%-5s %6.1f MB/s, %6.1f pages/s, %d of %d pages streamed\n",
+               force_gumbo ? "gumbo" : "auto", static_cast<double>(bytes) / 1e6 / seconds,
+               static_cast<double>(pages.size()) / seconds, streamed, pages.size());
   return seconds;
 }
 
