@@ -24,6 +24,20 @@ absl::Status ValidateUrlPattern(const RE2& pattern) {
                                                  "\" is not valid RE2: ", pattern.error()));
 }
 
+bool HasUrlMatching(const v1::PageObservation& seen, const RE2& pattern) {
+  return RE2::PartialMatch(seen.url(), pattern) || RE2::PartialMatch(seen.requested_url(), pattern);
+}
+
+bool HasStoredHtml(const v1::PageObservation& seen) {
+  return seen.status_code() / 100 == 2 && seen.has_charset() && !seen.bot_challenge();
+}
+
+bool LacksValues(const v1::PageExtraction& page, const v1::PageObservation& seen) {
+  return absl::c_any_of(page.extracted(), [&](const auto& named) {
+    return !named.second.has_raw() || (seen.has_rendered_pass() && !named.second.has_rendered());
+  });
+}
+
 template <typename Values, typename Value>
 bool Admits(const Values& filter, const Value& value) {
   return filter.empty() || absl::c_linear_search(filter, value);
@@ -46,9 +60,7 @@ class AuditService final : public v1::AuditService::Service {
       RETURN_IF_ERROR(ValidateUrlPattern(pattern));
       runtime::BatchWriter writer(*stream, &v1::ListObservationsResponse::mutable_observations);
       absl::Status listed = crawl.ForEachObservation([&](v1::PageObservation& seen) {
-        const bool wanted = RE2::PartialMatch(seen.url(), pattern) ||
-                            RE2::PartialMatch(seen.requested_url(), pattern);
-        return wanted ? writer.Add(seen) : StillWanted(*context);
+        return HasUrlMatching(seen, pattern) ? writer.Add(seen) : StillWanted(*context);
       });
       listed.Update(writer.Flush());
       return listed;
@@ -111,6 +123,28 @@ class AuditService final : public v1::AuditService::Service {
     return grpc::Status::OK;
   }
 
+  grpc::Status Extract(grpc::ServerContext* context, const v1::ExtractRequest* request,
+                       grpc::ServerWriter<v1::ExtractResponse>* stream) override {
+    return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {
+      const RE2 pattern(request->url_pattern(), RE2::Quiet);
+      RETURN_IF_ERROR(ValidateUrlPattern(pattern));
+      RETURN_IF_ERROR(lookups_.validate_extractions(*request));
+      runtime::BatchWriter writer(*stream, &v1::ExtractResponse::mutable_pages);
+      v1::ExtractResponse last;
+      absl::Status listed = crawl.ForEachObservation([&](v1::PageObservation& seen) {
+        RETURN_IF_ERROR(StillWanted(*context));
+        if (!HasStoredHtml(seen) || !HasUrlMatching(seen, pattern)) return absl::OkStatus();
+        if (seen.has_rendered_pass() && !seen.has_dom_hash()) RETURN_IF_ERROR(FindDom(seen));
+        ASSIGN_OR_RETURN(v1::PageExtraction page, lookups_.extract(*request, seen));
+        if (LacksValues(page, seen)) last.set_unreadable_pages(last.unreadable_pages() + 1);
+        return writer.Add(page);
+      });
+      listed.Update(writer.Flush());
+      if (!stream->Write(last)) listed.Update(runtime::CallerHasGone());
+      return listed;
+    });
+  }
+
   grpc::Status RunAudit(grpc::ServerContext* context, const v1::RunAuditRequest* request,
                         v1::RunAuditResponse* response) override {
     return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {
@@ -134,6 +168,17 @@ class AuditService final : public v1::AuditService::Service {
  private:
   static absl::Status StillWanted(const grpc::ServerContext& context) {
     return context.IsCancelled() ? runtime::CallerHasGone() : absl::OkStatus();
+  }
+
+  // Release 0.1.0 named a DOM only in the Page, so only that of the latest crawl can be found.
+  absl::Status FindDom(v1::PageObservation& seen) const {
+    ASSIGN_OR_RETURN(const std::string latest, lookups_.find_crawl(seen.project_id(), ""));
+    if (latest != seen.crawl_id()) return absl::OkStatus();
+    const auto bodies = lookups_.body.find_bodies(seen.project_id(), seen.page_id(), "");
+    if (absl::IsNotFound(bodies.status())) return absl::OkStatus();
+    RETURN_IF_ERROR(bodies.status());
+    if (bodies->content_hash() == seen.content_hash()) seen.set_dom_hash(bodies->dom_hash());
+    return absl::OkStatus();
   }
 
   // Runs `answer` on the crawl that a request names, if the caller may see it.

@@ -29,6 +29,11 @@ struct AuditServiceLookups {
   std::function<absl::StatusOr<std::string>(absl::string_view project, absl::string_view crawl_id)>
       find_crawl;
   BodyLookups body;
+  std::function<absl::Status(const v1::ExtractRequest&)> validate_extractions;
+  // Reads the stored body and DOM of an HTML page. What it cannot read is left unset.
+  std::function<absl::StatusOr<v1::PageExtraction>(const v1::ExtractRequest&,
+                                                   const v1::PageObservation&)>
+      extract;
 };
 
 // parallax.v1.AuditService. `auditors` and `bodies` must outlive it.

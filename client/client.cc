@@ -315,6 +315,16 @@ absl::StatusOr<uint64_t> Client::ListChunks(v1::ListChunksRequest request,
   return unreadable;
 }
 
+absl::StatusOr<uint64_t> Client::Extract(v1::ExtractRequest request,
+                                         const Receiver<v1::PageExtraction>& receive) {
+  uint64_t unreadable = 0;
+  RETURN_IF_ERROR(link_->Stream(&Audits::Extract, std::move(request), [&](const auto& response) {
+    unreadable += response.unreadable_pages();
+    return ReceiveEach(response.pages(), receive);
+  }));
+  return unreadable;
+}
+
 absl::Status Client::GetBody(v1::GetBodyRequest request, const Receiver<std::string>& receive) {
   return link_->Stream(&Audits::GetBody, std::move(request),
                        [&](const auto& response) { return receive(response.data()); });

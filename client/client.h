@@ -68,6 +68,9 @@ class Client {
   // Returns how many pages were left out because they cannot be read.
   absl::StatusOr<uint64_t> ListChunks(v1::ListChunksRequest request,
                                       const Receiver<v1::Chunk>& receive);
+  // Returns how many of the pages lack values because they cannot be read.
+  absl::StatusOr<uint64_t> Extract(v1::ExtractRequest request,
+                                   const Receiver<v1::PageExtraction>& receive);
   // Gives the body piece by piece.
   absl::Status GetBody(v1::GetBodyRequest request, const Receiver<std::string>& receive);
 

@@ -81,17 +81,25 @@ class Holder {
   pid_t process_;
 };
 
-TEST(PublicServices, ACrawlWithWrongAuditSettingsIsRefused) {
+TEST(PublicServices, ACrawlWithWrongAuditSettingsOrSelectorsIsRefused) {
   const auto node = DirectoryConnection::OpenToWrite(Initialised(base::FreshTestFolder())).value();
-  v1::SubmitCrawlRequest request;
-  request.add_seeds("http://shop.invalid/");
-  (*request.mutable_options()->mutable_audit()->mutable_checks())["render-faild"].set_off(true);
-  v1::SubmitCrawlResponse response;
-  grpc::ClientContext context;
-  const grpc::Status status =
-      v1::CrawlService::NewStub(node->channel())->SubmitCrawl(&context, request, &response);
-  EXPECT_EQ(status.error_code(), grpc::StatusCode::INVALID_ARGUMENT);
-  EXPECT_THAT(status.error_message(), HasSubstr("render-failed"));
+  const auto refusal = [&](const v1::CrawlOptions& options) {
+    v1::SubmitCrawlRequest request;
+    request.add_seeds("http://shop.invalid/");
+    *request.mutable_options() = options;
+    v1::SubmitCrawlResponse response;
+    grpc::ClientContext context;
+    const grpc::Status status =
+        v1::CrawlService::NewStub(node->channel())->SubmitCrawl(&context, request, &response);
+    EXPECT_EQ(status.error_code(), grpc::StatusCode::INVALID_ARGUMENT);
+    return status.error_message();
+  };
+  v1::CrawlOptions options;
+  options.add_drop_selector("div[[cost");
+  EXPECT_THAT(refusal(options), HasSubstr("div[[cost"));
+  options.Clear();
+  (*options.mutable_audit()->mutable_checks())["render-faild"].set_off(true);
+  EXPECT_THAT(refusal(options), HasSubstr("render-failed"));
 }
 
 TEST(DirectoryConnection, SaysWhatIsWrongWithTheDirectory) {

@@ -31,7 +31,9 @@ absl::StatusOr<std::optional<std::string>> ReadBlob(absl::string_view folder,
 internal::RawResponse AsResponse(const internal::Baseline& baseline,
                                  const internal::Policy& policy) {
   internal::RawResponse raw;
-  *raw.mutable_request()->mutable_policy()->mutable_options() = policy.options();
+  v1::CrawlOptions& options = *raw.mutable_request()->mutable_policy()->mutable_options();
+  options = policy.options();
+  options.clear_extractions();
   internal::HttpResponse& response = *raw.mutable_response();
   response.set_url(baseline.url());
   response.set_status_code(baseline.response().status_code());

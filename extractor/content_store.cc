@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/metrics.h"
 #include "base/status_macros.h"
+#include "web/http/media_type.h"
 
 namespace parallax::extractor {
 namespace {
@@ -18,6 +19,7 @@ internal::ParseRequest RequestFor(const internal::ContentRecord& record) {
   request.set_url(source.url());
   request.set_encoding(source.charset());
   request.set_is_decoded(source.is_dom());
+  request.set_is_pdf(!source.has_charset());
   request.set_is_xhtml(IsXhtml(source.content_type()));
   request.set_chunk_size(reading.chunk_size());
   *request.mutable_content_selector() = reading.content_selector();
@@ -38,8 +40,11 @@ void ReportMended(const std::string& url, const absl::Status& stored) {
 }  // namespace
 
 absl::StatusOr<internal::ParsedContent> ContentStore::Parse(const internal::ContentRecord& record) {
-  if (!record.source().has_charset()) return NoContent();
-  ASSIGN_OR_RETURN(const std::string bytes, bodies_.Get(folder_ + record.source().hash()));
+  const internal::ContentSource& source = record.source();
+  const bool may_be_pdf = !source.hash().empty() && web::IsPdf(source.content_type(), "%PDF-");
+  if (!source.has_charset() && !may_be_pdf) return NoContent();
+  ASSIGN_OR_RETURN(const std::string bytes, bodies_.Get(folder_ + source.hash()));
+  if (!source.has_charset() && !web::IsPdf(source.content_type(), bytes)) return NoContent();
   ASSIGN_OR_RETURN(internal::ParsedDocument document, parsers_.Parse(RequestFor(record), bytes));
   if (document.has_error()) {
     return absl::FailedPreconditionError(absl::StrCat("the page has no text: ", document.error()));

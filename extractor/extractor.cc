@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include <optional>
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "base/ids.h"
@@ -17,6 +18,7 @@
 #include "base/thread_pool.h"
 #include "base/wire.h"
 #include "extractor/baseline.h"
+#include "extractor/content_store.h"
 #include "extractor/page_observer.h"
 #include "extractor/process/parser_pool.h"
 #include "extractor/process/parser_process.h"
@@ -27,8 +29,6 @@
 #include "runtime/facts/fetch_error.h"
 #include "runtime/facts/upgrade.h"
 #include "runtime/stage/policy_upgrade.h"
-#include "extractor/content_store.h"
-#include <optional>
 
 namespace parallax::extractor {
 namespace {
@@ -148,7 +148,8 @@ bool FinishIfSeedList(const Job& job) {
 absl::Status StoreContent(ContentStore& contents, PageObserver& observer) {
   internal::ContentRecord record = observer.DescribeContent();
   std::optional<internal::ParsedContent> content = observer.TakeContent();
-  if (!content && !observer.IsKnownSource(record.source().hash())) {
+  // What is left unread here is asked for again in the next crawl.
+  if (!content && !observer.IsKnownSource(record.source().hash()) && !observer.lacks_tool()) {
     // The body stands in for a render that was expected, and gave nothing.
     auto parsed = observer.has_parse_error() ? NoContent() : contents.Parse(record);
     if (!absl::IsFailedPrecondition(parsed.status())) RETURN_IF_ERROR(parsed.status());
@@ -229,8 +230,9 @@ class Extractor final : public runtime::Worker {
                                                   job->BodyFolder(), bodies_, parsers_));
       observer.AddBaseline(std::move(reading));
     }
-    if (observer.is_html()) {
-      ASSIGN_OR_RETURN(auto document, parsers_.Parse(observer.RawRequestWithContent(), job->body()));
+    if (observer.is_html() || observer.is_pdf()) {
+      ASSIGN_OR_RETURN(auto document,
+                       parsers_.Parse(observer.RawRequestWithContent(), job->body()));
       observer.AddRaw(std::move(document));
     }
     if (!observer.NeedsRendering()) return FinishPage(*job, observer);
@@ -306,7 +308,8 @@ class Extractor final : public runtime::Worker {
   }
 
   absl::Status ParseDom(const PageObserver& observer, absl::string_view dom, Rendering& rendering) {
-    ASSIGN_OR_RETURN(rendering.document, parsers_.Parse(observer.RenderedRequestWithContent(rendering), dom));
+    ASSIGN_OR_RETURN(rendering.document,
+                     parsers_.Parse(observer.RenderedRequestWithContent(rendering), dom));
     if (rendering.document.has_error()) {
       rendering.failure = "cannot read the rendered DOM: " + rendering.document.error();
       rendering.facts.set_failure(v1::RENDER_FAILURE_UNFINISHED);

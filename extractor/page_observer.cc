@@ -16,10 +16,10 @@
 #include "extractor/size_limit.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"
+#include "runtime/facts/reading.h"
 #include "web/encoding/charset.h"
 #include "web/http/media_type.h"
 #include "web/url/url.h"
-#include "runtime/facts/reading.h"
 
 namespace parallax::extractor {
 namespace {
@@ -135,7 +135,8 @@ void MergeLinks(const LinkList& rendered, LinkList& links) {
 PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view body)
     : render_mode_(raw.request().policy().options().render()),
       previews_(raw.request().policy().options().map_origins()),
-      reading_(runtime::ReadingOf(raw.request().policy().options())) {
+      reading_(runtime::ReadingOf(raw.request().policy().options())),
+      extractions_(raw.request().policy().options().extractions()) {
   ObserveResponse(raw, seen());
   if (seen().redirect_chain().empty()) known_hash_ = raw.request().known_source_hash();
   seen().set_body_bytes(body.size());
@@ -144,15 +145,23 @@ PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view b
   if (raw.has_unreachable_robots_txt()) {
     *page_.mutable_unreachable_robots_txt() = raw.unreachable_robots_txt();
   }
+  const bool is_html = web::IsHtml(seen().content_type(), body);
+  for (const v1::Extraction& extraction : extractions_) {
+    v1::ExtractedValues& values = (*seen().mutable_extracted())[extraction.name()];
+    if (!seen().has_fetch_error() && !is_html) values.mutable_raw();
+  }
   if (seen().has_fetch_error()) return;
   if (seen().status_code() / 100 == 2) *page_.mutable_stored() = ToStored(raw.response());
-  if (!web::IsHtml(seen().content_type(), body)) return;
+  is_pdf_ =
+      is_success() && !raw.response().body_dropped() && web::IsPdf(seen().content_type(), body);
+  if (!is_html) return;
   seen().set_charset(std::string(web::SniffEncoding(body, seen().content_type())));
   if (is_success()) page_.mutable_stored()->set_charset(encoding());
 }
 
 bool PageObserver::MayBeRendered() const {
-  return render_mode_ != v1::RENDER_MODE_NEVER && page_.observation().status_code() == 200;
+  return render_mode_ != v1::RENDER_MODE_NEVER && page_.observation().status_code() == 200 &&
+         !is_pdf_;
 }
 
 internal::ParseRequest PageObserver::RawRequest() const {
@@ -162,6 +171,10 @@ internal::ParseRequest PageObserver::RawRequest() const {
   request.set_is_xhtml(IsXhtml(page_.observation().content_type()));
   request.set_want_words(MayBeRendered());
   *request.mutable_map_origins() = previews_;
+  request.set_is_pdf(is_pdf_);
+  *request.mutable_content_selector() = reading_.content_selector();
+  *request.mutable_drop_selector() = reading_.drop_selector();
+  *request.mutable_extractions() = extractions_;
   return request;
 }
 
@@ -192,15 +205,31 @@ internal::ParseRequest PageObserver::RenderedRequestWithContent(const Rendering&
 void PageObserver::AddRaw(internal::ParsedDocument document) {
   if (document.has_error()) {
     seen().set_parse_error(document.error());
+    lacks_tool_ = document.lacks_tool();
     return;
   }
   if (document.has_content()) content_ = std::move(*document.mutable_content());
+  if (is_pdf_) {
+    const v1::Pass& pass = *seen().mutable_pdf_pass() = std::move(*document.mutable_pass());
+    if (!pass.titles().empty()) seen().set_raw_title(pass.titles(0).text());
+    return;
+  }
+  AddExtracted(document, &v1::ExtractedValues::mutable_raw);
   seen().mutable_raw_pass()->Swap(document.mutable_pass());
   unread_links_ = std::move(*document.mutable_links());
   NoteCutLists(document, seen());
   SummariseRawPass(seen());
   NoteClientRedirect(seen().raw_pass().refresh_url());
   if (NeedsRendering()) raw_words_.Swap(document.mutable_words());
+}
+
+void PageObserver::AddExtracted(internal::ParsedDocument& document,
+                                v1::ValueList* (v1::ExtractedValues::*pass)()) {
+  if (std::cmp_less(document.extracted().size(), extractions_.size()))
+    NoteOmitted("extracted", seen());
+  for (auto& [name, values] : *document.mutable_extracted()) {
+    ((*seen().mutable_extracted())[name].*pass)()->Swap(&values);
+  }
 }
 
 bool PageObserver::NeedsRendering() const {
@@ -226,6 +255,8 @@ void PageObserver::AddRendering(Rendering rendering) {
     seen().set_render_status(v1::RENDER_STATUS_RENDERED);
     seen().set_render_time_ms(std::max<uint32_t>(rendering.time_ms, 1));
     if (document.has_content()) content_ = std::move(*document.mutable_content());
+    AddExtracted(document, &v1::ExtractedValues::mutable_rendered);
+    seen().set_dom_hash(rendering.dom_hash);
     seen().mutable_rendered_pass()->Swap(document.mutable_pass());
     seen().mutable_render_facts()->set_shared_word_count(
         CountSharedWords(raw_words_, document.words()));
@@ -251,7 +282,8 @@ internal::ContentRecord PageObserver::DescribeContent() const {
   *record.mutable_reading() = reading_;
   internal::ContentSource& source = *record.mutable_source();
   source.set_url(observation.url());
-  source.set_is_dom(observation.has_rendered_pass() && !observation.render_facts().navigated_away());
+  source.set_is_dom(observation.has_rendered_pass() &&
+                    !observation.render_facts().navigated_away());
   source.set_hash(source.is_dom() ? page_.stored().dom_hash() : page_.stored().content_hash());
   if (is_html()) source.set_charset(encoding());
   source.set_content_type(web::MediaTypeOf(observation.content_type()));

@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
+#include <utility>
 #include "absl/strings/string_view.h"
 #include "parallax/internal/fetch.pb.h"
 #include "parallax/internal/parser.pb.h"
 #include "web/url/origin_mapping.h"
-#include <utility>
 
 namespace parallax::extractor {
 
@@ -31,12 +31,16 @@ class PageObserver {
   PageObserver(const internal::RawResponse& raw, absl::string_view body);
 
   bool is_html() const { return page_.observation().has_charset(); }
+  // Whether it is a PDF that answered 2xx, and whose body was kept.
+  bool is_pdf() const { return is_pdf_; }
+  // Whether the body went unread for want of a program, and not by its own fault.
+  bool lacks_tool() const { return lacks_tool_; }
   bool has_parse_error() const { return page_.observation().has_parse_error(); }
   const internal::Reading& reading() const { return reading_; }
   bool is_success() const { return page_.has_stored(); }
   const std::string& encoding() const { return page_.observation().charset(); }
 
-  // How to parse the body, and the DOM, of an HTML page.
+  // How to parse the body of an HTML page or a PDF, and the DOM.
   internal::ParseRequest RawRequest() const;
   internal::ParseRequest RenderedRequest() const;
   // The same, with the content if that of this pass may be stored.
@@ -65,6 +69,8 @@ class PageObserver {
  private:
   v1::PageObservation& seen() { return *page_.mutable_observation(); }
   bool MayBeRendered() const;
+  void AddExtracted(internal::ParsedDocument& document,
+                    v1::ValueList* (v1::ExtractedValues::*pass)());
   void NoteClientRedirect(const std::string& target);
   void StoreRendering(const Rendering& rendering);
   void ReadLinks();
@@ -72,7 +78,10 @@ class PageObserver {
   v1::RenderMode render_mode_;
   web::OriginMappings previews_;
   internal::Reading reading_;
+  google::protobuf::RepeatedPtrField<v1::Extraction> extractions_;
   std::string known_hash_;
+  bool is_pdf_ = false;
+  bool lacks_tool_ = false;
   internal::ExtractedPage page_;
   std::optional<internal::ParsedContent> content_;
   // The raw links, serialised, for as long as nothing here needs them.

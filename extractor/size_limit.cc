@@ -1,6 +1,8 @@
 #include "extractor/size_limit.h"
 
+#include <queue>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/algorithm/container.h"
@@ -93,8 +95,14 @@ struct List {
   size_t bytes = 0;
 };
 
+const FieldDescriptor* ExtractedField() {
+  return v1::PageObservation::descriptor()->FindFieldByNumber(
+      v1::PageObservation::kExtractedFieldNumber);
+}
+
 void FindLargestList(Message& message, const FieldDescriptor* top, List& largest) {
   for (const FieldDescriptor* field : FieldsOf(message)) {
+    if (field == ExtractedField()) continue;
     List list = {.owner = &message, .field = field, .top = top != nullptr ? top : field};
     if (field->is_repeated() && field->name() != "omitted") {
       for (int i = 0; i < list.size(); ++i) list.bytes += list.ItemBytes(i);
@@ -112,6 +120,10 @@ void FitWithin(size_t max_bytes, v1::PageObservation& observation) {
   for (const FieldDescriptor* field : FieldsOf(observation)) {
     if (CutStrings(observation, field)) NoteFieldOmitted(field, observation);
   }
+  if (observation.ByteSizeLong() > max_bytes &&
+      CutExtracted(max_bytes / 2, *observation.mutable_extracted())) {
+    NoteFieldOmitted(ExtractedField(), observation);
+  }
   while (observation.ByteSizeLong() > max_bytes) {
     List list;
     FindLargestList(observation, nullptr, list);
@@ -124,6 +136,27 @@ void FitWithin(size_t max_bytes, v1::PageObservation& observation) {
       list.owner->GetReflection()->RemoveLast(list.owner, list.field);
     }
   }
+}
+
+bool CutExtracted(size_t max_bytes,
+                  google::protobuf::Map<std::string, v1::ExtractedValues>& extracted) {
+  size_t bytes = 0;
+  std::priority_queue<std::pair<size_t, v1::ValueList*>> lists;
+  for (auto& [name, values] : extracted) {
+    bytes += name.size() + values.ByteSizeLong();
+    if (values.has_raw()) lists.emplace(values.raw().ByteSizeLong(), values.mutable_raw());
+    if (values.has_rendered())
+      lists.emplace(values.rendered().ByteSizeLong(), values.mutable_rendered());
+  }
+  const size_t whole = bytes;
+  while (bytes > max_bytes && !lists.empty() && lists.top().first > 0) {
+    const auto [before, list] = lists.top();
+    lists.pop();
+    list->mutable_values()->RemoveLast();
+    bytes -= before - list->ByteSizeLong();
+    lists.emplace(list->ByteSizeLong(), list);
+  }
+  return bytes < whole;
 }
 
 void NoteOmitted(const std::string& name, v1::PageObservation& observation) {

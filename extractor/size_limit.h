@@ -15,6 +15,11 @@ inline constexpr size_t kMaxExtractedBytes = (size_t{4} << 20) - (size_t{32} << 
 // of the largest lists, and names what it cut in `omitted`. Counts and hashes stay.
 void FitWithin(size_t max_bytes, v1::PageObservation& observation);
 
+// Cuts the ends of the longest lists until all are within `max_bytes`, and says whether it cut any.
+// Every name stays.
+bool CutExtracted(size_t max_bytes,
+                  google::protobuf::Map<std::string, v1::ExtractedValues>& extracted);
+
 // Adds a JSON name to `omitted`, unless it is there.
 void NoteOmitted(const std::string& name, v1::PageObservation& observation);
 

@@ -5,42 +5,62 @@
 
 #include "auditor/auditor.h"
 #include "auditor/catalogue.h"
+#include "base/status_macros.h"
 #include "coordinator/api/crawl_service.h"
 #include "coordinator/coordinator.h"
+#include "extractor/content_store.h"
 #include "extractor/process/parser_pool.h"
+#include "extractor/selectors/validation.h"
+#include "extractor/stored_extraction.h"
 #include "grpcpp/impl/service_type.h"
 #include "grpcpp/server_builder.h"
-#include "extractor/content_store.h"
 
 namespace parallax::server {
 namespace {
 
-coordinator::ContentLoader LoaderFrom(runtime::BodyStore& bodies) {
-  // Its processes start only when someone asks for content that is lost or was never stored.
-  auto parsers =
-      std::make_shared<extractor::ParserPool>(extractor::ParserPoolOptions{.processes = 2});
+using Parsers = std::shared_ptr<extractor::ParserPool>;
+
+absl::Status ValidateOptions(const v1::CrawlOptions& options) {
+  RETURN_IF_ERROR(auditor::ValidateAuditSettings(options.audit()));
+  return extractor::ValidateSelectors(options);
+}
+
+absl::Status ValidateExtractRequest(const v1::ExtractRequest& request) {
+  if (request.extractions().empty())
+    return absl::InvalidArgumentError("give at least one extraction");
+  return extractor::ValidateExtractions(request.extractions());
+}
+
+coordinator::ContentLoader LoaderFrom(runtime::BodyStore& bodies, const Parsers& parsers) {
   return [&bodies, parsers](const std::string& folder, const internal::ContentRecord& record) {
     return extractor::ContentStore(folder, bodies, *parsers).Load(record);
   };
 }
 
-auditor::AuditServiceLookups LinksTo(runtime::Shards& coordinators,
-                                     const coordinator::ContentLoader& load) {
-  return {
-      .find_crawl = std::bind_front(coordinator::FindCrawlId, std::ref(coordinators)),
-      .body = {.find_bodies = std::bind_front(coordinator::FindBodies, std::ref(coordinators)),
-               .find_content = std::bind_front(coordinator::FindContent, std::ref(coordinators), load)}};
+auditor::AuditServiceLookups LinksTo(runtime::Shards& coordinators, runtime::BodyStore& bodies,
+                                     const Parsers& parsers) {
+  return {.find_crawl = std::bind_front(coordinator::FindCrawlId, std::ref(coordinators)),
+          .body = {.find_bodies = std::bind_front(coordinator::FindBodies, std::ref(coordinators)),
+                   .find_content = std::bind_front(coordinator::FindContent, std::ref(coordinators),
+                                                   LoaderFrom(bodies, parsers))},
+          .validate_extractions = ValidateExtractRequest,
+          .extract = [&bodies, parsers](const v1::ExtractRequest& request,
+                                        const v1::PageObservation& seen) {
+            return extractor::ExtractFromStored(request, seen, bodies, *parsers);
+          }};
 }
 
 }  // namespace
 
 PublicServices::PublicServices(const ServiceBackends& backends, const runtime::ProjectGate& gate,
                                grpc::ServerBuilder& builder) {
-  const coordinator::ContentLoader load = LoaderFrom(backends.bodies);
+  // Its processes start only for Extract, and for content that is lost or was never stored.
+  const auto parsers =
+      std::make_shared<extractor::ParserPool>(extractor::ParserPoolOptions{.processes = 2});
   crawl_ = coordinator::MakeCrawlService(backends.coordinators, backends.secret, gate,
-                                         auditor::ValidateAuditSettings, load);
+                                         ValidateOptions, LoaderFrom(backends.bodies, parsers));
   audit_ = auditor::MakeAuditService(backends.auditors, backends.bodies, gate,
-                                     LinksTo(backends.coordinators, load));
+                                     LinksTo(backends.coordinators, backends.bodies, parsers));
   builder.RegisterService(crawl_.get());
   builder.RegisterService(audit_.get());
   builder.SetMaxReceiveMessageSize(runtime::kMaxRpcBytes);

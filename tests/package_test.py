@@ -37,7 +37,11 @@ class PackageTest(unittest.TestCase):
         owners = output("dpkg-query", "--search", *(f"*-linux-gnu/{name}" for name in needed))
         libraries = {line.split(":")[0] for line in owners.splitlines()}
         self.assertIn("libgumbo1", libraries)
-        self.assertEqual(depends, libraries | {"ca-certificates", "chromium-headless-shell"})
+        self.assertEqual(
+            depends,
+            libraries
+            | {"ca-certificates", "chromium-headless-shell", "poppler-data", "poppler-utils"},
+        )
 
     def test_holds_plain_files_that_belong_to_root_and_that_all_can_read(self):
         listing = [line.split() for line in output("dpkg-deb", "-c", self.package).splitlines()]

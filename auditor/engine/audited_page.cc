@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/text.h"
+#include "runtime/facts/page_answer.h"
 #include "web/url/canonical.h"
 #include "web/url/comparison_key.h"
 #include "web/url/site_host.h"
@@ -138,7 +139,8 @@ bool AuditedPage::looks_not_found() const {
 absl::string_view AuditedPage::WhyInconclusive() const {
   if (seen.bot_challenge()) return "a bot challenge stood in for the page";
   if (seen.status_code() == 429) return "the server answered 429";
-  if (seen.status_code() == 200 && seen.has_parse_error()) return "the HTML could not be parsed";
+  if (seen.status_code() == 200 && runtime::IsUnparsedHtml(seen))
+    return "the HTML could not be parsed";
   return "";
 }
 

@@ -10,6 +10,7 @@
 #include "re2/re2.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"
+#include "runtime/facts/page_answer.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 
@@ -82,13 +83,13 @@ IndexedPage TraitsOf(const AuditedPage& page) {
                         .facts_version = runtime::FactsVersion(seen.facts_version())};
   if (seen.status_code() / 100 != 2 || !traits.answer.on_site) return traits;
 
-  traits.indexable = page.indexable() && !seen.has_parse_error();
+  traits.indexable = page.indexable() && !runtime::IsUnparsedHtml(seen);
   traits.is_html = page.is_html();
   traits.can_run_script = page.raw.facts.can_run_script();
   traits.is_rendered = page.is_rendered();
   traits.render_failed = seen.render_status() == v1::RENDER_STATUS_FAILED;
   traits.tried_websocket = seen.render_facts().tried_websocket();
-  traits.is_partial = seen.has_parse_error() || (seen.truncated() && page.is_html());
+  traits.is_partial = runtime::IsUnparsedHtml(seen) || (seen.truncated() && page.is_html());
   traits.links_are_cut = page.WasCut("internalLinks");
   traits.hreflangs_are_cut = page.WasCut("hreflangs") || page.WasCut("hreflangAttributes");
 

@@ -292,11 +292,14 @@ void JsonWriter::AppendValue(const Message& message, const Reflection& reflectio
               : reflection.GetRepeatedStringReference(message, field.descriptor, index, &scratch),
           field.form, field.is_bytes, out);
     }
-    case FieldDescriptor::CPPTYPE_MESSAGE:
-      return AppendMessage(index < 0
-                               ? reflection.GetMessage(message, field.descriptor)
-                               : reflection.GetRepeatedMessage(message, field.descriptor, index),
-                           *field.type, out);
+    case FieldDescriptor::CPPTYPE_MESSAGE: {
+      const Message& value = index < 0
+                                 ? reflection.GetMessage(message, field.descriptor)
+                                 : reflection.GetRepeatedMessage(message, field.descriptor, index);
+      return field.form == v1::JSON_FORM_UNWRAPPED
+                 ? AppendField(value, *value.GetReflection(), field.type->fields[0], out)
+                 : AppendMessage(value, *field.type, out);
+    }
   }
 }
 

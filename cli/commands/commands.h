@@ -11,6 +11,7 @@ namespace parallax::cli {
 Command CrawlCommand();
 Command ReportCommand();
 Command ExportCommand();
+Command ExtractCommand();
 Command PageCommand();
 Command AuditCommand();
 Command ChecksCommand();
@@ -26,9 +27,10 @@ Command RepairCommand();
 // In the order that help lists them.
 inline std::vector<Command> AllCommands() {
   return {
-      CrawlCommand(),  ReportCommand(), ExportCommand(), PageCommand(),   AuditCommand(),
-      ChecksCommand(), StatusCommand(), CrawlsCommand(), PauseCommand(),  ResumeCommand(),
-      CancelCommand(), PruneCommand(),  DeleteCommand(), RepairCommand(), ServeCommand(),
+      CrawlCommand(),  ReportCommand(), ExportCommand(), ExtractCommand(),
+      PageCommand(),   AuditCommand(),  ChecksCommand(), StatusCommand(),
+      CrawlsCommand(), PauseCommand(),  ResumeCommand(), CancelCommand(),
+      PruneCommand(),  DeleteCommand(), RepairCommand(), ServeCommand(),
   };
 }
 

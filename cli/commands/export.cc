@@ -1,7 +1,4 @@
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,10 +7,10 @@
 #include "base/status_macros.h"
 #include "base/text/units.h"
 #include "cli/commands/commands.h"
+#include "cli/flags/record_output.h"
 #include "cli/flags/target_flags.h"
-#include "cli/print/file_format.h"
 #include "cli/print/audit_result.h"
-#include "cli/print/output.h"
+#include "cli/print/file_format.h"
 #include "cli/print/severity.h"
 #include "cli/print/terminal.h"
 #include "client/client.h"
@@ -21,7 +18,6 @@
 #include "export/selection.h"
 #include "export/sqlite/sqlite_export.h"
 #include "export/tables/kinds.h"
-#include "export/tables/record_writer.h"
 #include "re2/re2.h"
 
 namespace parallax::cli {
@@ -33,7 +29,7 @@ absl::StatusOr<exports::ExportSelection> SelectionOf(const Arguments& arguments)
       .url_pattern = std::make_shared<const RE2>(arguments.Text("url"), RE2::Quiet),
       .include_tombstones = arguments.Switch("include-tombstones"),
       .with_text = arguments.Switch("with-text"),
- .with_markdown = arguments.Switch("with-markdown")};
+      .with_markdown = arguments.Switch("with-markdown")};
   if (const RE2& pattern = *selection.url_pattern; !pattern.ok()) {
     return absl::InvalidArgumentError(absl::StrCat(
         "--url \"", pattern.pattern(), "\" is not a regular expression: ", pattern.error()));
@@ -50,18 +46,12 @@ using enum FlagType;
 constexpr absl::string_view kSqlite = "sqlite";
 
 FlagGroup OutputFlags() {
-  return {"Output",
-          {{.name = "output",
-            .letter = 'o',
-            .type = kPath,
-            .placeholder = "FILE",
-            .help = "Write here instead of to standard output"},
-           {.name = "format",
-            .type = kChoice,
-            .choices = {"jsonl", "csv"},
-            .help = "JSON Lines, unless the file's name ends in .csv"},
-           {.name = "with-text", .help = "For pages: add each one's main text and its hash"},
-           {.name = "with-markdown", .help = "For pages: add each one's main content as Markdown"}}};
+  FlagGroup group = RecordOutputFlags();
+  group.flags.insert(
+      group.flags.end(),
+      {{.name = "with-text", .help = "For pages: add each one's main text and its hash"},
+       {.name = "with-markdown", .help = "For pages: add each one's main content as Markdown"}});
+  return group;
 }
 
 FlagGroup FilterFlags() {
@@ -86,8 +76,8 @@ FlagGroup FilterFlags() {
 
 // One config file serves every kind, so only the command line can be wrong.
 absl::Status CheckFlags(const Arguments& arguments, const std::vector<absl::string_view>& apply) {
-  for (const absl::string_view flag :
-       {"format", "with-text", "with-markdown", "crawl", "check", "severity", "include-tombstones"}) {
+  for (const absl::string_view flag : {"format", "with-text", "with-markdown", "crawl", "check",
+                                       "severity", "include-tombstones"}) {
     if (arguments.SourceOf(flag) == Source::kCommandLine && std::ranges::count(apply, flag) == 0) {
       return absl::InvalidArgumentError(
           absl::StrCat("--", flag, " does not apply to ", arguments.operands[0]));
@@ -96,40 +86,11 @@ absl::Status CheckFlags(const Arguments& arguments, const std::vector<absl::stri
   return absl::OkStatus();
 }
 
-bool NamesFile(const std::string& path) { return !path.empty() && path != "-"; }
-
-absl::string_view FormatOfLines(const Arguments& arguments) {
-  const bool is_csv = arguments.Given("format")
-                          ? arguments.Text("format") == "csv"
-                          : FormatNamedBy(arguments.Text("output")) == kCsvFormat;
-  return is_csv ? kCsvFormat : kJsonLinesFormat;
-}
-
-std::unique_ptr<exports::RecordWriter> WriterFor(const Arguments& arguments,
-                                                 const exports::RecordTypes& types,
-                                                 std::string& out) {
-  const std::string path = arguments.Text("output");
-  return FormatOfLines(arguments) == kCsvFormat
-             ? exports::MakeCsvWriter(types, !NamesFile(path) && isatty(STDOUT_FILENO), out)
-             : exports::MakeJsonLinesWriter(out);
-}
-
 absl::Status WriteLines(client::Client& client, const exports::ExportKind& kind,
                         const exports::ExportSelection& selection, const Arguments& arguments) {
-  const std::string path = arguments.Text("output");
-  Output output(path);
-  const auto writer = WriterFor(arguments, kind.Types(selection), output.buffer());
-  uint64_t records = 0;
-  RETURN_IF_ERROR(kind.list(client, selection, [&](exports::RecordParts record) {
-    ++records;
-    writer->Write(record);
-    return output.Drain();
-  }));
-  RETURN_IF_ERROR(output.Close());
-  for (const std::string& warning : writer->Warnings()) PrintProblem(warning);
-  if (NamesFile(path))
-    PrintMessage(absl::StrCat("Wrote ", base::Counted(records, "record"), " to ", path));
-  return absl::OkStatus();
+  return WriteRecords(arguments, kind.Types(selection), [&](const exports::RecordSink& write) {
+    return kind.list(client, selection, write);
+  });
 }
 
 absl::Status WriteDatabase(client::Client& client, const exports::ExportSelection& selection,

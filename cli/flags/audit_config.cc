@@ -158,6 +158,7 @@ absl::Status AddAgent(const ConfigEntry& table, v1::AuditSettings& settings) {
 
 absl::Status AddSection(const ConfigEntry& section, v1::AuditSettings& settings) {
   if (section.key == "agents") return AddAgent(section, settings);
+  if (section.key != "checks") return absl::OkStatus();
   for (const ConfigEntry& check : section.entries) RETURN_IF_ERROR(AddCheck(check, settings));
   return absl::OkStatus();
 }

@@ -9,8 +9,10 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status_macros.h"
+#include "cli/flags/extractions.h"
 #include "cli/input/seed_url.h"
 #include "coordinator/project/option_field.h"
+#include "extractor/selectors/validation.h"
 #include "web/url/userinfo.h"
 
 namespace parallax::cli {
@@ -94,6 +96,7 @@ absl::Status RunCustomParsers(const Arguments& arguments, v1::CrawlOptions& opti
   for (const std::string& mapping : arguments.List("map-origin")) {
     ASSIGN_OR_RETURN(*options.add_map_origins(), ParseMapping(mapping));
   }
+  ASSIGN_OR_RETURN(*options.mutable_extractions(), ExtractionsOf(arguments));
   return absl::OkStatus();
 }
 
@@ -118,6 +121,9 @@ absl::StatusOr<v1::CrawlOptions> CrawlOptionsOf(const Arguments& arguments) {
     if (const absl::Status valid = field.Validate(options); !valid.ok()) {
       return UsageError("--", valid.message());
     }
+  }
+  if (const absl::Status valid = extractor::ValidateSelectors(options); !valid.ok()) {
+    return UsageError("--", valid.message());
   }
   return options;
 }

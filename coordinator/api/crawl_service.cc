@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 #include "base/ids.h"
 #include "base/status_macros.h"
+#include "coordinator/api/page_content.h"
 #include "coordinator/api/project_removal.h"
 #include "coordinator/api/project_view.h"
 #include "coordinator/api/submission.h"
@@ -15,7 +16,6 @@
 #include "coordinator/project/project_crawls.h"
 #include "parallax/v1/crawl_service.grpc.pb.h"
 #include "runtime/rpc/batch_writer.h"
-#include "coordinator/api/page_content.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -84,16 +84,17 @@ PollPause PauseOf(const ServerContext& context) {
 class CrawlService final : public v1::CrawlService::Service {
  public:
   CrawlService(runtime::Shards& shards, runtime::Secret secret, runtime::ProjectGate gate,
-               AuditSettingsValidator validate_audit, ContentLoader load_content)
+               OptionsValidator validate_options, ContentLoader load_content)
       : shards_(shards),
         secret_(std::move(secret)),
         gate_(std::move(gate)),
-        validate_audit_(std::move(validate_audit)), load_content_(std::move(load_content)) {}
+        validate_options_(std::move(validate_options)),
+        load_content_(std::move(load_content)) {}
 
   grpc::Status SubmitCrawl(ServerContext* context, const v1::SubmitCrawlRequest* request,
                            v1::SubmitCrawlResponse* response) override {
     return Serve(context, request, [&](const ProjectView& view) -> absl::Status {
-      RETURN_IF_ERROR(validate_audit_(request->options().audit()));
+      RETURN_IF_ERROR(validate_options_(request->options()));
       internal::CoordinatorCall call;
       ASSIGN_OR_RETURN(*call.mutable_submit(),
                        PrepareSubmission(view.project(), *request, secret_, *response));
@@ -281,7 +282,7 @@ class CrawlService final : public v1::CrawlService::Service {
   runtime::Shards& shards_;
   const runtime::Secret secret_;
   const runtime::ProjectGate gate_;
-  const AuditSettingsValidator validate_audit_;
+  const OptionsValidator validate_options_;
   const ContentLoader load_content_;
 };
 
@@ -289,9 +290,10 @@ class CrawlService final : public v1::CrawlService::Service {
 
 std::unique_ptr<grpc::Service> MakeCrawlService(runtime::Shards& coordinators,
                                                 runtime::Secret secret, runtime::ProjectGate gate,
-                                                AuditSettingsValidator validate_audit, ContentLoader load_content) {
+                                                OptionsValidator validate_options,
+                                                ContentLoader load_content) {
   return std::make_unique<CrawlService>(coordinators, std::move(secret), std::move(gate),
-                                        std::move(validate_audit), std::move(load_content));
+                                        std::move(validate_options), std::move(load_content));
 }
 
 }  // namespace parallax::coordinator

@@ -5,11 +5,11 @@
 #include <memory>
 
 #include "absl/status/status.h"
+#include "coordinator/api/content_loader.h"
 #include "parallax/v1/crawl.pb.h"
 #include "runtime/rpc/rpc.h"
 #include "runtime/rpc/secret.h"
 #include "runtime/stage/shards.h"
-#include "coordinator/api/content_loader.h"
 
 namespace grpc {
 class Service;
@@ -17,13 +17,14 @@ class Service;
 
 namespace parallax::coordinator {
 
-// Says what is wrong with a new crawl's audit settings, which only the auditor can know.
-using AuditSettingsValidator = std::function<absl::Status(const v1::AuditSettings&)>;
+// Says what is wrong with a new crawl's audit settings and selectors, which only other roles know.
+using OptionsValidator = std::function<absl::Status(const v1::CrawlOptions&)>;
 
 // parallax.v1.CrawlService. `coordinators` must outlive it.
 std::unique_ptr<grpc::Service> MakeCrawlService(runtime::Shards& coordinators,
                                                 runtime::Secret secret, runtime::ProjectGate gate,
-                                                AuditSettingsValidator validate_audit, ContentLoader load_content);
+                                                OptionsValidator validate_options,
+                                                ContentLoader load_content);
 
 }  // namespace parallax::coordinator
 

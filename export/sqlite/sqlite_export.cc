@@ -134,7 +134,7 @@ class CrawlTables {
          .types = {v1::PageObservation::descriptor(), v1::SecurityHeaders::descriptor()},
          .left_out = {"internal_links", "external_links", "structured_data_blocks",
                       "hreflang_attributes", "security_headers", "raw_pass", "rendered_pass",
-                      "render_facts"},
+                      "pdf_pass", "render_facts"},
          .primary_key = "observation_id"}));
     TableLayout links = ListLayout("page_links", v1::Link::descriptor());
     links.leading.emplace_back("is_internal INTEGER");

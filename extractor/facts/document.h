@@ -6,8 +6,9 @@
 
 namespace parallax::extractor {
 
-// Decodes and parses an HTML document, and extracts its facts. Raw bodies and rendered DOMs both
-// come through here. It shares the hazards of `ReadWithGumbo`: outside tests, use a `ParserPool`.
+// Decodes and parses an HTML document or a PDF, and extracts its facts. Raw bodies and rendered
+// DOMs both come through here. It shares the hazards of `ReadWithGumbo`: outside tests, use a
+// `ParserPool`.
 internal::ParsedDocument ParseDocument(const internal::ParseRequest& request,
                                        absl::string_view bytes);
 

@@ -79,11 +79,12 @@ bool IsOnlyLayout(const Element& element) {
 
 }  // namespace
 
-FactExtractor::FactExtractor()
+FactExtractor::FactExtractor(ContentMarks marks)
     : pass_(*document_.mutable_pass()),
       head_(pass_),
       lists_(document_),
       uncrawlable_(pass_),
+      content_(std::move(marks)),
       open_(1) {}
 
 void FactExtractor::Open(const Element& element) {

@@ -26,7 +26,7 @@ namespace parallax::extractor {
 // resources.
 class FactExtractor final : public DocumentEvents {
  public:
-  FactExtractor();
+  explicit FactExtractor(ContentMarks marks = {});
   FactExtractor(const FactExtractor&) = delete;
   FactExtractor& operator=(const FactExtractor&) = delete;
 

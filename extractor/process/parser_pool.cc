@@ -20,6 +20,9 @@ constexpr int kSlowdown = 30;
 constexpr int kSlowdown = 1;
 #endif
 
+// A small PDF can hold thousands of pages.
+constexpr int kPdfSlowdown = 3;
+
 absl::Status Stopped() { return absl::CancelledError("the parsers are stopping"); }
 
 void ReportFailure(absl::string_view url, absl::string_view why) {
@@ -47,8 +50,9 @@ void ParserPool::WarmUp(int processes) {
 absl::StatusOr<internal::ParsedDocument> ParserPool::Parse(const internal::ParseRequest& request,
                                                            absl::string_view bytes) {
   ASSIGN_OR_RETURN(std::unique_ptr<ParserProcess> process, Acquire());
-  const absl::Duration limit = options_.time_limit + options_.time_per_mib * kSlowdown *
-                                                         static_cast<int>(bytes.size() >> 20);
+  const absl::Duration limit =
+      options_.time_limit * (request.is_pdf() ? kPdfSlowdown : 1) +
+      options_.time_per_mib * kSlowdown * static_cast<int>(bytes.size() >> 20);
   static const base::Latency latency("parse_seconds",
                                      "Time to parse a document and extract from it.");
   internal::ParseRequest sent = request;
@@ -63,7 +67,7 @@ absl::StatusOr<internal::ParsedDocument> ParserPool::Parse(const internal::Parse
   }
   if (document->has_error()) ReportFailure(request.url(), document->error());
   static const base::Counter parses("parses_total", "Documents by what read them.", "route");
-  parses.Add(document->was_streamed() ? "stream" : "gumbo");
+  parses.Add(request.is_pdf() ? "pdf" : document->was_streamed() ? "stream" : "gumbo");
   return document;
 }
 

@@ -17,6 +17,11 @@ inline bool IsUnanswered(const v1::PageObservation& seen) {
   return IsRefused(seen) || seen.status_code() == 0 || seen.status_code() >= 500;
 }
 
+// Whether the parser gave up on HTML. A PDF that it gave up on hides nothing from the checks.
+inline bool IsUnparsedHtml(const v1::PageObservation& seen) {
+  return seen.has_parse_error() && seen.has_charset();
+}
+
 // Whether the answer is a 2xx with HTML that the checks can read.
 inline bool IsHtmlPage(const v1::PageObservation& seen) {
   return seen.status_code() / 100 == 2 && seen.has_raw_pass() && !seen.bot_challenge();

@@ -100,6 +100,13 @@ bool IsHtml(absl::string_view content_type, absl::string_view body) {
   return type == "text/html" || type == "application/xhtml+xml";
 }
 
+bool IsPdf(absl::string_view content_type, absl::string_view body) {
+  const std::string type = MediaTypeOf(content_type);
+  if (IsUnknown(type) || absl::EndsWith(type, "/octet-stream"))
+    return absl::StartsWith(body, "%PDF-");
+  return absl::EndsWith(type, "/pdf") || absl::EndsWith(type, "/x-pdf");
+}
+
 bool IsTextType(absl::string_view content_type) {
   const std::string type = MediaTypeOf(content_type);
   if (absl::StartsWith(type, "text/")) return type != "text/event-stream";

@@ -16,6 +16,9 @@ std::string CharsetOf(absl::string_view content_type);
 // Whether a browser would show this as HTML or XHTML. The body is sniffed if no type is named.
 bool IsHtml(absl::string_view content_type, absl::string_view body);
 
+// Whether this is a PDF. The body is sniffed if the type says no more than that it is a download.
+bool IsPdf(absl::string_view content_type, absl::string_view body);
+
 // Whether the type is HTML, XML, text (JSON and scripts too, but no event stream) or PDF.
 bool IsTextType(absl::string_view content_type);
 

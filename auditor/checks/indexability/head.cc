@@ -14,6 +14,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
+#include "runtime/facts/page_answer.h"
 #include "web/http/header_values.h"
 #include "web/http/media_type.h"
 #include "web/url/analytics.h"
@@ -148,7 +149,7 @@ void SizeLimit(const AuditedPage& page, Reporter& report) {
   const auto limit = static_cast<uint64_t>(std::min(report.Limit("max_bytes"), 1e18));
   if (!seen.render_facts().resources().empty()) LargeResources(page, limit, report);
   if (seen.body_bytes() <= limit ||
-      !(page.is_html() || seen.has_parse_error() || IsCode(seen.content_type()))) {
+      !(page.is_html() || runtime::IsUnparsedHtml(seen) || IsCode(seen.content_type()))) {
     return;
   }
   const bool loses_signal = page.raw.facts.last_signal_offset() >= limit;
