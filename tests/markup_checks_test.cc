@@ -158,16 +158,16 @@ TEST(Markup, TheHeadMustNotEndBeforeItsSignals) {
 TEST(Markup, ANotFoundPageMustNotAnswer200) {
   const std::string title = TitleTag("Page not found");
   auditor::ExpectOutcomes(
-      "soft-404",
-      {{"title", Head(title), "warning"},
-       {"H1 under a large menu", Body("<nav>" + Prose(80) + "</nav><h1>404</h1>"), "warning"},
-       {"by script", HeadBecomes(TitleTag("Shop"), title), "warning"},
-       {"article", AuditHtml({.head = title, .body = Prose(50)}), auditor::kPasses},
-       {"noindex", Head(title + kNoindex), auditor::kPasses},
-       {"renders well", HeadBecomes(title, TitleTag("Boots")), auditor::kPasses},
-       {"home page", AuditHtml({.head = title, .url = kHome}), auditor::kPasses},
-       {"real 404", AuditHtml({.head = title, .status = 404}), auditor::kPasses},
-       {"shell", Head(title + kScript), auditor::kNotEvaluated}});
+      "soft-404", {{"title", Head(title), "warning"},
+                   {"H1 under a large menu",
+                    Body("<nav><a href=/>" + Prose(80) + "</a></nav><h1>404</h1>"), "warning"},
+                   {"by script", HeadBecomes(TitleTag("Shop"), title), "warning"},
+                   {"article", AuditHtml({.head = title, .body = Prose(50)}), auditor::kPasses},
+                   {"noindex", Head(title + kNoindex), auditor::kPasses},
+                   {"renders well", HeadBecomes(title, TitleTag("Boots")), auditor::kPasses},
+                   {"home page", AuditHtml({.head = title, .url = kHome}), auditor::kPasses},
+                   {"real 404", AuditHtml({.head = title, .status = 404}), auditor::kPasses},
+                   {"shell", Head(title + kScript), auditor::kNotEvaluated}});
 }
 
 TEST(Markup, NavigationNeedsARealHref) {

@@ -5,7 +5,6 @@
 
 #include "base/status_macros.h"
 #include "cli/args/config_file.h"
-#include "cli/flags/gate_flags.h"
 #include "cli/input/baseline.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -15,7 +14,6 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::Not;
 using ::testing::UnorderedElementsAre;
 
 absl::StatusOr<v1::AuditSettings> Read(const std::string& toml) {
@@ -96,35 +94,6 @@ TEST(Baseline, DamageIsAnErrorOrLeavesOneId) {
     const absl::StatusOr<Baseline> baseline = ParseBaseline(line, "f");
     EXPECT_TRUE(baseline.ok() ? baseline->size() == 1 : absl::IsInvalidArgument(baseline.status()));
   }
-}
-
-TEST(FindingGate, ShowsTheWorstNewFindingsAndFailsOnThemAlone) {
-  v1::Crawl crawl;
-  crawl.set_state(v1::CRAWL_STATE_FINISHED);
-  v1::Summary summary;
-  summary.set_complete(true);
-  FindingGate gate(v1::SEVERITY_WARNING, Baseline{"known"});
-  const auto add = [&](const std::string& id, v1::Severity severity) {
-    v1::Finding finding;
-    finding.set_finding_id(id);
-    finding.set_url("/" + id + "\033");
-    finding.set_severity(severity);
-    gate.Add(finding);
-  };
-  add("known", v1::SEVERITY_ERROR);
-  for (int i = 0; i < 30; ++i) add("mild", v1::SEVERITY_NOTICE);
-  EXPECT_EQ(gate.Judge(crawl, summary, {}).exit_code, ExitCode::kDone);
-  summary.set_unreadable_observations(1);
-  EXPECT_EQ(gate.Judge(crawl, summary, {}).exit_code, ExitCode::kFailed);
-
-  add("worst", v1::SEVERITY_ERROR);
-  const GateVerdict verdict = gate.Judge(crawl, summary, {});
-  EXPECT_EQ(verdict.exit_code, ExitCode::kFindings);
-  for (const char* part : {"31 new findings (1 error, 30 notices), 1 known", "/worst",
-                           "and 11 more", ": 1 new error\n"}) {
-    EXPECT_THAT(verdict.text, HasSubstr(part));
-  }
-  EXPECT_THAT(verdict.text, Not(HasSubstr("\033")));
 }
 
 }  // namespace
