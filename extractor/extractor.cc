@@ -148,7 +148,8 @@ bool FinishIfSeedList(const Job& job) {
 absl::Status StoreContent(ContentStore& contents, PageObserver& observer) {
   internal::ContentRecord record = observer.DescribeContent();
   std::optional<internal::ParsedContent> content = observer.TakeContent();
-  if (!content && !observer.IsKnownSource(record.source().hash())) {
+  // What is left unread here is asked for again in the next crawl.
+  if (!content && !observer.IsKnownSource(record.source().hash()) && !observer.lacks_tool()) {
     // The body stands in for a render that was expected, and gave nothing.
     auto parsed = observer.has_parse_error() ? NoContent() : contents.Parse(record);
     if (!absl::IsFailedPrecondition(parsed.status())) RETURN_IF_ERROR(parsed.status());
@@ -229,7 +230,7 @@ class Extractor final : public runtime::Worker {
                                                   job->BodyFolder(), bodies_, parsers_));
       observer.AddBaseline(std::move(reading));
     }
-    if (observer.is_html()) {
+    if (observer.is_html() || observer.is_pdf()) {
       ASSIGN_OR_RETURN(auto document,
                        parsers_.Parse(observer.RawRequestWithContent(), job->body()));
       observer.AddRaw(std::move(document));

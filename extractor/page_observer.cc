@@ -139,7 +139,8 @@ void MergeLinks(const LinkList& rendered, LinkList& links) {
 PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view body)
     : render_mode_(raw.request().policy().options().render()),
       previews_(raw.request().policy().options().map_origins()),
-      reading_(runtime::ReadingOf(raw.request().policy().options())) {
+      reading_(runtime::ReadingOf(raw.request().policy().options())),
+      extractions_(raw.request().policy().options().extractions()) {
   ObserveResponse(raw, seen());
   if (seen().redirect_chain().empty()) known_hash_ = raw.request().known_source_hash();
   seen().set_body_bytes(body.size());
@@ -148,9 +149,16 @@ PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view b
   if (raw.has_unreachable_robots_txt()) {
     *page_.mutable_unreachable_robots_txt() = raw.unreachable_robots_txt();
   }
+  const bool is_html = web::IsHtml(seen().content_type(), body);
+  for (const v1::Extraction& extraction : extractions_) {
+    v1::ExtractedValues& values = (*seen().mutable_extracted())[extraction.name()];
+    if (!seen().has_fetch_error() && !is_html) values.mutable_raw();
+  }
   if (seen().has_fetch_error()) return;
   if (seen().status_code() / 100 == 2) *page_.mutable_stored() = ToStored(raw.response());
-  if (!web::IsHtml(seen().content_type(), body)) return;
+  is_pdf_ =
+      is_success() && !raw.response().body_dropped() && web::IsPdf(seen().content_type(), body);
+  if (!is_html) return;
   const web::SniffedEncoding sniffed = web::SniffEncodingAndSource(body, seen().content_type());
   seen().set_charset(std::string(sniffed.name));
   seen().set_charset_source(sniffed.source);
@@ -158,7 +166,8 @@ PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view b
 }
 
 bool PageObserver::MayBeRendered() const {
-  return render_mode_ != v1::RENDER_MODE_NEVER && page_.observation().status_code() == 200;
+  return render_mode_ != v1::RENDER_MODE_NEVER && page_.observation().status_code() == 200 &&
+         !is_pdf_;
 }
 
 internal::ParseRequest PageObserver::RawRequest() const {
@@ -168,6 +177,10 @@ internal::ParseRequest PageObserver::RawRequest() const {
   request.set_is_xhtml(IsXhtml(page_.observation().content_type()));
   request.set_want_words(MayBeRendered());
   *request.mutable_map_origins() = previews_;
+  request.set_is_pdf(is_pdf_);
+  *request.mutable_content_selector() = reading_.content_selector();
+  *request.mutable_drop_selector() = reading_.drop_selector();
+  *request.mutable_extractions() = extractions_;
   return request;
 }
 
@@ -198,15 +211,31 @@ internal::ParseRequest PageObserver::RenderedRequestWithContent(const Rendering&
 void PageObserver::AddRaw(internal::ParsedDocument document) {
   if (document.has_error()) {
     seen().set_parse_error(document.error());
+    lacks_tool_ = document.lacks_tool();
     return;
   }
   if (document.has_content()) content_ = std::move(*document.mutable_content());
+  if (is_pdf_) {
+    const v1::Pass& pass = *seen().mutable_pdf_pass() = std::move(*document.mutable_pass());
+    if (!pass.titles().empty()) seen().set_raw_title(pass.titles(0).text());
+    return;
+  }
+  AddExtracted(document, &v1::ExtractedValues::mutable_raw);
   seen().mutable_raw_pass()->Swap(document.mutable_pass());
   unread_links_ = std::move(*document.mutable_links());
   NoteCutLists(document, seen());
   SummariseRawPass(seen());
   NoteClientRedirect(seen().raw_pass().refresh_url());
   if (NeedsRendering()) raw_words_.Swap(document.mutable_words());
+}
+
+void PageObserver::AddExtracted(internal::ParsedDocument& document,
+                                v1::ValueList* (v1::ExtractedValues::*pass)()) {
+  if (std::cmp_less(document.extracted().size(), extractions_.size()))
+    NoteOmitted("extracted", seen());
+  for (auto& [name, values] : *document.mutable_extracted()) {
+    ((*seen().mutable_extracted())[name].*pass)()->Swap(&values);
+  }
 }
 
 bool PageObserver::NeedsRendering() const {
@@ -237,6 +266,8 @@ void PageObserver::AddRendering(Rendering rendering) {
     seen().set_render_status(v1::RENDER_STATUS_RENDERED);
     seen().set_render_time_ms(std::max<uint32_t>(rendering.time_ms, 1));
     if (document.has_content()) content_ = std::move(*document.mutable_content());
+    AddExtracted(document, &v1::ExtractedValues::mutable_rendered);
+    seen().set_dom_hash(rendering.dom_hash);
     seen().mutable_rendered_pass()->Swap(document.mutable_pass());
     seen().mutable_render_facts()->set_shared_word_count(
         CountSharedWords(raw_words_, document.words()));

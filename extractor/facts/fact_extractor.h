@@ -29,7 +29,7 @@ namespace parallax::extractor {
 // resources.
 class FactExtractor final : public DocumentEvents {
  public:
-  FactExtractor();
+  explicit FactExtractor(ContentMarks marks = {});
   FactExtractor(const FactExtractor&) = delete;
   FactExtractor& operator=(const FactExtractor&) = delete;
 
