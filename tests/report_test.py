@@ -99,6 +99,20 @@ class ReportTest(ParallaxTest):
                     shown.add(view.partition("?")[0])
         self.assertLessEqual({"#pages", "#page", "#finding"}, shown)
 
+    def test_overview_names_every_error_once_and_no_notice_among_them(self):
+        checks = ["description-missing", "og-missing", "canonical-missing", "viewport-missing"]
+        checks += ["csp-missing", "nosniff-missing", "parity-title-differs"]
+        config = self.folder / "strict.toml"
+        config.write_text("".join(f'[checks.{check}]\nseverity = "error"\n' for check in checks))
+        self.parallax("crawl", self.site.origin, "--config", str(config))
+        self.parallax("report")
+        exported = self.parallax("export", "findings").stdout.splitlines()
+        errors = {f["checkId"] for f in map(json.loads, exported) if f["severity"] == "error"}
+        self.assertGreater(len(errors), 5)
+
+        self.tab.open(self.file)
+        self.assertEqual(self.tab.texts(".issue > .badge"), ["Error"] * len(errors))
+
     def test_second_crawl_shows_what_is_new_and_fixed(self):
         self.parallax("crawl", self.site.origin)
         self.site.pages["/markup"] = page("Plain")

@@ -130,7 +130,7 @@ std::vector<Check> LeftoverTextChecks() {
        .summary = "The page shows an error message, and answers 200",
        .why = "Search engines index the message as the page's content, monitors see nothing "
               "wrong, and a file path helps an attacker.",
-       .fix = "Fix the fault. Send errors to a log instead of the page, and answer 500 when a "
+       .fix = "Repair the cause. Send errors to a log instead of the page, and answer 500 when a "
               "page cannot be made.",
        .thresholds = {{"max_words", 50}},
        .when = IsContentPage,
