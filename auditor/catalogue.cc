@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -62,6 +63,47 @@ absl::Status ValidateCheckSettings(const Check& check, const v1::CheckSettings& 
   return absl::OkStatus();
 }
 
+absl::Status ValidateSearch(const v1::Search& search) {
+  constexpr size_t kMaxBytes = 4096;
+  if (search.name().empty() || search.name().size() > kMaxBytes) {
+    return absl::InvalidArgumentError("each search needs a name of at most 4 KiB");
+  }
+  const auto refuse = [&](absl::string_view problem) {
+    return absl::InvalidArgumentError(absl::StrCat("the search \"", search.name(), "\" ", problem));
+  };
+  if (search.pattern().empty()) return refuse("needs a pattern");
+  for (const auto& [key, pattern] :
+       {std::pair("pattern", search.pattern()), std::pair("urls", search.urls())}) {
+    if (pattern.size() > kMaxBytes) return refuse(absl::StrCat("has over 4 KiB in ", key));
+    if (const RE2 compiled(pattern, RE2::Quiet); !compiled.ok()) {
+      return refuse(absl::StrCat("has no valid RE2 in ", key, ": ", compiled.error()));
+    }
+  }
+  if (search.expect() != v1::SEARCH_EXPECTATION_PRESENT &&
+      search.expect() != v1::SEARCH_EXPECTATION_ABSENT) {
+    return refuse("needs expect, which is \"present\" or \"absent\"");
+  }
+  if (!v1::Severity_IsValid(search.severity())) return refuse("has an unknown severity");
+  if (!v1::SearchSource_IsValid(search.source())) return refuse("has an unknown source");
+  return absl::OkStatus();
+}
+
+absl::Status ValidateSearches(const v1::AuditSettings& settings) {
+  constexpr int kMaxSearches = 100;
+  if (settings.searches_size() > kMaxSearches) {
+    return absl::InvalidArgumentError(absl::StrCat("there are over ", kMaxSearches, " searches"));
+  }
+  std::set<std::string> names;
+  for (const v1::Search& search : settings.searches()) {
+    RETURN_IF_ERROR(ValidateSearch(search));
+    if (!names.insert(search.name()).second) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("two searches are named \"", search.name(), "\""));
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 const std::vector<v1::Check>& Catalogue() {
@@ -103,7 +145,7 @@ absl::Status ValidateAuditSettings(const v1::AuditSettings& settings) {
   for (const v1::Agent& agent : settings.agents()) {
     if (agent.token().empty()) return absl::InvalidArgumentError("an agent needs a token");
   }
-  return absl::OkStatus();
+  return ValidateSearches(settings);
 }
 
 }  // namespace parallax::auditor

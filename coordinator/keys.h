@@ -115,6 +115,11 @@ class PerCrawl {
   std::string CountedPage(absl::string_view id) const { return absl::StrCat(all_, "H", id); }
   // In decimal, how many URLs with a query this path has had admitted, or prefetched.
   std::string Variants(absl::string_view id) const { return absl::StrCat(all_, "v", id); }
+  // v1.PageObservation, abridged: an origin's home page, and a page that --compare-agent may take.
+  std::string HomePage(absl::string_view origin) const { return absl::StrCat(all_, "Z", origin); }
+  std::string Candidate(absl::string_view place = "") const {
+    return absl::StrCat(all_, "Y", place);
+  }
   // PendingChange.
   std::string Pending(absl::string_view page = "") const { return absl::StrCat(all_, "c", page); }
   // In decimal, how many live pages this group of pending changes has.

@@ -4,13 +4,12 @@
 #include <tuple>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 #include "base/status_macros.h"
+#include "web/url/section.h"
 
 namespace parallax::exports {
 namespace {
@@ -25,36 +24,10 @@ constexpr double kNearlyEveryPage = 0.8;
 
 using Segments = std::vector<absl::string_view>;
 
-// The origin, then the directories. /a/b, /a/b/ and /a/b/index.html are all pages of /a/.
-Segments DirectoriesOf(absl::string_view url) {
-  url = url.substr(0, url.find('?'));
-  const size_t scheme = url.find("://");
-  const size_t path = scheme == url.npos ? url.npos : url.find('/', scheme + 3);
-  if (path == url.npos) return {url};
-  Segments segments = absl::StrSplit(url.substr(path), '/', absl::SkipEmpty());
-  if (!segments.empty() && absl::StartsWith(segments.back(), "index.")) segments.pop_back();
-  if (!segments.empty()) segments.pop_back();
-  segments.insert(segments.begin(), url.substr(0, path));
-  return segments;
-}
-
-// A number, an id or a locale such as "de" or "pt-BR": it varies within one template.
-bool Varies(absl::string_view segment) {
-  const size_t digits = absl::c_count_if(segment, absl::ascii_isdigit);
-  const bool is_locale =
-      segment.size() == 2 || (segment.size() == 5 && (segment[2] == '-' || segment[2] == '_'));
-  return is_locale || digits == segment.size() || digits >= 4;
-}
-
-// The origin and the first directory that names something.
-std::string SectionOf(const Segments& directories) {
-  const auto name = std::find_if_not(directories.begin() + 1, directories.end(), Varies);
-  return absl::StrCat(directories[0], "/", name == directories.end() ? "" : *name);
-}
-
 const std::string* RuleOf(const v1::Finding& finding) {
-  if (finding.check_id() != "ai-search-bot-blocked") return nullptr;
-  const auto rule = finding.evidence().find("rule");
+  const bool is_search = finding.check_id() == "custom-search";
+  if (!is_search && finding.check_id() != "ai-search-bot-blocked") return nullptr;
+  const auto rule = finding.evidence().find(is_search ? "name" : "rule");
   return rule == finding.evidence().end() ? nullptr : &rule->second;
 }
 
@@ -184,7 +157,7 @@ bool ComesFirst(const IssueDraft& a, const IssueDraft& b) {
 class IssueGrouper::Sections {
  public:
   void Add(const v1::Finding& finding) {
-    const Segments directories = DirectoriesOf(finding.url());
+    const Segments directories = web::DirectoriesOf(finding.url());
     sections_[KeyOf(finding, directories)].group.Merge({finding, directories});
     ++count_;
     if (sections_.size() <= kMaxSections) return;
@@ -196,8 +169,8 @@ class IssueGrouper::Sections {
 
   // All calls of `Add` must have been made, one of them with `cause`.
   void AddConsequence(const v1::Finding& cause, const v1::Finding& finding) {
-    sections_[KeyOf(cause, DirectoriesOf(cause.url()))].consequences.Add(finding.check_id(),
-                                                                         finding.severity(), 1);
+    sections_[KeyOf(cause, web::DirectoriesOf(cause.url()))].consequences.Add(
+        finding.check_id(), finding.severity(), 1);
   }
 
   std::vector<IssueDraft> Drafts(uint64_t pages) {
@@ -225,7 +198,7 @@ class IssueGrouper::Sections {
   }
 
   std::optional<size_t> IndexOf(const v1::Finding& finding) const {
-    const auto found = sections_.find(KeyOf(finding, DirectoriesOf(finding.url())));
+    const auto found = sections_.find(KeyOf(finding, web::DirectoriesOf(finding.url())));
     if (found == sections_.end()) return std::nullopt;
     return found->second.place;
   }
@@ -252,7 +225,7 @@ class IssueGrouper::Sections {
   std::string KeyOf(const v1::Finding& finding, const Segments& directories) const {
     if (overflowed_) return "";
     const std::string* rule = RuleOf(finding);
-    return rule != nullptr ? *rule : SectionOf(directories);
+    return rule != nullptr ? *rule : web::SectionOf(directories);
   }
 
   std::map<std::string, Section> sections_;

@@ -26,6 +26,7 @@
 #include "extractor/sitemap/sitemap.h"
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/blobs/spool.h"
+#include "runtime/facts/abridge.h"
 #include "runtime/facts/fetch_error.h"
 #include "runtime/facts/upgrade.h"
 #include "runtime/stage/policy_upgrade.h"
@@ -188,8 +189,9 @@ class Extractor final : public runtime::Worker {
     runtime::UpgradePolicy(*job->raw.mutable_request()->mutable_policy());
     runtime::Upgrade(job->raw);
     const internal::TaskKind kind = job->lease().kind();
-    if (kind != internal::TASK_KIND_PAGE && kind != internal::TASK_KIND_SITEMAP) {
-      return absl::InvalidArgumentError("the response is neither a page nor a sitemap");
+    if (kind != internal::TASK_KIND_PAGE && kind != internal::TASK_KIND_SITEMAP &&
+        kind != internal::TASK_KIND_SITE_PROBE) {
+      return absl::InvalidArgumentError("the response is not a page, a sitemap or a site probe");
     }
     job->outputs = std::move(outputs);
     job->inline_body.Append(job->TakeBody());
@@ -212,6 +214,7 @@ class Extractor final : public runtime::Worker {
       ASSIGN_OR_RETURN(*response.mutable_body(), job->inline_body.ReadAll());
     }
     if (job->lease().kind() == internal::TASK_KIND_PAGE) return ReadPage(job);
+    if (job->lease().kind() == internal::TASK_KIND_SITE_PROBE) return ReadSiteProbe(*job);
     FinishSitemap(*job);
     return absl::OkStatus();
   }
@@ -243,6 +246,21 @@ class Extractor final : public runtime::Worker {
       ReportSetback(*job, "dom-lost", reused);
     }
     Render(job, std::make_shared<PageObserver>(std::move(observer)));
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadSiteProbe(const Job& job) {
+    PageObserver observer(job.raw, job.body());
+    if (observer.is_html() && observer.is_success()) {
+      ASSIGN_OR_RETURN(auto document, parsers_.Parse(observer.RawRequest(), job.body()));
+      observer.AddRaw(std::move(document));
+    }
+    internal::Extracted extracted;
+    internal::SiteProbe& probe = *extracted.mutable_site_probe();
+    *probe.mutable_answer() = runtime::Abridge(std::move(observer).Finish().observation());
+    probe.set_no_such_host(job.raw.no_such_host());
+    job.Send(std::move(extracted));
+    job.outputs.done();
     return absl::OkStatus();
   }
 

@@ -50,6 +50,9 @@ void ObserveResponse(const internal::RawResponse& raw, v1::PageObservation& seen
   seen.set_bot_challenge(response.bot_challenge());
   seen.set_no_such_host(response.no_such_host());
   runtime::CopyFetchError(response, seen);
+  if (response.certificate().fault() != v1::CERTIFICATE_FAULT_UNSPECIFIED) {
+    *seen.mutable_refused_certificate() = response.certificate();
+  }
   ObserveHeaders(response, seen);
 
   seen.set_retrieval(raw.retrieval() == v1::RETRIEVAL_UNSPECIFIED ? v1::RETRIEVAL_FETCHED

@@ -31,8 +31,13 @@
 #include "auditor/checks/resources/image_markup.h"
 #include "auditor/checks/resources/pagination_targets.h"
 #include "auditor/checks/resources/resource_access.h"
+#include "auditor/checks/search/custom_search.h"
 #include "auditor/checks/security/mixed_content.h"
 #include "auditor/checks/security/origin_headers.h"
+#include "auditor/checks/server/agent_parity.h"
+#include "auditor/checks/server/certificates.h"
+#include "auditor/checks/server/response_time.h"
+#include "auditor/checks/server/site_probes.h"
 #include "auditor/checks/sitemap/sitemap_coverage.h"
 #include "auditor/checks/sitemap/sitemap_files.h"
 #include "auditor/checks/social/open_graph.h"
@@ -66,8 +71,11 @@ CheckTable MakeTable() {
   add("Social", {OpenGraphChecks()});
   add("Security headers", {MixedContentChecks(), OriginSecurityChecks()});
   add("AI access", {AiAccessChecks()});
+  add("Agent parity", {AgentParityChecks()});
+  add("Server", {SiteProbeChecks(), CertificateChecks(), ResponseTimeChecks()});
   add("Sitemap", {SitemapFileChecks(), SitemapCoverageChecks()});
   add("Change between crawls", {CrawlChangeChecks(), StructureChangeChecks()});
+  add("Custom search", {CustomSearchChecks()});
   return table;
 }
 

@@ -25,7 +25,8 @@ TEST(AllChecks, AreDescribedOnceAndGroupedByCategory) {
 TEST(AllChecks, HaveRulesThatFitTheirNeedsAndScope) {
   for (const Check& check : AllChecks()) {
     SCOPED_TRACE(std::string(check.id));
-    const bool reads_response = check.page != nullptr || check.request != nullptr;
+    const bool reads_response =
+        check.page != nullptr || check.request != nullptr || check.documents != nullptr;
     const bool reads_file =
         check.robots_txt != nullptr || check.llms_txt != nullptr || check.sitemap != nullptr;
     EXPECT_EQ(check.scope == Scope::kPage, reads_response);

@@ -14,13 +14,16 @@ ConfiguredChecks::ConfiguredChecks(const CheckTable& table, v1::AuditSettings se
                                    SiteWideNoindex site_wide_noindex,
                                    const v1::CrawlOptions& options)
     : settings_(std::move(settings)), site_wide_noindex_(site_wide_noindex) {
+  // A later audit may have other settings than the crawl had.
+  v1::CrawlOptions in_force = options;
+  *in_force.mutable_audit()->mutable_searches() = settings_.searches();
   for (const Check& check : table) {
     const auto entry = settings_.checks().find(std::string(check.id));
     const v1::CheckSettings& own =
         entry == settings_.checks().end() ? v1::CheckSettings::default_instance() : entry->second;
     if (own.off()) continue;
     ActiveCheck active = {
-        .check = &check, .settings = &own, .ruled_out = WhyOptionsRuleOut(check, options)};
+        .check = &check, .settings = &own, .ruled_out = WhyOptionsRuleOut(check, in_force)};
     for (const std::string& pattern : own.ignore()) {
       auto compiled = std::make_shared<const RE2>(pattern, RE2::Quiet);
       if (compiled->ok()) active.ignore.push_back(std::move(compiled));
@@ -47,6 +50,18 @@ void ConfiguredChecks::Judge(const v1::PageObservation& seen, bool as_page,
       if (ShouldEvaluate(check, page, report)) check.request(page, report);
     }
     if (as_page) RunPageRule(active, page, verdicts);
+  }
+}
+
+void ConfiguredChecks::JudgeDocuments(const v1::PageObservation& seen, StoredDocuments& documents,
+                                      Verdicts& verdicts) const {
+  for (const ActiveCheck& active : active_) {
+    if (active.check->documents == nullptr || !active.ruled_out.empty()) continue;
+    const AuditedPage page(seen, settings_, site_wide_noindex_);
+    Reporter report(active, settings_, page.url(), verdicts);
+    if (ShouldEvaluate(*active.check, page, report)) {
+      active.check->documents(page, documents, report);
+    }
   }
 }
 

@@ -33,6 +33,9 @@ class ConfiguredChecks {
   void Judge(const v1::PageObservation& seen, bool as_page, Verdicts& verdicts) const;
   void Judge(const internal::OriginFiles& files, Verdicts& verdicts) const;
   void Judge(const internal::SitemapChunk& chunk, Verdicts& verdicts) const;
+  // Runs the rules that read a page's stored documents.
+  void JudgeDocuments(const v1::PageObservation& seen, StoredDocuments& documents,
+                      Verdicts& verdicts) const;
 
   // What the page rules that report `cause` say of a page: a finding's message, or "". None if they
   // are all off.

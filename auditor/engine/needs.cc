@@ -33,7 +33,10 @@ Needs NeedsRuledOutBy(const v1::CrawlOptions& options) {
     needs |=
         options.render() == v1::RENDER_MODE_NEVER ? kResources | kScriptsAndStyles : kResources;
   }
-  if (IsOfFolder(options)) needs |= kServerHeaders;
+  if (IsOfFolder(options)) needs |= kServerHeaders | kServer;
+  if (options.list() || options.no_resources()) needs |= kSiteProbes;
+  if (options.compare_agents().empty()) needs |= kComparedAgents;
+  if (options.audit().searches().empty()) needs |= kSearches;
   return needs;
 }
 
@@ -65,6 +68,10 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
   if ((unmet & kExternalLinks) != 0) return "external links need --check-external";
   if ((unmet & (kResources | kScriptsAndStyles)) != 0) return "resources were not requested";
   if ((unmet & kServerHeaders) != 0) return "a folder has no server to send headers";
+  if ((unmet & kServer) != 0) return "a folder has no server to test";
+  if ((unmet & kSiteProbes) != 0) return "the site was not probed";
+  if ((unmet & kComparedAgents) != 0) return "other crawlers need --compare-agent";
+  if ((unmet & kSearches) != 0) return "the config file has no [[search]]";
   return "";
 }
 

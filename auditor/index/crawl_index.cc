@@ -74,6 +74,7 @@ CrawlIndex::CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlIn
       link_notes(scratch),
       alternates(scratch),
       resources(scratch, strings.urls),
+      servers(scratch, strings.urls),
       strings_(strings),
       info_(info),
       is_earlier_(is_earlier),
@@ -82,6 +83,7 @@ CrawlIndex::CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlIn
 void CrawlIndex::Read(const internal::Segment& segment) {
   for (const v1::PageObservation& seen : segment.observations()) Add(seen);
   for (const internal::SitemapChunk& chunk : segment.sitemap_chunks()) Add(chunk);
+  servers.Read(segment);
   if (is_earlier_) return;
   for (const internal::Probe& probe : segment.probes()) Add(probe);
   for (const internal::OriginFiles& files : segment.origin_files()) resources.Add(files);

@@ -12,6 +12,7 @@
 #include "auditor/index/link_notes.h"
 #include "auditor/index/resource_index.h"
 #include "auditor/index/scratch.h"
+#include "auditor/index/server_index.h"
 #include "auditor/index/string_interner.h"
 #include "auditor/index/url_interner.h"
 #include "parallax/internal/auditor_store.pb.h"
@@ -102,6 +103,7 @@ class CrawlIndex {
   ScratchArray<IndexedAlternate> alternates;
   // Empty for an earlier crawl.
   ResourceIndex resources;
+  ServerIndex servers;
 
  private:
   struct ListedAlternate {

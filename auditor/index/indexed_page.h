@@ -76,6 +76,8 @@ struct IndexedPage {
   bool has_report_only_csp : 1;
   bool lacks_nosniff : 1;
   bool lacks_frame_protection : 1;
+  // From 1 up, if it was downloaded in this crawl with no redirect before it; else 0.
+  uint16_t response_time_ms;
 
   // Word counts, `text_hash` and `sketch` may be compared only between pages that agree in this.
   uint32_t facts_version;

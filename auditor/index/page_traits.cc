@@ -1,6 +1,7 @@
 #include "auditor/index/page_traits.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 
 #include "absl/strings/ascii.h"
@@ -106,6 +107,9 @@ IndexedPage TraitsOf(const AuditedPage& page) {
   traits.main_words = shown.main_word_count();
   traits.text_hash = shown.text_hash().empty() ? 0 : HashOfText(shown.text_hash());
   ReadSecurityHeaders(page, traits);
+  if (seen.retrieval() == v1::RETRIEVAL_FETCHED && seen.redirect_chain().empty()) {
+    traits.response_time_ms = std::clamp<uint32_t>(seen.response_time_ms(), 1, UINT16_MAX);
+  }
   return traits;
 }
 

@@ -46,6 +46,11 @@ void SegmentDraft::Add(const internal::SitemapChunk& chunk) {
   *segment_.add_sitemap_chunks() = chunk;
 }
 
+void SegmentDraft::Add(const internal::SiteProbe& probe) {
+  base::AppendField(Segment::kSiteProbesFieldNumber, probe.SerializeAsString(), bytes_);
+  *segment_.add_site_probes() = probe;
+}
+
 void SegmentDraft::Add(const internal::Probe& probe) {
   base::AppendField(Segment::kProbesFieldNumber, probe.SerializeAsString(), bytes_);
   *segment_.add_probes() = probe;

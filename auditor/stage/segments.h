@@ -27,6 +27,7 @@ class SegmentDraft {
   void Add(v1::PageObservation& seen, absl::string_view bytes);
   void Add(const internal::OriginFiles& files);
   void Add(const internal::SitemapChunk& chunk);
+  void Add(const internal::SiteProbe& probe);
   void Add(const internal::Probe& probe);
 
   const internal::Segment& segment() const { return segment_; }

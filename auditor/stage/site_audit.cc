@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/audited_page.h"
+#include "auditor/engine/stored_documents.h"
 #include "auditor/stage/noindex_counts.h"
 #include "base/ids.h"
 #include "google/protobuf/util/message_differencer.h"
@@ -55,6 +56,8 @@ void SiteAudit::Add(internal::SiteEvent event, absl::string_view bytes) {
     SegmentWithRoomFor(bytes.size()).Add(event.origin_files());
   } else if (event.has_sitemap_chunk()) {
     SegmentWithRoomFor(bytes.size()).Add(event.sitemap_chunk());
+  } else if (event.has_site_probe()) {
+    SegmentWithRoomFor(bytes.size()).Add(event.site_probe());
   } else if (event.has_probe()) {
     SegmentWithRoomFor(bytes.size()).Add(event.probe());
   }
@@ -234,12 +237,15 @@ void SiteAudit::UpdateNoindexCounts(const internal::Segment& segment) {
 void SiteAudit::CheckSegment(const internal::Segment& segment) {
   Verdicts verdicts;
   if (state_.checked_segments() == 0) checks().ReportRuledOut(verdicts);
+  StoredDocuments documents(shard_.bodies);
   for (const v1::PageObservation& seen : segment.observations()) {
-    checks().Judge(seen, /*as_page=*/EndsOnSite(seen) && finding_store_.ClaimPage(seen.url()),
-                   verdicts);
+    const bool as_page = EndsOnSite(seen) && finding_store_.ClaimPage(seen.url());
+    checks().Judge(seen, as_page, verdicts);
+    if (as_page) checks().JudgeDocuments(seen, documents, verdicts);
     // Page by page, as a refused page has a verdict from nearly every check.
     finding_store_.Enter(std::exchange(verdicts, {}));
   }
+  step_.Fail(documents.status());
   for (const auto& files : segment.origin_files()) checks().Judge(files, verdicts);
   for (const auto& chunk : segment.sitemap_chunks()) checks().Judge(chunk, verdicts);
   finding_store_.Enter(std::move(verdicts));

@@ -1,11 +1,13 @@
 #include "auditor/stage/tally.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <tuple>
 
 #include "absl/algorithm/container.h"
 #include "auditor/catalogue.h"
+#include "auditor/checks/all_checks.h"
 
 namespace parallax::auditor {
 namespace {
@@ -59,6 +61,28 @@ uint64_t CountOfWorst(const v1::CheckResult& result) {
   return count;
 }
 
+bool IsHeadline(const v1::Finding& finding) {
+  static const auto* const ids = [] {
+    auto* found = new std::set<absl::string_view>;
+    for (const Check& check : AllChecks()) {
+      if (check.is_headline) found->insert(check.id);
+    }
+    return found;
+  }();
+  return ids->contains(finding.check_id());
+}
+
+void AddHeadline(const v1::Finding& finding, internal::Tally& tally) {
+  constexpr int kMaxHeadlines = 5;
+  auto& headlines = *tally.mutable_headlines();
+  *headlines.Add() = finding;
+  absl::c_sort(headlines, [](const v1::Finding& a, const v1::Finding& b) {
+    return std::forward_as_tuple(b.severity(), a.url(), a.message()) <
+           std::forward_as_tuple(a.severity(), b.url(), b.message());
+  });
+  if (headlines.size() > kMaxHeadlines) headlines.RemoveLast();
+}
+
 // Adds the catalogue's summaries, and puts the worst first.
 void Present(google::protobuf::RepeatedPtrField<v1::CheckResult>& results) {
   for (v1::CheckResult& result : results) {
@@ -88,6 +112,7 @@ void AddToTally(const internal::StoredFinding& entry, internal::Tally& tally) {
       check.set_notices(check.notices() + 1);
   }
   Count(finding, *check.mutable_result());
+  if (IsHeadline(finding)) AddHeadline(finding, tally);
 
   const std::string& cause_id =
       finding.has_caused_by() ? entry.cause_check_id() : finding.check_id();
@@ -104,6 +129,7 @@ void AddToTally(const internal::Tally& part, internal::Tally& tally) {
     Merge(more.result(), *check.mutable_result());
   }
   for (const auto& [id, more] : part.causes()) Merge(more, (*tally.mutable_causes())[id]);
+  for (const v1::Finding& finding : part.headlines()) AddHeadline(finding, tally);
 }
 
 void CountUnevaluated(const std::string& check_id, const std::string& reason,
@@ -134,6 +160,7 @@ void FillSummary(const internal::Tally& tally, v1::Summary& summary) {
     (*summary.add_checks() = check.result()).set_check_id(id);
   }
   for (const auto& [id, cause] : tally.causes()) (*summary.add_causes() = cause).set_check_id(id);
+  *summary.mutable_headlines() = tally.headlines();
   Present(*summary.mutable_checks());
   Present(*summary.mutable_causes());
 }

@@ -35,6 +35,8 @@ std::vector<internal::Segment> Scatter(const internal::Segment& all, uint32_t sh
   for (const auto& each : all.sitemap_chunks()) *parts.emplace_back().add_sitemap_chunks() = each;
   for (const auto& each : all.origin_files()) *parts.emplace_back().add_origin_files() = each;
   for (const auto& each : all.probes()) *parts.emplace_back().add_probes() = each;
+  for (const auto& each : all.site_probes()) *parts.emplace_back().add_site_probes() = each;
+  for (const auto& each : all.origin_files()) *parts.emplace_back().add_origin_files() = each;
   if (shuffle != 0) std::shuffle(parts.begin(), parts.end(), std::mt19937(shuffle));
   return parts;
 }

@@ -107,15 +107,16 @@ absl::Status AddEntries(const toml::table& table, absl::string_view name,
 }
 
 absl::Status CheckTopKey(const ConfigEntry& entry, const std::vector<absl::string_view>& flags) {
-  const std::vector<absl::string_view> sections = {"checks", "agents", "extract"};
+  const std::vector<absl::string_view> sections = {"checks", "agents", "extract", "search"};
   if (std::ranges::count(entry.is_table ? sections : flags, entry.key) > 0) return absl::OkStatus();
   std::string problem;
   if (entry.is_table) {
     const std::string hint = base::DidYouMean(entry.key, sections);
-    problem = absl::StrCat("unknown section [", entry.written_key, "]",
-                           hint.empty() ? "; there are only [checks.ID], [[agents]] and "
-                                          "[[extract]], and flags are set at the top of the file"
-                                        : hint);
+    problem = absl::StrCat(
+        "unknown section [", entry.written_key, "]",
+        hint.empty() ? "; there are only [checks.ID], [[agents]], "
+                       "[[extract]] and [[search]], and flags are set at the top of the file"
+                     : hint);
   } else if (std::ranges::count(sections, entry.key) > 0) {
     problem = absl::StrCat(entry.key, " takes sections, as in [checks.ID] and [[agents]]");
   } else {

@@ -23,8 +23,8 @@ struct ConfigEntry {
 };
 
 // Reads the TOML `text` of the file `name`, whose keys must be among `known_keys`. Only [checks],
-// [[agents]] and [[extract]] are tables. An error gives the line and never quotes a value, which
-// may be a secret.
+// [[agents]], [[extract]] and [[search]] are tables. An error gives the line and never quotes a
+// value, which may be a secret.
 absl::StatusOr<std::vector<ConfigEntry>> ParseConfig(
     absl::string_view text, absl::string_view name,
     const std::vector<absl::string_view>& known_keys);

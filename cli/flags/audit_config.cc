@@ -156,8 +156,48 @@ absl::Status AddAgent(const ConfigEntry& table, v1::AuditSettings& settings) {
   return ConfigError(table, "each [[agents]] section needs a token and a purpose");
 }
 
+absl::Status SetSearchKey(const ConfigEntry& entry, v1::Search& search) {
+  if (entry.key == "name") {
+    ASSIGN_OR_RETURN(*search.mutable_name(), OneValue(entry));
+  } else if (entry.key == "pattern") {
+    ASSIGN_OR_RETURN(*search.mutable_pattern(), OneValue(entry));
+  } else if (entry.key == "urls") {
+    ASSIGN_OR_RETURN(*search.mutable_urls(), OneValue(entry));
+  } else if (entry.key == "expect") {
+    ASSIGN_OR_RETURN(const std::string word, OneChoice(entry, {"present", "absent"}));
+    search.set_expect(word == "present" ? v1::SEARCH_EXPECTATION_PRESENT
+                                        : v1::SEARCH_EXPECTATION_ABSENT);
+  } else if (entry.key == "severity") {
+    ASSIGN_OR_RETURN(const std::string word, OneChoice(entry, {"error", "warning", "notice"}));
+    search.set_severity(SeverityNamed(word).value_or(v1::SEVERITY_UNSPECIFIED));
+  } else if (entry.key == "in") {
+    ASSIGN_OR_RETURN(const std::string word, OneChoice(entry, {"raw", "rendered", "text"}));
+    v1::SearchSource source = {};
+    v1::SearchSource_Parse("SEARCH_SOURCE_" + absl::AsciiStrToUpper(word), &source);
+    search.set_source(source);
+  } else {
+    return UnknownKey(entry, "a search", {"name", "pattern", "expect", "in", "urls", "severity"});
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddSearch(const ConfigEntry& table, v1::AuditSettings& settings) {
+  v1::Search search;
+  // All keys are read, as the name may come after a bad one.
+  absl::Status read;
+  for (const ConfigEntry& entry : table.entries) read.Update(SetSearchKey(entry, search));
+  if (!read.ok() && !search.name().empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(read.message(), " (in the search \"", search.name(), "\")"));
+  }
+  RETURN_IF_ERROR(read);
+  *settings.add_searches() = std::move(search);
+  return WithPlace(table, auditor::ValidateAuditSettings(settings));
+}
+
 absl::Status AddSection(const ConfigEntry& section, v1::AuditSettings& settings) {
   if (section.key == "agents") return AddAgent(section, settings);
+  if (section.key == "search") return AddSearch(section, settings);
   if (section.key != "checks") return absl::OkStatus();
   for (const ConfigEntry& check : section.entries) RETURN_IF_ERROR(AddCheck(check, settings));
   return absl::OkStatus();

@@ -83,6 +83,20 @@ std::string Headline(const v1::Crawl& crawl, Style style) {
   return text + "\n\n";
 }
 
+// What must not be missed among the findings, however mild.
+std::string HeadlineFindings(const v1::Crawl& crawl, const v1::Summary& summary, Style style) {
+  std::string text;
+  for (const v1::Finding& finding : summary.headlines()) {
+    absl::StrAppend(&text, "  ", style(Colour::kBold, base::Printable(finding.message())));
+    if (crawl.site_count() > 1 || finding.url() != summary.headlines(0).url() ||
+        finding.url() != summary.headlines().rbegin()->url()) {
+      absl::StrAppend(&text, " at ", FitToWidth(base::Printable(finding.url()), kUrlColumns));
+    }
+    text += "\n";
+  }
+  return text.empty() ? text : text + "\n";
+}
+
 std::string PagesText(const v1::Crawl& crawl) {
   const v1::CrawlCounts& counts = crawl.counts();
   std::string text = absl::StrCat(base::Grouped(counts.done()), " crawled");
@@ -353,7 +367,7 @@ std::string SummaryText(const v1::Crawl& crawl, const v1::Summary& summary,
                         const client::Target& target, Style style,
                         const std::optional<internal::ReportComparison>& comparison) {
   return absl::StrCat(
-      Headline(crawl, style), CountRows(crawl, style),
+      Headline(crawl, style), HeadlineFindings(crawl, summary, style), CountRows(crawl, style),
       Row("Failed seeds", FailedSeeds(crawl), style),
       Row("Not evaluated", NotEvaluated(summary), style), "\n", FindingsText(summary, style), "\n",
       comparison ? ComparisonText(*comparison, style) : "", NextSteps(summary, target, style));

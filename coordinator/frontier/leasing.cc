@@ -13,6 +13,7 @@
 #include "coordinator/pages/page_ids.h"
 #include "coordinator/pages/signature.h"
 #include "coordinator/pages/stored_content.h"
+#include "coordinator/probes/site_probes.h"
 #include "coordinator/project/crawl_options.h"
 #include "coordinator/resources/resource_queue.h"
 #include "coordinator/resources/resource_records.h"
@@ -115,6 +116,13 @@ void OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime:
   request.set_reuse(mode == FetchMode::kReuse);
 }
 
+std::string Serialised(const internal::FetchRequest& request, const internal::Task& task) {
+  if (!task.has_site_probe()) return request.SerializeAsString();
+  internal::FetchRequest fitted = request;
+  PrepareRequest(task.site_probe(), fitted);
+  return fitted.SerializeAsString();
+}
+
 }  // namespace
 
 bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step) {
@@ -158,7 +166,7 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
       OfferStoredResource(request, site, step);
     step.Emit({.topic = runtime::Topic::kFetchRequests,
                .route = base::RouteOf(web::RegistrableDomain(task.url())),
-               .value = request.SerializeAsString()});
+               .value = Serialised(request, task)});
   }
   return withdrew;
 }

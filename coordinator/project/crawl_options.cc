@@ -8,6 +8,7 @@
 #include "base/status_macros.h"
 #include "base/version.h"
 #include "coordinator/project/option_field.h"
+#include "web/robots/agents.h"
 #include "web/url/url.h"
 
 namespace parallax::coordinator {
@@ -35,6 +36,21 @@ absl::Status NormaliseOrigin(std::string& origin) {
   return absl::OkStatus();
 }
 
+absl::Status ValidateComparedAgents(const v1::CrawlOptions& options) {
+  constexpr int kMaxAgents = 32;
+  constexpr size_t kMaxBytes = 500;
+  RETURN_IF_ERROR(
+      Require(options.compare_agents_size() <= kMaxAgents,
+              absl::StrCat("compare-agent may be given at most ", kMaxAgents, " times")));
+  const auto fits = [](const std::string& value) {
+    return !absl::StripAsciiWhitespace(value).empty() && value.size() <= kMaxBytes;
+  };
+  return Require(std::ranges::all_of(options.compare_agents(), fits),
+                 absl::StrCat("compare-agent takes a crawler's token, such as GPTBot, or a "
+                              "User-Agent header of at most ",
+                              kMaxBytes, " bytes"));
+}
+
 void FillDefaults(v1::CrawlOptions& options) {
   for (const OptionField& field : OptionField::All()) field.FillDefault(options);
 }
@@ -49,6 +65,7 @@ absl::StatusOr<v1::CrawlOptions> CompleteOptions(v1::CrawlOptions options) {
     RETURN_IF_ERROR(Require(IsHeaderLine(options.headers(i)),
                             absl::StrCat("header ", i + 1, " is not one line of \"Name: value\"")));
   }
+  RETURN_IF_ERROR(ValidateComparedAgents(options));
   for (v1::OriginMapping& mapping : *options.mutable_map_origins()) {
     RETURN_IF_ERROR(NormaliseOrigin(*mapping.mutable_production()));
     RETURN_IF_ERROR(NormaliseOrigin(*mapping.mutable_preview()));
@@ -80,9 +97,7 @@ std::string UserAgentHeader(const std::string& option) {
   if (option.empty())
     return absl::StrCat("Mozilla/5.0 (compatible; Parallax/", base::kVersion, ")");
   if (!absl::EqualsIgnoreCase(option, "googlebot")) return option;
-  return "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, "
-         "like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36 (compatible; Googlebot/2.1; "
-         "+http://www.google.com/bot.html)";
+  return web::ComparedAgentOf(option).user_agent;
 }
 
 }  // namespace parallax::coordinator

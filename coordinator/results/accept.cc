@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/metrics.h"
+#include "coordinator/probes/site_probes.h"
 #include "coordinator/site/site_files.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"
@@ -52,6 +53,10 @@ Reply ReplyOf(const Extracted& result) {
       const v1::PageObservation& seen = result.page().observation();
       return {seen.status_code(), seen.fetch_error_kind(), seen.bot_challenge()};
     }
+    case Extracted::kSiteProbe: {
+      const v1::PageObservation& answer = result.site_probe().answer();
+      return {answer.status_code(), answer.fetch_error_kind(), answer.bot_challenge()};
+    }
     case Extracted::kOriginFiles: {
       const internal::SiteFile& file = result.origin_files().robots_txt();
       return {file.status_code(), file.fetch_error_kind()};
@@ -81,12 +86,13 @@ bool IsExternalProbe(const Task& task, const Site& site) {
 // Whether another try could change what the crawl reports.
 bool DeservesRetry(const Task& task, const Reply& reply, const Site& site) {
   if (task.attempt() >= site.options().retries() || !reply.IsWorthRetrying()) return false;
+  if (IsOfOtherAddress(task.site_probe())) return false;
   return !IsExternalProbe(task, site) || !reply.IsRefusal();
 }
 
 // Only the crawled site's own refusals pause it: not those of a link's or a redirect's target.
 bool CameFromOwnSite(const Extracted& result) {
-  if (!result.has_page()) return !result.has_probe();
+  if (!result.has_page()) return !result.has_probe() && !result.has_site_probe();
   return web::SiteHost(result.page().observation().url()) == web::SiteHost(result.lease().url());
 }
 
@@ -105,6 +111,10 @@ Extracted GiveUp(const Task& task, std::string cause, absl::Time now) {
     seen.set_retrieval(v1::RETRIEVAL_FETCHED);
     seen.set_render_status(v1::RENDER_STATUS_NOT_NEEDED);
     seen.mutable_security_headers();
+  } else if (task.has_site_probe()) {
+    result.mutable_site_probe()->mutable_answer()->set_url(task.url());
+    runtime::SetFetchError(error, *result.mutable_site_probe()->mutable_answer());
+    JoinAnswer(task.site_probe(), *result.mutable_site_probe());
   } else if (task.kind() == internal::TASK_KIND_ORIGIN) {
     *result.mutable_origin_files() = UnreadOriginFiles(task.url(), error);
   } else if (task.kind() == internal::TASK_KIND_SITEMAP) {
@@ -138,7 +148,7 @@ bool QueueRetry(const Extracted& result, const Reply& reply, Task& task, Site& s
     site.frontier.AddAt(site.storage_retry_at, task, step);
   } else if (result.has_stored_body_lost()) {
     Count("stored-body-lost");
-    ForgetStoredCopy(task.url(), site, step);
+    if (task.kind() == internal::TASK_KIND_PAGE) ForgetStoredCopy(task.url(), site, step);
     site.frontier.Add(task, step);
   } else if (DeservesRetry(task, reply, site)) {
     Count("retried");
@@ -180,7 +190,8 @@ bool Accept(Extracted& result, Site& site, runtime::Step& step) {
 
   const Reply reply = ReplyOf(result);
   const absl::Time not_before = base::FromProto(result.pacing().not_before());
-  if (task->kind() == internal::TASK_KIND_PROBE && not_before > step.now() + kMaxProbeWait) {
+  if ((task->kind() == internal::TASK_KIND_PROBE || task->has_site_probe()) &&
+      not_before > step.now() + kMaxProbeWait) {
     site.frontier.Settle(result.lease().key(), *task, step);
     result = GiveUp(*task, "the host asks for a long wait", step.now());
     return true;
@@ -193,6 +204,7 @@ bool Accept(Extracted& result, Site& site, runtime::Step& step) {
 
   Count("accepted");
   if (result.page().has_stored()) site.storage_error.clear();
+  if (task->has_site_probe()) JoinAnswer(task->site_probe(), *result.mutable_site_probe());
   if (result.has_sitemap_chunk()) {
     result.mutable_sitemap_chunk()->mutable_outcome()->set_guessed(task->guessed());
   }

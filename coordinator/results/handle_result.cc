@@ -1,11 +1,13 @@
 #include "coordinator/results/handle_result.h"
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "coordinator/frontier/admission.h"
 #include "coordinator/frontier/prefetch.h"
 #include "coordinator/frontier/seeds.h"
+#include "coordinator/probes/site_probes.h"
 #include "coordinator/results/accept.h"
 #include "coordinator/results/admit_links.h"
 #include "coordinator/results/publish.h"
@@ -25,8 +27,12 @@ void SkipRedirectToSignOut(const internal::Extracted& result, Site& site, runtim
 void HandleAccepted(internal::Extracted& result, Site& site, runtime::Step& step) {
   if (result.has_lists_seeds()) return ReadSeedAsList(result.lease().url(), site, step);
   if (result.has_sign_out_url()) return SkipRedirectToSignOut(result, site, step);
+  if (result.has_site_probe()) {
+    return FinishSiteProbe(std::move(*result.mutable_site_probe()), site, step);
+  }
   const std::vector<v1::PageChange> changes = UpdatePage(result, site, step);
   AdmitLinks(result, site, step);
+  if (result.has_page()) NoteForProbes(result.page().observation(), site, step);
   Publish(result, changes, site, step);
 }
 

@@ -5,17 +5,18 @@
 #include <utility>
 #include <vector>
 
+#include <algorithm>
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
+#include "coordinator/pages/content_update.h"
 #include "coordinator/pages/freshness.h"
 #include "coordinator/pages/pending_change.h"
+#include "coordinator/pages/stored_content.h"
 #include "coordinator/results/pending_changes.h"
 #include "runtime/facts/fetch_error.h"
-#include "web/url/comparison_key.h"
-#include "coordinator/pages/content_update.h"
-#include "coordinator/pages/stored_content.h"
+#include "runtime/facts/page_answer.h"
 #include "runtime/facts/reading.h"
-#include <algorithm>
+#include "web/url/comparison_key.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -140,6 +141,22 @@ void UpdateFinalPage(const internal::ExtractedPage& page, Site& site, runtime::S
   WritePage(std::move(record), page, site, step, changes);
 }
 
+// That of the Page's version where the text is the same, since pruning keeps only those.
+void SetTextKey(internal::ExtractedPage& page, bool is_new_version, const Site& site,
+                runtime::Step& step) {
+  v1::PageObservation& seen = *page.mutable_observation();
+  if (!runtime::IsHtmlPage(seen)) return;
+  const internal::ContentRecord& offered = page.content();
+  if (offered.has_key()) seen.set_text_key(offered.key());
+  if (offered.has_key() && is_new_version) return;
+  const auto stored = ReadCurrentContent(ReadPage(seen.url(), site, step).page(), step);
+  if (stored && stored->has_key() &&
+      (offered.has_key() ? stored->text_hash() == offered.text_hash()
+                         : stored->source().hash() == offered.source().hash())) {
+    seen.set_text_key(stored->key());
+  }
+}
+
 }  // namespace
 
 std::vector<v1::PageChange> UpdatePage(internal::Extracted& result, Site& site,
@@ -154,6 +171,8 @@ std::vector<v1::PageChange> UpdatePage(internal::Extracted& result, Site& site,
   std::vector<v1::PageChange> changes;
   WritePage(std::move(record), result.page(), site, step, changes);
   UpdateFinalPage(result.page(), site, step, changes);
+  const bool is_added = !changes.empty() && changes.back().type() == v1::CHANGE_TYPE_ADDED;
+  SetTextKey(*result.mutable_page(), is_added, site, step);
   return changes;
 }
 

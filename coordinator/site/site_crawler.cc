@@ -12,6 +12,7 @@
 #include "coordinator/frontier/link_order.h"
 #include "coordinator/frontier/prefetch.h"
 #include "coordinator/frontier/seeds.h"
+#include "coordinator/probes/site_probes.h"
 #include "coordinator/project/whole_crawl.h"
 #include "coordinator/resources/resource_queue.h"
 #include "coordinator/results/handle_result.h"
@@ -184,7 +185,9 @@ bool SiteCrawler::AdvancePhase(runtime::Step& step) {
     case SiteRun::PHASE_UNLINKED:
       if (settled_up_to(rank::kUnlinked) && !links_wait && AdmitHeldResources(site_, step))
         return true;
-      if (!lowest && !links_wait) EndCrawling(step);
+      if (lowest || links_wait) return false;
+      // The probes go out a batch at a time.
+      if (QueueSiteProbes(site_, step) && !site_.frontier.lowest_rank()) EndCrawling(step);
       return false;
     default:
       return false;

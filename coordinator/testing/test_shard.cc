@@ -9,6 +9,7 @@
 #include "coordinator/api/submission.h"
 #include "gtest/gtest.h"
 #include "runtime/blobs/disk_body_store.h"
+#include "runtime/facts/abridge.h"
 #include "web/url/site_host.h"
 
 namespace parallax::coordinator {
@@ -136,6 +137,10 @@ internal::Extracted TestShard::Fetch(const internal::FetchRequest& request) {
     result.set_lists_seeds(true);
   } else if (lease.kind() == internal::TASK_KIND_PAGE) {
     FetchPage(request, *result.mutable_page());
+  } else if (lease.kind() == internal::TASK_KIND_SITE_PROBE) {
+    internal::ExtractedPage page;
+    FetchPage(request, page);
+    *result.mutable_site_probe()->mutable_answer() = runtime::Abridge(page.observation());
   } else if (lease.kind() == internal::TASK_KIND_ORIGIN) {
     result.mutable_origin_files()->set_origin(web::OriginOf(lease.url()));
     result.mutable_origin_files()->mutable_robots_txt()->set_status_code(404);

@@ -35,6 +35,21 @@ std::map<std::string, double> ThresholdsOf(const std::string& check,
   return {own->second.thresholds().begin(), own->second.thresholds().end()};
 }
 
+bool IsOfNoPage(const auditor::Check& check) {
+  return check.scope == auditor::Scope::kSiteFile || check.scope == auditor::Scope::kProbe;
+}
+
+// What the search that made a finding looks for, serialised; "" if the settings lack it.
+std::string SearchOf(const v1::Finding& finding, const v1::AuditSettings& settings) {
+  const auto name = finding.evidence().find("name");
+  for (v1::Search search : settings.searches()) {
+    if (name == finding.evidence().end() || name->second != search.name()) continue;
+    search.clear_severity();
+    return search.SerializeAsString();
+  }
+  return "";
+}
+
 }  // namespace
 
 bool CanBeFixed(const v1::Finding& finding) {
@@ -128,7 +143,7 @@ bool FixVerifier::HasDeclined(const std::string& url) const {
 
 bool FixVerifier::NoLongerApplies(const v1::Finding& earlier) const {
   const auditor::Check* check = CheckOf(earlier);
-  if (check == nullptr || check->scope == auditor::Scope::kSiteFile) return false;
+  if (check == nullptr || IsOfNoPage(*check)) return false;
   const bool is_gone = StandingOf(kNow, earlier.url()) == Standing::kGone;
   const auto related_have_declined = [&] {
     return !earlier.related_urls().empty() &&
@@ -157,7 +172,7 @@ bool FixVerifier::Confirms(const v1::Finding& earlier) const {
   }
   const bool was_visited = WasVisited(earlier.url());
   if (check->scope == auditor::Scope::kPage) return was_visited;
-  if (check->scope == auditor::Scope::kSiteFile) return !is_partial_;
+  if (IsOfNoPage(*check)) return !is_partial_;
 
   // A fault between pages also goes away when the crawl misses, or cannot evaluate, one of them.
   bool visited_related = true;
@@ -180,6 +195,10 @@ bool FixVerifier::SettingsHide(const auditor::Check& check, const v1::Finding& e
   if (check.reads_noindex && settings_.ignore_noindex() && !earlier_settings_.ignore_noindex())
     return true;
   if (ThresholdsOf(id, settings_) != ThresholdsOf(id, earlier_settings_)) return true;
+  if ((check.needs & auditor::kSearches) != 0 &&
+      SearchOf(earlier, settings_) != SearchOf(earlier, earlier_settings_)) {
+    return true;
+  }
   const auto [first, last] = ignored_.equal_range(id);
   return std::any_of(first, last, [&](const auto& entry) {
     return RE2::PartialMatch(earlier.url(), *entry.second);

@@ -14,6 +14,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "fetcher/http/certificate_watch.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/http/http_token.h"
 
@@ -125,6 +126,7 @@ class HttpClient::Transfer {
  public:
   Transfer(Session& session, const web::Url& url, const HttpRequest& request, const Route& route)
       : session_(session),
+        url_(url),
         reader_(session.budget, request.purpose, request.max_body_bytes),
         timeout_(route.timeout),
         deadline_(session.Now() + route.timeout),
@@ -135,6 +137,7 @@ class HttpClient::Transfer {
     Set(CURLOPT_NOSIGNAL, 1L);
     SetRoute(url, route);
     SetTrust();
+    WatchCertificate(request, route);
     SetRequest(request);
     SetReceivers();
     if (curl_multi_add_handle(session_.multi, easy_) != CURLM_OK) result_ = CURLE_FAILED_INIT;
@@ -175,7 +178,17 @@ class HttpClient::Transfer {
 
  private:
   ReceivedResponse Finish(const std::optional<runtime::FetchError>& error) {
-    return session_.WithClockStopped([&] { return std::move(reader_).Finish(error); });
+    ReceivedResponse received =
+        session_.WithClockStopped([&] { return std::move(reader_).Finish(error); });
+    if (std::optional<v1::Certificate> certificate = CertificateToReport()) {
+      *received.response.mutable_certificate() = *std::move(certificate);
+    }
+    return received;
+  }
+
+  std::optional<v1::Certificate> CertificateToReport() const {
+    if (result_ == CURLE_PEER_FAILED_VERIFICATION) return certificate_.Refused(url_);
+    return wants_certificate_ && was_connected_ ? certificate_.Accepted(url_) : std::nullopt;
   }
 
   template <typename Value>
@@ -218,6 +231,23 @@ class HttpClient::Transfer {
     } else {
       Set(CURLOPT_CAINFO, session_.authorities.c_str());
       Set(CURLOPT_PROXY_CAINFO, session_.authorities.c_str());
+    }
+  }
+
+  void WatchCertificate(const HttpRequest& request, const Route& route) {
+    // The handshake with such a proxy could not be told from the one with the site.
+    if (!url_.is_https() || absl::StartsWithIgnoreCase(route.proxy, "https:")) return;
+    wants_certificate_ = request.wants_certificate;
+    Set(CURLOPT_SSL_CTX_FUNCTION, &OnHandshake);
+    Set(CURLOPT_SSL_CTX_DATA, this);
+  }
+
+  void NoteConnection() {
+    was_connected_ = true;
+    const curl_tlssessioninfo* tls = nullptr;
+    if (wants_certificate_ && curl_easy_getinfo(easy_, CURLINFO_TLS_SSL_PTR, &tls) == CURLE_OK &&
+        tls->backend == CURLSSLBACKEND_OPENSSL && tls->internals != nullptr) {
+      certificate_.ReadConnection(tls->internals);
     }
   }
 
@@ -279,8 +309,14 @@ class HttpClient::Transfer {
     return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
   }
 
+  static CURLcode OnHandshake(CURL* /*easy*/, void* ssl_context, void* self) {
+    static_cast<Transfer*>(self)->certificate_.WatchHandshake(ssl_context);
+    return CURLE_OK;
+  }
+
   static int OnConnected(void* self, char* peer, char* /*local*/, int /*peer_port*/,
                          int /*local_port*/) {
+    static_cast<Transfer*>(self)->NoteConnection();
     return static_cast<Transfer*>(self)->MayReach(peer) ? CURL_PREREQFUNC_OK
                                                         : CURL_PREREQFUNC_ABORT;
   }
@@ -304,6 +340,10 @@ class HttpClient::Transfer {
     if (refused_) return BlockedAddressError(*refused_);
     const char* detail = error_text_[0] != '\0' ? error_text_.data() : curl_easy_strerror(code);
     runtime::FetchError error = {KindOf(code), std::string(absl::StripAsciiWhitespace(detail))};
+    if (const auto certificate = CertificateToReport();
+        certificate && certificate->fault() == v1::CERTIFICATE_FAULT_CHAIN_INCOMPLETE) {
+      error.message += "; the server's certificate chain is incomplete, or its issuer is private";
+    }
     if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) {
       error.message += "; CURL_CA_BUNDLE can name a file of certificates to trust";
     }
@@ -311,6 +351,10 @@ class HttpClient::Transfer {
   }
 
   Session& session_;
+  const web::Url& url_;
+  CertificateWatch certificate_;
+  bool wants_certificate_ = false;
+  bool was_connected_ = false;
   CURL* const easy_ = curl_easy_init();
   StringList headers_;
   StringList addresses_;

@@ -29,6 +29,8 @@ struct HttpRequest {
   // Of the decoded response body. With 0, the transfer ends after the headers.
   size_t max_body_bytes = 0;
   BodyPurpose purpose = BodyPurpose::kResource;
+  // The response is to have the server's certificate, even if that was accepted.
+  bool wants_certificate = false;
   // If set, it gets what `ResponseReader::TakeProgress` gives while a response stays open.
   std::function<void(internal::HttpResponse)> progressed;
 };

@@ -17,6 +17,7 @@
 #include "fetcher/request/redirect_chain.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/robots/agents.h"
+#include "web/url/site_host.h"
 
 namespace parallax::fetcher {
 namespace {
@@ -50,6 +51,15 @@ internal::HttpResponse FailureOf(const internal::SiteFile& file) {
 
 std::string CauseOf(const internal::SiteFile& file) {
   return file.has_fetch_error() ? file.fetch_error() : absl::StrCat("HTTP ", file.status_code());
+}
+
+// See `SiteFile.certificate`.
+bool IsCertificateOfFile(const internal::HttpResponse& response, const RedirectChain& chain,
+                         const web::Url& file_url) {
+  if (!response.has_certificate()) return false;
+  return chain.length() == 0 ||
+         (response.certificate().fault() != v1::CERTIFICATE_FAULT_UNSPECIFIED &&
+          web::SiteHost(chain.url().href()) == web::SiteHost(file_url.href()));
 }
 
 }  // namespace
@@ -119,11 +129,16 @@ Async<CachedRobotsTxt> RobotsCache::Fetch(const internal::Policy& policy, const 
                                           absl::Duration max_wait) {
   RedirectChain chain(SiteFileUrl(url, "/robots.txt"));
   // One byte more lets the parser see that the limit cut its last line.
-  QueuedRequest queued = {.http = {.max_body_bytes = web::RobotsTxt::kMaxBytes + 1},
-                          .priority = RequestPriority::kResource,
-                          .max_wait = max_wait};
+  QueuedRequest queued = {
+      .http = {.max_body_bytes = web::RobotsTxt::kMaxBytes + 1, .wants_certificate = true},
+      .priority = RequestPriority::kResource,
+      .max_wait = max_wait};
+  std::optional<v1::Certificate> certificate;
   while (true) {
     FetchOutcome outcome = co_await sender_.Send(policy, chain, queued);
+    if (IsCertificateOfFile(outcome.response, chain, url)) {
+      certificate = outcome.response.certificate();
+    }
     std::optional<web::Url> target = RedirectTarget(chain.url(), outcome.response);
     if (target && chain.length() < kMaxRedirects) {
       chain.Advance(outcome.response, *std::move(target));
@@ -136,6 +151,7 @@ Async<CachedRobotsTxt> RobotsCache::Fetch(const internal::Policy& policy, const 
                               .no_such_host = outcome.no_such_host && chain.length() == 0,
                               .fetched_at = absl::Now()};
     robots.file.set_too_many_redirects(target.has_value());
+    if (certificate) *robots.file.mutable_certificate() = *std::move(certificate);
     robots.rules = RulesOf(robots.file);
     if (robots.file.body().size() > web::RobotsTxt::kMaxBytes) {
       robots.file.mutable_body()->resize(web::RobotsTxt::kMaxBytes);

@@ -140,6 +140,7 @@ Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, Redirect
       RemoveUserCookies(*user_headers, request.headers);
     }
   }
+  if (!queued.user_agent.empty()) SetHeader(request.headers, "User-Agent", queued.user_agent);
 
   FetchOutcome outcome =
       co_await (folder_ && folder_->Covers(url) ? ReadFolder(*folder_, url, queued)
@@ -153,7 +154,11 @@ Async<FetchOutcome> RequestSender::Send(const internal::Policy& policy, Redirect
       if (header.name() == "set-cookie") chain.cookies().Set(url, header.value(), absl::Now());
     }
   }
-  if (preview) MapHeadersBack(policy, url, response);
+  if (preview) {
+    MapHeadersBack(policy, url, response);
+    // It says nothing about production's.
+    response.clear_certificate();
+  }
   co_return outcome;
 }
 

@@ -45,6 +45,8 @@ struct QueuedRequest {
   // Called when the request stops waiting for its host.
   std::function<void()> started;
   Initiator initiator = Initiator::kCrawler;
+  // Unless "", it stands in for the crawl's, and for one among the user's headers.
+  std::string user_agent;
 };
 
 // A response, a fetch error or a deferral.

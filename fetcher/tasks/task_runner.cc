@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@
 #include "base/status_macros.h"
 #include "base/text/utf8.h"
 #include "fetcher/http/headers.h"
+#include "fetcher/http/response_reader.h"
 #include "fetcher/politeness/host_pace.h"
 #include "fetcher/resources/resource_probe.h"
 #include "runtime/facts/fetch_error.h"
@@ -99,6 +101,18 @@ void AddFailure(const ChainEnd& end, internal::Probe& probe) {
   }
 }
 
+// Even a crawl that ignores robots.txt poses as a crawler only where that one is let in.
+std::optional<runtime::FetchError> WhyClosedTo(const v1::Agent& agent,
+                                               const CachedRobotsTxt& robots, const web::Url& url) {
+  if (!robots.rules) {
+    return runtime::FetchError{v1::FETCH_ERROR_KIND_ROBOTS_UNREACHABLE, robots.file.url()};
+  }
+  const web::RobotsTxt::Verdict verdict =
+      robots.rules->Check(url.path_and_query(), agent.token(), agent.fallback());
+  if (verdict.allowed) return std::nullopt;
+  return runtime::FetchError{v1::FETCH_ERROR_KIND_BLOCKED_BY_ROBOTS, RuleText(verdict)};
+}
+
 bool NeedsConfirming(const ChainEnd& head) {
   return !head.left_domain && !head.deferred_until && head.response.status_code() / 100 != 2;
 }
@@ -126,6 +140,8 @@ Async<TaskResult> TaskRunner::Run(Task& task) {
   switch (task.lease().kind()) {
     case internal::TASK_KIND_ORIGIN:
       return FetchOriginFiles(task);
+    case internal::TASK_KIND_SITE_PROBE:
+      return FetchSiteProbe(task);
     case internal::TASK_KIND_PROBE:
       return task.lease().probe().purpose() == internal::PROBE_PURPOSE_RESOURCE
                  ? FetchResource(task)
@@ -188,6 +204,41 @@ Async<TaskResult> TaskRunner::FetchOriginFiles(Task& task) {
   *files.mutable_robots_txt() = robots->file;
   *files.mutable_llms_txt() = llms->file;
   co_return result;
+}
+
+Async<TaskResult> TaskRunner::FetchSiteProbe(Task& task) {
+  ChainRequest request = ChainRequestOf(task);
+  request.queued.http.max_body_bytes = kMaxBodyBytes;
+  request.queued.http.purpose = BodyPurpose::kPage;
+  const bool poses = !task.request.compared_agent().empty();
+  const web::ComparedAgent compared =
+      web::ComparedAgentOf(task.request.compared_agent(), task.policy().agents());
+  if (poses) request.queued.user_agent = compared.user_agent;
+
+  ChainEnd end;
+  if (poses && task.chain.length() == 0) {
+    end.robots =
+        co_await robots_.Get(task.policy(), task.url, request.attempt, request.queued.max_wait);
+    end.deferred_until = end.robots->deferred_until;
+    if (const auto closed = WhyClosedTo(compared.agent, *end.robots, task.url)) {
+      end.response = FailedResponse(*closed);
+    }
+  }
+  if (!end.response.has_fetch_error()) {
+    end = co_await follower_.Follow(task.policy(), task.chain, std::move(request));
+  }
+  if (auto unfinished = HandoverOrDeferral(task, end)) co_return *std::move(unfinished);
+
+  internal::RawResponse raw;
+  *raw.mutable_response() = std::move(end.response);
+  // A closed port or an unknown host is the answer that some probes are after.
+  if (end.robots->IsUnreachable(task.policy())) {
+    runtime::CopyFetchError(end.robots->file, *raw.mutable_response());
+  }
+  raw.set_no_such_host(end.no_such_host);
+  *raw.mutable_pacing() = PacingOf(task, *end.robots);
+  *raw.mutable_request() = std::move(task.request);
+  co_return FetchedDocument{std::move(raw), std::move(end.download)};
 }
 
 Async<TaskResult> TaskRunner::Probe(Task& task) {

@@ -52,6 +52,7 @@ class TaskRunner {
  private:
   Async<TaskResult> FetchDocument(Task& task);
   Async<TaskResult> FetchOriginFiles(Task& task);
+  Async<TaskResult> FetchSiteProbe(Task& task);
   Async<TaskResult> Probe(Task& task);
   Async<TaskResult> FetchResource(Task& task);
 

@@ -25,6 +25,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         response = self.server.answer(self.path)
+        if callable(response):
+            response = response(self.headers)
+        if response is None:
+            self.close_connection = True
+            return
         body = response.body.encode() if isinstance(response.body, str) else response.body
         self.send_response(response.status)
         self.send_header("Content-Type", response.content_type)
@@ -45,7 +50,10 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Site(ThreadingHTTPServer):
-    """Serves `pages`, a Response for each path, until its `with` block ends."""
+    """Serves `pages`, a Response for each path, until its `with` block ends.
+
+    A function of the request's headers may stand for a Response. None drops the connection.
+    """
 
     request_queue_size = 128
 

@@ -17,6 +17,8 @@
 namespace parallax::auditor {
 namespace {
 
+constexpr absl::string_view kCertificateRefused = "the certificate was refused";
+
 void ClientError(const AuditedPage& page, Reporter& report) {
   const v1::PageObservation& seen = page.seen;
   if (seen.discovery() != v1::DISCOVERY_SEED || !seen.redirect_chain().empty() ||
@@ -31,6 +33,7 @@ void ServerError(const AuditedPage& page, Reporter& report) {
   const v1::PageObservation& seen = page.seen;
   if (runtime::IsNetworkFailure(seen.fetch_error_kind())) {
     if (!EndsOnSite(seen)) return;
+    if (seen.has_refused_certificate()) return report.NotEvaluated(kCertificateRefused);
     const std::string error = WithoutTimings(seen.fetch_error());
     report.Fail({.message = absl::StrCat("The request fails (", error, ")"),
                  .url = page.url(),
@@ -45,7 +48,9 @@ void ServerError(const AuditedPage& page, Reporter& report) {
 }
 
 void RobotsTxtUnreachable(const internal::SiteFile& file, Reporter& report) {
-  if (runtime::IsNetworkFailure(file.fetch_error_kind())) {
+  if (file.certificate().fault() != v1::CERTIFICATE_FAULT_UNSPECIFIED) {
+    report.NotEvaluated(kCertificateRefused);
+  } else if (runtime::IsNetworkFailure(file.fetch_error_kind())) {
     const std::string error = WithoutTimings(file.fetch_error());
     report.Fail({.message = absl::StrCat("The host cannot be reached (", error,
                                          "), so its robots.txt cannot be read"),
@@ -159,7 +164,7 @@ std::vector<Check> AccessChecks() {
       {.id = "robots-txt-unreachable",
        .severity = kError,
        .scope = Scope::kSiteFile,
-       .summary = "The connection or its certificate fails, or robots.txt answers 429 or 5xx",
+       .summary = "The connection fails, or robots.txt answers 429 or 5xx",
        .why = "A crawler that cannot learn the rules assumes that the whole host is closed.",
        .fix = "Bring the host up, with a valid certificate. Serve the file with 200, or answer 404 "
               "if there are no rules. Exempt it from rate limits.",

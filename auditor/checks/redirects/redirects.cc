@@ -14,11 +14,14 @@
 #include "auditor/index/link_graph.h"
 #include "auditor/index/target_state.h"
 #include "re2/re2.h"
+#include "web/url/login.h"
 #include "web/url/sign_out.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {
 namespace {
+
+using web::IsLogin;
 
 bool Loops(const v1::PageObservation& seen) {
   return seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
@@ -106,12 +109,6 @@ void ScriptRedirect(const IndexedPage& page, const SiteReporter& report,
   report.Fail(page.url, {.message = absl::StrCat("A script sends the browser on to ", target),
                          .evidence = {{"target", target}},
                          .related_urls = {target}});
-}
-
-bool IsLogin(absl::string_view url) {
-  static const LazyRE2 kLogin = {
-      R"((?i)^[^?]*[/_.-](log[_-]?[io]n|sign[_-]?in|sso|o?auth2?|authorize|authenticate)($|[/?.]))"};
-  return RE2::PartialMatch(std::string(web::PathAndQuery(url)), *kLogin);
 }
 
 // A path without its query, its last slash and a language such as "/de" or "/pt-br" at its start.

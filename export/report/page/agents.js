@@ -52,6 +52,7 @@ function agentsView() {
       "Search and AI agents",
       "How many of the crawl's URLs robots.txt lets each agent fetch. A firewall may still refuse one.",
     ),
+    headlines(),
     h("div.card", h("table.matrix.flush", h("thead", head), agentsByPurpose().map(group))),
   ];
 }

@@ -22,6 +22,13 @@ function errorLine(group) {
   );
 }
 
+/** What must not be missed among the findings, however mild. */
+function headlines() {
+  return summary.headlines.map(({ message, url }) =>
+    h("p.banner.headline", h("b", message), " ", muted(url)),
+  );
+}
+
 function worstIssues() {
   if (!issues.length) {
     const verdict = summary.observations
@@ -61,6 +68,7 @@ function overviewView() {
   return [
     heading(`Site audit of ${siteName()}`, `Crawled on ${moment(crawl.createdAt)}`),
     banners(),
+    headlines(),
     figures([
       ...bySeverity,
       { value: storedCount, label: "URLs crawled", href: href("pages") },
