@@ -238,6 +238,29 @@ TEST(Crawl, ProbesAnImageOnlyIfTheFiltersAllowIt) {
   EXPECT_EQ(TimesAsked(shard, At("0.png")), 0);
 }
 
+TEST(Crawl, LeavesResourcesAloneOnceTheSiteKeepsRefusingThem) {
+  constexpr int kImages = 2000;
+  for (const int status : {200, 429}) {
+    TestShard shard;
+    AddStar(shard, 1);
+    shard.interfere = [status](const FetchRequest&, Extracted& result) {
+      if (result.has_probe()) result.mutable_probe()->set_status_code(status);
+      if (!result.has_page()) return 1;
+      v1::Pass& pass = *result.mutable_page()->mutable_observation()->mutable_raw_pass();
+      for (int i = 0; i < kImages; ++i) {
+        v1::NamedResource& image = *pass.add_resources();
+        image.set_url(At(absl::StrCat(i, ".png")));
+        image.set_kind(v1::RESOURCE_KIND_IMAGE);
+      }
+      return 1;
+    };
+    EXPECT_EQ(shard.CrawlAll({Home()}).state(), v1::CRAWL_STATE_FINISHED);
+    const auto asked = std::ranges::count_if(
+        shard.requests, [](const FetchRequest& request) { return request.lease().has_probe(); });
+    EXPECT_TRUE(status == 200 ? asked == kImages : asked < kImages / 2) << asked;
+  }
+}
+
 TEST(Crawl, FailsWithTheCauseWhenNoSeedIsUsable) {
   TestShard shard;
   shard.web = {{Home(), {.status = 302, .location = "https://login.test/"}},

@@ -158,7 +158,7 @@ class ResourcesTest(ParallaxTest):
         self.assertEqual(self.fired(site, "image-broken"), {"/held.png"})
 
     def test_a_request_of_the_renderer_serves_on_a_server_too(self):
-        server = Server("all", [*self.target, "--no-sandbox"], self.folder, self.env)
+        server = Server("all", self.target, self.folder, self.env)
         self.addCleanup(server.close)
         self.target = ["--server", server.await_ready().address]
         style = "<link rel=stylesheet href=/a.css>"

@@ -245,6 +245,11 @@ absl::Time Frontier::NextWake(absl::Time now) const {
   return wake;
 }
 
+int64_t Frontier::CountOf(uint32_t rank) const {
+  const auto found = unsettled_by_rank_.find(rank);
+  return found == unsettled_by_rank_.end() ? 0 : found->second;
+}
+
 Frontier::Waiting Frontier::Describe(absl::Time now) const {
   if (!leases_.empty()) {
     return {v1::WAIT_PAGES, absl::StrCat(leases_.size(), " being fetched or extracted")};

@@ -65,6 +65,8 @@ class Frontier {
 
   // Among the tasks that are queued, leased or delayed; nothing if there is none.
   std::optional<uint32_t> lowest_rank() const;
+  // How many of them have this rank.
+  int64_t CountOf(uint32_t rank) const;
   // Whether a task up to `max_rank` waits only for room, on a host that may be asked now.
   bool HasUnleased(uint32_t max_rank, absl::Time now) const;
   int leased() const { return static_cast<int>(leases_.size()); }

@@ -143,8 +143,8 @@ bool SendRequests(uint32_t max_rank, int share, Site& site, runtime::Step& step)
   *request.mutable_policy() = PolicyOf(site);
   for (auto& [lease, task] : leases) {
     const bool is_page = task.kind() == internal::TASK_KIND_PAGE;
-    if (resumed && (is_page ? WithdrawIfExcluded(task.url(), in_flight, site, step)
-                            : IsExcludedResource(task, site))) {
+    if (is_page ? resumed && WithdrawIfExcluded(task.url(), in_flight, site, step)
+                : IsDroppedResource(task, site)) {
       if (task.is_prefetch()) ForgetPrefetch(task.url(), site, step);
       site.frontier.Settle(lease.key(), task, step);
       withdrew = true;

@@ -21,6 +21,9 @@ using internal::Task;
 
 // A stylesheet may import others for ever. One at this depth is read, but what it imports is not.
 constexpr uint32_t kMaxImportDepth = 8;
+// After so many in a row, the rest is left alone. A pause would hold up a crawl whose pages are
+// done.
+constexpr uint32_t kMaxRefusals = 20;
 
 std::string IdOf(absl::string_view url, absl::string_view use = "") {
   return base::MakeId({"resource", use, web::ComparisonKey(url)});
@@ -170,9 +173,10 @@ bool AdmitHeldResources(Site& site, runtime::Step& step) {
   return true;
 }
 
-bool IsExcludedResource(const Task& task, const Site& site) {
-  return task.probe().purpose() == internal::PROBE_PURPOSE_RESOURCE &&
-         !MayRequest(task.url(), site);
+bool IsDroppedResource(const Task& task, const Site& site) {
+  if (task.probe().purpose() != internal::PROBE_PURPOSE_RESOURCE) return false;
+  return !MayRequest(task.url(), site) ||
+         (site.refused_resources >= kMaxRefusals && site.scope.HasHost(task.url()));
 }
 
 }  // namespace parallax::coordinator

@@ -22,8 +22,9 @@ void SettleResource(internal::Probe& probe, Site& site, runtime::Step& step);
 // Call it once the pages are done. Admits one batch of the held resources; true if it did so now.
 bool AdmitHeldResources(Site& site, runtime::Step& step);
 
-// Whether options that came with a resume rule out a task that is queued.
-bool IsExcludedResource(const internal::Task& task, const Site& site);
+// Whether a queued task is a resource that is not to be requested after all: options that came with
+// a resume rule it out, or the site keeps refusing such requests.
+bool IsDroppedResource(const internal::Task& task, const Site& site);
 
 }  // namespace parallax::coordinator
 

@@ -200,6 +200,10 @@ bool Accept(Extracted& result, Site& site, runtime::Step& step) {
                                reply.IsRefusal() && CameFromOwnSite(result), step);
   site.frontier.Settle(result.lease().key(), *task, step);
 
+  if (task->has_probe() && !IsExternalProbe(*task, site) && reply.status != 0) {
+    site.refused_resources = reply.IsRefusal() ? site.refused_resources + 1 : 0;
+  }
+
   if (QueueRetry(result, reply, *task, site, step)) return false;
 
   Count("accepted");

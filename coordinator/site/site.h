@@ -63,6 +63,8 @@ struct Site {
   // Meanwhile one request at a time tries it, from `storage_retry_at` on.
   std::string storage_error;
   absl::Time storage_retry_at = absl::InfinitePast();
+  // Requests for its own resources that met a 429 or a bot challenge, in a row.
+  uint32_t refused_resources = 0;
 };
 
 // The stored record of a URL's Page, in whatever spelling, or a new one with just its ids and URL.

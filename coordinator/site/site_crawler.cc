@@ -243,6 +243,10 @@ v1::SiteStatus SiteCrawler::Status(absl::Time now) const {
     waiting = {v1::WAIT_AUDITOR, "the auditor to catch up"};
   } else {
     waiting = site_.frontier.Describe(now);
+    const int64_t left = site_.frontier.CountOf(rank::kProbes);
+    if (site_.run.admits_resources() && waiting.wait == v1::WAIT_PAGES && left > 0) {
+      waiting.text = absl::StrCat("resources and probes, ", left, " to go");
+    }
   }
   status.set_state(paused() ? v1::CRAWL_STATE_PAUSED : v1::CRAWL_STATE_RUNNING);
   status.set_wait(waiting.wait);

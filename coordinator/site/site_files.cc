@@ -22,9 +22,8 @@ constexpr uint32_t kMaxSitemaps = 50'000;
 
 // True the first time that the crawl asks. A file of seeds may be read again as a sitemap.
 bool IsNewTask(const internal::Task& task, Site& site, runtime::Step& step) {
-  std::string name = absl::StrCat(task.kind(), task.rank() == rank::kSeeds ? " seeds " : " ",
-                                  web::ComparisonKey(task.url()));
-  if (task.has_probe()) absl::StrAppend(&name, " ", task.probe().SerializeAsString());
+  const std::string name = absl::StrCat(task.kind(), task.rank() == rank::kSeeds ? " seeds " : " ",
+                                        web::ComparisonKey(task.url()));
   if (task.url().size() > kMaxUrlBytes || site.recent.SeenBefore(site.epoch, name, false, 0)) {
     return false;
   }
@@ -121,13 +120,6 @@ void QueueSitemapsOf(const internal::OriginFiles& files, Site& site, runtime::St
   internal::Task guess = TaskOf(internal::TASK_KIND_SITEMAP, base->origin() + "/sitemap.xml");
   guess.set_guessed(true);
   QueueOnce(guess, site, step);
-}
-
-void QueueProbe(const std::string& url, const internal::ProbeRequest& request, Site& site,
-                runtime::Step& step) {
-  internal::Task task = TaskOf(internal::TASK_KIND_PROBE, url);
-  *task.mutable_probe() = request;
-  QueueOnce(task, site, step);
 }
 
 void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step) {

@@ -24,11 +24,6 @@ bool MarkOriginFilesKnown(absl::string_view href, Site& site, runtime::Step& ste
 // The files of the origin of a page that has `unreachable_robots_txt`.
 internal::OriginFiles UnreachableOriginFiles(const internal::ExtractedPage& page);
 
-// Queues a request that gives no observation, once in a crawl for each URL and `request`. Its
-// answer goes to the auditor. The caller sees to the scope.
-void QueueProbe(const std::string& url, const internal::ProbeRequest& request, Site& site,
-                runtime::Step& step);
-
 // Queues probes of a page's og:image under `no_resources`, and with `check_external` of its
 // external links.
 void QueueProbes(const v1::PageObservation& seen, Site& site, runtime::Step& step);

@@ -207,7 +207,10 @@ std::vector<Case> RenderCases() {
       {"NavigatedAway", Changes(Title("A"), "").With("render_facts { navigated_away: true }")},
       {"BotChallenge", Changes(Title("A"), "").With("bot_challenge: true")},
       {"ErrorPage", Changes(Title("A"), "").With("status_code: 404")},
-      {"OwnScriptMissing", Loads(own, script + "status_code: 404"), unavailable},
+      {"OwnScriptForbidden", Loads(own, script + "status_code: 403"), unavailable},
+      {"OwnScriptMissing", Loads(own, script + "status_code: 404").With("facts_version: 4")},
+      {"MissingInAnOlderCrawl", Loads(own, script + "status_code: 404").With("facts_version: 1"),
+       unavailable},
       {"OwnDataTimesOut", Loads(own,
                                 "kind: RESOURCE_KIND_DATA fetch_error: 'timeout' "
                                 "fetch_error_kind: FETCH_ERROR_KIND_TIMEOUT")},

@@ -11,6 +11,7 @@
 #include "auditor/index/target_state.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/url/analytics.h"
+#include "web/url/site_host.h"
 
 namespace parallax::auditor {
 namespace {
@@ -63,7 +64,9 @@ class RuleRun {
     if (!rule_.concerns(use)) return;
     const ResourceVerdict verdict = rule_.judge(use, resources_.answers[use.url]);
     if (!verdict.unknown.empty()) {
-      report_.NotEvaluated(use.url, verdict.unknown);
+      report_.NotEvaluated(use.url, NeedsFlag(use.url)
+                                        ? "resources on other hosts need --check-external"
+                                        : verdict.unknown);
       standings_.Edit(use.url).is_unknown = true;
     } else if (!verdict.problem.empty()) {
       const ResourceUse rival = standings_[use.url].faulty_use;
@@ -103,6 +106,11 @@ class RuleRun {
   // Of several faulty uses, the one that comes first in this order speaks for the resource.
   static std::pair<bool, int> OrderOf(const ResourceUse& use) {
     return {use.named_by == v1::NAMED_BY_CSS, use.kind * v1::NamedBy_ARRAYSIZE + use.named_by};
+  }
+
+  bool NeedsFlag(UrlId url) const {
+    return !site_.options().check_external() && !resources_.answers[url].was_made &&
+           web::SiteHost(site_.strings.urls[url]) != site_.info.started.site_name();
   }
 
   void AddUser(UrlId page, absl::Span<const ResourceUse> choice) {
