@@ -85,6 +85,12 @@ class PerCrawl {
   std::string Seeds(absl::string_view index = "") const { return absl::StrCat(all_, "e", index); }
   // SeedChunk whose `file_urls` are still to be admitted, by index.
   std::string Files(absl::string_view index = "") const { return absl::StrCat(all_, "F", index); }
+  // SeedChunk whose rows of input tables are still to be admitted, by index.
+  std::string TableRows(absl::string_view index = "") const {
+    return absl::StrCat(all_, "T", index);
+  }
+  // The new URL that the redirect map gives this page.
+  std::string MappedUrl(absl::string_view page) const { return absl::StrCat(all_, "M", page); }
   // Outlinks, by the turn that they wait for.
   std::string Outlinks() const { return absl::StrCat(all_, "L"); }
   std::string Outlinks(uint64_t turn) const { return Numbered(Outlinks(), turn); }

@@ -25,6 +25,7 @@
 #include "auditor/checks/parity/content.h"
 #include "auditor/checks/parity/render.h"
 #include "auditor/checks/parity/signals.h"
+#include "auditor/checks/redirects/redirect_map.h"
 #include "auditor/checks/redirects/redirects.h"
 #include "auditor/checks/resources/broken_resources.h"
 #include "auditor/checks/resources/delivery.h"
@@ -32,6 +33,7 @@
 #include "auditor/checks/resources/pagination_targets.h"
 #include "auditor/checks/resources/resource_access.h"
 #include "auditor/checks/search/custom_search.h"
+#include "auditor/checks/search_console/search_console.h"
 #include "auditor/checks/security/mixed_content.h"
 #include "auditor/checks/security/origin_headers.h"
 #include "auditor/checks/server/agent_parity.h"
@@ -39,9 +41,14 @@
 #include "auditor/checks/server/response_time.h"
 #include "auditor/checks/server/site_probes.h"
 #include "auditor/checks/sitemap/sitemap_coverage.h"
+#include "auditor/checks/sitemap/sitemap_dates.h"
+#include "auditor/checks/sitemap/sitemap_entries.h"
 #include "auditor/checks/sitemap/sitemap_files.h"
 #include "auditor/checks/social/open_graph.h"
 #include "auditor/checks/structured_data/json_ld.h"
+#include "auditor/checks/structured_data/rich_results.h"
+#include "auditor/checks/structured_data/schema_names.h"
+#include "auditor/checks/structured_data/schema_values.h"
 #include "auditor/checks/urls/indexing_signals.h"
 #include "auditor/checks/urls/url_twins.h"
 
@@ -67,13 +74,17 @@ CheckTable MakeTable() {
   add("URLs and indexing", {UrlTwinChecks(), IndexingSignalChecks()});
   add("Mobile and HTML", {DocumentHeadChecks(), LanguageChecks(), LeftoverTextChecks()});
   add("hreflang", {HreflangAnnotationChecks(), HreflangClusterChecks()});
-  add("Structured data", {JsonLdChecks()});
+  add("Structured data",
+      {JsonLdChecks(), SchemaNameChecks(), RichResultChecks(), SchemaValueChecks()});
   add("Social", {OpenGraphChecks()});
   add("Security headers", {MixedContentChecks(), OriginSecurityChecks()});
   add("AI access", {AiAccessChecks()});
   add("Agent parity", {AgentParityChecks()});
   add("Server", {SiteProbeChecks(), CertificateChecks(), ResponseTimeChecks()});
-  add("Sitemap", {SitemapFileChecks(), SitemapCoverageChecks()});
+  add("Sitemap",
+      {SitemapFileChecks(), SitemapCoverageChecks(), SitemapEntryChecks(), SitemapDateChecks()});
+  add("Redirect maps", {RedirectMapChecks()});
+  add("Search Console", {SearchConsoleChecks()});
   add("Change between crawls", {CrawlChangeChecks(), StructureChangeChecks()});
   add("Custom search", {CustomSearchChecks()});
   return table;

@@ -30,7 +30,7 @@ TEST(AllChecks, HaveRulesThatFitTheirNeedsAndScope) {
     const bool reads_file =
         check.robots_txt != nullptr || check.llms_txt != nullptr || check.sitemap != nullptr;
     EXPECT_EQ(check.scope == Scope::kPage, reads_response);
-    EXPECT_EQ(check.scope == Scope::kSiteFile, reads_file);
+    EXPECT_TRUE(check.scope == Scope::kSiteFile || !reads_file);
     EXPECT_LE(check.facts_version, runtime::kCurrentFacts);
     if (reads_response || reads_file) {
       EXPECT_EQ(check.needs & (kWholeCrawl | kAllLinks | kEarlierCrawl), 0);

@@ -37,6 +37,8 @@ Needs NeedsRuledOutBy(const v1::CrawlOptions& options) {
   if (options.list() || options.no_resources()) needs |= kSiteProbes;
   if (options.compare_agents().empty()) needs |= kComparedAgents;
   if (options.audit().searches().empty()) needs |= kSearches;
+  if (options.redirect_map_id().empty()) needs |= kRedirectMap;
+  if (options.search_console_id().empty()) needs |= kSearchConsole;
   return needs;
 }
 
@@ -62,6 +64,8 @@ bool HasBothPasses(const AuditedPage& page, Reporter& report) {
 
 absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& options) {
   const Needs unmet = check.needs & NeedsRuledOutBy(options);
+  if ((unmet & kRedirectMap) != 0) return "it needs --redirect-map";
+  if ((unmet & kSearchConsole) != 0) return "it needs --search-console";
   if ((unmet & kAllLinks) != 0) return "a list crawl follows no links";
   if ((unmet & (kRendered | kRenderAttempt)) != 0) return kRenderingWasOff;
   if ((unmet & kSitemaps) != 0) return "sitemaps were not read";

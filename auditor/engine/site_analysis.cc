@@ -45,8 +45,8 @@ IncrementalTask RunSiteRules(SiteAuditContext& site) {
     }
     const SiteReporter report(site, active);
     co_yield check.site(site, report);
-    // A check for changes judges a failure too.
-    if (check.scope == Scope::kSite && (check.needs & kEarlierCrawl) == 0) {
+    // A check for changes judges a failure too, as do those on Search Console's URLs.
+    if (check.scope == Scope::kSite && (check.needs & (kEarlierCrawl | kSearchConsole)) == 0) {
       co_yield ReportFailedPages(site, report);
     }
   }

@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "auditor/engine/entities.h"
 #include "auditor/index/page_traits.h"
+#include "base/clock.h"
 #include "runtime/facts/facts_version.h"
 #include "web/http/media_type.h"
 #include "web/robots/agents.h"
@@ -27,19 +28,6 @@ void RemoveRepeats(std::vector<IndexedAlternate>& alternates) {
     return std::tie(a.code, a.target) < std::tie(b.code, b.target);
   });
   alternates.erase(std::unique(alternates.begin(), alternates.end()), alternates.end());
-}
-
-// Whether a sitemap may hold entries that were not read.
-bool MayHideEntries(const internal::SitemapOutcome& outcome) {
-  constexpr uint64_t kMaxReadEntries = 100'000;
-  constexpr uint64_t kMaxReadBytes = uint64_t{100} << 20;
-  const int status = outcome.status_code();
-  if (outcome.guessed() && outcome.entry_count() == 0) {
-    return status == 0 || status == 429 || status >= 500;
-  }
-  return status / 100 != 2 || outcome.has_fetch_error() || outcome.has_parse_error() ||
-         outcome.invalid_url_count() > 0 || outcome.entry_count() >= kMaxReadEntries ||
-         outcome.byte_count() >= kMaxReadBytes;
 }
 
 std::string EntityTypesOf(const v1::Pass& pass) {
@@ -65,8 +53,10 @@ SiteStrings::SiteStrings(Scratch& scratch, const v1::CrawlOptions& options)
 
 CrawlIndex::CrawlIndex(Scratch& scratch, SiteStrings& strings, const SiteCrawlInfo& info,
                        bool is_earlier)
-    : urls(scratch),
+    : sitemaps(scratch, strings.urls, strings.texts),
+      urls(scratch),
       listings(scratch),
+      traffic(scratch),
       probes(scratch),
       pages(scratch),
       compared(scratch),
@@ -87,6 +77,7 @@ void CrawlIndex::Read(const internal::Segment& segment) {
   if (is_earlier_) return;
   for (const internal::Probe& probe : segment.probes()) Add(probe);
   for (const internal::OriginFiles& files : segment.origin_files()) resources.Add(files);
+  for (const internal::SearchTrafficChunk& chunk : segment.search_traffic()) Add(chunk);
 }
 
 MergedAlternates CrawlIndex::AlternatesOf(const IndexedPage& page) const {
@@ -112,6 +103,8 @@ void CrawlIndex::Add(const v1::PageObservation& seen) {
   const AuditedPage page(seen, info_.checks.settings(), info_.checks.site_wide_noindex());
   oldest_facts_version_ =
       std::min(oldest_facts_version_, runtime::FactsVersion(seen.facts_version()));
+  first_observed_at_ = std::min(first_observed_at_, base::FromProto(seen.observed_at()));
+  last_observed_at_ = std::max(last_observed_at_, base::FromProto(seen.observed_at()));
   using enum UrlInterner::Source;
   const UrlId requested =
       strings_.urls.NumberOf(seen.requested_url(), is_earlier_ ? kMention : kRequest);
@@ -169,14 +162,14 @@ IndexedPage CrawlIndex::Describe(const AuditedPage& page, UrlId url) {
   described.description = strings_.texts.Add(page.shown().description);
   described.alternates = AddAlternates(page);
   described.links = AddLinks(seen);
+  if (described.indexable || described.is_canonicalised()) {
+    described.sketch = strings_.texts.Add(page.shown().facts.text_sketch());
+  }
   if (is_earlier_) return described;
 
   if (const v1::Pass& pass = PassWithOgImage(page); !pass.written_og_image().empty()) {
     described.og_image = strings_.urls.NumberOf(
         described.og_image_is_relative ? pass.written_og_image() : pass.og_image());
-  }
-  if (described.indexable || described.is_canonicalised()) {
-    described.sketch = strings_.texts.Add(page.shown().facts.text_sketch());
   }
   link_notes.Add(page, url, strings_.urls);
   return described;
@@ -247,7 +240,15 @@ IndexedAlternate CrawlIndex::Number(const v1::HreflangAttribute& annotation) {
           .target = strings_.urls.NumberOf(annotation.href())};
 }
 
+void CrawlIndex::Add(const internal::SearchTrafficChunk& chunk) {
+  for (const v1::SearchTraffic& row : chunk.rows()) {
+    const UrlId url = strings_.urls.NumberOf(row.url());
+    traffic.Edit(url) = {.clicks = row.clicks(), .impressions = row.impressions()};
+  }
+}
+
 void CrawlIndex::Add(const internal::SitemapChunk& chunk) {
+  sitemaps.Add(chunk);
   if (chunk.has_outcome() && MayHideEntries(chunk.outcome())) has_unreadable_sitemap_ = true;
   if (chunk.pages().empty()) return;
   has_sitemap_ = true;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/time/time.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/site_crawl_info.h"
 #include "auditor/index/indexed_page.h"
@@ -13,6 +14,7 @@
 #include "auditor/index/resource_index.h"
 #include "auditor/index/scratch.h"
 #include "auditor/index/server_index.h"
+#include "auditor/index/sitemap_index.h"
 #include "auditor/index/string_interner.h"
 #include "auditor/index/url_interner.h"
 #include "parallax/internal/auditor_store.pb.h"
@@ -54,6 +56,12 @@ struct SitemapListing {
   uint32_t last_alternate;
 };
 
+// What the Search Console table says of a URL.
+struct UrlTraffic {
+  uint64_t clicks;
+  uint64_t impressions;
+};
+
 struct ProbeResult {
   uint16_t status;
   bool was_made : 1;
@@ -85,13 +93,17 @@ class CrawlIndex {
   uint32_t page_count() const { return page_count_; }
   // Of all its observations; the highest number if it has none.
   uint32_t oldest_facts_version() const { return oldest_facts_version_; }
+  absl::Time first_observed_at() const { return first_observed_at_; }
+  absl::Time last_observed_at() const { return last_observed_at_; }
   // Some sitemap lists a page.
   bool has_sitemap() const { return has_sitemap_; }
   bool has_unreadable_sitemap() const { return has_unreadable_sitemap_; }
 
+  SitemapIndex sitemaps;
   // By `UrlId`.
   ScratchArray<IndexedUrl> urls;
   ScratchArray<SitemapListing> listings;
+  ScratchArray<UrlTraffic> traffic;
   ScratchArray<ProbeResult> probes;
   // By page number, from 1. The second is filled only if there are two crawls.
   ScratchArray<IndexedPage> pages;
@@ -113,6 +125,7 @@ class CrawlIndex {
 
   void Add(const v1::PageObservation& seen);
   void Add(const internal::SitemapChunk& chunk);
+  void Add(const internal::SearchTrafficChunk& chunk);
   void Add(const internal::Probe& probe);
   bool IsPreferredRequest(UrlId requested, UrlId final_url) const;
   IndexedPage Describe(const AuditedPage& page, UrlId url);
@@ -128,6 +141,8 @@ class CrawlIndex {
   uint32_t listed_alternate_count_ = 0;
   uint32_t page_count_ = 0;
   uint32_t oldest_facts_version_ = UINT32_MAX;
+  absl::Time first_observed_at_ = absl::InfiniteFuture();
+  absl::Time last_observed_at_ = absl::InfinitePast();
   bool has_sitemap_ = false;
   bool has_unreadable_sitemap_ = false;
 };

@@ -118,4 +118,9 @@ const v1::Pass& PassWithOgImage(const AuditedPage& page) {
   return IsBlank(shown.written_og_image()) ? page.raw.facts : shown;
 }
 
+bool IsHomeUrl(absl::string_view url) {
+  const absl::string_view path = web::PathAndQuery(url);
+  return path == "/" || path == "/index.html" || path == "/index.htm" || path == "/index.php";
+}
+
 }  // namespace parallax::auditor

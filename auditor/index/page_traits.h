@@ -1,6 +1,7 @@
 #ifndef PARALLAX_AUDITOR_INDEX_PAGE_TRAITS_H_
 #define PARALLAX_AUDITOR_INDEX_PAGE_TRAITS_H_
 
+#include "absl/strings/string_view.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/index/indexed_page.h"
 #include "parallax/v1/observation.pb.h"
@@ -14,6 +15,9 @@ IndexedPage TraitsOf(const AuditedPage& page);
 
 // The pass whose og:image a scraper uses.
 const v1::Pass& PassWithOgImage(const AuditedPage& page);
+
+// The root of a host, or its index file.
+bool IsHomeUrl(absl::string_view url);
 
 }  // namespace parallax::auditor
 

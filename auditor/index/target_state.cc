@@ -16,6 +16,15 @@ absl::string_view WhyFailed(const IndexedPage& page) {
   return page.answer.status == 0 ? kNoAnswer : kServerFailed;
 }
 
+std::string WhyBroken(const FinalAnswer& answer, bool loops) {
+  if (loops) return "redirects without end";
+  if (answer.no_such_host) return "is on a host that does not exist";
+  const int status = answer.status;
+  const bool is_broken =
+      status == 404 || status == 410 || (answer.on_site && status >= 400 && status != 401);
+  return is_broken && !answer.is_inconclusive() ? absl::StrCat("answers ", status) : "";
+}
+
 bool HasMoved(UrlId url, const IndexedUrl& target) {
   return target.moved_permanently && target.final_url != url && !target.loops &&
          target.answer.on_site && target.answer.status < 400;

@@ -26,6 +26,10 @@ absl::string_view WhyInconclusive(const IndexedUrl& target);
 // The same for a page that `has_failed`.
 absl::string_view WhyFailed(const IndexedPage& page);
 
+// "answers 404" for an answer that shows its URL to be broken, else "". Beyond 404 and 410, an
+// error of another site's may be meant for crawlers alone.
+std::string WhyBroken(const FinalAnswer& answer, bool loops);
+
 // Whether `url` redirects permanently within the site. One that ends on another site counts clicks,
 // or is meant as a short link.
 bool HasMoved(UrlId url, const IndexedUrl& target);

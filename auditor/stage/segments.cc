@@ -41,6 +41,11 @@ void SegmentDraft::Add(const internal::OriginFiles& files) {
   *segment_.add_origin_files() = files;
 }
 
+void SegmentDraft::Add(const internal::SearchTrafficChunk& chunk) {
+  base::AppendField(Segment::kSearchTrafficFieldNumber, chunk.SerializeAsString(), bytes_);
+  *segment_.add_search_traffic() = chunk;
+}
+
 void SegmentDraft::Add(const internal::SitemapChunk& chunk) {
   base::AppendField(Segment::kSitemapChunksFieldNumber, chunk.SerializeAsString(), bytes_);
   *segment_.add_sitemap_chunks() = chunk;

@@ -29,6 +29,7 @@ class SegmentDraft {
   void Add(const internal::SitemapChunk& chunk);
   void Add(const internal::SiteProbe& probe);
   void Add(const internal::Probe& probe);
+  void Add(const internal::SearchTrafficChunk& chunk);
 
   const internal::Segment& segment() const { return segment_; }
   size_t size() const { return bytes_.size(); }

@@ -54,6 +54,8 @@ void SiteAudit::Add(internal::SiteEvent event, absl::string_view bytes) {
     *state_.mutable_ended() = event.ended();
   } else if (event.has_origin_files()) {
     SegmentWithRoomFor(bytes.size()).Add(event.origin_files());
+  } else if (event.has_search_traffic()) {
+    SegmentWithRoomFor(bytes.size()).Add(event.search_traffic());
   } else if (event.has_sitemap_chunk()) {
     SegmentWithRoomFor(bytes.size()).Add(event.sitemap_chunk());
   } else if (event.has_site_probe()) {

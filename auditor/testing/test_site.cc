@@ -32,6 +32,7 @@ std::string UrlOf(absl::string_view path) {
 std::vector<internal::Segment> Scatter(const internal::Segment& all, uint32_t shuffle) {
   std::vector<internal::Segment> parts;
   for (const auto& each : all.observations()) *parts.emplace_back().add_observations() = each;
+  for (const auto& each : all.search_traffic()) *parts.emplace_back().add_search_traffic() = each;
   for (const auto& each : all.sitemap_chunks()) *parts.emplace_back().add_sitemap_chunks() = each;
   for (const auto& each : all.origin_files()) *parts.emplace_back().add_origin_files() = each;
   for (const auto& each : all.probes()) *parts.emplace_back().add_probes() = each;
@@ -148,6 +149,11 @@ TestSite& TestSite::Records(const std::string& fields) {
 
 TestSite& TestSite::Options(const std::string& fields) {
   Merge(fields, *started_.mutable_options());
+  return *this;
+}
+
+TestSite& TestSite::Started(const std::string& fields) {
+  Merge(fields, started_);
   return *this;
 }
 

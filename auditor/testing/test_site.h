@@ -42,6 +42,8 @@ class TestSite {
   // Fields of a segment, and of the crawl's options.
   TestSite& Records(const std::string& fields);
   TestSite& Options(const std::string& fields);
+  // Fields of a SiteStarted.
+  TestSite& Started(const std::string& fields);
   TestSite& Incomplete();
   // Gives the pages so far the newest facts version.
   TestSite& OfThisVersion();

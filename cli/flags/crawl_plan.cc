@@ -12,15 +12,20 @@
 #include "base/text/text_file.h"
 #include "cli/flags/audit_config.h"
 #include "cli/flags/option_flags.h"
+#include "cli/input/redirect_map_file.h"
 #include "cli/input/saved_sitemap.h"
+#include "cli/input/search_console_file.h"
 #include "cli/input/seed_file.h"
 #include "cli/input/seed_url.h"
+#include "web/url/site_host.h"
 #include "web/url/userinfo.h"
 
 namespace parallax::cli {
 namespace {
 
 constexpr size_t kSeedWarningsShown = 100;
+
+std::string NameOfFile(const std::string& path) { return path == "-" ? "stdin" : path; }
 
 bool IsFolder(const std::string& operand) {
   std::error_code error;
@@ -75,7 +80,7 @@ absl::StatusOr<SeedList> ReadSeedsFile(const std::string& path, const std::strin
 
 absl::Status AddSeedsFile(const std::string& path, const std::optional<web::Url>& site,
                           CrawlPlan& plan, std::vector<std::string>& warnings) {
-  const std::string name = path == "-" ? "stdin" : path;
+  const std::string name = NameOfFile(path);
   ASSIGN_OR_RETURN(SeedList list, ReadSeedsFile(path, name, site));
   if (const size_t count = list.warnings.size(); count > kSeedWarningsShown) {
     list.warnings.resize(kSeedWarningsShown);
@@ -94,8 +99,12 @@ absl::Status AddUrls(const Arguments& arguments, CrawlPlan& plan,
     ASSIGN_OR_RETURN(const web::Url url, ParseOperand(operand));
     plan.request.add_seeds(url.href());
   }
-  if (arguments.SourceOf("base-url") == Source::kCommandLine && !arguments.Given("seeds-file")) {
-    return UsageError("--base-url is only for a folder, or for the paths in --seeds-file");
+  const bool has_only_map = arguments.operands.empty() && arguments.Given("redirect-map");
+  if (arguments.SourceOf("base-url") == Source::kCommandLine && !arguments.Given("seeds-file") &&
+      !has_only_map) {
+    return UsageError(
+        "--base-url is only for a folder, or for the paths in --seeds-file or in a --redirect-map "
+        "with no URL");
   }
   std::optional<web::Url> site;
   if (arguments.Given("base-url") && arguments.Given("seeds-file")) {
@@ -104,8 +113,32 @@ absl::Status AddUrls(const Arguments& arguments, CrawlPlan& plan,
   for (const std::string& path : arguments.List("seeds-file")) {
     RETURN_IF_ERROR(AddSeedsFile(path, site, plan, warnings));
   }
-  if (!plan.request.seeds().empty()) return absl::OkStatus();
+  if (!plan.request.seeds().empty() || has_only_map) return absl::OkStatus();
   return UsageError("nothing to crawl; give a URL, a site's folder or --seeds-file FILE");
+}
+
+absl::Status AddTables(const Arguments& arguments, CrawlPlan& plan,
+                       std::vector<std::string>& warnings) {
+  std::optional<web::Url> site;
+  if (!plan.request.seeds().empty()) {
+    ASSIGN_OR_RETURN(site, web::Url::Parse(plan.request.seeds(0)));
+  } else if (arguments.Given("base-url")) {
+    ASSIGN_OR_RETURN(site, BaseUrlOf(arguments));
+  }
+  if (arguments.Given("redirect-map")) {
+    const std::string path = arguments.Text("redirect-map");
+    ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(path));
+    ASSIGN_OR_RETURN(RedirectMap map, ParseRedirectMap(text, NameOfFile(path), site));
+    warnings.insert(warnings.end(), map.warnings.begin(), map.warnings.end());
+    for (v1::MappedRedirect& row : map.rows) *plan.request.add_redirect_map() = std::move(row);
+  }
+  if (arguments.Given("search-console")) {
+    const std::string path = arguments.Text("search-console");
+    ASSIGN_OR_RETURN(const std::string text, base::ReadTextFile(path));
+    ASSIGN_OR_RETURN(auto rows, ParseSearchConsoleTable(text, NameOfFile(path), site));
+    for (v1::SearchTraffic& row : rows) *plan.request.add_search_console() = std::move(row);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status SetReach(const Arguments& arguments, CrawlPlan& plan) {
@@ -121,6 +154,10 @@ absl::Status SetReach(const Arguments& arguments, CrawlPlan& plan) {
   };
   // A folder answers for its base URL, whose address need not be open.
   if (!plan.folder) std::ranges::for_each(plan.request.seeds(), add);
+  for (const v1::MappedRedirect& row : plan.request.redirect_map()) {
+    if (!plan.folder || web::OriginOf(row.old_url()) != web::OriginOf(plan.folder_base.url))
+      add(row.old_url());
+  }
   for (const auto& mapping : plan.request.options().map_origins()) add(mapping.preview());
   plan.seed_hosts.assign(hosts.begin(), hosts.end());
   return absl::OkStatus();
@@ -137,6 +174,7 @@ absl::StatusOr<CrawlPlan> PlanCrawl(const Arguments& arguments, const client::Ta
   RETURN_IF_ERROR(std::ranges::any_of(arguments.operands, IsFolder)
                       ? AddFolder(arguments, target, plan)
                       : AddUrls(arguments, plan, warnings));
+  RETURN_IF_ERROR(AddTables(arguments, plan, warnings));
   options.set_from_folder(plan.folder.has_value());
   if (target.is_remote()) {
     plan.request.set_if_unfinished(v1::IF_UNFINISHED_RESUME_SAME_SEEDS);

@@ -8,16 +8,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
-#include "base/text/utf8.h"
 #include "cli/input/seed_layout.h"
 #include "cli/input/seed_url.h"
 #include "cli/input/table_reader.h"
 
 namespace parallax::cli {
 namespace {
-
-constexpr size_t kMaxQuotedBytes = 200;
 
 // The seed in `row`, or "" if it is a title or the header.
 std::string SeedCell(const TableRow& row, const SeedLayout& layout) {
@@ -30,29 +26,6 @@ std::string SeedCell(const TableRow& row, const SeedLayout& layout) {
   // Cells beyond the header's are the rest of a URL that holds the separator and was not quoted.
   while (cells.size() > 1 && cells.back().empty()) cells = cells.first(cells.size() - 1);
   return absl::StrJoin(cells, separator);
-}
-
-// Without a comment after it, or the marks that prose and code put around it.
-absl::string_view Bare(absl::string_view cell) {
-  cell = cell.substr(0, std::min(cell.find(" #"), cell.find('\t')));
-  for (const absl::string_view marks : {"<>", "''", "\"\""}) {
-    const size_t close = cell.find_last_not_of(" ,;");
-    if (close != absl::string_view::npos && close > 0 && cell[0] == marks[0] &&
-        cell[close] == marks[1]) {
-      return cell.substr(1, close - 1);
-    }
-  }
-  return cell;
-}
-
-absl::StatusOr<web::Url> ParseCell(absl::string_view cell, const std::optional<web::Url>& site) {
-  if (!IsPath(cell)) return ParseSeed(cell);
-  // Unlike the origin, this keeps a password.
-  if (site)
-    return ParseSeed(absl::StrCat(absl::StripSuffix(site->href(), site->path_and_query()), cell));
-  return absl::FailedPreconditionError(
-      absl::StrCat("\"", base::TruncateUtf8(cell, kMaxQuotedBytes),
-                   "\" is a path; give its site with --base-url URL"));
 }
 
 }  // namespace
@@ -73,7 +46,7 @@ absl::StatusOr<SeedList> ParseSeedFile(absl::string_view text, absl::string_view
   while (const std::optional<TableRow> row = reader.Next()) {
     const std::string cell = SeedCell(*row, *layout);
     if (cell.empty()) continue;
-    const absl::StatusOr<web::Url> url = ParseCell(Bare(cell), site);
+    const absl::StatusOr<web::Url> url = ParseUrlOrPath(BareUrl(cell), site);
     if (!url.ok()) {
       list.warnings.push_back(absl::StrCat(name, ":", row->line, ": ", url.status().message()));
       if (absl::IsFailedPrecondition(url.status()) && paths++ == 0)

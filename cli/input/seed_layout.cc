@@ -172,13 +172,6 @@ absl::StatusOr<size_t> ChooseColumn(const Sample& sample) {
       " hold URLs; name the one to crawl \"URL\" in a header row, or list one URL on each line"));
 }
 
-// Excel's "sep=;" line, which it may have quoted.
-std::optional<char> DeclaredSeparator(absl::string_view text) {
-  const std::string line = absl::StrReplaceAll(text.substr(0, text.find('\n')), {{"\"", ""}});
-  if (line.size() < 5 || !absl::StartsWithIgnoreCase(line, "sep=")) return std::nullopt;
-  return line[4];
-}
-
 // The sample of the separator with the best evidence, or of a plain list.
 absl::StatusOr<Sample> FindSeparator(absl::string_view text) {
   if (const std::optional<char> declared = DeclaredSeparator(text)) {

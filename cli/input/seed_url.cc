@@ -8,11 +8,14 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "base/text/utf8.h"
 #include "web/url/userinfo.h"
 
 namespace parallax::cli {
 namespace {
+
+constexpr size_t kMaxQuotedBytes = 200;
 
 bool IsNumber(absl::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
@@ -62,9 +65,32 @@ absl::StatusOr<web::Url> ParseSeed(absl::string_view text) {
     if (url.ok() && url->host().find_first_of(",;\"'") == absl::string_view::npos) return url;
   }
   const std::string repaired = base::RepairUtf8(web::HidePassword(text));
-  const absl::string_view shown = base::TruncateUtf8(repaired, 200);
+  const absl::string_view shown = base::TruncateUtf8(repaired, kMaxQuotedBytes);
   return absl::InvalidArgumentError(absl::StrCat(
       "\"", shown, shown.size() < repaired.size() ? "..." : "", "\" is not an http(s) URL"));
+}
+
+absl::string_view BareUrl(absl::string_view cell) {
+  cell = cell.substr(0, std::min(cell.find(" #"), cell.find('\t')));
+  for (const absl::string_view marks : {"<>", "''", "\"\""}) {
+    const size_t close = cell.find_last_not_of(" ,;");
+    if (close != absl::string_view::npos && close > 0 && cell[0] == marks[0] &&
+        cell[close] == marks[1]) {
+      return cell.substr(1, close - 1);
+    }
+  }
+  return cell;
+}
+
+absl::StatusOr<web::Url> ParseUrlOrPath(absl::string_view cell,
+                                        const std::optional<web::Url>& site) {
+  if (!IsPath(cell)) return ParseSeed(cell);
+  // Unlike the origin, this keeps a password.
+  if (site)
+    return ParseSeed(absl::StrCat(absl::StripSuffix(site->href(), site->path_and_query()), cell));
+  return absl::FailedPreconditionError(
+      absl::StrCat("\"", base::TruncateUtf8(cell, kMaxQuotedBytes),
+                   "\" is a path; give its site with --base-url URL"));
 }
 
 }  // namespace parallax::cli

@@ -87,4 +87,10 @@ std::optional<TableRow> TableReader::Next() {
   return std::nullopt;
 }
 
+std::optional<char> DeclaredSeparator(absl::string_view text) {
+  const std::string line = absl::StrReplaceAll(text.substr(0, text.find('\n')), {{"\"", ""}});
+  if (line.size() < 5 || !absl::StartsWithIgnoreCase(line, "sep=")) return std::nullopt;
+  return line[4];
+}
+
 }  // namespace parallax::cli

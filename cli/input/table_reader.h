@@ -42,6 +42,9 @@ class TableReader {
   int line_ = 1;
 };
 
+// The separator in Excel's "sep=;" line, which it may have quoted.
+std::optional<char> DeclaredSeparator(absl::string_view text);
+
 }  // namespace parallax::cli
 
 #endif  // PARALLAX_CLI_INPUT_TABLE_READER_H_

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -13,10 +14,12 @@
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
 #include "base/status_macros.h"
+#include "coordinator/api/input_tables.h"
 #include "coordinator/frontier/scope.h"
 #include "coordinator/project/crawl_options.h"
 #include "coordinator/project/seed_chunk.h"
 #include "web/http/credentials.h"
+#include "web/url/site_host.h"
 #include "web/url/url.h"
 #include "web/url/userinfo.h"
 
@@ -30,6 +33,9 @@ constexpr size_t kMaxRequestIdBytes = 256;
 constexpr size_t kMaxRecordBytes = size_t{1} << 20;
 // Keeps a chunk under a megabyte.
 constexpr int kSeedsPerChunk = 100;
+constexpr int kRowsPerChunk = 50;
+// Each site stores the list.
+constexpr size_t kMaxToldDomains = 256;
 
 // The views are of the request's seeds, or of `respelt` for those that are no `Url::href()` as
 // given.
@@ -113,6 +119,18 @@ void AddChunks(const std::string& project, const std::string& name,
   }
 }
 
+// One more chunk for the site whose chunks `submission` ends with.
+internal::SeedChunk& AppendChunk(internal::Submission& submission) {
+  internal::SeedChunk& before = *submission.mutable_chunks()->rbegin();
+  internal::SeedChunk& chunk = *submission.add_chunks();
+  chunk.set_site_id(before.site_id());
+  chunk.set_site_name(before.site_name());
+  chunk.set_index(before.index() + 1);
+  chunk.set_last(true);
+  before.clear_last();
+  return chunk;
+}
+
 // Adds a folder's files and sitemaps to the site whose chunks `submission` ends with.
 absl::Status AddFolder(const v1::SubmitCrawlRequest& request, internal::Submission& submission) {
   internal::SeedChunk* chunk = &*submission.mutable_chunks()->rbegin();
@@ -121,18 +139,62 @@ absl::Status AddFolder(const v1::SubmitCrawlRequest& request, internal::Submissi
     chunk->add_sitemaps(url.href());
   }
   for (int i = 0; i < request.file_urls_size(); ++i) {
-    if (i % kSeedsPerChunk == 0) {
-      internal::SeedChunk* next = submission.add_chunks();
-      next->set_site_id(chunk->site_id());
-      next->set_site_name(chunk->site_name());
-      next->set_index(chunk->index() + 1);
-      next->set_last(true);
-      std::exchange(chunk, next)->clear_last();
-    }
+    if (i % kSeedsPerChunk == 0) chunk = &AppendChunk(submission);
     ASSIGN_OR_RETURN(const web::Url url, ParseSeed(request.file_urls(i)));
     chunk->add_file_urls(url.href());
   }
   return absl::OkStatus();
+}
+
+// Gives each row to the site of its URL. The first seed's site takes those of no site, which its
+// seeds' redirects may yet bring into scope.
+std::map<std::string, InputTables> SortRows(InputTables tables, const SeedsBySite& sites,
+                                            const std::string& first_site, v1::Scope scope) {
+  std::map<std::string, InputTables> by_site;
+  const auto tables_of = [&](const std::string& href) -> InputTables& {
+    const std::string name = SiteNameOf(href, scope);
+    return by_site[sites.contains(name) ? name : first_site];
+  };
+  for (auto& row : tables.redirect_map)
+    tables_of(row.old_url()).redirect_map.push_back(std::move(row));
+  for (auto& row : tables.search_console)
+    tables_of(row.url()).search_console.push_back(std::move(row));
+  return by_site;
+}
+
+// Adds rows to the site whose chunks `submission` ends with.
+void AddRows(InputTables tables, internal::Submission& submission) {
+  internal::SeedChunk* chunk = nullptr;
+  const auto with_room = [&] {
+    if (chunk == nullptr ||
+        chunk->redirect_map_size() + chunk->search_console_size() == kRowsPerChunk) {
+      chunk = &AppendChunk(submission);
+    }
+    return chunk;
+  };
+  for (auto& row : tables.redirect_map) *with_room()->add_redirect_map() = std::move(row);
+  for (auto& row : tables.search_console) *with_room()->add_search_console() = std::move(row);
+}
+
+internal::CrawlDomains DomainsOf(const SeedsBySite& sites) {
+  internal::CrawlDomains domains;
+  std::set<std::string> names;
+  for (const auto& [name, urls] : sites) {
+    names.insert(web::RegistrableDomain(urls.front()));
+    if (names.size() <= kMaxToldDomains) continue;
+    domains.set_too_many(true);
+    return domains;
+  }
+  domains.mutable_names()->Assign(names.begin(), names.end());
+  return domains;
+}
+
+// A redirect map with no seeds is a list of its old URLs. Without seeds it can have no paths.
+absl::StatusOr<v1::SubmitCrawlRequest> WithOldUrlsAsSeeds(v1::SubmitCrawlRequest request) {
+  RETURN_IF_ERROR(ReadInputTables(request).status());
+  for (const v1::MappedRedirect& row : request.redirect_map()) request.add_seeds(row.old_url());
+  request.mutable_options()->set_list(true);
+  return request;
 }
 
 }  // namespace
@@ -141,6 +203,10 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
                                                        const v1::SubmitCrawlRequest& request,
                                                        const runtime::Secret& secret,
                                                        v1::SubmitCrawlResponse& response) {
+  if (request.seeds().empty() && !request.redirect_map().empty()) {
+    ASSIGN_OR_RETURN(const v1::SubmitCrawlRequest listed, WithOldUrlsAsSeeds(request));
+    return PrepareSubmission(project, listed, secret, response);
+  }
   if (const int count = request.seeds_size() + request.file_urls_size(); count > kMaxSeeds) {
     return absl::InvalidArgumentError(
         absl::StrCat(count, " seeds are too many: one crawl takes up to 1,000,000"));
@@ -160,6 +226,9 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
   ASSIGN_OR_RETURN(const web::Credentials credentials, CredentialsIn(request));
   submission.set_sealed_headers(secret.Seal(credentials.Serialize()));
   options.clear_headers();
+  ASSIGN_OR_RETURN(InputTables tables, ReadInputTables(request));
+  options.set_redirect_map_id(tables.RedirectMapId());
+  options.set_search_console_id(tables.SearchConsoleId());
   submission.set_request_id(request.request_id());
   submission.set_if_unfinished(request.if_unfinished());
   submission.set_will_acknowledge(request.will_acknowledge());
@@ -172,13 +241,18 @@ absl::StatusOr<internal::Submission> PrepareSubmission(const std::string& projec
         absl::StrCat("no seed is valid: ", response.rejected_seeds(0).reason()));
   }
   submission.set_seeds_hash(HashOf(sites));
+  *submission.mutable_domains() = DomainsOf(sites);
   const absl::StatusOr<web::Url> first = ParseSeed(request.seeds(0));
+  const std::string first_site =
+      first.ok() ? SiteNameOf(first->href(), options.scope()) : sites.begin()->first;
+  std::map<std::string, InputTables> rows =
+      SortRows(std::move(tables), sites, first_site, options.scope());
   for (const auto& [name, urls] : sites) {
     RETURN_IF_ERROR(CheckScopeSize(name, urls, options.scope()));
     AddChunks(project, name, urls, submission);
-    if (first.ok() && name == SiteNameOf(first->href(), options.scope())) {
-      RETURN_IF_ERROR(AddFolder(request, submission));
-    }
+    if (first.ok() && name == first_site) RETURN_IF_ERROR(AddFolder(request, submission));
+    if (const auto own = rows.find(name); own != rows.end())
+      AddRows(std::move(own->second), submission);
   }
   return submission;
 }

@@ -90,7 +90,9 @@ bool AdmitOrSkip(DiscoveredUrl found, Site& site, runtime::Step& step,
                              found.depth.value_or(UINT32_MAX))) {
     return false;
   }
-  if (!site.scope.HasHost(found.href)) return false;
+  // Each row of a redirect map is checked, whatever its host and the page budget.
+  const bool is_mapped = found.discovery == v1::DISCOVERY_REDIRECT_MAP;
+  if (!is_mapped && !site.scope.HasHost(found.href)) return false;
   const std::string href = web::WithoutSessionId(found.href);
   found.href = href;
   PageRecord record = ReadPage(found.href, site, step);
@@ -108,7 +110,8 @@ bool AdmitOrSkip(DiscoveredUrl found, Site& site, runtime::Step& step,
 
   absl::string_view reason = SkipReason(found, site);
   if (reason.empty()) {
-    if (IsBudgetSpent(site.counts().done() + site.counts().queued(), site.options())) {
+    if (!is_mapped &&
+        IsBudgetSpent(site.counts().done() + site.counts().queued(), site.options())) {
       reason = kMaxPages;
     } else if (found.discovery == v1::DISCOVERY_LINK &&
                !TakeQueryVariant(found.href, /*is_prefetch=*/false, site, step)) {
@@ -148,7 +151,7 @@ bool WithdrawIfExcluded(const std::string& url, int in_flight, Site& site, runti
   }
   const v1::CrawlCounts& counts = site.counts();
   absl::string_view reason = SkipReason(AsAdmitted(record), site);
-  if (reason.empty() &&
+  if (reason.empty() && record.discovery() != v1::DISCOVERY_REDIRECT_MAP &&
       IsBudgetSpent(counts.done() + std::min<uint64_t>(in_flight, counts.queued() - 1),
                     site.options())) {
     reason = kMaxPages;

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "coordinator/frontier/admission.h"
+#include "coordinator/frontier/table_rows.h"
 #include "coordinator/project/seed_chunk.h"
 #include "coordinator/site/site_files.h"
 #include "re2/re2.h"
@@ -74,6 +75,7 @@ bool AdmitSeeds(Site& site, runtime::Step& step) {
         for (const std::string& url : *urls) AdmitSeed(url, chunk.listed_in(), site, step);
         site.scope_changed = true;
         for (const std::string& url : chunk.sitemaps()) QueueSitemap(url, site, step);
+        StoreTableRows(chunk, site, step);
         if (chunk.file_urls().empty()) return;
         step.Write(site.keys.Files(absl::StrCat(absl::Dec(chunk.index(), absl::kZeroPad8))), chunk);
       });

@@ -30,6 +30,9 @@ absl::string_view SkipReason(const DiscoveredUrl& found, const Site& site) {
     const bool is_exempt = !options.list() && found.referrer.empty();
     return is_exempt || site.crawl->filter.Allows(found.href) ? "" : kExcluded;
   }
+  if (found.discovery == v1::DISCOVERY_REDIRECT_MAP) {
+    return site.crawl->filter.Excludes(found.href) ? kExcluded : "";
+  }
   if (!site.scope.Contains(found.href)) return kOutOfScope;
   if (!site.crawl->filter.Allows(found.href)) return kExcluded;
   if (found.nofollow) return kNofollow;

@@ -82,6 +82,8 @@ std::vector<std::string> FixedOptionsThatDiffer(v1::CrawlOptions before, v1::Cra
       names.push_back(field.name());
     }
   }
+  if (before.redirect_map_id() != after.redirect_map_id()) names.emplace_back("redirect-map");
+  if (before.search_console_id() != after.search_console_id()) names.emplace_back("search-console");
   return names;
 }
 

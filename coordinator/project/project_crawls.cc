@@ -80,6 +80,7 @@ void SendSpec(CrawlRecord& record, v1::CrawlState state, runtime::Step& step) {
   *spec.mutable_options() = record.crawl().options();
   spec.set_sealed_headers(record.sealed_headers());
   spec.set_revision(record.revision());
+  *spec.mutable_domains() = record.domains();
   for (const uint32_t shard : record.shards()) SendToShard(shard, message, step);
 }
 
@@ -306,6 +307,7 @@ std::string ProjectCrawls::Create(const std::string& project, internal::Submissi
   crawl.mutable_counts();
   record.set_sealed_headers(submission.sealed_headers());
   record.set_seeds_hash(submission.seeds_hash());
+  *record.mutable_domains() = submission.domains();
   record.set_request_id(submission.request_id());
   record.set_awaits_acknowledgement(submission.will_acknowledge());
   record.set_counts_pages_and_seeds(true);

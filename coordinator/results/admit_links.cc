@@ -87,6 +87,9 @@ bool HasLinksToFollow(const v1::PageObservation& seen, const Site& site) {
 internal::Outlinks OutlinksOf(const v1::PageObservation& seen, const Site& site) {
   internal::Outlinks links;
   if (!HasLinksToFollow(seen, site)) return links;
+  // No link led here, so nothing would bound the depth of what its links lead to.
+  if (seen.discovery() == v1::DISCOVERY_REDIRECT_MAP && site.options().has_max_depth())
+    return links;
   links.set_url(seen.url());
   if (seen.has_depth()) links.set_depth(seen.depth() + 1);
   AddTargets(seen, site, links);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
+#include "coordinator/frontier/table_rows.h"
 #include "coordinator/pages/content_update.h"
 #include "coordinator/pages/freshness.h"
 #include "coordinator/pages/pending_change.h"
@@ -166,6 +167,7 @@ std::vector<v1::PageChange> UpdatePage(internal::Extracted& result, Site& site,
   PageRecord record = ReadPage(result.lease().url(), site, step);
   record.set_observed(true);
   Identify(record, site, seen);
+  NoteMappedUrl(site, step, seen);
   if (seen.discovery() == v1::DISCOVERY_SEED) RecordSeed(seen, site);
 
   std::vector<v1::PageChange> changes;

@@ -12,6 +12,7 @@
 #include "coordinator/frontier/link_order.h"
 #include "coordinator/frontier/prefetch.h"
 #include "coordinator/frontier/seeds.h"
+#include "coordinator/frontier/table_rows.h"
 #include "coordinator/probes/site_probes.h"
 #include "coordinator/project/whole_crawl.h"
 #include "coordinator/resources/resource_queue.h"
@@ -55,6 +56,7 @@ void SiteCrawler::SendOptionsToAuditor(runtime::Step& step) {
   internal::SiteEvent event;
   event.mutable_started()->set_site_name(site_.run.status().name());
   *event.mutable_started()->mutable_options() = site_.options();
+  *event.mutable_started()->mutable_domains() = site_.crawl->spec.domains();
   site_.NotifyAuditor(std::move(event), step);
 }
 
@@ -173,14 +175,15 @@ bool SiteCrawler::AdvancePhase(runtime::Step& step) {
       return false;
     case SiteRun::PHASE_LINKS:
       next_if(settled_up_to(rank::kUnlinked) && !links_wait,
-              only_links ? SiteRun::PHASE_UNLINKED : SiteRun::PHASE_ADMIT_SITEMAP_URLS);
+              only_links ? SiteRun::PHASE_ADMIT_KNOWN_PAGES : SiteRun::PHASE_ADMIT_SITEMAP_URLS);
       return false;
     // Nothing is leased until these three are through, so timing cannot decide how a page was
     // found.
     case SiteRun::PHASE_ADMIT_SITEMAP_URLS:
       return !next_if(AdmitSitemapUrls(site_, step), SiteRun::PHASE_ADMIT_KNOWN_PAGES);
     case SiteRun::PHASE_ADMIT_KNOWN_PAGES:
-      return !next_if(AdmitFiles(site_, step) && AdmitKnownPages(site_, step),
+      return !next_if(AdmitTableRows(/*admits_search_traffic=*/!only_links, site_, step) &&
+                          (only_links || (AdmitFiles(site_, step) && AdmitKnownPages(site_, step))),
                       SiteRun::PHASE_UNLINKED);
     case SiteRun::PHASE_UNLINKED:
       if (settled_up_to(rank::kUnlinked) && !links_wait && AdmitHeldResources(site_, step))

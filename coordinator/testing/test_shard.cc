@@ -41,6 +41,10 @@ absl::StatusOr<std::string> TestShard::Submit(const std::vector<std::string>& se
   *request.mutable_options() = options;
   request.set_if_unfinished(if_unfinished);
   request.set_request_id(request_id);
+  return SubmitRequest(request);
+}
+
+absl::StatusOr<std::string> TestShard::SubmitRequest(const v1::SubmitCrawlRequest& request) {
   v1::SubmitCrawlResponse response;
   internal::CoordinatorCall call;
   ASSIGN_OR_RETURN(*call.mutable_submit(),

@@ -10,9 +10,9 @@
 
 #include "coordinator/api/project_view.h"
 #include "coordinator/coordinator.h"
+#include "coordinator/testing/test_extractor.h"
 #include "parallax/v1/crawl_service.pb.h"
 #include "runtime/testing/memory_store.h"
-#include "coordinator/testing/test_extractor.h"
 
 namespace parallax::coordinator {
 
@@ -29,6 +29,7 @@ class TestShard final : public runtime::Shards {
                                      const v1::CrawlOptions& options = {},
                                      v1::IfUnfinished if_unfinished = v1::IF_UNFINISHED_RESUME,
                                      const std::string& request_id = "");
+  absl::StatusOr<std::string> SubmitRequest(const v1::SubmitCrawlRequest& request);
   absl::Status ChangeState(v1::CrawlState state);
   // One step. False if nothing will ever happen again.
   bool Tick();

@@ -93,6 +93,7 @@ FactExtractor::FactExtractor(ContentMarks marks)
 void FactExtractor::Open(const Element& element) {
   content_.Open(element);
   if (inert_depth_ == 0 && !element.attributes.empty()) anchors_.Open(element);
+  items_.Open(element);
   if (inert_depth_ > 0 || body_is_empty_ || !IsOnlyLayout(element)) return OpenAny(element);
   OpenElement& opened = open_.emplace_back();
   opened.context = open_.end()[-2].context;
@@ -163,6 +164,7 @@ FactExtractor::Capture FactExtractor::ReadHtmlElement(const Element& element,
 
 void FactExtractor::Text(absl::string_view text) {
   content_.Text(text);
+  items_.Text(text);
   if (inert_depth_ > 0) return;
   const OpenElement& parent = open_.back();
   if (parent.capture != Capture::kNothing) captured_.append(text.data(), text.size());
@@ -179,6 +181,7 @@ void FactExtractor::Text(absl::string_view text) {
 
 void FactExtractor::Close() {
   content_.Close();
+  items_.Close();
   if (inert_depth_ > 0) {
     --inert_depth_;
     return;
@@ -216,6 +219,7 @@ internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
   if (const std::optional<std::string>& href = head_.base_href()) {
     base.url = base.Resolve(*href).value_or(url);
   }
+  std::move(items_).Finish(document_);
   head_.Finish(base);
   lists_.Finish(base);
   resources_.Finish(base);

@@ -15,6 +15,7 @@
 #include "extractor/facts/element_text.h"
 #include "extractor/facts/fact_lists.h"
 #include "extractor/facts/head_signals.h"
+#include "extractor/facts/items/markup_items.h"
 #include "extractor/facts/links.h"
 #include "extractor/facts/named_resources.h"
 #include "extractor/facts/uncrawlable_links.h"
@@ -61,6 +62,7 @@ class FactExtractor final : public DocumentEvents {
   v1::Pass& pass_;
   HeadSignals head_;
   FactLists lists_;
+  MarkupItems items_;
   Links links_;
   Anchors anchors_;
   UncrawlableLinks uncrawlable_;

@@ -66,6 +66,9 @@ bool ListsUrls(absl::string_view url, absl::string_view body) {
 
 void MapToProduction(const web::OriginMappings& previews, internal::SitemapChunk& chunk) {
   for (std::string& url : *chunk.mutable_sitemaps()) web::MapToProduction(previews, url);
+  for (internal::SitemapUrl& file : *chunk.mutable_dated_sitemaps()) {
+    web::MapToProduction(previews, *file.mutable_url());
+  }
   for (internal::SitemapUrl& page : *chunk.mutable_pages()) {
     web::MapToProduction(previews, *page.mutable_url());
     for (v1::HreflangAttribute& alternate : *page.mutable_alternates()) {

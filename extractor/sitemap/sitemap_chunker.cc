@@ -33,10 +33,14 @@ void SitemapChunker::AddPage(absl::string_view written, internal::SitemapUrl det
   *chunk_.add_pages() = std::move(details);
 }
 
-void SitemapChunker::AddSitemap(absl::string_view written) {
+void SitemapChunker::AddSitemap(absl::string_view written, internal::SitemapUrl details) {
   std::optional<std::string> href = Admit(written);
   if (!href) return;
-  MakeRoom(href->size());
+  const bool is_dated = details.has_lastmod() || !details.invalid_lastmod().empty();
+  details.clear_alternates();
+  details.set_url(*href);
+  MakeRoom(href->size() + (is_dated ? kFramingBytes + 1 + details.ByteSizeLong() : 0));
+  if (is_dated) *chunk_.add_dated_sitemaps() = std::move(details);
   chunk_.add_sitemaps(*std::move(href));
 }
 

@@ -25,7 +25,7 @@ class SitemapChunker {
 
   // `written` is the URL as the file has it; `details` holds the rest of the entry.
   void AddPage(absl::string_view written, internal::SitemapUrl details = {});
-  void AddSitemap(absl::string_view written);
+  void AddSitemap(absl::string_view written, internal::SitemapUrl details = {});
 
   bool full() const { return outcome_.entry_count() >= kMaxEntries; }
   bool has_valid_entry() const { return outcome_.entry_count() > outcome_.invalid_url_count(); }

@@ -84,6 +84,29 @@ std::string Utf16(const std::u16string& text, bool big_endian) {
   return bytes;
 }
 
+TEST(Sitemap, QuotesALastmodThatIsNoW3cDate) {
+  const auto quoted = [](const std::string& date) {
+    return Read(UrlSet(absl::StrCat("<url><loc>", kA, "</loc><lastmod>", date, "</lastmod></url>")))
+        .pages(0)
+        .invalid_lastmod();
+  };
+  for (const char* date : {"", " 2024-02-29\n", "2024-03", "2024-03-05T10:00",
+                           "2024-03-05T10:00+02:00", "2024-03-05T10:00:00.123Z"}) {
+    EXPECT_EQ(quoted(date), "") << date;
+  }
+  for (const char* date :
+       {"03/05/2024", "2023-02-29", "2024-3-5", "2024-03-05 10:00:00", "2024-03-05T25:00Z"}) {
+    EXPECT_EQ(quoted(date), date);
+  }
+  const auto feed = Read(absl::StrCat(
+      "<rss><channel><item><link>", kA,
+      "</link><pubDate>Tue, 05 Mar 2024 10:00:00 GMT</pubDate></item></channel></rss>"));
+  EXPECT_EQ(feed.pages(0).invalid_lastmod(), "");
+  const auto index = Read(absl::StrCat("<sitemapindex><sitemap><loc>", kA,
+                                       "</loc><lastmod>now</lastmod></sitemap></sitemapindex>"));
+  EXPECT_EQ(index.dated_sitemaps(0).invalid_lastmod(), "now");
+}
+
 TEST(Sitemap, ReadsAnyPrefixAndLeavesExtensionsOut) {
   EXPECT_THAT(CleanPages("\uFEFF\n <?xml version='1.0'?><s:urlset xmlns:s='urn:odd'><s:url>"
                          "<image:loc>https://shop.example/1.png</image:loc>"

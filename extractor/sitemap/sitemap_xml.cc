@@ -205,15 +205,17 @@ class EntryReader {
       if (is_feed() && !web::Url::Parse(entry.guid).ok()) return;
       entry.location = is_feed() ? entry.guid : entry.own_text;
     }
-    if (entry.is_sitemap) {
-      chunker_.AddSitemap(entry.location);
-      return;
-    }
-    if (!entry.date.empty()) SetLastmod(entry.date, entry.details);
+    SetLastmod(absl::StripAsciiWhitespace(entry.date), entry.details);
+    if (entry.is_sitemap) return chunker_.AddSitemap(entry.location, std::move(entry.details));
     chunker_.AddPage(entry.location, std::move(entry.details));
   }
 
-  static void SetLastmod(absl::string_view date, internal::SitemapUrl& page) {
+  void SetLastmod(absl::string_view date, internal::SitemapUrl& page) const {
+    constexpr size_t kMaxQuotedBytes = 64;
+    if (date.empty()) return;
+    if (!is_feed() && !web::IsW3cDate(date)) {
+      page.set_invalid_lastmod(base::RepairUtf8(base::TruncateUtf8(date, kMaxQuotedBytes)));
+    }
     std::optional<absl::Time> time = web::ParseW3cDate(date);
     if (!time) time = web::ParseHttpDate(date);
     if (!time) return;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "re2/re2.h"
 
 namespace parallax::web {
 namespace {
@@ -49,6 +50,13 @@ std::optional<absl::Time> ParseW3cDate(absl::string_view text) {
   return ParseAny(
       date, {"%E4Y-%m-%d%ET%H:%M:%E*S%Ez", "%E4Y-%m-%d", "%E4Y-%m-%d%ET%H:%M%Ez",
              "%E4Y-%m-%d%ET%H:%M:%E*S", "%E4Y-%m-%d%ET%H:%M", "%E4Y-%m-%d%Ez", "%E4Y-%m", "%E4Y"});
+}
+
+bool IsW3cDate(absl::string_view text) {
+  static const LazyRE2 kForm = {
+      R"(\s*\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|[-+]\d\d:\d\d)?)?)?\s*)"};
+  return RE2::FullMatch(re2::StringPiece(text.data(), text.size()), *kForm) &&
+         ParseW3cDate(text).has_value();
 }
 
 }  // namespace parallax::web

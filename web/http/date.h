@@ -16,6 +16,10 @@ std::optional<absl::Time> ParseHttpDate(absl::string_view text);
 // A W3C Datetime of any precision, as the start of the period. With no zone it is in UTC.
 std::optional<absl::Time> ParseW3cDate(absl::string_view text);
 
+// Whether `text` is written as that standard has it, if perhaps without a zone, and names a real
+// time. `ParseW3cDate` takes more.
+bool IsW3cDate(absl::string_view text);
+
 }  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_HTTP_DATE_H_

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "auditor/index/twins.h"
+#include "runtime/facts/text_sketch.h"
 
 namespace parallax::auditor {
 namespace {
@@ -34,13 +35,7 @@ struct Sketched {
   }
 
   double SimilarityTo(const Sketched& other) const {
-    const char* a = sketch.data();
-    const char* b = other.sketch.data();
-    int equal = 0;
-    for (size_t i = 0; i < kValues * kValueBytes; i += kValueBytes) {
-      equal += static_cast<int>(a[i] == b[i]) & static_cast<int>(a[i + 1] == b[i + 1]);
-    }
-    return equal / static_cast<double>(kValues);
+    return runtime::SketchSimilarity(sketch, other.sketch);
   }
 
   bool SharesBandBefore(size_t band, const Sketched& other) const {

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "auditor/checks/redirects/redirect_map.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
@@ -22,7 +23,7 @@ constexpr absl::string_view kCertificateRefused = "the certificate was refused";
 void ClientError(const AuditedPage& page, Reporter& report) {
   const v1::PageObservation& seen = page.seen;
   if (seen.discovery() != v1::DISCOVERY_SEED || !seen.redirect_chain().empty() ||
-      !IsNotRefused(page, report) || seen.status_code() / 100 != 4) {
+      !IsNotRefused(page, report) || seen.status_code() / 100 != 4 || FailsRedirectMap(page)) {
     return;
   }
   report.Fail({.message = absl::StrCat("The seed answers ", seen.status_code()),

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/site_audit_context.h"
 #include "auditor/index/link_graph.h"
+#include "auditor/index/page_traits.h"
 #include "auditor/index/target_state.h"
 #include "web/url/site_host.h"
 
@@ -21,11 +22,6 @@ bool IsBroken(UrlId url, const IndexedUrl& target) {
 
 bool IsDead(const ProbeResult& probe) {
   return probe.status == 404 || probe.status == 410 || probe.no_such_host;
-}
-
-bool IsHome(absl::string_view url) {
-  const absl::string_view path = web::PathAndQuery(url);
-  return path == "/" || path == "/index.html" || path == "/index.htm" || path == "/index.php";
 }
 
 IncrementalTask InternalBroken(SiteAuditContext& site, const SiteReporter& report) {
@@ -117,7 +113,7 @@ IncrementalTask ReachableOnlyViaJs(SiteAuditContext& site, const SiteReporter& r
 IncrementalTask TooDeep(SiteAuditContext& site, const SiteReporter& report) {
   LinkWalk walk(site, LinkWalk::Graph::kRendered);
   co_yield site.EachUrl([&](UrlId url) {
-    if (site.now.urls[url].final_url != 0 && IsHome(site.strings.urls[url])) walk.StartAt(url);
+    if (site.now.urls[url].final_url != 0 && IsHomeUrl(site.strings.urls[url])) walk.StartAt(url);
   });
   co_yield walk.Run();
 

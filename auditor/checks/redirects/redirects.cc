@@ -7,6 +7,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "auditor/checks/redirects/chain_fault.h"
+#include "auditor/checks/redirects/redirect_map.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
@@ -27,19 +29,6 @@ bool Loops(const v1::PageObservation& seen) {
   return seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP;
 }
 
-// A fault with the whole chain as its evidence.
-Fault ChainFault(const v1::PageObservation& seen, std::string message) {
-  Fault fault = {.message = std::move(message)};
-  std::string& chain = fault.evidence["chain"];
-  for (const v1::RedirectHop& hop : seen.redirect_chain()) {
-    absl::StrAppend(&chain, hop.url(), " (", hop.status_code(), ") → ");
-  }
-  chain += seen.url();
-  if (seen.status_code() != 0) absl::StrAppend(&chain, " (", seen.status_code(), ")");
-  if (seen.url() != seen.requested_url()) fault.related_urls = {seen.url()};
-  return fault;
-}
-
 void Loop(const AuditedPage& page, Reporter& report) {
   if (Loops(page.seen)) report.Fail(ChainFault(page.seen, ""));
 }
@@ -53,6 +42,7 @@ void Chain(const AuditedPage& page, Reporter& report) {
 }
 
 void Broken(const AuditedPage& page, Reporter& report) {
+  if (FailsRedirectMap(page)) return;
   const v1::PageObservation& seen = page.seen;
   const int status = seen.status_code();
   if ((status >= 301 && status <= 303) || status == 307 || status == 308) {

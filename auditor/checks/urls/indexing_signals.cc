@@ -15,6 +15,7 @@
 #include "auditor/index/target_state.h"
 #include "base/clock.h"
 #include "re2/re2.h"
+#include "runtime/facts/text_sketch.h"
 #include "web/http/date.h"
 #include "web/url/site_host.h"
 
@@ -94,18 +95,13 @@ absl::string_view WithoutQuery(absl::string_view url) { return url.substr(0, url
 // common. Nothing if the other is so much longer that even a whole copy in it might not show.
 std::optional<double> HeldShare(const IndexedPage& page, const IndexedPage& other,
                                 const SiteAuditContext& site) {
-  constexpr size_t kValueBytes = 2;
   constexpr double kMaxLengthRatio = 10;
   const std::string own = site.strings.texts[page.sketch];
   const std::string theirs = site.strings.texts[other.sketch];
   if (own.empty() || own.size() != theirs.size()) return 0;
   const double ratio = static_cast<double>(other.main_words) / page.main_words;
   if (ratio > kMaxLengthRatio) return std::nullopt;
-  size_t equal_bytes = 0;
-  for (size_t i = 0; i < own.size(); i += kValueBytes) {
-    if (own.compare(i, kValueBytes, theirs, i, kValueBytes) == 0) equal_bytes += kValueBytes;
-  }
-  const double similarity = static_cast<double>(equal_bytes) / static_cast<double>(own.size());
+  const double similarity = runtime::SketchSimilarity(own, theirs);
   return similarity * (1 + ratio) / (1 + similarity);
 }
 
