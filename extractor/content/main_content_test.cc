@@ -91,6 +91,13 @@ TEST(MainText, OfAnArticleHasItsTitleOnceAndNoCommentsWhereverItSaysThatItIsOne)
             StoryText());
 }
 
+TEST(MainText, OfAnArticleEndsWithItsOwnWords) {
+  EXPECT_EQ(
+      TextOf(OnElaborateSite(Story() + "<h2>Elsewhere</h2><p>Try these:<p><a href=/w>How to "
+                                       "wax a tent, and why the seams leak all the same</a>")),
+      StoryText());
+}
+
 TEST(MainText, SurvivesAWrapperAroundTheWholePage) {
   for (const char* wrapper : {"<header>", "<nav>", "<form>", "<div class='menu cookie-page'>"}) {
     EXPECT_EQ(TextOf(absl::StrCat(wrapper, "<nav>", kLinks, "</nav>", Story())), StoryText());

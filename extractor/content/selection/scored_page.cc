@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
 #include "extractor/content/selection/block_features.h"
 #include "extractor/content/selection/forest.h"
@@ -24,11 +25,24 @@ constexpr float kArticleStrictness = 1.4F;
 constexpr float kSure = 0.95F;
 constexpr uint32_t kMaxCaptionBlocks = 4;
 constexpr uint32_t kMaxCaptionBytes = 400;
+constexpr size_t kMaxTailBlocks = 8;
 
-// Gives each block of a table the mean score of the table's text.
-void PoolTables(const BlockModel& model, const PageMeasures& measures, std::vector<float>& scores) {
-  for (const Box& box : model.boxes) {
-    if (box.kind != BoxKind::kTable) continue;
+// Whether the box is a table, or a list whose items are single blocks.
+bool StaysOrGoesWhole(const BlockModel& model, uint32_t index) {
+  const Box& box = model.boxes[index];
+  if (box.kind != BoxKind::kList) return box.kind == BoxKind::kTable;
+  for (uint32_t i = box.blocks.begin; i < box.blocks.end; ++i) {
+    const Box& item = model.boxes[model.blocks[i].box];
+    if (item.parent != index || item.blocks.size() > 1) return false;
+  }
+  return true;
+}
+
+// Gives each block of such a box the mean score of the box's text.
+void PoolScores(const BlockModel& model, const PageMeasures& measures, std::vector<float>& scores) {
+  for (uint32_t index = 1; index < model.boxes.size(); ++index) {
+    if (!StaysOrGoesWhole(model, index)) continue;
+    const Box& box = model.boxes[index];
     double expected = 0;
     for (uint32_t i = box.blocks.begin; i < box.blocks.end; ++i) {
       expected += static_cast<double>(scores[i]) * model.blocks[i].text.size();
@@ -118,6 +132,25 @@ class Mender {
       const bool is_link = block.heading_level == 0 && 2 * block.linked_bytes > block.text.size();
       if (is_credit || (leads_away && is_link)) selected_[i] = false;
     }
+  }
+
+  // What follows an article's last words: a few headings over nothing, and lines that only link.
+  void DropTail() {
+    std::vector<uint32_t> tail;
+    for (auto i = static_cast<uint32_t>(model_.blocks.size()); i-- > 0;) {
+      if (!selected_[i]) continue;
+      const Block& block = model_.blocks[i];
+      const absl::string_view text = model_.Text(block.text);
+      const bool is_label =
+          block.heading_level > 1 || (AmountOf(block).prose == 0 && absl::EndsWith(text, ":"));
+      const bool is_link =
+          block.linked_bytes == text.size() && model_.boxes[block.box].kind != BoxKind::kCell;
+      if (!is_label && !is_link) break;
+      tail.push_back(i);
+    }
+    // More than that is a listing.
+    if (tail.size() > kMaxTailBlocks) return;
+    for (const uint32_t block : tail) selected_[block] = false;
   }
 
   // Later copies of a paragraph, which responsive layouts and carousels hold.
@@ -218,7 +251,7 @@ Selection SelectByScores(const BlockModel& model, const PageMeasures& measures,
   for (size_t i = 0; i < scores.size(); ++i) {
     if (furniture[model.blocks[i].box] == Furniture::kCertain) scores[i] = 0;
   }
-  PoolTables(model, measures, scores);
+  PoolScores(model, measures, scores);
   const bool is_article = measures.genre() == Genre::kArticle;
   const float threshold =
       ThresholdOf(model, scores) * (is_article ? kArticleStrictness : kStrictness);
@@ -228,9 +261,12 @@ Selection SelectByScores(const BlockModel& model, const PageMeasures& measures,
   }
   Mender mender(model, measures, furniture, selected);
   mender.KeepGaps();
-  if (is_article) mender.DropCaptions(scores);
   mender.KeepInsets();
-  if (is_article) mender.DropTeasers();
+  if (is_article) {
+    mender.DropCaptions(scores);
+    mender.DropTeasers();
+    mender.DropTail();
+  }
   mender.DropCopies();
   mender.KeepHeadings();
   mender.DropCopiesOfTitle();

@@ -15,8 +15,8 @@ namespace parallax::extractor {
 std::vector<float> ScoreBlocks(const BlockModel& model, const PageMeasures& measures,
                                absl::Span<const Furniture> furniture);
 
-// Selects by those, and then mends the structure: a table stays or goes whole, and content keeps
-// its headings, its asides and its images.
+// Selects by those, and then mends the structure: a table or a simple list stays or goes whole, and
+// content keeps its headings, its asides and its images.
 Selection SelectByScores(const BlockModel& model, const PageMeasures& measures,
                          absl::Span<const Furniture> furniture, std::vector<float> scores);
 
