@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/text/utf8.h"
 #include "re2/re2.h"
+#include "web/url/link_tokens.h"
 
 namespace parallax::auditor {
 namespace {
@@ -42,7 +43,8 @@ void Reporter::Fail(Fault fault) {
   Verdicts::Found& found = verdicts_.found.emplace_back();
   found.unless_in_sitemap = std::move(fault.unless_in_sitemap);
   v1::Finding& finding = found.finding;
-  finding.set_finding_id(base::MakeId({check.id, url, fault.variant}));
+  finding.set_finding_id(
+      base::MakeId({check.id, web::WithoutNonces(std::string(url)), fault.variant}));
   finding.set_check_id(std::string(check.id));
   finding.set_severity(check.severity);
   for (const v1::Severity severity : {fault.severity, active_.settings->severity()}) {

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "web/url/link_tokens.h"
 
 namespace parallax::web {
 namespace {
@@ -80,8 +81,8 @@ std::string WithNormalEscapes(absl::string_view href) {
 }  // namespace
 
 std::string ComparisonKey(absl::string_view href) {
-  if (!absl::StrContains(href, '%')) return WithoutSessionId(href);
-  return WithoutSessionId(WithNormalEscapes(href));
+  if (!absl::StrContains(href, '%')) return WithoutNonces(WithoutSessionId(href));
+  return WithoutNonces(WithoutSessionId(WithNormalEscapes(href)));
 }
 
 std::string WithoutSessionId(absl::string_view href) {

@@ -7,9 +7,9 @@
 
 namespace parallax::web {
 
-// What all spellings of one URL have in common: `href` without a session id, with its escapes in
-// upper case and its unreserved characters unescaped (RFC 3986, section 6.2.2). Only for comparing:
-// what is requested and reported is a spelling that was met. Any text is accepted.
+// What all spellings of one URL have in common: `href` without a session id or a nonce, with its
+// escapes in upper case and its unreserved characters unescaped (RFC 3986, section 6.2.2). Only for
+// comparing: what is requested and reported is a spelling that was met. Any text is accepted.
 std::string ComparisonKey(absl::string_view href);
 
 // `href` less the session ids in its path and query: ";jsessionid=", "PHPSESSID" and their kind.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "re2/re2.h"
 
@@ -24,19 +26,32 @@ bool LooksRandom(absl::string_view value) {
   return value.size() >= 8 && alternations >= 3;
 }
 
+// "annonce" is French for an advertisement.
+constexpr LazyRE2 kNonceName = {
+    R"((?i)(.*[^a-z])?(wp|ajax|auth|csp|form|security)?nonce([^a-z].*)?|.*([cx]srf|antiforgery).*)"
+    R"(|_token|_*(authenticity|request_?verification)[-_]?token)"};
+
+// Stricter than `IsToken`, since a mistake here merges two pages.
+bool IsNonce(absl::string_view parameter) {
+  constexpr size_t kMinBytes = 10;
+  const size_t equals = parameter.find('=');
+  if (equals == absl::string_view::npos) return false;
+  const absl::string_view value = parameter.substr(equals + 1);
+  return value.size() >= kMinBytes && std::ranges::any_of(value, absl::ascii_isdigit) &&
+         RE2::FullMatch({parameter.data(), equals}, *kNonceName);
+}
+
 bool IsToken(absl::string_view parameter) {
-  // "annonce" is French for an advertisement.
   static constexpr LazyRE2 kTokenName = {
-      R"((?i)(.*[^a-z]|wp|ajax|auth|csp|form|security)?nonce([^a-z].*)?|.*([cx]srf|antiforgery).*)"
-      R"(|.*sess(ion)?[-_.]?(id|key|token)|aspsessionid.*|cfid|cftoken|oscsid|zenid|_token)"
-      R"(|_*(authenticity|form|request_?verification|security)[-_]?token|form_?key)"};
+      R"((?i).*sess(ion)?[-_.]?(id|key|token)|aspsessionid.*|cfid|cftoken|oscsid|zenid)"
+      R"(|_*(form|security)[-_]?token|form_?key)"};
   // Sites also give these names to real parameters.
   static constexpr LazyRE2 kAmbiguousName = {
       R"((?i)_*(s|sid|sess|session|token|security|.*nonce))"};
   const size_t equals = parameter.find('=');
   if (equals == absl::string_view::npos) return false;
   const re2::StringPiece name(parameter.data(), equals);
-  return RE2::FullMatch(name, *kTokenName) ||
+  return RE2::FullMatch(name, *kNonceName) || RE2::FullMatch(name, *kTokenName) ||
          (RE2::FullMatch(name, *kAmbiguousName) && LooksRandom(parameter.substr(equals + 1)));
 }
 
@@ -60,6 +75,16 @@ std::string WithoutTokens(absl::string_view href) {
     separator = "&";
   }
   return kept;
+}
+
+std::string WithoutNonces(std::string href) {
+  const size_t mark = href.find('?');
+  if (mark == std::string::npos) return href;
+  std::vector<absl::string_view> parameters =
+      absl::StrSplit(absl::string_view(href).substr(mark + 1), '&');
+  if (std::erase_if(parameters, IsNonce) == 0) return href;
+  return absl::StrCat(href.substr(0, mark), parameters.empty() ? "" : "?",
+                      absl::StrJoin(parameters, "&"));
 }
 
 }  // namespace parallax::web

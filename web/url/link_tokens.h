@@ -11,6 +11,10 @@ namespace parallax::web {
 // that two responses of an unchanged page have the same links. It is for comparing, not requesting.
 std::string WithoutTokens(absl::string_view href);
 
+// `href` without only those query parameters that are surely a nonce or a CSRF token, so that it
+// still names one page. A server may insist on them, so this is not for requesting either.
+std::string WithoutNonces(std::string href);
+
 }  // namespace parallax::web
 
 #endif  // PARALLAX_WEB_URL_LINK_TOKENS_H_

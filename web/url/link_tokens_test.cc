@@ -41,6 +41,10 @@ TEST(WithoutTokens, DropsATokenWhereverItStands) {
   }
 }
 
+TEST(WithoutTokens, DropsAWordPressNonceThatHappensNotToLookRandom) {
+  EXPECT_EQ(WithoutTokens("/a?_wpnonce=80412977bc"), "/a");
+}
+
 TEST(WithoutTokens, KeepsRealParameters) {
   for (const char* href :
        {"/a", "/a?", "/a?page=2&sort=", "/a;v=2", "/a?sid=42", "/a?session=opening-keynote-2024",

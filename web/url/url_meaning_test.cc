@@ -23,6 +23,15 @@ TEST(ComparisonKey, EquatesOnlyEquivalentEscapes) {
   }
 }
 
+TEST(ComparisonKey, LeavesOutOnlyWhatIsSurelyANonce) {
+  EXPECT_EQ(ComparisonKey(At("/cart?add=7&_wpnonce=3f9a1c07be&x")), At("/cart?add=7&x"));
+  EXPECT_EQ(ComparisonKey(At("/vote?csrf_token=c41d88e2a5")), At("/vote"));
+  for (const char* path : {"/tx?nonce=42", "/a?csrf=how-it-works", "/share?token=3f9a1c07be",
+                           "/a?annonce=2030123456", "/a?form_key=3f9a1c07be"}) {
+    EXPECT_EQ(ComparisonKey(At(path)), At(path));
+  }
+}
+
 TEST(WithoutSessionId, KeepsTheRestOfTheUrl) {
   EXPECT_EQ(WithoutSessionId(At("/a;v=2;JSESSIONID=1.node2/b?x=1&PHPSESSID=2&y")),
             At("/a;v=2/b?x=1&y"));
