@@ -5,6 +5,7 @@
 
 #include "base/message_arena.h"
 #include "base/status_macros.h"
+#include "coordinator/api/page_content.h"
 #include "coordinator/api/project_view.h"
 #include "coordinator/pages/retention.h"
 #include "coordinator/project/crawl_history.h"
@@ -12,7 +13,6 @@
 #include "coordinator/site/site_scheduler.h"
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/facts/upgrade.h"
-#include "coordinator/api/page_content.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -87,7 +87,7 @@ class Coordinator final : public runtime::Stage {
     if (call.has_change_state())
       return Serialize(crawls_.ChangeState(project, call.change_state(), step));
     if (call.has_acknowledge())
-      return Serialize(ProjectCrawls::Acknowledge(project, call.acknowledge(), step));
+      return Serialize(crawls_.Acknowledge(project, call.acknowledge(), step));
     internal::PruneProgress progress;
     if (call.has_prune() && sites_.IsCrawling(call.prune().site_id())) {
       progress.set_busy(true);
@@ -135,8 +135,8 @@ absl::StatusOr<std::string> FindCrawlId(runtime::Shards& coordinators, absl::str
 }
 
 absl::StatusOr<v1::PageVersion> FindBodies(runtime::Shards& coordinators,
-                                            const std::string& project, const std::string& page_id,
-                                            const std::string& version_id) {
+                                           const std::string& project, const std::string& page_id,
+                                           const std::string& version_id) {
   const ProjectView view(coordinators, project);
   if (!version_id.empty()) return view.Version(version_id);
   ASSIGN_OR_RETURN(const internal::PageRecord record, view.Page(page_id));

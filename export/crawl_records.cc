@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "runtime/facts/baseline.h"
 
 namespace parallax::exports {
 namespace {
@@ -26,9 +27,10 @@ absl::StatusOr<v1::Summary> SummaryIfUnpruned(client::Client& client, const v1::
 absl::StatusOr<std::optional<v1::Crawl>> FindEarlierCrawl(client::Client& client,
                                                           const v1::Crawl& crawl) {
   std::optional<v1::Crawl> earlier;
+  runtime::BaselineFit best = runtime::BaselineFit::kNone;
   RETURN_IF_ERROR(client.ListCrawls([&](const v1::Crawl& other) {
-    if (!earlier && other.whole() && other.seeds_id() == crawl.seeds_id() &&
-        other.crawl_id() < crawl.crawl_id()) {
+    if (const runtime::BaselineFit fit = runtime::FitAsBaseline(other, crawl); fit > best) {
+      best = fit;
       earlier = other;
     }
     return absl::OkStatus();

@@ -177,6 +177,11 @@ std::vector<Gap> GapsIn(const Coverage& coverage, const v1::Crawl& crawl, const 
         absl::StrCat("it audited ", base::Counted(shrinkage.pages(), "page"),
                      ", under half of the ", base::Grouped(shrinkage.earlier_pages()),
                      " in the last whole crawl; if that is intended, give --accept-mass-changes")));
+  } else if (const uint64_t held = crawl.counts().held_changes();
+             held > 0 && !rules.accept_mass_changes) {
+    gaps.push_back({.cause = absl::StrCat(
+                        "what it saw of ", base::Counted(held, "page"),
+                        " looks like an outage; if that is intended, give --accept-mass-changes")});
   }
   return gaps;
 }

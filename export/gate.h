@@ -21,7 +21,7 @@ struct GateRules {
   // The ids of findings that do not count.
   std::optional<absl::flat_hash_set<std::string>> baseline;
   uint64_t min_pages = 0;
-  // Lets a crawl that shrank pass.
+  // Lets a crawl pass that shrank or held changes.
   bool accept_mass_changes = false;
 };
 

@@ -105,5 +105,12 @@ TEST_F(GateTest, ACrawlThatShrankPassesOnlyIfThatIsAccepted) {
   EXPECT_EQ(Decide().outcome, kPassed);
 }
 
+TEST_F(GateTest, AMaintenancePageOnEveryUrlDoesNotPass) {
+  records_.crawl.mutable_counts()->set_held_changes(10);
+  EXPECT_THAT(OnlyGap().cause, HasSubstr("10 pages looks like an outage"));
+  rules_.accept_mass_changes = true;
+  EXPECT_EQ(Decide().outcome, kPassed);
+}
+
 }  // namespace
 }  // namespace parallax::exports

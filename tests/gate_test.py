@@ -189,6 +189,61 @@ class GateTest(ParallaxTest):
         self.assertIn("0 new, 0 fixed, 0 no longer applies", self.parallax(*gate).stdout)
         self.assertEqual(self.severities("change-metadata"), {})
 
+    def since(self, *flags):
+        """What the summary of another crawl says is new, fixed and so on."""
+        summary = self.parallax(*self.command, *flags).stdout
+        return summary.partition("Since the last whole crawl: ")[2].partition("\n")[0]
+
+    def test_a_crawl_that_left_pages_out_is_no_baseline_for_a_wider_one(self):
+        self.parallax(*self.command)
+        self.parallax(*self.command, "--exclude", "/long")
+        self.assertEqual(self.since(), "0 new, 0 fixed, 0 no longer applies")
+        self.parallax(*self.command, "--include", "/old|/$")
+        self.site.pages["/long"].headers["X-Robots-Tag"] = "noindex"
+        self.parallax(*self.command)
+        self.assertEqual(self.severities("change-became-non-indexable"), {"/long": "error"})
+
+    def test_the_fault_of_a_file_that_is_gone_or_was_not_reached_is_not_fixed(self):
+        xml = {"content_type": "application/xml"}
+        child = f"<sitemap><loc>{self.site.origin}/child.xml</loc></sitemap>"
+        files = {
+            "/sitemap.xml": Response(f"<sitemapindex>{child}</sitemapindex>", **xml),
+            "/child.xml": Response("<urlset><url", **xml),
+            "/llms.txt": page("App"),
+        }
+        repaired = {"/child.xml": Response("<urlset/>", **xml), "/llms.txt": Response("# Shop")}
+        pages = self.site.pages
+        for later, expected in [
+            (files | repaired, "0 new, 2 fixed, 0 no longer applies"),
+            ({}, "1 new, 0 fixed, 2 no longer applies"),
+            (
+                files | {"/sitemap.xml": Response(status=503)},
+                "0 new, 0 fixed, 0 no longer applies, 1 not checked again",
+            ),
+        ]:
+            self.site.pages = pages | files
+            self.parallax(*self.command)
+            self.site.pages = pages | later
+            self.assertEqual(self.since("--retries", "0"), expected)
+
+    def test_an_outage_neither_passes_nor_fixes_anything(self):
+        self.site.pages |= {path: page(path, path) for path in ["/a", "/b", "/c"]}
+        self.site.pages["/"] = page("Home", links=list(self.site.pages))
+        self.parallax(*self.command, "--fail-on", "error", status=1)
+        self.site.pages = dict.fromkeys(self.site.pages, page("Maintenance", "Back soon"))
+        summary = self.parallax(*self.command, "--fail-on", "error", status=3).stdout
+        self.assertIn("6 pages looks like an outage", summary)
+        self.assertIn("0 fixed, 0 no longer applies", summary)
+
+    def test_a_link_with_a_new_nonce_leads_to_no_new_page(self):
+        for nonce in ["3f9a1c07be", "c41d88e2a5"]:
+            link = f"/cart?_wpnonce={nonce}"
+            self.site.pages = {"/": page("Home", f'<a href="{link}">Buy</a>'), link: page("")}
+            since = self.since()
+        self.assertEqual(self.observations(self.site.origin)[link]["statusCode"], 200)
+        self.assertEqual(since, "0 new, 0 fixed, 0 no longer applies")
+        self.assertEqual(self.export("changes"), [])
+
     def test_a_command_that_is_killed_before_its_summary_finishes_the_same_crawl(self):
         # A full pipe holds the command at its first line of output.
         reader, writer = os.pipe()
@@ -223,6 +278,17 @@ class ServerGateTest(GateTest):
         server = Server("all", self.target, self.folder, self.env)
         self.addCleanup(server.close)
         self.target = ["--server", server.await_ready().address]
+
+    def test_a_server_keeps_the_baseline_until_the_summary_is_printed(self):
+        flags = ["--data-dir", str(self.folder / "small"), "--keep", "1"]
+        server = Server("all", flags, self.folder, self.env)
+        self.addCleanup(server.close)
+        self.target = ["--server", server.await_ready().address]
+        self.parallax(*self.command)
+        first = self.crawl_status()["crawlId"]
+        self.site.pages["/old"] = page("Old")
+        self.assertIn(" 1 fixed", self.since())
+        wait_until(lambda: self.start("status", "--crawl", first).child.wait() != 0, "it is pruned")
 
     def test_a_detached_crawl_cannot_be_gated(self):
         refused = self.parallax(*self.command, "--detach", "--fail-on", "error", status=2)

@@ -58,8 +58,7 @@ absl::StatusOr<Verdicts> AnalysisRun::Continue(runtime::StoreReader& store,
   bytes_read_.reset();
   if (done()) return Verdicts();
   if (current_.next < current_.end || earlier_.next < earlier_.end) {
-    RETURN_IF_ERROR(ReadNext(/*earlier=*/current_.next == current_.end, store, bodies));
-    return Verdicts();
+    return ReadNext(/*earlier=*/current_.next == current_.end, store, bodies);
   }
   return analysis_->JudgeSome();
 }
@@ -77,8 +76,8 @@ bool AnalysisRun::StartReading(Reading& reading, runtime::StoreReader& store,
   return true;
 }
 
-absl::Status AnalysisRun::ReadNext(bool earlier, runtime::StoreReader& store,
-                                   runtime::BodyStore& bodies) {
+absl::StatusOr<Verdicts> AnalysisRun::ReadNext(bool earlier, runtime::StoreReader& store,
+                                               runtime::BodyStore& bodies) {
   Reading& reading = earlier ? earlier_ : current_;
   if (!reading.ahead.valid() && !StartReading(reading, store, bodies)) {
     return earlier ? absl::AbortedError("the earlier crawl was forgotten")
@@ -88,8 +87,14 @@ absl::Status AnalysisRun::ReadNext(bool earlier, runtime::StoreReader& store,
   if (++reading.next < reading.end) StartReading(reading, store, bodies);
   ASSIGN_OR_RETURN(const std::unique_ptr<StoredSegment> segment, due.get());
   bytes_read_ = segment->size();
-  if (segment->is_lost() && !earlier) info_.is_whole = false;
-  return earlier ? analysis_->ReadEarlier(**segment) : analysis_->Read(**segment);
+  if (earlier) {
+    RETURN_IF_ERROR(analysis_->ReadEarlier(**segment));
+    return gone_files_.JudgeEarlier(**segment, checks_, info_.is_whole);
+  }
+  if (segment->is_lost()) info_.is_whole = false;
+  gone_files_.Read(**segment);
+  RETURN_IF_ERROR(analysis_->Read(**segment));
+  return Verdicts();
 }
 
 }  // namespace parallax::auditor

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "auditor/engine/check.h"
 #include "auditor/engine/configured_checks.h"
+#include "auditor/engine/gone_files.h"
 #include "auditor/engine/site_analysis.h"
 #include "auditor/stage/keys.h"
 #include "auditor/stage/segments.h"
@@ -53,11 +54,13 @@ class AnalysisRun {
   // False if the store lacks the segment's entry.
   static bool StartReading(Reading& reading, runtime::StoreReader& store,
                            runtime::BodyStore& bodies);
-  absl::Status ReadNext(bool earlier, runtime::StoreReader& store, runtime::BodyStore& bodies);
+  absl::StatusOr<Verdicts> ReadNext(bool earlier, runtime::StoreReader& store,
+                                    runtime::BodyStore& bodies);
 
   ConfiguredChecks checks_;
   SiteCrawlInfo info_;
   std::unique_ptr<SiteAnalysis> analysis_;
+  GoneFiles gone_files_;
   Reading current_;
   Reading earlier_;
   std::optional<size_t> bytes_read_;

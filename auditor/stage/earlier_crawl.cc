@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "auditor/stage/segments.h"
+#include "runtime/facts/baseline.h"
 #include "runtime/facts/page_answer.h"
 
 namespace parallax::auditor {
@@ -60,7 +61,10 @@ std::vector<EarlierCrawl> ComparableCrawls(const SiteCrawl& id, const v1::CrawlO
     if (state.audited() && !state.ended().cancelled() && !state.forgetting() &&
         state.segment_count() > 0 && then.user_agent() == options.user_agent() &&
         then.render() == options.render()) {
-      crawls.push_back({.id = std::move(other), .state = std::move(state), .is_list = then.list()});
+      crawls.push_back({.id = std::move(other),
+                        .state = std::move(state),
+                        .is_list = then.list(),
+                        .covers = runtime::Covers(then, options)});
     }
     return true;
   });
@@ -71,10 +75,13 @@ std::vector<EarlierCrawl> ComparableCrawls(const SiteCrawl& id, const v1::CrawlO
 std::optional<EarlierCrawl> FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
                                              runtime::StoreReader& store,
                                              runtime::BodyStore& bodies) {
+  std::optional<EarlierCrawl> narrower;
   for (EarlierCrawl& crawl : ComparableCrawls(id, options, store)) {
-    if (IsWhole(crawl, store, bodies)) return std::move(crawl);
+    if ((narrower && !crawl.covers) || !IsWhole(crawl, store, bodies)) continue;
+    if (crawl.covers) return std::move(crawl);
+    narrower = std::move(crawl);
   }
-  return std::nullopt;
+  return narrower;
 }
 
 }  // namespace parallax::auditor

@@ -16,6 +16,8 @@ struct EarlierCrawl {
   SiteCrawl id;
   internal::AuditState state;
   bool is_list = false;
+  // See `runtime::Covers`.
+  bool covers = true;
 };
 
 // The site's audited crawls before `id` that were not cancelled, stored something, and have the
@@ -23,7 +25,8 @@ struct EarlierCrawl {
 std::vector<EarlierCrawl> ComparableCrawls(const SiteCrawl& id, const v1::CrawlOptions& options,
                                            runtime::StoreReader& store);
 
-// The last of those that is whole, which the `change-` checks compare with.
+// The one that the `change-` checks compare with: the last whole one that covers `options`, or else
+// the last whole one.
 std::optional<EarlierCrawl> FindEarlierCrawl(const SiteCrawl& id, const v1::CrawlOptions& options,
                                              runtime::StoreReader& store,
                                              runtime::BodyStore& bodies);

@@ -28,8 +28,9 @@ internal::PruneProgress Retention::Poll(const std::string& project, const intern
 }
 
 void Retention::StartIfDue(const std::string& site_id, runtime::Step& step) {
+  if (IsPruning(site_id)) return;
   const auto due = due_.extract(site_id);
-  if (due.empty() || !keep_crawls_ || IsPruning(site_id)) return;
+  if (due.empty() || !keep_crawls_) return;
   internal::PruneJob job;
   job.set_site_id(site_id);
   job.set_keep(*keep_crawls_);
@@ -52,6 +53,8 @@ bool Retention::Advance(runtime::Step& step) {
   for (auto& [site_id, entry] : jobs_) {
     if (!entry.pruner.has_work()) continue;
     entry.pruner.Work(step);
+    // More may have fallen due meanwhile. The new job replaces this one, and so its key too.
+    if (entry.pruner.job_id().empty()) StartIfDue(std::string(site_id), step);
     return true;
   }
   return false;

@@ -21,6 +21,7 @@
 #include "coordinator/site/site.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "parallax/v1/crawl_service.pb.h"
+#include "runtime/facts/baseline.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -202,8 +203,21 @@ void Finish(CrawlRecord& record, runtime::Step& step) {
   SetState(record, v1::CRAWL_STATE_FINISHED, "", step);
 }
 
-void SendRetentionDue(const v1::Crawl& crawl, runtime::Step& step) {
+// The id of the crawl that `crawl`'s findings are compared with; "" for none.
+std::string BaselineOf(const v1::Crawl& crawl, const std::vector<CrawlRecord>& crawls) {
+  const auto fit = [&](const CrawlRecord& other) {
+    return runtime::FitAsBaseline(other.crawl(), crawl);
+  };
+  const auto best = std::ranges::max_element(crawls.rbegin(), crawls.rend(), {}, fit);
+  if (best == crawls.rend() || fit(*best) == runtime::BaselineFit::kNone) return "";
+  return best->crawl().crawl_id();
+}
+
+// A caller that has yet to pass the result on needs the crawl's baseline for it.
+void SendRetentionDue(const CrawlRecord& record, runtime::Step& step) {
+  const v1::Crawl& crawl = record.crawl();
   const std::vector<CrawlRecord> crawls = ReadCrawls(step, crawl.project_id());
+  const std::string baseline = record.awaits_acknowledgement() ? BaselineOf(crawl, crawls) : "";
   ForEachSiteOf(crawl, step, [&](const std::string& site_id) {
     internal::FrontierMessage message;
     internal::RetentionDue& due = *message.mutable_retention_due();
@@ -211,6 +225,7 @@ void SendRetentionDue(const v1::Crawl& crawl, runtime::Step& step) {
     due.set_site_id(site_id);
     const std::vector<std::string> whole = LastWholeCrawlsOfSite(site_id, crawls, step);
     due.mutable_whole_crawl_ids()->Assign(whole.begin(), whole.end());
+    if (!baseline.empty()) due.add_whole_crawl_ids(baseline);
     SendToShard(base::RouteOf(site_id), message, step);
   });
 }
@@ -352,11 +367,15 @@ absl::StatusOr<internal::CrawlReply> ProjectCrawls::ChangeState(const std::strin
 
 absl::StatusOr<internal::CrawlReply> ProjectCrawls::Acknowledge(const std::string& project,
                                                                 const std::string& crawl_id,
-                                                                runtime::Step& step) {
+                                                                runtime::Step& step) const {
   ASSIGN_OR_RETURN(CrawlRecord record, ReadCrawl(step, project, crawl_id));
+  const v1::Crawl& crawl = record.crawl();
+  const bool kept_baseline =
+      prunes_ && record.awaits_acknowledgement() && crawl.ended_site_count() == crawl.site_count();
   record.clear_awaits_acknowledgement();
   step.Write(KeyOf(record), record);
-  return Reply(record.crawl().crawl_id());
+  if (kept_baseline) SendRetentionDue(record, step);
+  return Reply(crawl.crawl_id());
 }
 
 void ProjectCrawls::SetDesiredState(CrawlRecord& record, v1::CrawlState state,
@@ -401,7 +420,7 @@ void ProjectCrawls::Handle(const internal::SiteReport& report, runtime::Step& st
   const bool is_last_report = crawl.ended_site_count() == crawl.site_count();
   if (is_last_report) End(record, step);
   step.Write(KeyOf(record), record);
-  if (is_last_report && prunes_) SendRetentionDue(crawl, step);
+  if (is_last_report && prunes_) SendRetentionDue(record, step);
 }
 
 void ProjectCrawls::End(CrawlRecord& record, runtime::Step& step) {

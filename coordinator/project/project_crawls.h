@@ -25,9 +25,9 @@ class ProjectCrawls {
   absl::StatusOr<internal::CrawlReply> ChangeState(const std::string& project,
                                                    const internal::StateChange& change,
                                                    runtime::Step& step);
-  static absl::StatusOr<internal::CrawlReply> Acknowledge(const std::string& project,
-                                                          const std::string& crawl_id,
-                                                          runtime::Step& step);
+  absl::StatusOr<internal::CrawlReply> Acknowledge(const std::string& project,
+                                                   const std::string& crawl_id,
+                                                   runtime::Step& step) const;
   void Handle(const internal::SiteReport& report, runtime::Step& step);
   // Cancels a project's crawls. True once all their sites have stopped.
   bool CancelAll(const std::string& project, runtime::Step& step);

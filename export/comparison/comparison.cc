@@ -51,7 +51,7 @@ class Comparer {
       : records_(records),
         earlier_(earlier),
         scratch_(scratch),
-        verifier_(records.crawl, records.summary, earlier.options().audit(), scratch) {}
+        verifier_(records.crawl, records.summary, earlier.options(), scratch) {}
 
   absl::StatusOr<internal::ReportComparison> Compare() && {
     *comparison_.mutable_earlier() = earlier_;

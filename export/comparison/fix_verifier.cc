@@ -1,11 +1,11 @@
 #include "export/comparison/fix_verifier.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "auditor/checks/all_checks.h"
+#include "auditor/engine/gone_files.h"
 #include "re2/re2.h"
 #include "runtime/facts/page_answer.h"
 #include "web/url/site_host.h"
@@ -17,6 +17,8 @@ namespace {
 constexpr absl::string_view kVisited = "visited";
 constexpr absl::string_view kExpected = "expected";
 constexpr absl::string_view kLinked = "linked";
+constexpr absl::string_view kGoneFile = "gone file";
+constexpr absl::string_view kNoindexInBothPasses = "noindex";
 // These two are followed by a standing.
 constexpr absl::string_view kNow = "now";
 constexpr absl::string_view kBefore = "before";
@@ -43,14 +45,17 @@ bool CanBeFixed(const v1::Finding& finding) {
 }
 
 FixVerifier::FixVerifier(const v1::Crawl& crawl, const v1::Summary& summary,
-                         v1::AuditSettings earlier, DiskSet& scratch)
+                         const v1::CrawlOptions& earlier, DiskSet& scratch)
     : settings_(crawl.options().audit()),
-      earlier_settings_(std::move(earlier)),
+      earlier_settings_(earlier.audit()),
       scratch_(scratch),
       site_rules_have_run_(summary.complete()),
       is_partial_(!crawl.whole() || !summary.complete()),
       filtered_out_urls_(crawl.counts().skipped().contains("excluded") ||
-                         crawl.counts().skipped().contains("out-of-scope")) {
+                         crawl.counts().skipped().contains("out-of-scope")),
+      met_outage_(crawl.counts().held_changes() > 0),
+      knows_gone_files_(earlier.user_agent() == crawl.options().user_agent() &&
+                        earlier.render() == crawl.options().render()) {
   for (const auto& [check, settings] : settings_.checks()) {
     for (const std::string& pattern : settings.ignore()) {
       ignored_.emplace(check, std::make_unique<RE2>(pattern, RE2::Quiet));
@@ -68,6 +73,9 @@ void FixVerifier::Expect(const v1::Finding& earlier) {
 void FixVerifier::Add(const auditor::AuditedPage& page) {
   needs_earlier_pages_ |= NoteStandings(kNow, page);
   const v1::PageObservation& seen = page.seen;
+  if (page.raw.robots.noindex && page.shown().robots.noindex) {
+    scratch_.Insert(kNoindexInBothPasses, seen.url());
+  }
   for (const auto* links : {&seen.internal_links(), &seen.external_links()}) {
     for (const v1::Link& link : *links) {
       if (scratch_.Contains(kExpected, link.href())) scratch_.Insert(kLinked, link.href());
@@ -83,6 +91,7 @@ void FixVerifier::Add(const auditor::AuditedPage& page) {
 void FixVerifier::Add(const v1::UnevaluatedCheck& record) {
   if (record.has_url()) {
     scratch_.Insert(record.check_id(), record.url());
+    if (record.reason() == auditor::kFileIsGone) scratch_.Insert(kGoneFile, record.url());
   } else {
     unevaluated_sites_[record.check_id()].insert(record.site_id());
   }
@@ -128,7 +137,13 @@ bool FixVerifier::HasDeclined(const std::string& url) const {
 
 bool FixVerifier::NoLongerApplies(const v1::Finding& earlier) const {
   const auditor::Check* check = CheckOf(earlier);
-  if (check == nullptr || check->scope == auditor::Scope::kSiteFile) return false;
+  if (check == nullptr || met_outage_) return false;
+  if (check->scope == auditor::Scope::kSiteFile) return scratch_.Contains(kGoneFile, earlier.url());
+  // Such checks skip the page, even if it was not indexable before either.
+  if ((check->needs & (auditor::kRendered | auditor::kRenderAttempt)) != 0 &&
+      scratch_.Contains(kNoindexInBothPasses, earlier.url())) {
+    return true;
+  }
   const bool is_gone = StandingOf(kNow, earlier.url()) == Standing::kGone;
   const auto related_have_declined = [&] {
     return !earlier.related_urls().empty() &&
@@ -150,14 +165,14 @@ bool FixVerifier::NoLongerApplies(const v1::Finding& earlier) const {
 
 bool FixVerifier::Confirms(const v1::Finding& earlier) const {
   const auditor::Check* check = CheckOf(earlier);
-  if (check == nullptr || SettingsHide(*check, earlier) ||
+  if (check == nullptr || met_outage_ || SettingsHide(*check, earlier) ||
       (check->site != nullptr && !site_rules_have_run_) ||
       WasNotEvaluated(earlier.check_id(), earlier.url())) {
     return false;
   }
   const bool was_visited = WasVisited(earlier.url());
   if (check->scope == auditor::Scope::kPage) return was_visited;
-  if (check->scope == auditor::Scope::kSiteFile) return !is_partial_;
+  if (check->scope == auditor::Scope::kSiteFile) return !is_partial_ && knows_gone_files_;
 
   // A fault between pages also goes away when the crawl misses, or cannot evaluate, one of them.
   bool visited_related = true;

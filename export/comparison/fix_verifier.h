@@ -32,7 +32,7 @@ bool CanBeFixed(const v1::Finding& finding);
 // Only then does its absence mean that it is fixed. `crawl` and `scratch` must outlive it.
 class FixVerifier {
  public:
-  FixVerifier(const v1::Crawl& crawl, const v1::Summary& summary, v1::AuditSettings earlier,
+  FixVerifier(const v1::Crawl& crawl, const v1::Summary& summary, const v1::CrawlOptions& earlier,
               DiskSet& scratch);
   ~FixVerifier();
 
@@ -44,7 +44,8 @@ class FixVerifier {
   bool needs_earlier_pages() const { return needs_earlier_pages_; }
   void AddEarlier(const auditor::AuditedPage& page);
 
-  // Whether the finding's page is gone or no longer indexable. Such a finding is not fixed.
+  // Whether the finding's page or file is gone, or no longer indexable. Such a finding is not
+  // fixed.
   bool NoLongerApplies(const v1::Finding& earlier) const;
   bool Confirms(const v1::Finding& earlier) const;
 
@@ -67,6 +68,10 @@ class FixVerifier {
   // The crawl is not whole, so it may have missed a URL that is still linked or listed.
   bool is_partial_;
   bool filtered_out_urls_;
+  // What a site answers during an outage says nothing about its faults.
+  bool met_outage_;
+  // The auditor names the files that are gone only between crawls that it can compare.
+  bool knows_gone_files_;
   bool needs_earlier_pages_ = false;
   absl::flat_hash_map<std::string, std::string> site_by_host_;
   // By check id: the sites on all of which it was not evaluated, and its ignore patterns.

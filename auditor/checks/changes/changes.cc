@@ -67,8 +67,13 @@ IncrementalTask BecameNonIndexable(SiteAuditContext& site, const SiteReporter& r
   return EachEarlierPage(site, [&](const PageInCrawl& old) {
     const UrlId url = old.page.url;
     const IndexedUrl target = site.now.urls[url];
-    if (!old.page.is_ok() || !old.page.indexable || target.final_url == 0) return;
+    const bool was_indexable = old.page.is_ok() && old.page.indexable;
+    if (target.final_url == 0 || (!was_indexable && !old.page.has_failed())) return;
     const TargetState state = StateOf(url, site);
+    if (!was_indexable) {
+      if (state.kind != TargetState::kUnusable || site.now.pages[target.page].has_failed()) return;
+      return report.NotEvaluated(url, "the earlier crawl could not read the page");
+    }
     if (state.kind == TargetState::kUnknown) return report.NotEvaluated(url, state.problem);
     if (state.kind != TargetState::kUnusable) return;
     const int status = target.answer.status;

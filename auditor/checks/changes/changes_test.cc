@@ -23,6 +23,8 @@ TEST(Changes, OnlyWhatGotWorseIsReported) {
   c.Expect("SingleServerError", was(a()).Status("/a", 500).Options("retries: 0"), "?");
   c.Expect("Moved", was(a()).Page("/b").From("/a"));
   c.Expect("NotRevisited", was(a()).Page("/"));
+  c.Expect("UnreadBefore", was(S().Status("/a", 429)).Page("/a").Noindex(), "?");
+  c.Expect("UnreadBeforeAndFineNow", was(S().Status("/a", 429)).Page("/a"));
   c.Expect("NeverWas", was(a().Noindex()).Page("/a").Noindex());
 
   c.Of("change-canonical");

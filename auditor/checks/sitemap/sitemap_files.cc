@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "auditor/engine/conditions.h"
+#include "auditor/engine/gone_files.h"
 #include "auditor/engine/reporter.h"
 #include "auditor/engine/text.h"
 #include "parallax/internal/fetch.pb.h"
@@ -12,13 +13,6 @@
 
 namespace parallax::auditor {
 namespace {
-
-// Where nothing declared a sitemap, an error or a catch-all page only means that there is none.
-bool IsWrongGuess(const internal::SitemapOutcome& outcome) {
-  if (!outcome.guessed()) return false;
-  return outcome.status_code() / 100 != 2 ||
-         (outcome.has_parse_error() && outcome.entry_count() == outcome.invalid_url_count());
-}
 
 void Unreadable(const internal::SitemapChunk& chunk, Reporter& report) {
   const internal::SitemapOutcome& outcome = chunk.outcome();
@@ -49,7 +43,9 @@ void Unreadable(const internal::SitemapChunk& chunk, Reporter& report) {
 void OverLimit(const internal::SitemapChunk& chunk, Reporter& report) {
   const internal::SitemapOutcome& outcome = chunk.outcome();
   if (IsWrongGuess(outcome)) return;
-  if (outcome.status_code() / 100 != 2) return report.NotEvaluated("the sitemap was not fetched");
+  const int status = outcome.status_code();
+  if (status == 404 || status == 410) return report.NotEvaluated(kFileIsGone);
+  if (status / 100 != 2) return report.NotEvaluated(kSitemapNotFetched);
   const bool too_many = static_cast<double>(outcome.entry_count()) > report.Limit("max_entries");
   if (!too_many && static_cast<double>(outcome.byte_count()) <= report.Limit("max_bytes")) return;
   // Reading stops at twice the limits, so the counts are lower bounds.
