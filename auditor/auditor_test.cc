@@ -269,7 +269,8 @@ TEST_F(Auditor, SiteWideFindingsOfAnInterruptedCrawlAreReplacedAtItsEnd) {
   EXPECT_THAT(FindingUrls(), ElementsAre("1 after 0"));
   EXPECT_EQ(auditors_->published().back().message(), "partial");
   EXPECT_FALSE(auditors_->progress().audited());
-  ASSERT_OK(auditors_->Run({site_.Observation(Observed("/b")), site_.Event(Ended(2))}));
+  ASSERT_OK(auditors_->Run({site_.Observation(Observed("/b")),
+                            site_.Event("ended { observation_count: 2 whole: true }")}));
   EXPECT_THAT(FindingUrls(), ElementsAre("2 after 0"));
   EXPECT_EQ(auditors_->published().back().message(), "whole");
 

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/clock.h"
+#include "base/ids.h"
 #include "coordinator/testing/test_shard.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -133,6 +134,7 @@ TEST_F(Outage, IsNotANewReleaseOfEveryLargeFile) {
     seen.clear_raw_pass();
     seen.clear_content_hash();
     seen.set_truncated(true);
+    result.mutable_page()->mutable_content()->set_text_hash(base::Sha256Hex(""));
     internal::StoredResponse& stored = *result.mutable_page()->mutable_stored();
     stored.set_body_dropped(true);
     stored.mutable_length()->set_bytes(++length);
