@@ -24,8 +24,8 @@ std::string Error(const std::string& text) {
   return std::string(CompleteOptions(Options(text)).status().message());
 }
 
-TEST(CrawlOptions, EveryFieldButTheAuditSettingsDeclaresAFlag) {
-  EXPECT_EQ(OptionField::All().size(), v1::CrawlOptions::descriptor()->field_count() - 1);
+TEST(CrawlOptions, EveryFieldButAuditAndFromFolderDeclaresAFlag) {
+  EXPECT_EQ(OptionField::All().size(), v1::CrawlOptions::descriptor()->field_count() - 2);
 }
 
 TEST(CrawlOptions, OnlyUnsetFieldsTakeTheirDefaults) {
