@@ -24,25 +24,25 @@ namespace {
 using Result = absl::StatusOr<internal::ParsedDocument>;
 
 Result FactsOfHtml(const web::Url& url, const internal::ParseRequest& request,
-                   absl::string_view html) {
+                   const DocumentSource& source) {
   if (!request.force_gumbo() && !request.is_xhtml()) {
-    if (FactExtractor extractor; ReadAsStream(html, extractor)) {
-      internal::ParsedDocument document = std::move(extractor).Finish(url, request, {bytes, html});
+    if (FactExtractor extractor; ReadAsStream(source.html, extractor)) {
+      internal::ParsedDocument document = std::move(extractor).Finish(url, request, source);
       document.set_was_streamed(true);
       return document;
     }
   }
   FactExtractor extractor;
-  RETURN_IF_ERROR(ReadWithGumbo(html, request.is_xhtml(), extractor));
-  return std::move(extractor).Finish(url, request, {bytes, html});
+  RETURN_IF_ERROR(ReadWithGumbo(source.html, request.is_xhtml(), extractor));
+  return std::move(extractor).Finish(url, request, source);
 }
 
 Result FactsOfTree(const web::Url& url, const internal::ParseRequest& request,
-                   const ElementTree& tree) {
+                   const ElementTree& tree, const DocumentSource& source) {
   ASSIGN_OR_RETURN(ContentMarks marks, FindContentMarks(request, tree));
   FactExtractor extractor(std::move(marks));
   tree.Play(extractor);
-  return std::move(extractor).Finish(url, request);
+  return std::move(extractor).Finish(url, request, source);
 }
 
 // The streaming pass gives Gumbo's facts, but not always its tree.
@@ -59,7 +59,7 @@ Result ParsePdf(internal::ParseRequest request, absl::string_view bytes) {
   request.clear_drop_selector();
   request.clear_content_selector();
   request.add_content_selector("body");
-  return FactsOfTree(url, request, tree);
+  return FactsOfTree(url, request, tree, /*source=*/{});
 }
 
 Result ParseHtml(const internal::ParseRequest& request, absl::string_view bytes) {
@@ -73,7 +73,9 @@ Result ParseHtml(const internal::ParseRequest& request, absl::string_view bytes)
   ElementTree tree;
   const bool needs_tree = NeedsTree(request);
   if (needs_tree) RETURN_IF_ERROR(ReadWithGumbo(html, request.is_xhtml(), tree));
-  Result document = needs_tree ? FactsOfTree(url, request, tree) : FactsOfHtml(url, request, html);
+  const DocumentSource source = {.bytes = bytes, .html = html};
+  Result document =
+      needs_tree ? FactsOfTree(url, request, tree, source) : FactsOfHtml(url, request, source);
   if (document.ok()) RunExtractions(request, html, tree, *document);
   return document;
 }

@@ -226,7 +226,9 @@ internal::ParsedDocument FactExtractor::Finish(const web::Url& url,
   ForgetPreviewResources(request.map_origins(), pass_);
   const MainContent content(std::move(content_).Finish());
   const absl::string_view body_text = text_.Finish(content, base, request, document_);
-  if (!request.is_decoded()) ReadSource(source, request.encoding(), body_text, pass_);
+  if (!request.is_decoded() && !request.is_pdf()) {
+    ReadSource(source, request.encoding(), body_text, pass_);
+  }
   FindLeftovers(content.model(), content.selection(), pass_);
   Fingerprint fingerprint(pass_, body_text);
   links_.Finish(base, std::move(anchors_), document_,

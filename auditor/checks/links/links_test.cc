@@ -175,14 +175,14 @@ TEST(Links, MustLeadToPagesAndReachThemAll) {
         .With("facts_version: 4")
         .Both(absl::StrCat("link_tags { rel: 'next' url: '", url, "' }"));
   };
-  const auto probed = [&](int status) {
+  const auto next_answers = [&](int status) {
     return next("@/2").Records(Probe(
         "@/2", absl::StrCat("request { purpose: PROBE_PURPOSE_RESOURCE } status_code: ", status)));
   };
   c.Expect("Itself", next("@/"), "/");
-  c.Expect("Requested", probed(404), "/");
+  c.Expect("Requested", next_answers(404), "/");
   c.Expect("Crawled", next("@/2").Status("/2", 410).With("facts_version: 4"), "/");
-  c.Expect("FirstPage", probed(200));
+  c.Expect("FirstPage", next_answers(200));
   c.Expect("NoTags", S().Page("/").With("facts_version: 4"));
   c.Expect("Unfetched", next("@/2"), "?");
 
