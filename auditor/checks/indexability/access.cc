@@ -43,8 +43,10 @@ void ServerError(const AuditedPage& page, Reporter& report) {
     if (seen.fetch_error_kind() == v1::FETCH_ERROR_KIND_REDIRECT_LOOP) return;
     report.NotEvaluated(WhyNotFetched(seen.fetch_error_kind()));
   } else if (seen.status_code() / 100 == 5 && seen.redirect_chain().empty()) {
-    report.Fail({.message = absl::StrCat("The server answers ", seen.status_code()),
-                 .evidence = {{"status", absl::StrCat(seen.status_code())}}});
+    Fault fault = {.message = absl::StrCat("The server answers ", seen.status_code()),
+                   .evidence = {{"status", absl::StrCat(seen.status_code())}}};
+    if (!seen.referrer_url().empty()) fault.evidence["foundOn"] = seen.referrer_url();
+    report.Fail(std::move(fault));
   }
 }
 

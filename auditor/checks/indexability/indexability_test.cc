@@ -39,6 +39,14 @@ TEST(Indexability, ServerErrorsAreTheSitesOwn) {
                   {"challenge", Page(Status(503) + kChallenge), kNotEvaluated}});
 }
 
+TEST(Indexability, AServerErrorSaysWhereItsUrlWasFound) {
+  const Verdicts verdicts = Page(Status(500) + " referrer_url: 'https://shop.example/jobs'");
+  const auto error = std::ranges::find(verdicts.found, "http-server-error",
+                                       [](const auto& found) { return found.finding.check_id(); });
+  ASSERT_NE(error, verdicts.found.end());
+  EXPECT_EQ(error->finding.evidence().at("foundOn"), "https://shop.example/jobs");
+}
+
 TEST(Indexability, RobotsTxtMustAnswer) {
   ExpectOutcomes("robots-txt-unreachable",
                  {{"5xx", RobotsFile(Status(500)), "error"},

@@ -165,7 +165,7 @@ std::vector<Check> RedirectChecks() {
       {.id = "redirect-loop",
        .severity = kError,
        .reports = Cause::kUnusableUrl,
-       .summary = "The redirects have not ended after 10 hops",
+       .summary = "The redirects run in a circle, or go on beyond 10 hops",
        .why = "Neither visitors nor crawlers ever reach a page.",
        .fix = "Look for two rules that undo each other, such as one in the CDN and one in the "
               "application, about https, www or a trailing slash.",
