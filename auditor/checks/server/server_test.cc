@@ -91,7 +91,8 @@ void ExpectTwins(SiteCases& c) {
   const auto gets = [&](const std::string& answer, const std::string& own = Html()) {
     return Probed("WWW_TWIN", www, answer, At("crawled", "@/", own));
   };
-  const std::string names_www = "canonicals { url: '" + www + "' place: PLACE_HEAD }";
+  const std::string names_www =
+      absl::StrCat("canonicals { place: PLACE_HEAD written_href: '", www, "' url: '", www, "' }");
   c.Of("www-twin-not-redirected");
   c.Expect("Copy", gets(Html()), www);
   c.Expect("EachItsOwnCanonical", gets(Html(names_www), Html(Canonical("/"))), www);
