@@ -13,7 +13,8 @@ namespace parallax {
 namespace {
 
 std::string Markup(const std::string& head, const std::string& body) {
-  return absl::StrCat("<!doctype html><html><head>", head, "</head><body>", body, "</body></html>");
+  return absl::StrCat("<!doctype html><html lang=en><head>", head, "</head><body>", body,
+                      "</body></html>");
 }
 
 internal::RawResponse ResponseOf(const HtmlPage& page, bool renders) {

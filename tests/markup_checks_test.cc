@@ -122,7 +122,8 @@ TEST(Markup, ImagesDescribeThemselves) {
 TEST(Markup, ASoundPageHasNoFindingAndNothingUnjudged) {
   const auditor::Verdicts verdicts = AuditHtml(
       {.head = TitleTag("Boots") + Meta("description", "Boots") + CanonicalTag(kSelf) +
-               Meta("og:title", "Boots") + Meta("og:image", kHome) + Alternate("en", kSelf),
+               Meta("og:title", "Boots") + Meta("og:image", kHome) + Alternate("en", kSelf) +
+               Meta("viewport", "width=device-width") + "<meta charset=utf-8>",
        .body = "<h1>Boots</h1><a href=/>Home</a>" + Prose(50)});
   for (const auto& found : verdicts.found) ADD_FAILURE() << found.finding.check_id();
   EXPECT_TRUE(verdicts.not_evaluated.empty());

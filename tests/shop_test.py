@@ -13,6 +13,7 @@ FINDINGS = {
     ("/gear/", "parity-content-js-only"),
     ("/gear/", "parity-links-js-only"),
     ("/gear/", "parity-title-differs"),
+    ("/gear/boots.html", "canonical-to-unrelated-page"),
     ("/gear/boots.html", "parity-canonical-changed"),
     ("/gear/boots.html", "sitemap-url-not-indexable"),
     ("/gear/flask.html", "jsonld-parse-error"),

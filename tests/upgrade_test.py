@@ -68,7 +68,9 @@ class Upgrade:
         then = {(record["checkId"], record["url"]) for record in self.exported_then("findings")}
         self.parallax("audit")
         now = {(record["checkId"], record["url"]) for record in self.export("findings")}
-        self.assertEqual(now, then)
+        # This newer check reads only links, which were always recorded. These pages have none.
+        leaves = ["/app", "/nonce", "/priced", "/tagged"]
+        self.assertEqual(now, then | {("page-dead-end", ORIGIN + path) for path in leaves})
 
     def test_the_report_is_written(self):
         self.parallax("report", "-o", "report.html")
