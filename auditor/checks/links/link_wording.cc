@@ -13,6 +13,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "re2/re2.h"
+#include "web/robots/robots_directives.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {
@@ -108,11 +109,23 @@ void SessionId(const AuditedPage& page, Reporter& report) {
   IsListComplete(page, "internalLinks", report);
 }
 
+// A preview says "noindex, nofollow" on every page, of which `ignore_noindex` lifts only the first.
+bool HasNofollowWithoutNoindex(const AuditedPage& page) {
+  web::RobotsDirectives headers;
+  for (const std::string& line : page.seen.x_robots_tag_lines()) headers.AddHeader(line);
+  web::RobotsDirectives tags;
+  for (const v1::RobotsTag& tag : page.shown().facts.robots_tags())
+    tags.AddMeta(tag.name(), tag.content());
+  return (headers.nofollow && !headers.noindex) || (tags.nofollow && !tags.noindex);
+}
+
 void PageNofollow(const AuditedPage& page, Reporter& report) {
   // Where the passes differ, the parity check has the finding.
   if (!page.raw.robots.nofollow || !page.shown().robots.nofollow ||
       !HasNoFailedRender(page, report))
     return;
+  if (!HasNofollowWithoutNoindex(page))
+    return report.NotEvaluated("the nofollow comes with a noindex that is ignored");
   report.Fail({.evidence = {{"robots", page.shown().robots_text}}});
 }
 

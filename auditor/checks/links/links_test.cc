@@ -154,13 +154,15 @@ TEST(Links, AreJudgedAsTheyAreWritten) {
        {"short", link("https://shop.example/?sid=0123456789abcde&b=c"), kPasses},
        {"other name", link("https://shop.example/?classid=0123456789abcdef"), kPasses},
        {"external", link("https://b.example/?sid=0123456789abcdef", "external"), kPasses}});
-  ExpectOutcomes("page-nofollow",
-                 {{"tag", VerdictsOn(page().Both(Robots("nofollow"))), "warning"},
-                  {"header", VerdictsOn(page().With("x_robots_tag_lines: 'nofollow'")), "warning"},
-                  {"noindex", VerdictsOn(page().Both(Robots("none"))), kPasses},
-                  {"one link", VerdictsOn(page().Links(1, "/a", "rel: 'nofollow'")), kPasses},
-                  {"other bot", VerdictsOn(page().Both(Robots("nofollow", "bingbot"))), kPasses},
-                  {"one pass", VerdictsOn(page().Rendered(Robots("nofollow"))), kPasses}});
+  ExpectOutcomes(
+      "page-nofollow",
+      {{"tag", VerdictsOn(page().Both(Robots("nofollow"))), "warning"},
+       {"header", VerdictsOn(page().With("x_robots_tag_lines: 'nofollow'")), "warning"},
+       {"noindex", VerdictsOn(page().Both(Robots("none"))), kPasses},
+       {"preview", VerdictsOn(page().Both(Robots("none")), "ignore_noindex: true"), kNotEvaluated},
+       {"one link", VerdictsOn(page().Links(1, "/a", "rel: 'nofollow'")), kPasses},
+       {"other bot", VerdictsOn(page().Both(Robots("nofollow", "bingbot"))), kPasses},
+       {"one pass", VerdictsOn(page().Rendered(Robots("nofollow"))), kPasses}});
 }
 
 TEST(Links, MustLeadToPagesAndReachThemAll) {
