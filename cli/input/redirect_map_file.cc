@@ -8,6 +8,7 @@
 #include "base/status_macros.h"
 #include "cli/input/seed_url.h"
 #include "cli/input/url_table.h"
+#include "re2/re2.h"
 
 namespace parallax::cli {
 namespace {
@@ -31,6 +32,15 @@ absl::StatusOr<web::Url> UrlIn(const TableRow& row, size_t column, absl::string_
   return url;
 }
 
+bool NamesNewUrlsFirst(const UrlTable& table) {
+  static const LazyRE2 kOld = {R"((?i)^(old|from|source)([ _-]|url|$))"};
+  static const LazyRE2 kNew = {R"((?i)^(new|to|target|destination)([ _-]|url|$))"};
+  const std::vector<std::string>& names = table.names();
+  return table.second_url_column() < names.size() &&
+         RE2::PartialMatch(names[table.url_column()], *kNew) &&
+         RE2::PartialMatch(names[table.second_url_column()], *kOld);
+}
+
 }  // namespace
 
 absl::StatusOr<RedirectMap> ParseRedirectMap(absl::string_view text, absl::string_view name,
@@ -42,6 +52,11 @@ absl::StatusOr<RedirectMap> ParseRedirectMap(absl::string_view text, absl::strin
   RedirectMap map;
   absl::flat_hash_map<std::string, Earlier> known;
   const UrlTable table(text, UrlTable::Shape::kTwoUrls);
+  if (NamesNewUrlsFirst(table)) {
+    map.warnings.push_back(absl::StrCat(
+        name, ": the first URL column is read as the old URLs, though it is named \"",
+        table.names()[table.url_column()], "\"; swap the columns if the name is right"));
+  }
   const auto add = [&](const TableRow& row) -> absl::Status {
     ASSIGN_OR_RETURN(const web::Url old_url, UrlIn(row, table.url_column(), "old", site));
     ASSIGN_OR_RETURN(const web::Url new_url,

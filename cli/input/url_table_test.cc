@@ -44,13 +44,14 @@ std::string Traffic(absl::string_view text) {
 TEST(RedirectMapFile, IsReadInEveryUsualForm) {
   for (const char* text :
        {"/a,/b\n/c,/d", "Old URL,New URL\n@/a,@/b\n\n@/c,@/d\n", "sep=;\nvon;nach\n/a;/b\n/c;/d",
-        "Relaunch\nSite,s.example\n#,Source,Type,Target,Note\n1,/a,301,/b,see /x\n2,/c,301,/d,",
+        "Relaunch\nDate,2025-03-31\n#,Source,Type,Target,Note\n1,/a,301,/b,see /x\n2,/c,301,/d,",
         "/a   /b  301\n# old\n/c /d", "Redirect 301 /a @/b\nRedirect 301 /c @/d",
         "s.example/a\t\"@/b#top\"\n/c\t/d\n/c\t/d", "/a, /b\n/c, /d", "/a -> /b\n/c -> /d"}) {
     EXPECT_EQ(Map(text), "@/a>@/b @/c>@/d ") << text;
   }
   EXPECT_EQ(Map("/a,1;/b,2"), "@/a,1>@/b,2 ");
   EXPECT_EQ(Map("@/a,/b", std::nullopt), "@/a>@/b ");
+  EXPECT_THAT(Map("New URL,Old URL\n/a,/b"), StartsWith("@/a>@/b f: the first URL column is"));
   EXPECT_THAT(Map("/a,/b\n/a,/c"), StartsWith("@/a>@/b f:2: line 1 gives"));
 }
 
