@@ -172,6 +172,7 @@ TEST(RichResults, OnlyWhatGoogleRequiresIsMissed) {
        {"bare reference", Item("Event", "'@id':'/elsewhere#e'"), kPasses},
        {"the JSON-LD check's", Graph(Node("Product") + "," + Node("BreadcrumbList")), kPasses},
        {"not listed", Item("Article"), kPasses},
+       {"an event in name only", Item("UserComments"), kPasses},
        {"nested and not named", Item("Article", "'video':" + Node("VideoObject")), kPasses}});
 }
 

@@ -1,6 +1,8 @@
-// The input is a file, which is read as a list of seeds, as a config file and as a baseline.
+// The input is a file, which is read as a list of seeds, as the two tables, as a config file and as
+// a baseline.
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +14,8 @@
 #include "base/text/utf8.h"
 #include "cli/args/config_file.h"
 #include "cli/input/baseline.h"
+#include "cli/input/redirect_map_file.h"
+#include "cli/input/search_console_file.h"
 #include "cli/input/seed_file.h"
 #include "tests/fuzz/fuzz_target.h"
 
@@ -49,6 +53,8 @@ void Fuzz(absl::string_view input) {
   const std::string text = base::DecodeTextFile(input, "f").value_or("");
   REQUIRE(base::IsValidUtf8(text) && !absl::StrContains(text, '\r'));
   CheckSeeds(text);
+  CheckStatus(cli::ParseRedirectMap(text, "file", std::nullopt).status());
+  CheckStatus(cli::ParseSearchConsoleTable(text, "file", std::nullopt).status());
   CheckStatus(cli::ParseBaseline(text, "file").status());
   const auto config = cli::ParseConfig(text, "file", {"max-pages", "exclude", "render"});
   CheckStatus(config.status());

@@ -54,7 +54,8 @@ const std::vector<Rule>& Rules() {
       {"BreadcrumbList",
        "itemListElement",
        {{"ListItem", "itemListElement", "position name|item.name"}}},
-      {"Event", "name startDate location", {{"Place", "location", "address"}}},
+      // Forums still mark their posts as UserComments, a retired kind of Event.
+      {"Event", "name startDate location", {{"Place", "location", "address"}}, "UserInteraction"},
       {"JobPosting",
        "title description datePosted hiringOrganization jobLocation|applicantLocationRequirements",
        {{"PostalAddress", "jobLocation address", "addressCountry"}}},
