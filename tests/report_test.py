@@ -57,6 +57,17 @@ class ReportTest(ParallaxTest):
                 return
         self.fail(f"the keyboard does not reach {text!r}")
 
+    def test_a_crawler_that_the_server_turns_away_comes_first(self):
+        home = self.site.pages["/"]
+        self.site.pages["/"] = lambda headers: (
+            Response(status=403) if "ClaudeBot" in headers["User-Agent"] else home
+        )
+        self.parallax("crawl", self.site.origin, "--render=never", "--compare-agent=ClaudeBot")
+        self.parallax("report")
+        self.tab.open(self.file)
+        [line] = self.tab.texts(".heading + .headline")
+        self.assertIn("robots.txt lets ClaudeBot in, and the server answers it with 403", line)
+
     def test_keyboard_leads_from_a_search_to_a_finding_and_its_page(self):
         self.crawl_and_report()
         self.tab.open(self.file)

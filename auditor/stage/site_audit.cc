@@ -6,8 +6,8 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "auditor/checks/search/stored_documents.h"
 #include "auditor/engine/audited_page.h"
-#include "auditor/engine/stored_documents.h"
 #include "auditor/stage/noindex_counts.h"
 #include "base/ids.h"
 #include "google/protobuf/util/message_differencer.h"

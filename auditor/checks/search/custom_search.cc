@@ -6,10 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
+#include "auditor/checks/search/stored_documents.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/stored_documents.h"
 #include "base/text/utf8.h"
 #include "re2/re2.h"
 

@@ -1,4 +1,4 @@
-#include "auditor/engine/stored_documents.h"
+#include "auditor/checks/search/stored_documents.h"
 
 #include <utility>
 
