@@ -53,7 +53,7 @@ IncrementalTask PageCount(SiteAuditContext& site, const SiteReporter& report) {
   const UrlId counts = site.strings.urls.NumberOf(
       absl::StrCat(site.now.page_count(), " after ", site.before.page_count()));
   for (int piece = 0; piece < report.Limit("pieces"); ++piece) {
-    report.Fail(counts, {.message = site.info.is_whole ? "whole" : "partial"});
+    report.Fail(counts, {.message = site.info.saw_all_urls ? "whole" : "partial"});
     report.NotEvaluated(counts, "no reason");
     // So many verdicts end a piece. The store takes them as one.
     site.verdicts.found.resize(SiteAnalysis::kVerdictsPerCall, site.verdicts.found.back());

@@ -46,7 +46,7 @@ void GoneFiles::Read(const internal::Segment& segment) {
 }
 
 Verdicts GoneFiles::JudgeEarlier(const internal::Segment& segment, const ConfiguredChecks& checks,
-                                 bool is_whole) const {
+                                 bool saw_all_urls) const {
   Verdicts verdicts;
   for (const internal::OriginFiles& files : segment.origin_files()) {
     if (IsAbsent(files.llms_txt()) ||
@@ -60,7 +60,7 @@ Verdicts GoneFiles::JudgeEarlier(const internal::Segment& segment, const Configu
     for (const auto& found : earlier.found) LeaveUnevaluated(found.finding, kFileIsGone, verdicts);
   }
   const absl::string_view reason =
-      is_whole && !may_have_missed_sitemaps_ ? kFileIsGone : kSitemapNotFetched;
+      saw_all_urls && !may_have_missed_sitemaps_ ? kFileIsGone : kSitemapNotFetched;
   for (const internal::SitemapChunk& chunk : segment.sitemap_chunks()) {
     if (sitemaps_.contains(HashOfUrl(chunk.url()))) continue;
     Verdicts earlier;

@@ -25,10 +25,10 @@ class GoneFiles {
   // Call it for all segments of this crawl first.
   void Read(const internal::Segment& segment);
 
-  // A "not evaluated" for each such fault in a segment of the earlier crawl. `is_whole` is said of
-  // this crawl.
+  // A "not evaluated" for each such fault in a segment of the earlier crawl. `saw_all_urls` is said
+  // of this crawl.
   Verdicts JudgeEarlier(const internal::Segment& segment, const ConfiguredChecks& checks,
-                        bool is_whole) const;
+                        bool saw_all_urls) const;
 
  private:
   // Hashes of URLs.

@@ -88,7 +88,7 @@ absl::string_view WhySiteFallsShort(const Check& check, const SiteCoverage& site
       (needs(kEarlierCrawl) && site.earlier_facts_version < check.facts_version)) {
     return kOlderFacts;
   }
-  if (needs(kWholeCrawl | kAllLinks) && !site.is_whole) {
+  if (needs(kWholeCrawl | kAllLinks) && !site.saw_all_urls) {
     return "the crawl did not cover the whole site";
   }
   const auto failed = static_cast<double>(site.failed_pages);

@@ -19,7 +19,7 @@ absl::string_view WhyOptionsRuleOut(const Check& check, const v1::CrawlOptions& 
 
 // What a site's crawl turned out to cover.
 struct SiteCoverage {
-  bool is_whole = false;
+  bool saw_all_urls = false;
   bool has_earlier_crawl = false;
   uint64_t pages = 0;
   // Those that gave no answer, a 429, a 5xx or a bot challenge, or whose render failed.

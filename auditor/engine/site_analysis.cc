@@ -28,7 +28,7 @@ IncrementalTask RunSiteRules(SiteAuditContext& site) {
   co_yield MarkLinkedUrls(site);
   co_yield FindClusters(site);
   co_yield FindTwins(site);
-  const SiteCoverage coverage = {.is_whole = site.info.is_whole,
+  const SiteCoverage coverage = {.saw_all_urls = site.info.saw_all_urls,
                                  .has_earlier_crawl = site.info.has_earlier_crawl,
                                  .pages = site.pages,
                                  .failed_pages = site.failed_pages,

@@ -14,7 +14,7 @@ struct SiteCrawlInfo {
   internal::SiteStarted started;
   // The crawl ran to its end, hit no limit and lost nothing.
   // A segment that turns out to be lost clears it.
-  bool is_whole = false;
+  bool saw_all_urls = false;
   // There is an earlier, whole crawl of the site with the same user agent and render mode.
   bool has_earlier_crawl = false;
   // That crawl was made, or last audited, with `ignore_noindex`.

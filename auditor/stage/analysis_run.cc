@@ -29,7 +29,7 @@ absl::StatusOr<std::unique_ptr<AnalysisRun>> AnalysisRun::Start(
   std::unique_ptr<AnalysisRun> run(
       new AnalysisRun(table, config, SiteWideNoindexOf(state.noindex_counts())));
   run->current_ = {.id = id, .end = state.job_segments()};
-  run->info_.is_whole =
+  run->info_.saw_all_urls =
       state.job_is_final() && !state.ended().hit_limit() && !state.ended().cancelled();
   run->info_.scratch_folder = std::move(scratch_folder);
   if (const std::optional<EarlierCrawl> earlier =
@@ -90,9 +90,9 @@ absl::StatusOr<Verdicts> AnalysisRun::ReadNext(bool earlier, runtime::StoreReade
   bytes_read_ = segment->size();
   if (earlier) {
     RETURN_IF_ERROR(analysis_->ReadEarlier(**segment));
-    return gone_files_.JudgeEarlier(**segment, checks_, info_.is_whole);
+    return gone_files_.JudgeEarlier(**segment, checks_, info_.saw_all_urls);
   }
-  if (segment->is_lost()) info_.is_whole = false;
+  if (segment->is_lost()) info_.saw_all_urls = false;
   gone_files_.Read(**segment);
   RETURN_IF_ERROR(analysis_->Read(**segment));
   return Verdicts();

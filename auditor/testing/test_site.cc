@@ -158,7 +158,7 @@ TestSite& TestSite::Started(const std::string& fields) {
 }
 
 TestSite& TestSite::Incomplete() {
-  is_whole_ = false;
+  saw_all_urls_ = false;
   return *this;
 }
 
@@ -185,7 +185,7 @@ TestSite::Audit TestSite::Run(const std::string& folder, SiteMemory memory,
   const SiteCrawlInfo info = {
       .checks = checks,
       .started = started_,
-      .is_whole = is_whole_,
+      .saw_all_urls = saw_all_urls_,
       .has_earlier_crawl = earlier_ != nullptr,
       .earlier_ignored_noindex =
           earlier_ != nullptr && earlier_->started_.options().audit().ignore_noindex(),

@@ -64,7 +64,7 @@ class TestSite {
 
   internal::Segment records_;
   internal::SiteStarted started_;
-  bool is_whole_ = true;
+  bool saw_all_urls_ = true;
   std::shared_ptr<const TestSite> earlier_;
   const CheckTable* table_ = nullptr;
 };

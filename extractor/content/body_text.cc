@@ -52,7 +52,6 @@ absl::string_view BodyText::Finish(const MainContent& content, const LinkBase& b
     packed.set_text_hash(pass.text_hash());
     packed.set_main_word_count(pass.main_word_count());
   }
-  if (request.want_main_text()) document.set_main_text(std::move(main));
   if (request.want_words()) {
     std::sort(words.begin(), words.end());
     document.mutable_words()->Add(words.begin(), words.end());

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
 #include "base/text/utf8.h"
+#include "extractor/content/testing/read_content.h"
 #include "extractor/content/words.h"
 #include "extractor/facts/json_ld.h"
 #include "gmock/gmock.h"
@@ -25,7 +26,7 @@ internal::ParsedDocument Parse(absl::string_view html, bool is_xhtml = false) {
   request.set_encoding("UTF-8");
   request.set_is_xhtml(is_xhtml);
   request.set_want_words(true);
-  request.set_want_main_text(true);
+  request.set_chunk_size(200);
   return ParseDocument(request, html);
 }
 
@@ -121,8 +122,8 @@ TEST(Text, BlocksSeparateWordsAndBoilerplateIsNotMainText) {
   const internal::ParsedDocument document = Parse(
       "<header>top</header><article><header>red<br>shoes</header><b>sa</b>le – now&nbsp;on"
       "</article><div role=navigation>menu</div><style>p{}</style>");
-  EXPECT_EQ(document.main_text(), "red\nshoes\nsale – now\u00a0on");
-  EXPECT_EQ(document.pass().text_hash(), base::Sha256Hex(document.main_text()));
+  EXPECT_EQ(MainTextOf(document), "red\nshoes\nsale – now\u00a0on");
+  EXPECT_EQ(document.pass().text_hash(), base::Sha256Hex(MainTextOf(document)));
   EXPECT_EQ(document.pass().main_word_count(), 5);
   EXPECT_EQ(document.pass().word_count(), 7);
 }
@@ -193,7 +194,7 @@ TEST(Markup, XhtmlElementsMayCloseThemselves) {
 
 TEST(Markup, DeepNestingIsFlattenedOrRefused) {
   const std::string deep = Repeat("<div>", 20000) + "a" + Repeat("</div>", 20000);
-  EXPECT_EQ(Parse("<nav>" + deep + "b</nav>c").main_text(), "c");
+  EXPECT_EQ(MainTextOf(Parse("<nav>" + deep + "b</nav>c")), "c");
   EXPECT_THAT(Parse(Repeat("<table><td>", 2000)).error(), HasSubstr("nested"));
   EXPECT_EQ(PassOf("<table>" + Repeat("<tr><td><p><a href=/>x", 2000)).word_count(), 2000);
 }

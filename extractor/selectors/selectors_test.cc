@@ -294,8 +294,8 @@ TEST(ContentSelectors, NameTheMainTextAndLeaveTheOtherFactsAlone) {
   };
   const internal::ParsedDocument usual = Parse("", kHtml);
   for (const auto& [options, wanted] : cases) {
-    const internal::ParsedDocument document = Parse("want_main_text: true " + options, kHtml);
-    EXPECT_EQ(document.main_text(), wanted) << options;
+    const internal::ParsedDocument document = Parse("chunk_size: 200 " + options, kHtml);
+    EXPECT_EQ(MainTextOf(document), wanted) << options;
     EXPECT_EQ(document.links(), usual.links());
     EXPECT_EQ(document.pass().word_count(), usual.pass().word_count());
   }

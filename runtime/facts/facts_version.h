@@ -15,9 +15,10 @@ inline constexpr uint32_t kFactLists = 2;
 // tokens in links stay out of the fingerprint.
 inline constexpr uint32_t kCompleteRenders = 3;
 // The main text is chosen from the block model, and the fingerprint reads the whole body's text.
-inline constexpr uint32_t kMainContent = 4;
+// Adds resources, details of links, Microdata and RDFa.
+inline constexpr uint32_t kContentAndResources = 4;
 
-inline constexpr uint32_t kCurrentFacts = kMainContent;
+inline constexpr uint32_t kCurrentFacts = kContentAndResources;
 
 // The version that a record's `facts_version` field stands for. Format 1 did not write the field.
 constexpr uint32_t FactsVersion(uint32_t stored) { return std::max(stored, kFirstFacts); }

@@ -20,7 +20,7 @@ bool IsPagination(const v1::LinkTag& tag) {
 bool IsFailedCode(const v1::Resource& loaded, const v1::PageObservation& seen) {
   return (loaded.kind() == v1::RESOURCE_KIND_SCRIPT ||
           loaded.kind() == v1::RESOURCE_KIND_STYLESHEET) &&
-         loaded.status_code() >= 400 && seen.facts_version() >= kMainContent &&
+         loaded.status_code() >= 400 && seen.facts_version() >= kContentAndResources &&
          !seen.render_facts().navigated_away() &&
          web::RegistrableDomain(loaded.url()) == web::RegistrableDomain(seen.url());
 }

@@ -70,7 +70,7 @@ void Fuzz(absl::string_view input) {
   request.set_encoding("UTF-8");
   request.set_is_xhtml(absl::StartsWith(input, "<?"));
   request.set_want_words(true);
-  request.set_want_main_text(true);
+  request.set_chunk_size(200);
   try {
     CheckDocument(extractor::ParseDocument(request, input));
     REQUIRE(extractor::CompareParsers(input).difference.empty());

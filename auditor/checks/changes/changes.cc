@@ -157,7 +157,7 @@ std::set<std::string> LostTypes(const ComparedPage& old, const ComparedPage& pag
 
 std::set<std::string> LostAlternates(const IndexedPage& old, const IndexedPage& page,
                                      const SiteAuditContext& site) {
-  const bool knows_sitemaps = site.info.is_whole && !site.now.has_unreadable_sitemap() &&
+  const bool knows_sitemaps = site.info.saw_all_urls && !site.now.has_unreadable_sitemap() &&
                               !site.options().list() && !site.options().no_sitemaps();
   if (!knows_sitemaps && site.before.listings[old.url].alternate_count > 0) return {};
   const MergedAlternates kept = site.now.AlternatesOf(page);

@@ -138,7 +138,7 @@ std::vector<Check> DocumentHeadChecks() {
       {.id = "charset-missing",
        .severity = kNotice,
        .needs = kServerHeaders,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Nothing names the page's encoding",
        .why = "Each browser and crawler guesses, and a wrong guess garbles titles and text. The "
               "finding is a warning if the page has more than ASCII.",
@@ -149,7 +149,7 @@ std::vector<Check> DocumentHeadChecks() {
 
       {.id = "charset-mismatch",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "The page is not written in the encoding that it declares",
        .why = "Accents and symbols come out garbled, in search results too, and the words that "
               "have them match no query.",
@@ -160,7 +160,7 @@ std::vector<Check> DocumentHeadChecks() {
 
       {.id = "doctype-missing",
        .severity = kNotice,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "The page does not start with a doctype",
        .why = "Browsers and rendering crawlers then use quirks mode, in which layout and some "
               "scripts behave differently.",

@@ -104,7 +104,7 @@ std::vector<Check> LanguageChecks() {
   return {
       {.id = "html-lang-missing",
        .severity = kNotice,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "The page does not declare its language",
        .why = "Screen readers, translation and hyphenation then have to guess, and Bing reads "
               "it as a sign of the audience.",
@@ -114,7 +114,7 @@ std::vector<Check> LanguageChecks() {
 
       {.id = "html-lang-invalid",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "The page's lang is not a language tag",
        .why = "Browsers and crawlers disregard a value that they cannot read, such as a locale "
               "name or a country code.",
@@ -125,7 +125,7 @@ std::vector<Check> LanguageChecks() {
 
       {.id = "html-lang-mismatch",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "lang and hreflang name different languages for the page",
        .why = "One of the two is wrong. Either the page is offered to the wrong audience, or it "
               "is read out and translated as another language.",

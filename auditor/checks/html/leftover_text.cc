@@ -106,7 +106,7 @@ std::vector<Check> LeftoverTextChecks() {
   return {
       {.id = "placeholder-metadata",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "The title or description holds a placeholder",
        .why = "Search results and shared links show it just as it stands. The finding is a "
               "notice if it is a starter project's default.",
@@ -117,7 +117,7 @@ std::vector<Check> LeftoverTextChecks() {
 
       {.id = "placeholder-text",
        .severity = kNotice,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "The page has lorem ipsum in its text",
        .why = "It is a draft or a theme's sample page, and is indexed under your name.",
        .fix = "Write the text, or unpublish the page.",
@@ -126,7 +126,7 @@ std::vector<Check> LeftoverTextChecks() {
 
       {.id = "error-message-in-page",
        .severity = kError,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "The page shows an error message, and answers 200",
        .why = "Search engines index the message as the page's content, monitors see nothing "
               "wrong, and a file path helps an attacker.",

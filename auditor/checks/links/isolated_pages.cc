@@ -41,7 +41,7 @@ IncrementalTask DeadEnd(SiteAuditContext& site, const SiteReporter& report) {
         HasLinkToAnotherUrl(page, site))
       return;
     if (html_pages == 1) {
-      if (!site.info.is_whole || site.options().list())
+      if (!site.info.saw_all_urls || site.options().list())
         report.NotEvaluated(page.url, "the site may have no other page");
       return;
     }

@@ -158,7 +158,7 @@ std::vector<Check> LinkHrefChecks() {
       {.id = "link-malformed",
        .severity = kWarning,
        .scope = Scope::kSite,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A link's href is not the URL that its author meant",
        .why = "The link leads to an error page or nowhere, and crawlers spend requests on URLs "
               "that never existed.",
@@ -169,7 +169,7 @@ std::vector<Check> LinkHrefChecks() {
       {.id = "link-fragment-broken",
        .severity = kNotice,
        .scope = Scope::kLinkTarget,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Links lead to a place in a page that has no such id",
        .why = "The browser stays at the top of the page, and the reader has to search for the "
               "passage. Renaming a heading usually changes its id.",

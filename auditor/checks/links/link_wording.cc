@@ -135,7 +135,7 @@ std::vector<Check> LinkWordingChecks() {
   return {
       {.id = "link-anchor-empty",
        .severity = kNotice,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "An internal link has no text",
        .why = "Search engines learn what a page is about from the words that link to it, and a "
               "screen reader can only spell out the URL.",
@@ -146,7 +146,7 @@ std::vector<Check> LinkWordingChecks() {
 
       {.id = "link-anchor-generic",
        .severity = kNotice,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "An internal link says only \"read more\" or the like",
        .why = "Such words tell neither a search engine nor someone who skims the links where it "
               "leads.",

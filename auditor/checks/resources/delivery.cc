@@ -122,7 +122,7 @@ std::vector<Check> DeliveryChecks() {
       {.id = "image-oversized",
        .scope = Scope::kLinkTarget,
        .needs = kResources,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "An image is a heavy download",
        .why = "On a phone it holds up the page, and is often what makes its largest paint late.",
        .fix = "Scale it to the size that is shown, encode it as AVIF or WebP, or offer smaller "
@@ -133,7 +133,7 @@ std::vector<Check> DeliveryChecks() {
       {.id = "text-uncompressed",
        .scope = Scope::kOrigin,
        .needs = kServerHeaders,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "HTML, CSS or scripts are sent without compression",
        .why = "Text shrinks to a fraction of its size, so every visit and every crawl is slower "
               "than it need be.",
@@ -144,7 +144,7 @@ std::vector<Check> DeliveryChecks() {
       {.id = "resource-not-cached",
        .scope = Scope::kOrigin,
        .needs = kResources | kServerHeaders,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Images, fonts, scripts or styles cannot be cached",
        .why = "Browsers and crawlers download them again for every page.",
        .fix = "Send Cache-Control with a max-age, a long one if the file's name changes with its "

@@ -49,7 +49,7 @@ void SrcsetInvalid(const AuditedPage& page, Reporter& report) {
 std::vector<Check> ImageMarkupChecks() {
   return {
       {.id = "image-alt-missing",
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Images have no alt attribute",
        .why = "Image search has no words for them, and a screen reader spells out the file name.",
        .fix = "Say in alt what each image shows. Give a decoration alt=\"\".",
@@ -57,7 +57,7 @@ std::vector<Check> ImageMarkupChecks() {
        .page = AltMissing},
 
       {.id = "image-dimensions-missing",
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Images do not declare their size",
        .why = "Unless CSS reserves the room, the content jumps as each one arrives, which counts "
               "against the page's layout shift.",
@@ -66,7 +66,7 @@ std::vector<Check> ImageMarkupChecks() {
        .page = DimensionsMissing},
 
       {.id = "image-lazy-without-src",
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Images get their source only when a script sees fit",
        .why = "Crawlers do not scroll, so they may never learn of an image that waits in data-src.",
        .fix = "Put the URL in src, with loading=\"lazy\".",
@@ -75,7 +75,7 @@ std::vector<Check> ImageMarkupChecks() {
 
       {.id = "image-srcset-invalid",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A srcset has candidates that browsers drop or misjudge",
        .why = "Visitors get an image that is blurred, or far larger than their screen needs.",
        .fix = "Give every candidate a width such as 800w, or every one a density such as 2x. Write "

@@ -53,7 +53,7 @@ std::vector<Check> PaginationTargetChecks() {
       {.id = "pagination-target-broken",
        .severity = kWarning,
        .scope = Scope::kSite,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .follows = Cause::kUnusableUrl,
        .summary = "rel=next or rel=prev names a broken URL or the page itself",
        .why = "Crawlers that follow the series stop there, and miss what the later pages list.",

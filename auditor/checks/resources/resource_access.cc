@@ -175,7 +175,7 @@ std::vector<Check> ResourceAccessChecks() {
       {.id = "resource-blocked",
        .severity = kWarning,
        .scope = Scope::kLinkTarget,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "robots.txt closes a script or stylesheet to Googlebot",
        .why = "Google renders the page without it, and may miss content or take the layout for "
               "broken.",
@@ -184,7 +184,7 @@ std::vector<Check> ResourceAccessChecks() {
 
       {.id = "resource-non-production",
        .severity = kError,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A resource or preview image is on a local, private or staging host",
        .why = "It loads for those who built the page, and for nobody else.",
        .fix = "Build with the production base URL, and replace the host in content that was copied "
@@ -196,7 +196,7 @@ std::vector<Check> ResourceAccessChecks() {
       {.id = "image-blocked",
        .severity = kWarning,
        .scope = Scope::kLinkTarget,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "robots.txt closes an image to Googlebot-Image",
        .why = "It can appear neither in image search nor as the thumbnail of a result.",
        .fix = "Allow its folder for Googlebot-Image, unless it is meant to stay out of search.",

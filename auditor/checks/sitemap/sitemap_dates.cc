@@ -127,7 +127,7 @@ std::vector<Check> SitemapDateChecks() {
        .severity = kWarning,
        .scope = Scope::kSiteFile,
        .needs = kSitemaps,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A sitemap has a lastmod that is no W3C date",
        .why = "Search engines ignore the date, and cannot tell which pages to fetch again first.",
        .fix = "Write 2025-03-31 or 2025-03-31T18:00:00+02:00.",
@@ -137,7 +137,7 @@ std::vector<Check> SitemapDateChecks() {
        .severity = kWarning,
        .scope = Scope::kSiteFile,
        .needs = kSitemaps,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A sitemap has a lastmod in the future",
        .why = "It cannot be true, and search engines stop using the dates of a site that gets them "
               "wrong.",
@@ -149,7 +149,7 @@ std::vector<Check> SitemapDateChecks() {
        .severity = kNotice,
        .scope = Scope::kSiteFile,
        .needs = kSitemaps | kEarlierCrawl,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A sitemap's dates moved, and the pages did not change",
        .why = "When every build renews every date, search engines stop believing them, and real "
               "changes wait their turn.",
@@ -161,7 +161,7 @@ std::vector<Check> SitemapDateChecks() {
        .severity = kNotice,
        .scope = Scope::kSiteFile,
        .needs = kSitemaps | kEarlierCrawl,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A page's text changed, and its lastmod did not",
        .why = "Search engines that trust the date go on showing the old text.",
        .fix = "Renew the date whenever the content changes, and check that the sitemap is not "

@@ -26,7 +26,7 @@ IncrementalTask Missing(SiteAuditContext& site, const SiteReporter& report) {
     if (page.is_content()) pages.Add(page.url, site.strings.urls);
   });
   if (pages.count() == 0 || static_cast<double>(pages.count()) < report.Limit("min_pages")) {
-    if (!site.info.is_whole) report.NotEvaluated(0, "the crawl did not cover the whole site");
+    if (!site.info.saw_all_urls) report.NotEvaluated(0, "the crawl did not cover the whole site");
     co_return;
   }
   const auto is_absent = [](const auto& file) {

@@ -224,7 +224,7 @@ std::vector<Check> RichResultChecks() {
   return {
       {.id = "schema-required-property-missing",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "An item lacks a property that its rich result requires",
        .why =
            "Google shows no rich result for an incomplete product, review, breadcrumb trail, "

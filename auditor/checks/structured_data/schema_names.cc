@@ -84,7 +84,7 @@ std::vector<Check> SchemaNameChecks() {
   return {
       {.id = "schema-unknown-type",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Structured data has a type that schema.org does not know",
        .why = "Search engines pass over the whole item. The finding is a notice if only the letter "
               "case is wrong, which some of them forgive.",
@@ -94,7 +94,7 @@ std::vector<Check> SchemaNameChecks() {
 
       {.id = "schema-unknown-property",
        .severity = kNotice,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "Structured data has a property that schema.org does not know",
        .why = "Its value is ignored. Most often it is a misspelling of one that counts.",
        .fix = "Correct the name. Put facts of your own in additionalProperty, or under another "

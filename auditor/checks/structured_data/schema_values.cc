@@ -215,7 +215,7 @@ std::vector<Check> SchemaValueChecks() {
   return {
       {.id = "schema-invalid-date",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A date, time or duration in structured data is not ISO 8601",
        .why = "Search engines drop the value or guess at it, and may mix up the day and the month.",
        .fix = "Write 2025-03-31, 2025-03-31T18:00+02:00 or PT1H30M. In Microdata and RDFa, put "
@@ -225,7 +225,7 @@ std::vector<Check> SchemaValueChecks() {
 
       {.id = "schema-invalid-price",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A price in structured data is not a plain number",
        .why = "With a currency sign or a comma it is refused or misread, so results show no price "
               "or a wrong one.",
@@ -236,7 +236,7 @@ std::vector<Check> SchemaValueChecks() {
 
       {.id = "schema-invalid-currency",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A priceCurrency is not an ISO 4217 code",
        .why = "A price in an unknown currency cannot be shown or compared.",
        .fix = "Use the three-letter code, such as USD or EUR, and not a sign or a name.",
@@ -245,7 +245,7 @@ std::vector<Check> SchemaValueChecks() {
 
       {.id = "schema-invalid-rating",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A rating is off its scale, or its count is not a whole number",
        .why = "Google shows no stars for it.",
        .fix = "Give bestRating and worstRating for any scale but 1 to 5, write numbers without "
@@ -255,7 +255,7 @@ std::vector<Check> SchemaValueChecks() {
 
       {.id = "schema-invalid-enumeration",
        .severity = kWarning,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "An availability, item condition or event status is not one of schema.org's",
        .why = "The value is ignored, so results cannot say that a product is in stock or that an "
               "event was called off.",
@@ -265,7 +265,7 @@ std::vector<Check> SchemaValueChecks() {
 
       {.id = "schema-expired",
        .severity = kNotice,
-       .facts_version = runtime::kMainContent,
+       .facts_version = runtime::kContentAndResources,
        .summary = "A price or a job posting is past its own end date",
        .why = "Google may stop showing the offer or the job.",
        .fix = "Move the date on, leave it out, or take down what has really ended.",

@@ -7,11 +7,15 @@
 #include "extractor/content/blocks/block_model.h"
 #include "extractor/content/blocks/content_reader.h"
 #include "extractor/facts/link_base.h"
+#include "parallax/internal/parser.pb.h"
 
 namespace parallax::extractor {
 
 // The model of `html` as Gumbo reads it. A document that is refused fails the test.
 BlockModel ModelOf(absl::string_view html, ContentMarks marks = {});
+
+// The text in the content of a document that was parsed with a chunk size.
+std::string MainTextOf(const internal::ParsedDocument& document);
 
 // That of a page at https://shop.example/a/b.
 LinkBase TestBase();
