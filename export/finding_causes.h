@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "absl/status/status.h"
-#include "auditor/index/scratch.h"
-#include "auditor/index/string_interner.h"
+#include "auditor/index/storage/scratch.h"
+#include "auditor/index/storage/string_interner.h"
 #include "parallax/v1/finding.pb.h"
 
 namespace parallax::exports {

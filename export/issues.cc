@@ -9,7 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 #include "base/status_macros.h"
-#include "web/url/section.h"
+#include "web/url/meaning/section.h"
 
 namespace parallax::exports {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "absl/status/status.h"
 #include "auditor/index/resource_index.h"
-#include "auditor/index/scratch.h"
-#include "auditor/index/url_interner.h"
+#include "auditor/index/storage/scratch.h"
+#include "auditor/index/storage/url_interner.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "parallax/v1/audit_service.pb.h"
 

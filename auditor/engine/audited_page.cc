@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "auditor/engine/text.h"
+#include "auditor/normal_forms/text.h"
 #include "runtime/facts/page_answer.h"
 #include "web/url/canonical.h"
 #include "web/url/comparison_key.h"

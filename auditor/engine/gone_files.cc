@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "auditor/index/string_interner.h"
+#include "auditor/index/storage/string_interner.h"
 #include "web/url/comparison_key.h"
 
 namespace parallax::auditor {

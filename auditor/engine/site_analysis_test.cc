@@ -7,9 +7,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "auditor/index/key_groups.h"
-#include "auditor/index/scratch.h"
-#include "auditor/index/string_interner.h"
+#include "auditor/index/storage/key_groups.h"
+#include "auditor/index/storage/scratch.h"
+#include "auditor/index/storage/string_interner.h"
 #include "auditor/testing/test_site.h"
 #include "base/testing/test_folder.h"
 #include "gmock/gmock.h"

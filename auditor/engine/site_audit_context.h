@@ -13,8 +13,8 @@
 #include "auditor/engine/site_crawl_info.h"
 #include "auditor/index/crawl_index.h"
 #include "auditor/index/indexed_page.h"
-#include "auditor/index/key_groups.h"
-#include "auditor/index/scratch.h"
+#include "auditor/index/storage/key_groups.h"
+#include "auditor/index/storage/scratch.h"
 
 namespace parallax::auditor {
 

@@ -12,11 +12,11 @@
 #include "auditor/index/indexed_page.h"
 #include "auditor/index/link_notes.h"
 #include "auditor/index/resource_index.h"
-#include "auditor/index/scratch.h"
 #include "auditor/index/server_index.h"
 #include "auditor/index/sitemap_index.h"
-#include "auditor/index/string_interner.h"
-#include "auditor/index/url_interner.h"
+#include "auditor/index/storage/scratch.h"
+#include "auditor/index/storage/string_interner.h"
+#include "auditor/index/storage/url_interner.h"
 #include "parallax/internal/auditor_store.pb.h"
 
 namespace parallax::auditor {

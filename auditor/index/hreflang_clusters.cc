@@ -1,6 +1,6 @@
 #include "auditor/index/hreflang_clusters.h"
 
-#include "auditor/index/disjoint_sets.h"
+#include "auditor/index/storage/disjoint_sets.h"
 
 namespace parallax::auditor {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "auditor/index/scratch.h"
+#include "auditor/index/storage/scratch.h"
 
 namespace parallax::auditor {
 

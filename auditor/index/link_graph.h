@@ -8,7 +8,7 @@
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
 #include "auditor/index/indexed_page.h"
-#include "auditor/index/scratch.h"
+#include "auditor/index/storage/scratch.h"
 
 namespace parallax::auditor {
 

@@ -7,8 +7,8 @@
 #include "absl/strings/string_view.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/index/indexed_page.h"
-#include "auditor/index/scratch.h"
-#include "auditor/index/url_interner.h"
+#include "auditor/index/storage/scratch.h"
+#include "auditor/index/storage/url_interner.h"
 
 namespace parallax::auditor {
 

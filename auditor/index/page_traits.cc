@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
-#include "auditor/index/string_interner.h"
+#include "auditor/index/storage/string_interner.h"
 #include "re2/re2.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/fetch_error.h"

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "auditor/index/indexed_page.h"
-#include "auditor/index/scratch.h"
-#include "auditor/index/url_interner.h"
+#include "auditor/index/storage/scratch.h"
+#include "auditor/index/storage/url_interner.h"
 #include "parallax/internal/auditor_store.pb.h"
 
 namespace parallax::auditor {

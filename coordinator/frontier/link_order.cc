@@ -6,7 +6,7 @@
 
 #include "coordinator/frontier/admission.h"
 #include "coordinator/frontier/prefetch.h"
-#include "web/url/date_pattern.h"
+#include "web/url/meaning/date_pattern.h"
 
 namespace parallax::coordinator {
 namespace {

@@ -9,7 +9,7 @@
 #include "coordinator/frontier/skipping.h"
 #include "coordinator/pages/page_ids.h"
 #include "web/url/comparison_key.h"
-#include "web/url/date_pattern.h"
+#include "web/url/meaning/date_pattern.h"
 
 namespace parallax::coordinator {
 namespace {

@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/ids.h"
 #include "web/url/comparison_key.h"
-#include "web/url/sign_out.h"
+#include "web/url/meaning/sign_out.h"
 
 namespace parallax::coordinator {
 namespace {

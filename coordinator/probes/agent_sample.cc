@@ -10,7 +10,7 @@
 #include "base/ids.h"
 #include "runtime/facts/abridge.h"
 #include "web/robots/agents.h"
-#include "web/url/section.h"
+#include "web/url/meaning/section.h"
 #include "web/url/site_host.h"
 
 namespace parallax::coordinator {

@@ -8,7 +8,7 @@
 #include "base/ids.h"
 #include "runtime/facts/facts_version.h"
 #include "runtime/facts/reading.h"
-#include "web/url/date_pattern.h"
+#include "web/url/meaning/date_pattern.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -35,7 +35,8 @@ void AddPasses(const WebPage& found, const internal::Reading& reading, v1::PageO
   }
   const std::string main = MainText(found.text, reading);
   v1::Pass& raw = *seen.mutable_raw_pass();
-  raw.set_fingerprint(base::MakeId({seen.url(), found.text, main, absl::StrJoin(found.links, " ")}));
+  raw.set_fingerprint(
+      base::MakeId({seen.url(), found.text, main, absl::StrJoin(found.links, " ")}));
   if (web::DatePattern(seen.url())) raw.set_undated_text_hash(found.text);
   if (found.status != 200) return;
   SetText(found.is_shell ? "" : main, raw);

@@ -13,7 +13,7 @@
 #include "extractor/content/chunks/packed_content.h"
 #include "extractor/content/undated_text.h"
 #include "extractor/content/words.h"
-#include "web/url/date_pattern.h"
+#include "web/url/meaning/date_pattern.h"
 
 namespace parallax::extractor {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "base/text/utf8.h"
 #include "extractor/render/resource_rules.h"
-#include "web/url/analytics.h"
+#include "web/url/meaning/analytics.h"
 
 namespace parallax::extractor {
 namespace {

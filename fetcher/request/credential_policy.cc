@@ -11,8 +11,8 @@
 #include "absl/strings/str_split.h"
 #include "fetcher/request/request_policy.h"
 #include "re2/re2.h"
+#include "web/url/meaning/sign_out.h"
 #include "web/url/origin_mapping.h"
-#include "web/url/sign_out.h"
 #include "web/url/site_host.h"
 
 namespace parallax::fetcher {

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "fetcher/http/response_reader.h"
 #include "fetcher/politeness/host_pace.h"
-#include "web/url/sign_out.h"
+#include "web/url/meaning/sign_out.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 

@@ -1,4 +1,5 @@
-// The bucket store against a real MinIO, which tests/minio_test.py starts around this program.
+// The bucket store against a real MinIO, which tests/deployment/minio_test.py starts around this
+// program.
 
 #include <cstdlib>
 #include <string>
@@ -20,7 +21,7 @@ S3Bucket Bucket(const std::string& name) {
     return std::string(absl::NullSafeStringView(std::getenv(variable)));
   };
   if (!variable("AWS_ENDPOINT_URL").starts_with("http://127.0.0.1:")) {
-    ADD_FAILURE() << "there is no MinIO: run //tests:minio_test";
+    ADD_FAILURE() << "there is no MinIO: run //tests/deployment:minio_test";
     std::abort();
   }
   return S3Bucket::Locate("s3://" + name + "/some/prefix", variable).value();

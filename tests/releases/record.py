@@ -1,4 +1,4 @@
-"""Stores crawls with bazel-bin/cli/parallax, and packs them for //tests:upgrade_test.
+"""Stores crawls with bazel-bin/cli/parallax, and packs them for //tests/crawls:upgrade_test.
 
 When a release has a new storage format, run this on its build, from the root of the checkout:
     ARCHIVE=tests/releases/format-2.tar.xz python3 -m unittest tests.releases.record

@@ -3,7 +3,7 @@
 
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
-#include "auditor/index/scratch.h"
+#include "auditor/index/storage/scratch.h"
 
 namespace parallax::auditor {
 

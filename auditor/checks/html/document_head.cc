@@ -11,7 +11,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/text.h"
+#include "auditor/normal_forms/text.h"
 #include "re2/re2.h"
 #include "web/http/media_type.h"
 

@@ -10,7 +10,7 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/text.h"
+#include "auditor/normal_forms/text.h"
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/facts/fetch_error.h"
 #include "web/robots/robots_txt.h"

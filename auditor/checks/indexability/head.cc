@@ -17,7 +17,7 @@
 #include "runtime/facts/page_answer.h"
 #include "web/http/header_values.h"
 #include "web/http/media_type.h"
-#include "web/url/analytics.h"
+#include "web/url/meaning/analytics.h"
 #include "web/url/url.h"
 
 namespace parallax::auditor {

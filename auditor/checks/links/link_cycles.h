@@ -5,7 +5,7 @@
 
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
-#include "auditor/index/key_groups.h"
+#include "auditor/index/storage/key_groups.h"
 
 namespace parallax::auditor {
 

@@ -12,10 +12,10 @@
 #include "absl/strings/str_replace.h"
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
-#include "auditor/engine/entities.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/text.h"
-#include "auditor/engine/tracking.h"
+#include "auditor/normal_forms/entities.h"
+#include "auditor/normal_forms/text.h"
+#include "auditor/normal_forms/tracking.h"
 #include "re2/re2.h"
 #include "web/url/comparison_key.h"
 

@@ -9,9 +9,9 @@
 #include "auditor/engine/audited_page.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/text.h"
+#include "auditor/normal_forms/text.h"
 #include "runtime/facts/page_resources.h"
-#include "web/url/analytics.h"
+#include "web/url/meaning/analytics.h"
 #include "web/url/site_host.h"
 #include "web/url/url.h"
 

@@ -16,8 +16,8 @@
 #include "auditor/index/link_graph.h"
 #include "auditor/index/target_state.h"
 #include "re2/re2.h"
-#include "web/url/login.h"
-#include "web/url/sign_out.h"
+#include "web/url/meaning/login.h"
+#include "web/url/meaning/sign_out.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {

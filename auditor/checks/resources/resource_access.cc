@@ -12,7 +12,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/non_production.h"
 #include "web/robots/robots_txt.h"
-#include "web/url/analytics.h"
+#include "web/url/meaning/analytics.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {

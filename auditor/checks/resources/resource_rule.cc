@@ -10,7 +10,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/index/target_state.h"
 #include "runtime/facts/fetch_error.h"
-#include "web/url/analytics.h"
+#include "web/url/meaning/analytics.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {

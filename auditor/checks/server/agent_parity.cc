@@ -15,7 +15,7 @@
 #include "auditor/checks/server/agent_differences.h"
 #include "auditor/checks/server/probe_answers.h"
 #include "auditor/engine/site_audit_context.h"
-#include "auditor/index/string_interner.h"
+#include "auditor/index/storage/string_interner.h"
 #include "web/robots/agents.h"
 #include "web/url/site_host.h"
 

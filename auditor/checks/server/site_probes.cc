@@ -10,7 +10,7 @@
 #include "auditor/checks/server/probe_answers.h"
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/site_audit_context.h"
-#include "web/url/login.h"
+#include "web/url/meaning/login.h"
 #include "web/url/site_host.h"
 
 namespace parallax::auditor {

@@ -9,8 +9,8 @@
 #include "absl/strings/string_view.h"
 #include "auditor/engine/incremental_task.h"
 #include "auditor/engine/site_audit_context.h"
-#include "auditor/index/key_groups.h"
 #include "auditor/index/sitemap_index.h"
+#include "auditor/index/storage/key_groups.h"
 
 namespace parallax::auditor {
 

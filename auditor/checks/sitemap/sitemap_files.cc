@@ -7,7 +7,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/gone_files.h"
 #include "auditor/engine/reporter.h"
-#include "auditor/engine/text.h"
+#include "auditor/normal_forms/text.h"
 #include "parallax/internal/fetch.pb.h"
 #include "runtime/facts/fetch_error.h"
 

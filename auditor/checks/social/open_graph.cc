@@ -10,8 +10,8 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "auditor/engine/site_audit_context.h"
-#include "auditor/engine/text.h"
 #include "auditor/index/target_state.h"
+#include "auditor/normal_forms/text.h"
 
 namespace parallax::auditor {
 namespace {
