@@ -258,7 +258,7 @@ class Extractor final : public runtime::Worker {
     internal::Extracted extracted;
     internal::SiteProbe& probe = *extracted.mutable_site_probe();
     *probe.mutable_answer() = runtime::Abridge(std::move(observer).Finish().observation());
-    probe.set_no_such_host(job.raw.no_such_host());
+    probe.set_no_such_host(job.raw.response().no_such_host());
     job.Send(std::move(extracted));
     job.outputs.done();
     return absl::OkStatus();

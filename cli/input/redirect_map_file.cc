@@ -53,9 +53,9 @@ absl::StatusOr<RedirectMap> ParseRedirectMap(absl::string_view text, absl::strin
   absl::flat_hash_map<std::string, Earlier> known;
   const UrlTable table(text, UrlTable::Shape::kTwoUrls);
   if (NamesNewUrlsFirst(table)) {
-    map.warnings.push_back(absl::StrCat(
-        name, ": the first URL column is read as the old URLs, though it is named \"",
-        table.names()[table.url_column()], "\"; swap the columns if the name is right"));
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, ": the first URL column must have the old URLs, but is named \"",
+                     table.names()[table.url_column()], "\"; swap the columns or their names"));
   }
   const auto add = [&](const TableRow& row) -> absl::Status {
     ASSIGN_OR_RETURN(const web::Url old_url, UrlIn(row, table.url_column(), "old", site));

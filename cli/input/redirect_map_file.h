@@ -14,7 +14,7 @@ namespace parallax::cli {
 
 struct RedirectMap {
   std::vector<v1::MappedRedirect> rows;
-  // For the user, about rows that an earlier one overrules, and columns that seem swapped.
+  // For the user, about rows that an earlier one overrules.
   std::vector<std::string> warnings;
 };
 

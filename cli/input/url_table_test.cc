@@ -51,7 +51,7 @@ TEST(RedirectMapFile, IsReadInEveryUsualForm) {
   }
   EXPECT_EQ(Map("/a,1;/b,2"), "@/a,1>@/b,2 ");
   EXPECT_EQ(Map("@/a,/b", std::nullopt), "@/a>@/b ");
-  EXPECT_THAT(Map("New URL,Old URL\n/a,/b"), StartsWith("@/a>@/b f: the first URL column is"));
+  EXPECT_THAT(Map("New URL,Old URL\n/a,/b"), StartsWith("f: the first URL column must have"));
   EXPECT_THAT(Map("/a,/b\n/a,/c"), StartsWith("@/a>@/b f:2: line 1 gives"));
 }
 

@@ -24,8 +24,10 @@ std::string Error(const std::string& text) {
   return std::string(CompleteOptions(Options(text)).status().message());
 }
 
-TEST(CrawlOptions, EveryFieldButAuditAndFromFolderDeclaresAFlag) {
-  EXPECT_EQ(OptionField::All().size(), v1::CrawlOptions::descriptor()->field_count() - 2);
+TEST(CrawlOptions, EveryFieldThatUsersSetDeclaresAFlag) {
+  // `audit`, `from_folder`, and the digests of the redirect map and the Search Console table.
+  constexpr int kOthers = 4;
+  EXPECT_EQ(OptionField::All().size(), v1::CrawlOptions::descriptor()->field_count() - kOthers);
 }
 
 TEST(CrawlOptions, OnlyUnsetFieldsTakeTheirDefaults) {

@@ -235,7 +235,7 @@ Async<TaskResult> TaskRunner::FetchSiteProbe(Task& task) {
   if (end.robots->IsUnreachable(task.policy())) {
     runtime::CopyFetchError(end.robots->file, *raw.mutable_response());
   }
-  raw.set_no_such_host(end.no_such_host);
+  raw.mutable_response()->set_no_such_host(end.no_such_host);
   *raw.mutable_pacing() = PacingOf(task, *end.robots);
   *raw.mutable_request() = std::move(task.request);
   co_return FetchedDocument{std::move(raw), std::move(end.download)};
