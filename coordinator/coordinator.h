@@ -6,12 +6,12 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "coordinator/api/content_loader.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/page.pb.h"
 #include "runtime/blobs/body_store.h"
 #include "runtime/stage/shards.h"
 #include "runtime/stage/stage.h"
-#include "coordinator/api/content_loader.h"
 
 namespace parallax::coordinator {
 
@@ -33,8 +33,8 @@ absl::StatusOr<std::string> FindCrawlId(runtime::Shards& coordinators, absl::str
 // The version with this id, or else the page's current one with the hashes of its latest body and
 // DOM. NOT_FOUND unless it is the project's and has content.
 absl::StatusOr<v1::PageVersion> FindBodies(runtime::Shards& coordinators,
-                                            const std::string& project, const std::string& page_id,
-                                            const std::string& version_id);
+                                           const std::string& project, const std::string& page_id,
+                                           const std::string& version_id);
 
 // The text, Markdown and chunks of one of the project's versions. DATA_LOSS if they are lost with
 // their body, and FAILED_PRECONDITION if that is beyond parsing.

@@ -7,12 +7,12 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "base/clock.h"
 #include "base/ids.h"
-#include "coordinator/testing/test_shard.h"
-#include "gtest/gtest.h"
 #include "coordinator/api/page_content.h"
 #include "coordinator/keys.h"
-#include "base/clock.h"
+#include "coordinator/testing/test_shard.h"
+#include "gtest/gtest.h"
 
 namespace parallax::coordinator {
 namespace {

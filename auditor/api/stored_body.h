@@ -5,10 +5,10 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "parallax/internal/content.pb.h"
 #include "parallax/v1/audit_service.pb.h"
 #include "parallax/v1/page.pb.h"
 #include "runtime/blobs/body_store.h"
-#include "parallax/internal/content.pb.h"
 
 namespace parallax::auditor {
 

@@ -108,7 +108,8 @@ absl::Status PrintBody(client::Client& client, const v1::Page& page, const Argum
   const std::string kind = arguments.Text("body");
   request.set_kind(kind == "raw"        ? v1::BODY_KIND_RAW
                    : kind == "rendered" ? v1::BODY_KIND_RENDERED
-                   : kind == "text" ? v1::BODY_KIND_TEXT : v1::BODY_KIND_MARKDOWN);
+                   : kind == "text"     ? v1::BODY_KIND_TEXT
+                                        : v1::BODY_KIND_MARKDOWN);
   std::string body;
   RETURN_IF_ERROR(client.GetBody(std::move(request), [&](const std::string& piece) {
     body += piece;

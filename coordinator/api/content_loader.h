@@ -10,8 +10,8 @@
 namespace parallax::coordinator {
 
 // Gives what a record names in a site's `BodyFolder`, if need be by reading its source, which only
-// the extractor can. NOT_FOUND or DATA_LOSS if the source is lost too, and FAILED_PRECONDITION if it
-// is beyond parsing.
+// the extractor can. NOT_FOUND or DATA_LOSS if the source is lost too, and FAILED_PRECONDITION if
+// it is beyond parsing.
 using ContentLoader = std::function<absl::StatusOr<internal::Content>(
     const std::string& folder, const internal::ContentRecord& record)>;
 

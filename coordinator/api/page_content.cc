@@ -50,10 +50,9 @@ absl::StatusOr<internal::Content> LoadContent(const ProjectView& view, const Con
     if (!stand_in.source().hash().empty()) content = load(folder, stand_in);
   }
   if (!runtime::IsBlobLost(content.status())) return content;
-  return absl::DataLossError(absl::StrCat("the stored content of ", page.page().url(),
-                                          " is lost, and so is its body (",
-                                          content.status().message(),
-                                          "); the next crawl stores the page's current one again"));
+  return absl::DataLossError(absl::StrCat(
+      "the stored content of ", page.page().url(), " is lost, and so is its body (",
+      content.status().message(), "); the next crawl stores the page's current one again"));
 }
 
 absl::StatusOr<uint64_t> ForEachChunk(const ProjectView& view, const ContentLoader& load,

@@ -8,10 +8,10 @@
 #include "coordinator/frontier/scope.h"
 #include "coordinator/keys.h"
 #include "coordinator/pages/page_ids.h"
+#include "coordinator/pages/stored_content.h"
 #include "coordinator/project/crawl_history.h"
 #include "coordinator/project/project_crawls.h"
 #include "web/url/url.h"
-#include "coordinator/pages/stored_content.h"
 
 namespace parallax::coordinator {
 namespace {

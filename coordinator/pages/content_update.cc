@@ -33,7 +33,8 @@ std::optional<ContentRecord> RereadContent(const std::optional<ContentRecord>& s
              !outcome.seen.has_parse_error() && outcome.content.text_hash() == after.text_hash()) {
     offered = &outcome.content;
   }
-  if (offered == nullptr || (stored && runtime::IsSameReading(stored->reading(), offered->reading()))) {
+  if (offered == nullptr ||
+      (stored && runtime::IsSameReading(stored->reading(), offered->reading()))) {
     return std::nullopt;
   }
   return *offered;

@@ -15,9 +15,9 @@ namespace parallax::coordinator {
 // `Chunk.chunk_id`.
 std::string ChunkId(absl::string_view page_id, uint64_t digest);
 
-// Completes `update`, which `outcome` made of `before`, with the content of a new or reread version,
-// and its change with the chunks that an index gains and loses. Where only those differ it makes the
-// change `reread`. `stored` is the content of the version that was current.
+// Completes `update`, which `outcome` made of `before`, with the content of a new or reread
+// version, and its change with the chunks that an index gains and loses. Where only those differ it
+// makes the change `reread`. `stored` is the content of the version that was current.
 //
 // Content stays as it is for as long as its version and the way of reading do, whatever later
 // responses hold.

@@ -51,7 +51,8 @@ uint32_t SumOfLinks(const v1::PageObservation& seen, bool (v1::Link::*is_left_ou
   return sum;
 }
 
-internal::Signature Sign(const v1::Pass& pass, uint32_t links, uint32_t facts_version, const std::string& selectors_id) {
+internal::Signature Sign(const v1::Pass& pass, uint32_t links, uint32_t facts_version,
+                         const std::string& selectors_id) {
   const std::array<uint32_t, kFieldNames.size()> fields = {
       SumOf(pass.titles(), &v1::PlacedText::text),
       SumOf(pass.descriptions(), &v1::PlacedText::text),
@@ -75,17 +76,21 @@ internal::Signature Sign(const v1::Pass& pass, uint32_t links, uint32_t facts_ve
 }  // namespace
 
 internal::Signature RawSignature(const v1::PageObservation& seen, const std::string& selectors_id) {
-  return Sign(seen.raw_pass(), SumOfLinks(seen, &v1::Link::is_js_only), seen.facts_version(), selectors_id);
+  return Sign(seen.raw_pass(), SumOfLinks(seen, &v1::Link::is_js_only), seen.facts_version(),
+              selectors_id);
 }
 
-internal::Signature RenderedSignature(const v1::PageObservation& seen, const std::string& selectors_id) {
-  return Sign(seen.rendered_pass(), SumOfLinks(seen, &v1::Link::is_raw_only), seen.facts_version(), selectors_id);
+internal::Signature RenderedSignature(const v1::PageObservation& seen,
+                                      const std::string& selectors_id) {
+  return Sign(seen.rendered_pass(), SumOfLinks(seen, &v1::Link::is_raw_only), seen.facts_version(),
+              selectors_id);
 }
 
 bool HasSignatureOfOtherReading(const internal::PageRecord& record, uint32_t facts_version,
                                 const std::string& selectors_id) {
   const auto differs = [&](const internal::Signature& signature) {
-    return runtime::FactsVersion(signature.facts_version()) != runtime::FactsVersion(facts_version) ||
+    return runtime::FactsVersion(signature.facts_version()) !=
+               runtime::FactsVersion(facts_version) ||
            signature.selectors_id() != selectors_id;
   };
   return (record.has_raw() && differs(record.raw())) ||

@@ -9,8 +9,8 @@
 
 namespace parallax::coordinator {
 
-// The observation must have that pass. `selectors_id` is the `runtime::SelectorsId` that it was read
-// with.
+// The observation must have that pass. `selectors_id` is the `runtime::SelectorsId` that it was
+// read with.
 internal::Signature RawSignature(const v1::PageObservation& seen, const std::string& selectors_id);
 internal::Signature RenderedSignature(const v1::PageObservation& seen,
                                       const std::string& selectors_id);

@@ -10,8 +10,8 @@
 #include "coordinator/frontier/admission.h"
 #include "coordinator/pages/outage.h"
 #include "coordinator/pages/pending_change.h"
-#include "coordinator/results/publish.h"
 #include "coordinator/pages/stored_content.h"
+#include "coordinator/results/publish.h"
 
 namespace parallax::coordinator {
 namespace {

@@ -70,7 +70,8 @@ class Chunker {
 
   void EnterSection(const MarkdownBlock& heading) {
     while (!sections_.empty() && sections_.back().level >= heading.level) sections_.pop_back();
-    std::string text = base::CollapseWhitespace(base::TruncateUtf8(heading.heading, kMaxHeadingBytes));
+    std::string text =
+        base::CollapseWhitespace(base::TruncateUtf8(heading.heading, kMaxHeadingBytes));
     sections_.push_back({.level = heading.level,
                          .heading = static_cast<uint32_t>(content_.headings_size()),
                          .id = base::MakeId({SectionId(), text})});
@@ -123,8 +124,9 @@ class Chunker {
   void AddPieces(std::string heading, const MarkdownBlock& block) {
     const absl::string_view gap = heading.empty() ? "" : "\n\n";
     const size_t taken = std::min(size_, CountCharacters(heading) + gap.size());
-    std::vector<std::string> pieces = CutBlock(
-        markdown_, block, {.first_room = size_ - taken, .room = size_, .max_pieces = kMaxChunks + 1});
+    std::vector<std::string> pieces =
+        CutBlock(markdown_, block,
+                 {.first_room = size_ - taken, .room = size_, .max_pieces = kMaxChunks + 1});
     if (!pieces[0].empty()) absl::StrAppend(&heading, gap, pieces[0]);
     pieces[0] = std::move(heading);
     for (std::string& piece : pieces) {

@@ -92,8 +92,9 @@ TEST(Chunks, ACutTableRepeatsItsHeaderAndAWideRowKeepsItsColumns) {
 }
 
 TEST(Chunks, OneThatStartsDeepInAListIsNoIndentedCode) {
-  EXPECT_THAT(Chunked("<ul><li>aaaaaaaaaa<ul><li>bbbbbbbbbb<ul><li>c<ul><li>d</ul></ul><li>e", 30).texts,
-              ElementsAre("- aaaaaaaaaa\n  - bbbbbbbbbb", "- c\n  - d\n- e"));
+  EXPECT_THAT(
+      Chunked("<ul><li>aaaaaaaaaa<ul><li>bbbbbbbbbb<ul><li>c<ul><li>d</ul></ul><li>e", 30).texts,
+      ElementsAre("- aaaaaaaaaa\n  - bbbbbbbbbb", "- c\n  - d\n- e"));
 }
 
 TEST(Chunks, DigestsFollowHeadingsAndTextButNotPositions) {
@@ -112,12 +113,51 @@ TEST(Chunks, APageHasOnlySoMany) {
 }
 
 std::string RandomPage(std::mt19937& random) {
-  constexpr const char* kParts[] = {
-      "<p>", "<br>", "<h1>", "</h1>", "<h3>", "</h3>", "<ul><li>", "<ol start=9><li>", "<li>", "</ul>",
-      "<blockquote>", "</blockquote>", "<pre>", "</pre>", "<table><tr><th>", "<td>", "<tr><td>",
-      "</table>", "<code>", "</code>", "<b>", "</b>", "<a href='/x?a[]=(1)'>", "</a>",
-      "<img src=i alt='&lt;i>'>", "\n", " ", " ", ". ", "# ", "1. ", "- ", "`", "```", "\\", "|", "[",
-      "&lt;b>", "&lt;!--", "é", "語。", "😀", "word ", "Some more words. ", "Überlangeswortohneende"};
+  constexpr const char* kParts[] = {"<p>",
+                                    "<br>",
+                                    "<h1>",
+                                    "</h1>",
+                                    "<h3>",
+                                    "</h3>",
+                                    "<ul><li>",
+                                    "<ol start=9><li>",
+                                    "<li>",
+                                    "</ul>",
+                                    "<blockquote>",
+                                    "</blockquote>",
+                                    "<pre>",
+                                    "</pre>",
+                                    "<table><tr><th>",
+                                    "<td>",
+                                    "<tr><td>",
+                                    "</table>",
+                                    "<code>",
+                                    "</code>",
+                                    "<b>",
+                                    "</b>",
+                                    "<a href='/x?a[]=(1)'>",
+                                    "</a>",
+                                    "<img src=i alt='&lt;i>'>",
+                                    "\n",
+                                    " ",
+                                    " ",
+                                    ". ",
+                                    "# ",
+                                    "1. ",
+                                    "- ",
+                                    "`",
+                                    "```",
+                                    "\\",
+                                    "|",
+                                    "[",
+                                    "&lt;b>",
+                                    "&lt;!--",
+                                    "é",
+                                    "語。",
+                                    "😀",
+                                    "word ",
+                                    "Some more words. ",
+                                    "Überlangeswortohneende"};
   std::string html;
   for (size_t parts = random() % 150; parts > 0; --parts) {
     html += Repeated(kParts[random() % std::size(kParts)], random() % 20 == 0 ? 12 : 1);

@@ -32,7 +32,8 @@ void EscapeStart(std::string& prose) {
 }  // namespace
 
 size_t CountCharacters(absl::string_view text) {
-  return static_cast<size_t>(std::ranges::count_if(text, [](char c) { return StartsCharacter(c); }));
+  return static_cast<size_t>(
+      std::ranges::count_if(text, [](char c) { return StartsCharacter(c); }));
 }
 
 absl::string_view FirstCharacter(absl::string_view text) {
