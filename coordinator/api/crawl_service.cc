@@ -67,9 +67,9 @@ absl::Status Watch(const ProjectView& view, std::string crawl_id, const ServerCo
       if (!writer.Write(response)) break;
       if (HasEnded(response.crawl().state())) return absl::OkStatus();
     }
-    // Seeing the end adds half a percent at most to the time that a crawl takes.
+    // Seeing the end adds half a percent at most to the time that a crawl takes, or 5 ms.
     absl::SleepFor(
-        std::clamp((absl::Now() - start) / 200, absl::Milliseconds(2), absl::Milliseconds(100)));
+        std::clamp((absl::Now() - start) / 200, absl::Milliseconds(5), absl::Milliseconds(100)));
   }
   return runtime::CallerHasGone();
 }

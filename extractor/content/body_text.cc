@@ -42,9 +42,7 @@ absl::string_view BodyText::Finish(const MainContent& content, const LinkBase& b
         pass.titles().empty() ? absl::string_view() : pass.titles(0).text();
     pass.set_undated_text_hash(UndatedTextHash(absl::StrCat(title, "\n", main)));
   }
-  words.clear();
-  HashWords(body, words);
-  pass.set_word_count(static_cast<uint32_t>(words.size()));
+  pass.set_word_count(static_cast<uint32_t>(CountWords(body)));
 
   if (request.chunk_size() > 0 && !(request.renders_if_scripted() && pass.can_run_script())) {
     internal::ParsedContent& packed = *document.mutable_content();
@@ -53,6 +51,8 @@ absl::string_view BodyText::Finish(const MainContent& content, const LinkBase& b
     packed.set_main_word_count(pass.main_word_count());
   }
   if (request.want_words()) {
+    words.clear();
+    HashWords(body, words);
     std::sort(words.begin(), words.end());
     document.mutable_words()->Add(words.begin(), words.end());
   }

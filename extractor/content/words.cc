@@ -13,6 +13,7 @@
 #include <limits>
 
 #include "absl/strings/ascii.h"
+#include "extractor/html/byte_block.h"
 
 namespace parallax::extractor {
 namespace {
@@ -127,15 +128,50 @@ bool HashSegments(absl::string_view run, std::vector<uint64_t>& hashes) {
   return true;
 }
 
+// Takes a run from the front of `text`, and appends a hash of each of its words.
+void HashRun(absl::string_view& text, std::vector<uint64_t>& hashes) {
+  const Run run = TakeRun(text);
+  if (run.needs_segmenting && HashSegments(run.text, hashes)) return;
+  if (run.is_word) hashes.push_back(run.hash);
+}
+
+// With a bit for each byte, adding a run's letters to the run carries into the space after it.
+size_t CountAsciiWords(absl::string_view text) {
+  size_t count = 0;
+  uint32_t carry = 0;
+  for (; !text.empty(); text = absl::ClippedSubstr(text, kBlockBytes)) {
+    const ByteBlock block = FirstBlockOf(text);
+    const ByteBlock lower = block | ' ';
+    const uint32_t spaces = BitsOf((block == ' ') | ((block >= '\t') & (block <= '\r')));
+    const uint32_t letters =
+        BitsOf(((block >= '0') & (block <= '9')) | ((lower >= 'a') & (lower <= 'z')));
+    const uint32_t sum = static_cast<uint16_t>(~spaces) + letters + carry;
+    count += std::popcount(sum & spaces);
+    carry = sum >> kBlockBytes;
+  }
+  return count + carry;
+}
+
 }  // namespace
 
 void HashWords(absl::string_view text, std::vector<uint64_t>& hashes) {
   while (!text.empty()) {
     HashAsciiWords(text, hashes);
-    const Run run = TakeRun(text);
-    if (run.needs_segmenting && HashSegments(run.text, hashes)) continue;
-    if (run.is_word) hashes.push_back(run.hash);
+    HashRun(text, hashes);
   }
+}
+
+size_t CountWords(absl::string_view text) {
+  size_t ascii_words = 0;
+  std::vector<uint64_t> others;
+  while (!text.empty()) {
+    size_t ascii = FindByte(text, [](ByteBlock block) { return block < 0; });
+    while (ascii > 0 && !absl::ascii_isspace(text[ascii - 1])) --ascii;
+    ascii_words += CountAsciiWords(text.substr(0, ascii));
+    text.remove_prefix(ascii);
+    HashRun(text, others);
+  }
+  return ascii_words + others.size();
 }
 
 // One-permutation MinHash: each triple is hashed once and competes in one of the bins, and an empty

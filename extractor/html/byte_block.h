@@ -1,6 +1,7 @@
 #ifndef PARALLAX_EXTRACTOR_HTML_BYTE_BLOCK_H_
 #define PARALLAX_EXTRACTOR_HTML_BYTE_BLOCK_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -10,6 +11,8 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
+
+#include "absl/strings/string_view.h"
 
 namespace parallax::extractor {
 
@@ -45,6 +48,30 @@ inline uint32_t BitsOf(ByteBlock passed) {
 // The place of the first byte that passed, or `kBlockBytes`.
 inline ptrdiff_t FirstOf(ByteBlock passed) {
   return std::countr_zero(BitsOf(passed) | uint32_t{1} << kBlockBytes);
+}
+
+// The first bytes of `text`, and zeros where it has too few.
+inline ByteBlock FirstBlockOf(absl::string_view text) {
+  if (text.size() >= sizeof(ByteBlock)) return BlockAt(text.data());
+  ByteBlock block = {};
+  text.copy(reinterpret_cast<char*>(&block), text.size());
+  return block;
+}
+
+// The place of the first byte of `text` that passes `compare`, or its size.
+template <typename Compare>
+size_t FindByte(absl::string_view text, Compare compare) {
+  for (size_t at = 0; at < text.size(); at += kBlockBytes) {
+    const ptrdiff_t first = FirstOf(compare(FirstBlockOf(text.substr(at))));
+    if (first < kBlockBytes) return std::min(at + first, text.size());
+  }
+  return text.size();
+}
+
+// Passes the bytes that are among these.
+template <char... kBytes>
+ByteBlock AnyOf(ByteBlock block) {
+  return ((block == kBytes) | ...);
 }
 
 }  // namespace parallax::extractor

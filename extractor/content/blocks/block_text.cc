@@ -5,12 +5,31 @@
 #include <string>
 
 #include "absl/strings/strip.h"
+#include "extractor/html/byte_block.h"
 
 namespace parallax::extractor {
 namespace {
 
 // Control characters count as spaces: they show nothing, and some would end a line.
 bool IsGap(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+ByteBlock GapsIn(ByteBlock block) { return (block >= 0) & (block <= ' '); }
+
+// How many of the first bytes of `text` are words with single spaces between them.
+size_t PhraseLength(absl::string_view text) {
+  size_t at = 0;
+  for (; at + kBlockBytes < text.size(); at += kBlockBytes) {
+    const ByteBlock block = BlockAt(&text[at]);
+    const ptrdiff_t end =
+        FirstOf(GapsIn(block) & ((block != ' ') | GapsIn(BlockAt(&text[at + 1]))));
+    if (end < kBlockBytes) return at + end;
+  }
+  while (at < text.size() &&
+         (!IsGap(text[at]) || (text[at] == ' ' && at + 1 < text.size() && !IsGap(text[at + 1])))) {
+    ++at;
+  }
+  return at;
+}
 
 // Whether `text` has only spaces, be they non-breaking or of no width.
 bool IsBlank(absl::string_view text) {
@@ -38,14 +57,11 @@ void BlockText::AddWords(absl::string_view text, Style style, Range href) {
       ++at;
       continue;
     }
-    const size_t start = at;
-    while (at < text.size() && (!IsGap(text[at]) || (text[at] == ' ' && at + 1 < text.size() &&
-                                                     !IsGap(text[at + 1])))) {
-      ++at;
-    }
+    const size_t length = PhraseLength(text.substr(at));
     if (gap_ != '\0' && has_words()) out += gap_;
     gap_ = '\0';
-    out.append(text.data() + start, at - start);
+    out.append(text.data() + at, length);
+    at += length;
   }
   if (out.size() > begin) ExtendRun(begin, style, href);
 }

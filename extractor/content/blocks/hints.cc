@@ -1,5 +1,6 @@
 #include "extractor/content/blocks/hints.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -104,7 +105,7 @@ bool IsIncidental(absl::string_view name) {
   for (const absl::string_view prefix : {"tag-", "category-", "has-", "with-", "no-", "is-"}) {
     if (absl::StartsWith(name, prefix)) return true;
   }
-  return name.find_first_of(":[") != absl::string_view::npos;
+  return std::ranges::any_of(name, [](char c) { return c == ':' || c == '['; });
 }
 
 void AddWordsOf(absl::string_view name, Hints& hints) {

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "extractor/html/byte_block.h"
 
 namespace parallax::extractor {
 namespace {
@@ -32,8 +33,9 @@ void EscapeStart(std::string& prose) {
 }  // namespace
 
 size_t CountCharacters(absl::string_view text) {
-  return static_cast<size_t>(
-      std::ranges::count_if(text, [](char c) { return StartsCharacter(c); }));
+  const size_t ascii = FindByte(text, [](ByteBlock block) { return block < 0; });
+  return ascii +
+         std::ranges::count_if(text.substr(ascii), [](char c) { return StartsCharacter(c); });
 }
 
 absl::string_view FirstCharacter(absl::string_view text) {

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 #include "extractor/content/writers/markdown_escaping.h"
 #include "extractor/content/writers/markdown_inline.h"
@@ -53,6 +53,18 @@ std::string RowOf(const std::vector<std::string>& cells) {
   return absl::StrCat("| ", absl::StrJoin(cells, " | "), " |");
 }
 
+// Indents all lines but the first.
+void AppendIndented(absl::string_view lines, absl::string_view indent, std::string& out) {
+  while (!indent.empty() && absl::StrContains(lines, '\n')) {
+    const size_t next = lines.find('\n') + 1;
+    const bool next_is_empty = next == lines.size() || lines[next] == '\n';
+    absl::StrAppend(&out, lines.substr(0, next),
+                    next_is_empty ? absl::StripTrailingAsciiWhitespace(indent) : indent);
+    lines.remove_prefix(next);
+  }
+  out.append(lines.data(), lines.size());
+}
+
 class Writer {
  public:
   Writer(const BlockModel& model, const Selection& selected, const LinkBase& base)
@@ -63,6 +75,8 @@ class Writer {
         inline_(model, base) {}
 
   Markdown Write() && {
+    out_.text.reserve(model_.text.size() + model_.attributes.size());
+    out_.blocks.reserve(model_.blocks.size());
     while (next_ < model_.blocks.size()) {
       if (selected_[next_] && PlaceOfNext().table != 0) {
         WriteTable();
@@ -119,7 +133,7 @@ class Writer {
     std::vector<std::string> cells;
     for (const uint32_t row = PlaceOfNext().row; PlaceOfNext().row == row; ++next_) {
       if (!selected_[next_]) continue;
-      const std::string text = inline_.Write(model_.blocks[next_], MarkdownPlace::kCell);
+      const absl::string_view text = inline_.Write(model_.blocks[next_], MarkdownPlace::kCell);
       if (text.empty()) continue;
       cells.resize(model_.boxes[PlaceOfNext().cell].number + 1);
       absl::StrAppend(&cells.back(), cells.back().empty() ? "" : " ", text);
@@ -169,14 +183,8 @@ class Writer {
       }
     }
     block.begin = text.size();
-    for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
-      if (text.size() == block.begin) {
-        absl::StrAppend(&text, first, line);
-      } else {
-        absl::StrAppend(&text, "\n",
-                        line.empty() ? absl::StripTrailingAsciiWhitespace(indent) : indent, line);
-      }
-    }
+    text += first;
+    AppendIndented(lines, indent, text);
     block.end = text.size();
     block.margin = indent.size();
     out_.blocks.push_back(std::move(block));

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "extractor/html/byte_block.h"
 
 namespace parallax::extractor {
 namespace {
@@ -28,6 +29,16 @@ bool MayBeReference(absl::string_view after) {
 // GitHub makes links of "scheme://" and "www.".
 bool WouldAutolink(absl::string_view before, char c, absl::string_view after) {
   return c == ':' ? absl::StartsWith(after, "//") : c == '.' && absl::EndsWith(before, "www");
+}
+
+// A line break, and all that `NeedsEscape` or `WouldAutolink` may be true of.
+ByteBlock MarksIn(ByteBlock block) {
+  return AnyOf<'\n', '\\', '`', '*', '[', ']', '<', '~', '|', '_', '&', '#', '>', '+', '-', '=',
+               ':', '.', ')'>(block);
+}
+
+ByteBlock UnsafeInDestination(ByteBlock block) {
+  return (block <= ' ') | AnyOf<'\x7f', '<', '>', '\\', '|', '`', '"', '&', '(', ')'>(block);
 }
 
 // `after` is the rest of this piece of text, and anything may follow that.
@@ -72,9 +83,7 @@ bool NeedsEscape(absl::string_view before, char c, absl::string_view after, Mark
 
 void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out, bool in_link) {
   while (true) {
-    const auto plain = static_cast<size_t>(
-        std::ranges::find_if(text, [](char c) { return absl::ascii_ispunct(c) || c == '\n'; }) -
-        text.begin());
+    const size_t plain = FindByte(text, MarksIn);
     out.append(text.data(), plain);
     if (plain == text.size()) return;
     const char c = text[plain];
@@ -88,14 +97,15 @@ void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out
   }
 }
 
-std::string AsDestination(absl::string_view url) {
+std::string AsDestination(std::string url) {
+  if (FindByte(url, UnsafeInDestination) == url.size()) return url;
   const size_t last_semicolon = url.rfind(';');
   std::string out;
   for (size_t i = 0; i < url.size(); ++i) {
     const char c = url[i];
     if (!absl::ascii_isgraph(c) || absl::StrContains("<>\\|`\"", c)) {
       absl::StrAppendFormat(&out, "%%%02X", static_cast<unsigned char>(c));
-    } else if (c == '&' && last_semicolon != absl::string_view::npos && i < last_semicolon) {
+    } else if (c == '&' && last_semicolon != std::string::npos && i < last_semicolon) {
       // Renderers decode character references here even after a backslash.
       out += "&amp;";
     } else {
@@ -108,7 +118,7 @@ std::string AsDestination(absl::string_view url) {
 
 std::string FenceFor(absl::string_view code, size_t least) {
   size_t run = 0;
-  for (const char c : code) {
+  for (const char c : absl::ClippedSubstr(code, code.find('`'))) {
     run = c == '`' ? run + 1 : 0;
     least = std::max(least, run + 1);
   }

@@ -16,7 +16,7 @@ void AppendEscaped(absl::string_view text, MarkdownPlace place, std::string& out
                    bool in_link = false);
 
 // `url` as the destination of a link or an image.
-std::string AsDestination(absl::string_view url);
+std::string AsDestination(std::string url);
 
 // Backticks, at least `least` of them, that no run of backticks in `code` closes.
 std::string FenceFor(absl::string_view code, size_t least);

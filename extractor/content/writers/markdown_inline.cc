@@ -11,7 +11,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "web/url/url.h"
 
 namespace parallax::extractor {
@@ -44,7 +43,8 @@ bool Flanks(UChar32 inside, UChar32 outside) {
 
 }  // namespace
 
-std::string InlineMarkdown::Write(const Block& block, MarkdownPlace place) {
+absl::string_view InlineMarkdown::Write(const Block& block, MarkdownPlace place) {
+  out_.clear();
   place_ = place;
   for (absl::Span<const Run> runs = model_.RunsOf(block); !runs.empty();) {
     size_t count = 1;
@@ -52,7 +52,7 @@ std::string InlineMarkdown::Write(const Block& block, MarkdownPlace place) {
     WriteLink(runs.first(count), runs.subspan(count));
     runs.remove_prefix(count);
   }
-  return std::exchange(out_, {});
+  return out_;
 }
 
 void InlineMarkdown::WriteLink(absl::Span<const Run> runs, absl::Span<const Run> following) {
@@ -115,9 +115,12 @@ void InlineMarkdown::WriteCode(absl::string_view code) {
     return AppendEscaped(code, place_, out_);
   }
   const absl::string_view padding = fence.size() > 1 ? " " : "";
-  absl::StrAppend(&out_, fence, padding,
-                  absl::StrReplaceAll(code, {{"\n", " "}, {"|", in_cell ? "\\|" : "|"}}), padding,
-                  fence);
+  absl::StrAppend(&out_, fence, padding);
+  for (const char c : code) {
+    if (c == '|' && in_cell) out_ += '\\';
+    out_ += c == '\n' ? ' ' : c;
+  }
+  absl::StrAppend(&out_, padding, fence);
 }
 
 // Emphasis is left out where its marks would show as asterisks.
@@ -138,12 +141,17 @@ std::string InlineMarkdown::Destination(Range written) {
   std::string url;
   if (absl::StartsWithIgnoreCase(href, "mailto:")) {
     url = absl::StrCat("mailto", href.substr(href.find(':')));
-  } else if (const std::optional<web::Url> resolved = base_.Resolve(href)) {
-    const absl::string_view fragment = href.substr(std::min(href.find('#'), href.size()));
-    url = absl::StrCat(resolved->href(), fragment.size() > 1 ? fragment : "");
+  } else {
+    const size_t mark = std::min(href.find('#'), href.size());
+    // The "#" stays, so that a space before it is still not at the end.
+    const auto [known, is_new] = resolved_.try_emplace(href.substr(0, mark + 1));
+    if (is_new) known->second = base_.Resolve(known->first);
+    const absl::string_view fragment = href.substr(mark);
+    if (known->second)
+      url = absl::StrCat(known->second->href(), fragment.size() > 1 ? fragment : "");
   }
   url_bytes_ += std::max(url.size(), href.size());
-  return url.size() > kMaxUrlBytes ? "" : AsDestination(url);
+  return url.size() > kMaxUrlBytes ? "" : AsDestination(std::move(url));
 }
 
 }  // namespace parallax::extractor

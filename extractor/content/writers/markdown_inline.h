@@ -2,13 +2,16 @@
 #define PARALLAX_EXTRACTOR_CONTENT_WRITERS_MARKDOWN_INLINE_H_
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "extractor/content/blocks/block_model.h"
 #include "extractor/content/writers/markdown_escaping.h"
 #include "extractor/facts/link_base.h"
+#include "web/url/url.h"
 
 namespace parallax::extractor {
 
@@ -18,8 +21,8 @@ class InlineMarkdown {
  public:
   InlineMarkdown(const BlockModel& model, const LinkBase& base) : model_(model), base_(base) {}
 
-  // "" if the block has nothing to show.
-  std::string Write(const Block& block, MarkdownPlace place);
+  // "" if the block has nothing to show. It lasts until the next call.
+  absl::string_view Write(const Block& block, MarkdownPlace place);
 
  private:
   // `runs` share one href.
@@ -35,6 +38,8 @@ class InlineMarkdown {
   const BlockModel& model_;
   const LinkBase& base_;
   size_t url_bytes_ = 0;
+  // By the href up to its fragment.
+  absl::flat_hash_map<absl::string_view, std::optional<web::Url>> resolved_;
 
   // Of the block that is being written.
   std::string out_;
