@@ -3,12 +3,9 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "base/ids.h"
-#include "web/url/link_tokens.h"
-#include "web/url/url.h"
+#include "coordinator/pages/outage_groups.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -17,18 +14,6 @@ using internal::PageRecord;
 using internal::PendingChange;
 
 bool IsLive(const PageRecord& record) { return record.feed_state() == PageRecord::FEED_STATE_LIVE; }
-
-// Names the URL at which `seen` ended. "/login?next=/a" and "/login?next=/b" are one.
-std::string UrlGroup(const v1::PageObservation& seen) {
-  const absl::string_view url = seen.url();
-  const size_t mark = url.find('?');
-  const absl::StatusOr<web::Url> source = web::Url::Parse(seen.requested_url());
-  const bool names_source =
-      mark != absl::string_view::npos && source.ok() &&
-      absl::StrContains(absl::StrReplaceAll(url.substr(mark), {{"%2F", "/"}, {"%2f", "/"}}),
-                        source->path());
-  return base::MakeId({"url", web::WithoutTokens(names_source ? url.substr(0, mark) : url)});
-}
 
 // False if the new version has the text of the one before.
 bool DescribeNewText(const PageRecord& before, const v1::PageVersion& version,
@@ -45,7 +30,7 @@ bool DescribeNewText(const PageRecord& before, const v1::PageVersion& version,
     return false;
   } else {
     pending.set_text_group(
-        base::MakeId({"text", has_text ? version.text_hash() : version.content_hash()}));
+        TextGroup(seen, has_text ? version.text_hash() : version.content_hash()));
     pending.set_description("it has the same new text as other pages");
   }
   return true;

@@ -116,6 +116,38 @@ TEST_F(Outage, MayHaveOneTextForEachLanguage) {
   EXPECT_EQ(Crawl(), 12);
 }
 
+TEST_F(Outage, MayShowEachRequestItsOwnIdOrTime) {
+  for (const char* stamp : {"Request ID: x", "Ray 8f3a1c2b4d5e6f7", "As of 2026-12-31 10:15:0"}) {
+    for (int i = 0; i < 8; ++i) shard_.web[At(i)] = {.text = absl::StrCat("Back soon. ", stamp, i)};
+    EXPECT_EQ(Crawl(), 8) << stamp;
+    EXPECT_THAT(shard_.changes, IsEmpty());
+    shard_.web = healthy_;
+    Crawl();
+  }
+}
+
+TEST_F(Outage, IsNotAnEditOfEveryNumberedPage) {
+  for (int i = 0; i < 8; ++i) shard_.web[At(i)] = {.text = absl::StrCat("Item ", i, ", 10:15:00")};
+  EXPECT_EQ(Crawl(), 0);
+  EXPECT_EQ(Count(v1::CHANGE_TYPE_MODIFIED), 8);
+}
+
+TEST_F(Outage, MayGiveEachRedirectItsOwnQuery) {
+  const auto redirect_all = [&](bool to_one_text) {
+    for (int i = 0; i < 8; ++i) {
+      const std::string target = absl::StrCat(kHome, "view?n=", i);
+      shard_.web[At(i)] = RedirectTo(target, 301);
+      shard_.web[target] = {.text = to_one_text ? "Back soon" : At(i)};
+    }
+  };
+  redirect_all(/*to_one_text=*/true);
+  EXPECT_EQ(Crawl(), 8);
+  EXPECT_THAT(shard_.changes, IsEmpty());
+  redirect_all(/*to_one_text=*/false);
+  EXPECT_EQ(Crawl(), 0);
+  EXPECT_EQ(Count(v1::CHANGE_TYPE_MOVED), 8);
+}
+
 TEST_F(Outage, IsNotASiteThatMovesItsPagesInPairs) {
   for (int i = 0; i < 8; ++i) shard_.web[At(i)] = RedirectTo(At(100 + i / 2), 308);
   Set(100, 104, {.text = "Merged"});

@@ -40,7 +40,7 @@ void AddPasses(const WebPage& found, const internal::Reading& reading, v1::PageO
   if (web::DatePattern(seen.url())) raw.set_undated_text_hash(found.text);
   if (found.status != 200) return;
   SetText(found.is_shell ? "" : main, raw);
-  if (!found.is_shell) return;
+  if (!found.is_shell) return raw.set_text_sample(main);
   seen.set_render_status(found.render_fails ? v1::RENDER_STATUS_FAILED
                                             : v1::RENDER_STATUS_RENDERED);
   if (found.render_fails) return;
