@@ -196,14 +196,14 @@ Lines NotEvaluated(const v1::Summary& summary) {
       continue;
     }
     const Lines& ids = checks[reason];
-    lines.push_back(absl::StrCat(base::Counted(count, "case"), " of ",
-                                 ids.size() > kChecksNamedByReason
-                                     ? base::Counted(ids.size(), "check")
-                                     : absl::StrJoin(ids, " and "),
-                                 ": ", reason));
+    lines.push_back(absl::StrCat(
+        ids.size() > kChecksNamedByReason ? base::Counted(ids.size(), "check")
+                                          : absl::StrJoin(ids, " and "),
+        count > ids.size() ? absl::StrCat(" (", base::Counted(count, "time"), ")") : "", ": ",
+        reason));
   }
   if (hidden > 0) {
-    lines.push_back(absl::StrCat("and ", base::Counted(hidden, "case"), " for ",
+    lines.push_back(absl::StrCat("and ", base::Counted(hidden, "time"), " for ",
                                  base::Counted(reasons.size() - kReasonsShown, "other reason")));
   }
   if (const uint64_t lost = summary.unreadable_observations(); lost > 0) {

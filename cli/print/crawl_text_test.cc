@@ -43,7 +43,7 @@ TEST(SummaryText, SaysWhatWasCoveredFoundAndSkippedAndWhatToRunNext) {
   const std::string text = SummaryText(Running(), summary, {.project = "p", .data_dir = "d"}, {});
   for (const char* part :
        {"https://a.example/ and 1 more seed", "1,200 crawled, 30 queued", "300 (25%)", "7 added",
-        "4 URLs in a crawler trap", "b.example: dns", "3 cases of x-y: the render failed",
+        "4 URLs in a crawler trap", "b.example: dns", "x-y (3 times): the render failed",
         "2 errors, 0 warnings", "It is wrong", "https://a.example/p",
         "parallax export issues -o issues.csv --data-dir d --project p"}) {
     EXPECT_THAT(text, HasSubstr(part));
@@ -76,8 +76,8 @@ TEST(SummaryText, StaysShortWhenEveryCheckFires) {
   const std::string text = SummaryText(Running(), summary, {}, {});
   EXPECT_LE(std::ranges::count(text, '\n'), 55);
   EXPECT_THAT(text, HasSubstr("750 more findings from 75 other checks"));
-  EXPECT_THAT(text, HasSubstr("9 cases of 9 checks: reason 0"));
-  EXPECT_THAT(text, HasSubstr("and 54 cases for 6 other reasons"));
+  EXPECT_THAT(text, HasSubstr("  9 checks: reason 0"));
+  EXPECT_THAT(text, HasSubstr("and 54 times for 6 other reasons"));
 }
 
 v1::Summary WithChecks(int errors, int notices) {
