@@ -244,7 +244,7 @@ const std::vector<SchemaValue>& SchemaItem::ValuesOf(absl::string_view property)
 
 std::string SchemaItem::Label() const {
   constexpr size_t kMaxNameBytes = 80;
-  const std::string type = types.empty() ? "An item" : *types.begin();
+  std::string type = types.empty() ? "An item" : *types.begin();
   const std::vector<SchemaValue>& names = ValuesOf("name");
   if (names.empty()) return type;
   return absl::StrCat(type, " \"", base::TruncateUtf8(names[0].text, kMaxNameBytes), "\"");
