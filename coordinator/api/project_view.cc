@@ -129,7 +129,7 @@ absl::StatusOr<v1::PageVersion> ProjectView::Version(const std::string& version_
 absl::StatusOr<internal::ContentRecord> ProjectView::Content(const internal::PageRecord& page,
                                                              const std::string& version_id) const {
   internal::ContentRecord content;
-  const absl::Status read = ReadOfSite(version_id, keys::Content(version_id), "content", content);
+  absl::Status read = ReadOfSite(version_id, keys::Content(version_id), "content", content);
   if (read.ok()) return content;
   if (!absl::IsNotFound(read)) return read;
   ASSIGN_OR_RETURN(const v1::PageVersion version, Version(version_id));
