@@ -124,7 +124,7 @@ absl::StatusOr<Coverage> MeasureCoverage(const CrawlRecords& records) {
         return pages.status();
       }));
   if (!records.crawl.has_shrinkage()) return coverage;
-  const absl::Status listed = records.observations(
+  absl::Status listed = records.observations(
       records.crawl.shrinkage().earlier_crawl_id(), [&](const v1::PageObservation& seen) {
         if (IsPageOfSite(seen) && pages.Insert("", seen.url())) coverage.lost_pages.Add(seen.url());
         return pages.status();

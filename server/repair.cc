@@ -76,7 +76,7 @@ absl::StatusOr<std::optional<RepairResult>> Repair(const DataDirectory& director
   if (absl::Status found = directory.Check(); !found.ok() && !absl::IsDataLoss(found)) return found;
   ASSIGN_OR_RETURN(const auto lock, DirectoryLock::Take(directory, DirectoryLock::Purpose::kEdit));
   const std::string database = directory.database();
-  const absl::Status verdict = Verify(database);
+  absl::Status verdict = Verify(database);
   if (verdict.ok()) return std::nullopt;
   if (!absl::IsDataLoss(verdict)) return verdict;
 

@@ -4,6 +4,7 @@
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #include <cstdint>
+#include <span>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/functional/function_ref.h"
@@ -35,8 +36,8 @@ void ForEachWord(const icu::UnicodeString& text,
 }
 
 void AddNames(const icu::UnicodeString* names, int32_t count, WordSet& words) {
-  for (int32_t i = 0; i < count; ++i) {
-    ForEachWord(names[i], [&](const std::string& word) { words.insert(word); });
+  for (const icu::UnicodeString& name : std::span(names, count)) {
+    ForEachWord(name, [&](const std::string& word) { words.insert(word); });
   }
 }
 

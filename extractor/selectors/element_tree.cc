@@ -34,7 +34,8 @@ void ElementTree::Text(absl::string_view text) {
 }
 
 void ElementTree::Close() {
-  if (inert_depth_ > 0 && --inert_depth_ > 0) return;
+  if (inert_depth_ > 0) --inert_depth_;
+  if (inert_depth_ > 0) return;
   Node& node = nodes_[innermost_];
   node.end = size();
   node.text_end = text_.size();

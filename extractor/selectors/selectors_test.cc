@@ -115,7 +115,7 @@ class Generator {
   }
 
   Query List(int depth, bool is_relative = false) {
-    const Query first = is_relative ? Relative(depth) : Complex(depth);
+    Query first = is_relative ? Relative(depth) : Complex(depth);
     if (Below(4) > 0) return first;
     const Query rest = List(depth, is_relative);
     return {first.css + "," + rest.css, first.predicate + " or " + rest.predicate};
@@ -138,7 +138,7 @@ class Generator {
   std::string Name() { return Below(2) == 0 ? "div" : "span"; }
 
   Query Complex(int depth) {
-    const Query last = Compound(depth);
+    Query last = Compound(depth);
     if (Below(2) == 0) return last;
     const Query left = Complex(depth);
     const Combinator& by = kCombinators[Below(4)];

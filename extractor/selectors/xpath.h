@@ -10,7 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/selectors/element_tree.h"
 
-struct _xmlDoc;
+struct _xmlDoc;  // NOLINT(readability-identifier-naming): the name is libxml2's.
 
 namespace parallax::extractor {
 

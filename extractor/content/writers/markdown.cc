@@ -173,7 +173,8 @@ class Writer {
     for (size_t i = 0; i < nest.size(); ++i) {
       const std::string mark = MarkOf(model_.boxes[nest[i]]);
       indent += mark == "> " ? mark : std::string(mark.size(), ' ');
-      first = i < shared ? blank = indent : first + mark;
+      first += mark;
+      if (i < shared) first = blank = indent;
     }
     std::string& text = out_.text;
     if (!text.empty()) {

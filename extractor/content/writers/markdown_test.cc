@@ -85,6 +85,7 @@ TEST(Markdown, TellsWhereEachBlockIs) {
   const BlockModel model = ModelOf("<h2>a*</h2><ul><li>b</ul><pre>c</pre>");
   const Markdown markdown = WriteMarkdown(model, All(model), TestBase());
   std::vector<std::string> blocks;
+  blocks.reserve(markdown.blocks.size());
   for (const MarkdownBlock& block : markdown.blocks) {
     blocks.push_back(markdown.text.substr(block.begin, block.end - block.begin));
   }
