@@ -121,8 +121,8 @@ absl::StatusOr<std::unique_ptr<Fetcher>> Fetcher::Start(FetcherOptions options,
                                                         runtime::BodyStore& bodies) {
   std::optional<StaticFolder> folder;
   if (options.static_site) {
-    ASSIGN_OR_RETURN(
-        folder, StaticFolder::Open(options.static_site->folder, options.static_site->base_url));
+    const StaticSite& site = *options.static_site;
+    ASSIGN_OR_RETURN(folder, StaticFolder::Open(site.folder, site.base_url, site.omits_slash));
   }
   auto fetcher = std::make_unique<LoopFetcher>(std::move(options), std::move(folder),
                                                std::move(secret), bodies);

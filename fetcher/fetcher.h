@@ -20,6 +20,8 @@ namespace parallax::fetcher {
 struct StaticSite {
   std::string folder;
   std::string base_url;
+  // See `StaticFolder::Open`.
+  bool omits_slash = false;
 };
 
 struct FetcherOptions {

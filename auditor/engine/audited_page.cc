@@ -127,9 +127,15 @@ bool AuditedPage::blocked_for_googlebot() const {
   return access != seen.robots_txt_access_by_agent().end() && access->second == v1::ACCESS_BLOCKED;
 }
 
+bool AuditedPage::is_error_page() const {
+  const std::string& url = seen.url();
+  return seen.discovery() == v1::DISCOVERY_FILE &&
+         (url.ends_with("/404.html") || url.ends_with("/404") || url.ends_with("/404/"));
+}
+
 bool AuditedPage::indexable() const {
   return seen.status_code() == 200 && !seen.bot_challenge() && !blocked_for_googlebot() &&
-         !noindex() && (canonical().empty() || canonical() == url());
+         !noindex() && !is_error_page() && (canonical().empty() || canonical() == url());
 }
 
 bool AuditedPage::looks_not_found() const {

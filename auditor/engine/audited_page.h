@@ -72,7 +72,9 @@ class AuditedPage {
   bool blocked_for_googlebot() const;
   // See `CanonicalInForce`.
   absl::string_view canonical() const { return canonical_; }
-  // 200, allowed for Googlebot, without noindex, and not canonicalised elsewhere.
+  // A folder's "404.html" that nothing leads to. Hosts send it with the status 404.
+  bool is_error_page() const;
+  // 200, allowed for Googlebot, without noindex, not canonicalised elsewhere, and no error page.
   bool indexable() const;
   // Its title or H1 says that there is no such page.
   bool looks_not_found() const;

@@ -50,8 +50,10 @@ absl::StatusOr<server::WorkerOptions> WorkersFor(const CrawlPlan& plan,
   server::WorkerOptions workers;
   workers.fetcher.allowed_networks = plan.allowed_networks;
   workers.fetcher.seed_hosts = plan.seed_hosts;
-  if (plan.folder)
-    workers.fetcher.static_site = fetcher::StaticSite{*plan.folder, plan.folder_base.url};
+  if (plan.folder) {
+    workers.fetcher.static_site = {*plan.folder, plan.folder_base.url,
+                                   plan.folder_base.omits_slash};
+  }
   workers.extractor = ExtractorOptionsOf(arguments);
   if (plan.request.options().render() == v1::RENDER_MODE_NEVER) return workers;
   RETURN_IF_ERROR(extractor::CheckChromium(workers.extractor.renderer));

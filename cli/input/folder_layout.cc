@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -22,13 +23,22 @@ using UrlSet = absl::flat_hash_set<std::string>;
 // A few pages of any site name a canonical elsewhere.
 bool IsNearlyAll(size_t count, size_t total) { return count * 5 >= total * 4; }
 
+bool IsIndexOfSubfolder(absl::string_view name) {
+  return absl::ConsumeSuffix(&name, "/index.html") && !name.empty();
+}
+
 UrlSet UrlsOfPages(absl::string_view base_url, const std::vector<std::string>& pages,
-                   bool omit_extension) {
+                   Spelling spelling) {
   UrlSet urls;
   for (const std::string& name : pages) {
-    urls.insert(web::ComparisonKey(UrlOfPage(base_url, name, omit_extension)));
+    urls.insert(web::ComparisonKey(UrlOfPage(base_url, name, spelling)));
   }
   return urls;
+}
+
+size_t CountNamed(const std::vector<std::string>& urls, const UrlSet& served) {
+  return std::ranges::count_if(
+      urls, [&](const std::string& url) { return served.contains(web::ComparisonKey(url)); });
 }
 
 std::optional<std::string> AgreedOrigin(const std::vector<std::string>& urls) {
@@ -47,8 +57,9 @@ std::optional<std::string> InferBaseUrl(const std::vector<std::string>& urls,
   const std::optional<std::string> origin = AgreedOrigin(urls);
   if (!origin) return std::nullopt;
   std::string best = *origin + "/";
-  UrlSet served = UrlsOfPages(best, pages, /*omit_extension=*/false);
-  served.merge(UrlsOfPages(best, pages, /*omit_extension=*/true));
+  UrlSet served = UrlsOfPages(best, pages, {});
+  served.merge(UrlsOfPages(best, pages, {.omits_extension = true}));
+  served.merge(UrlsOfPages(best, pages, {.omits_slash = true}));
 
   struct Support {
     size_t urls = 0;
@@ -74,17 +85,27 @@ std::optional<std::string> InferBaseUrl(const std::vector<std::string>& urls,
 
 bool OmitsExtensions(const std::vector<std::string>& urls, absl::string_view base_url,
                      const std::vector<std::string>& pages) {
-  const auto count = [&](bool omit_extension) {
-    const UrlSet served = UrlsOfPages(base_url, pages, omit_extension);
-    return std::ranges::count_if(
-        urls, [&](const std::string& url) { return served.contains(web::ComparisonKey(url)); });
-  };
-  return count(true) > count(false);
+  return CountNamed(urls, UrlsOfPages(base_url, pages, {.omits_extension = true})) >
+         CountNamed(urls, UrlsOfPages(base_url, pages, {}));
 }
 
-std::string UrlOfPage(absl::string_view base_url, absl::string_view name, bool omit_extension) {
-  if (absl::EndsWith(name, "/index.html")) absl::ConsumeSuffix(&name, "index.html");
-  if (omit_extension) absl::ConsumeSuffix(&name, ".html");
+bool OmitsSlashes(const std::vector<std::string>& urls, absl::string_view base_url,
+                  const std::vector<std::string>& pages) {
+  std::vector<std::string> indexes = pages;
+  std::erase_if(indexes, std::not_fn(IsIndexOfSubfolder));
+  const size_t with = CountNamed(urls, UrlsOfPages(base_url, indexes, {}));
+  const size_t without = CountNamed(urls, UrlsOfPages(base_url, indexes, {.omits_slash = true}));
+  return without > 0 && IsNearlyAll(without, with + without);
+}
+
+std::string UrlOfPage(absl::string_view base_url, absl::string_view name, Spelling spelling) {
+  if (spelling.omits_slash && IsIndexOfSubfolder(name)) {
+    absl::ConsumeSuffix(&name, "/index.html");
+  } else if (absl::EndsWith(name, "/index.html")) {
+    absl::ConsumeSuffix(&name, "index.html");
+  } else if (spelling.omits_extension) {
+    absl::ConsumeSuffix(&name, ".html");
+  }
   std::string url(base_url);
   for (const char c : name.substr(1)) {
     const auto byte = static_cast<unsigned char>(c);

@@ -20,8 +20,17 @@ std::optional<std::string> InferBaseUrl(const std::vector<std::string>& urls,
 bool OmitsExtensions(const std::vector<std::string>& urls, absl::string_view base_url,
                      const std::vector<std::string>& pages);
 
+// Whether nearly all of `urls` that name a subfolder's "index.html" do so without the last slash.
+bool OmitsSlashes(const std::vector<std::string>& urls, absl::string_view base_url,
+                  const std::vector<std::string>& pages);
+
+struct Spelling {
+  bool omits_extension = false;
+  bool omits_slash = false;
+};
+
 // The URL of the file `name` under `base_url`, which ends in a slash.
-std::string UrlOfPage(absl::string_view base_url, absl::string_view name, bool omit_extension);
+std::string UrlOfPage(absl::string_view base_url, absl::string_view name, Spelling spelling = {});
 
 }  // namespace parallax::cli
 

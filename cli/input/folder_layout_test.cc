@@ -25,9 +25,19 @@ TEST(InferBaseUrl, NeedsAgreementButForAStrayUrl) {
 TEST(UrlOfPage, SpellsAFileAsTheSiteDoes) {
   EXPECT_TRUE(OmitsExtensions({"http://h/a"}, "http://h/", {"/a.html", "/b.html"}));
   EXPECT_FALSE(OmitsExtensions({"http://h/"}, "http://h/", {"/index.html", "/b.html"}));
-  EXPECT_EQ(UrlOfPage("http://h/d/", "/a/index.html", true), "http://h/d/a/");
-  EXPECT_EQ(UrlOfPage("http://h/", "/reindex.html", true), "http://h/reindex");
-  EXPECT_EQ(UrlOfPage("http://h/", "/é 5%?.html", false), "http://h/%C3%A9%205%25%3F.html");
+  EXPECT_EQ(UrlOfPage("http://h/d/", "/a/index.html", {.omits_extension = true}), "http://h/d/a/");
+  EXPECT_EQ(UrlOfPage("http://h/", "/reindex.html", {.omits_extension = true}), "http://h/reindex");
+  EXPECT_EQ(UrlOfPage("http://h/", "/é 5%?.html"), "http://h/%C3%A9%205%25%3F.html");
+}
+
+TEST(UrlOfPage, OmitsTheSlashOfASubfolderIfTheSiteDoes) {
+  const std::vector<std::string> pages = {"/index.html", "/a/index.html", "/b/index.html"};
+  EXPECT_TRUE(OmitsSlashes({"http://h/", "http://h/a", "http://h/b"}, "http://h/", pages));
+  EXPECT_FALSE(OmitsSlashes({"http://h/a", "http://h/b/"}, "http://h/", pages));
+  EXPECT_FALSE(OmitsSlashes({"http://h/", "http://h/none"}, "http://h/", pages));
+  EXPECT_EQ(UrlOfPage("http://h/d/", "/a/index.html", {.omits_slash = true}), "http://h/d/a");
+  EXPECT_EQ(UrlOfPage("http://h/d/", "/index.html", {.omits_slash = true}), "http://h/d/");
+  EXPECT_EQ(InferBaseUrl({"http://h/d/a", "http://h/d/b"}, pages), "http://h/d/");
 }
 
 }  // namespace

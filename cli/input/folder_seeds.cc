@@ -37,7 +37,7 @@ absl::StatusOr<NamedUrls> SamplePages(const StaticFolder& folder, const std::str
   for (size_t i = 0; i < pages.size(); i += 1 + pages.size() / kSampledPages) {
     const std::string html = folder.ReadFile(pages[i], kSampledBytes).value_or("");
     internal::ParseRequest request;
-    request.set_url(UrlOfPage(base_url, pages[i], /*omit_extension=*/false));
+    request.set_url(UrlOfPage(base_url, pages[i]));
     request.set_encoding(std::string(web::SniffEncoding(html, "text/html")));
     ASSIGN_OR_RETURN(const internal::ParsedDocument document, parsers.Parse(request, html));
     for (const v1::CanonicalTag& tag : document.pass().canonicals()) {
@@ -104,16 +104,20 @@ absl::StatusOr<FolderBase> AddFolderSeeds(const std::string& path, const std::st
   std::vector<std::string> urls = std::move(named.links);
   urls.insert(urls.end(), named.canonicals.begin(), named.canonicals.end());
   urls.insert(urls.end(), listed.begin(), listed.end());
-  const bool omit_extension = OmitsExtensions(urls, base.url, pages);
+  // A link alone may lack its slash by mistake, and so may the canonicals alone.
+  base.omits_slash =
+      OmitsSlashes(named.canonicals, base.url, pages) && OmitsSlashes(urls, base.url, pages);
+  const Spelling spelling = {.omits_extension = OmitsExtensions(urls, base.url, pages),
+                             .omits_slash = base.omits_slash};
   for (const std::string& name : pages) {
-    request.add_file_urls(UrlOfPage(base.url, name, omit_extension));
+    request.add_file_urls(UrlOfPage(base.url, name, spelling));
   }
   ASSIGN_OR_RETURN(const web::Url home, web::Url::Parse(base.url));
   if (pages.empty() || folder.ReadFile("/index.html", 0) || folder.HasRuleFor(home)) {
     request.add_seeds(base.url);
   } else {
     for (const std::string& name : TopPages(pages)) {
-      request.add_seeds(UrlOfPage(base.url, name, omit_extension));
+      request.add_seeds(UrlOfPage(base.url, name, spelling));
     }
   }
   // At the root of a host, robots.txt and convention say which sitemaps count.

@@ -13,6 +13,8 @@ struct FolderBase {
   std::string url;
   // The folder's canonicals or its sitemap gave it.
   bool is_inferred = false;
+  // Its files call "guide/index.html" by the URL "/guide".
+  bool omits_slash = false;
 };
 
 // Adds the seeds, files and sitemap of a build folder to `request`. The folder is served at

@@ -109,7 +109,7 @@ internal::HttpResponse MovedTo(absl::string_view location, int status_code = 301
 }  // namespace
 
 absl::StatusOr<StaticFolder> StaticFolder::Open(const std::string& folder,
-                                                absl::string_view base_url) {
+                                                absl::string_view base_url, bool omits_slash) {
   ASSIGN_OR_RETURN(const web::Url base, web::Url::Parse(base_url));
   std::error_code error;
   fs::path root = fs::canonical(folder, error);
@@ -122,6 +122,7 @@ absl::StatusOr<StaticFolder> StaticFolder::Open(const std::string& folder,
     return absl::InvalidArgumentError(absl::StrCat(base_url, " has an escaped slash in its path"));
   }
   StaticFolder opened(std::move(root), base.origin(), *base_path);
+  opened.omits_slash_ = omits_slash;
   std::string rules;
   if (const std::optional<fs::path> file = opened.FindFile(kRulesFile)) {
     ASSIGN_OR_RETURN(rules, base::ReadTextFile(*file));
@@ -210,14 +211,17 @@ std::optional<internal::HttpResponse> StaticFolder::Locate(const web::Url& url,
                                                            size_t max_body_bytes) const {
   const std::optional<std::string> name = NameOf(url);
   if (!name || *name == kRulesFile) return std::nullopt;
-  if (absl::EndsWith(*name, "/")) return Serve(200, *name + "index.html", max_body_bytes);
-  if (!name->empty()) {
+  const bool has_slash = absl::EndsWith(*name, "/");
+  if (!name->empty() && !has_slash) {
     if (auto file = Serve(200, *name, max_body_bytes)) return file;
     if (auto page = Serve(200, *name + ".html", max_body_bytes)) return page;
   }
-  if (!FindFile(*name + "/index.html")) return std::nullopt;
-  return MovedTo(
-      absl::StrCat(origin_, url.path(), "/", url.path_and_query().substr(url.path().size())));
+  const std::string index = absl::StrCat(absl::StripSuffix(*name, "/"), "/index.html");
+  const bool wants_slash = !omits_slash_ || index == "/index.html";
+  if (has_slash == wants_slash) return Serve(200, index, max_body_bytes);
+  if (!FindFile(index)) return std::nullopt;
+  return MovedTo(absl::StrCat(origin_, absl::StripSuffix(url.path(), "/"), wants_slash ? "/" : "",
+                              url.path_and_query().substr(url.path().size())));
 }
 
 std::optional<std::string> StaticFolder::NameOf(const web::Url& url) const {

@@ -21,7 +21,10 @@ namespace parallax::fetcher {
 // dot-file but those of `.well-known`. Immutable.
 class StaticFolder {
  public:
-  static absl::StatusOr<StaticFolder> Open(const std::string& folder, absl::string_view base_url);
+  // "guide/index.html" is served at "/guide/", or with `omits_slash` at "/guide". The other
+  // spelling redirects to it.
+  static absl::StatusOr<StaticFolder> Open(const std::string& folder, absl::string_view base_url,
+                                           bool omits_slash = false);
 
   // True for the whole site, since an audit of a build must not mix in the live one. What is not
   // under the base URL is a 404, and the other scheme and the "www." twin redirect to its origin.
@@ -59,6 +62,7 @@ class StaticFolder {
   std::string origin_;
   // Decoded, and without its last slash.
   std::string base_path_;
+  bool omits_slash_ = false;
   std::shared_ptr<const RedirectRules> rules_;
 };
 

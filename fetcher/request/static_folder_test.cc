@@ -22,13 +22,13 @@ fs::path Root() {
          testing::UnitTest::GetInstance()->current_test_info()->name();
 }
 
-StaticFolder Folder(const std::map<std::string, std::string>& files,
-                    const std::string& base = "/") {
+StaticFolder Folder(const std::map<std::string, std::string>& files, const std::string& base = "/",
+                    bool omits_slash = false) {
   for (const auto& [name, content] : files) {
     fs::create_directories((Root() / name).parent_path());
     std::ofstream(Root() / name) << content;
   }
-  return StaticFolder::Open(Root(), "https://shop.test" + base).value();
+  return StaticFolder::Open(Root(), "https://shop.test" + base, omits_slash).value();
 }
 
 // The status, and the body or the location.
@@ -55,6 +55,19 @@ TEST(StaticFolder, NeitherServesNorListsDotFilesOrWhatIsOutside) {
   }
   EXPECT_EQ(Get(folder, "/.well-known/a.txt"), "200 open");
   EXPECT_THAT(folder.ListPages(), testing::ElementsAre("/a/b.htm"));
+}
+
+TEST(StaticFolder, ServesASubfolderWithOrWithoutItsSlash) {
+  const std::map<std::string, std::string> files = {{"index.html", "home"}, {"a/index.html", "a"}};
+  const StaticFolder with = Folder(files, "/d/");
+  EXPECT_EQ(Get(with, "/d/a/"), "200 a");
+  EXPECT_EQ(Get(with, "/d/a?q"), "301 https://shop.test/d/a/?q");
+  const StaticFolder without = Folder(files, "/d/", /*omits_slash=*/true);
+  EXPECT_EQ(Get(without, "/d/a"), "200 a");
+  EXPECT_EQ(Get(without, "/d/a/?q"), "301 https://shop.test/d/a?q");
+  EXPECT_EQ(Get(without, "/d/"), "200 home");
+  EXPECT_EQ(Get(without, "/d"), "301 https://shop.test/d/");
+  EXPECT_EQ(Get(without, "/d/b/"), "404 ");
 }
 
 TEST(StaticFolder, ObeysTheFirstRuleWhereNoFileAnswers) {

@@ -161,12 +161,7 @@ void SizeLimit(const AuditedPage& page, Reporter& report) {
 }
 
 void Soft404(const AuditedPage& page, Reporter& report) {
-  // A folder's error page, which nothing links to, is meant to say so.
-  const std::string& url = page.seen.url();
-  if (page.seen.discovery() == v1::DISCOVERY_FILE &&
-      (url.ends_with("/404.html") || url.ends_with("/404") || url.ends_with("/404/"))) {
-    return;
-  }
+  if (page.is_error_page()) return;
   const AuditedPass& shown = page.shown();
   const uint32_t words = shown.facts.main_word_count();
   if (words >= report.Limit("min_words") || page.is_home() || page.noindex() ||
