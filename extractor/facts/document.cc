@@ -26,8 +26,8 @@ using Result = absl::StatusOr<internal::ParsedDocument>;
 Result FactsOfHtml(const web::Url& url, const internal::ParseRequest& request,
                    const DocumentSource& source) {
   if (!request.force_gumbo() && !request.is_xhtml()) {
-    if (FactExtractor extractor; ReadAsStream(source.html, extractor)) {
-      internal::ParsedDocument document = std::move(extractor).Finish(url, request, source);
+    if (const auto extractor = StreamInto<FactExtractor>(source.html)) {
+      internal::ParsedDocument document = std::move(*extractor).Finish(url, request, source);
       document.set_was_streamed(true);
       return document;
     }

@@ -32,7 +32,7 @@ namespace parallax::extractor {
 namespace {
 
 BlockModel Read(const std::string& html) {
-  if (ContentReader reader; ReadAsStream(html, reader)) return std::move(reader).Finish();
+  if (const auto reader = StreamInto<ContentReader>(html)) return std::move(*reader).Finish();
   ContentReader reader;
   return ReadWithGumbo(html, false, reader).ok() ? std::move(reader).Finish()
                                                  : ContentReader().Finish();

@@ -217,10 +217,10 @@ TEST(Markdown, OfARandomPageIsTheSameFromBothParsers) {
   int compared = 0;
   for (int round = 0; round < 3000; ++round) {
     const std::string html = RandomPage(random);
-    ContentReader reader;
-    if (!ReadAsStream(html, reader)) continue;
+    const auto reader = StreamInto<ContentReader>(html);
+    if (reader == nullptr) continue;
     ++compared;
-    const BlockModel model = std::move(reader).Finish();
+    const BlockModel model = std::move(*reader).Finish();
     ASSERT_EQ(WriteMarkdown(model, All(model), TestBase()).text, MarkdownOf(html)) << html;
   }
   EXPECT_GT(compared, 300);

@@ -38,12 +38,6 @@ bool StaysForeign(const TagRule& rule) {
          rule.group == kHeadText || rule.kind.tag == Tag::kA || rule.name == "image";
 }
 
-// A late <html> or <body> gives its attributes to the first. Extraction reads none of these.
-bool IsOfNoConsequence(const Attribute& attribute) {
-  return HasToken("class dir style", attribute.name) || absl::StartsWith(attribute.name, "xmlns") ||
-         absl::StartsWith(attribute.name, "data-");
-}
-
 }  // namespace
 
 void BodyRules::TextElsewhere(absl::string_view text) {
@@ -64,9 +58,9 @@ void BodyRules::StartElsewhere(const MarkupToken& tag) {
 void BodyRules::StartInBody(const MarkupToken& tag) {
   switch (tag.rule->group) {
     case kHtml:
+      return StartRootAgain(tag, roots_.html);
     case kBody:
-      if (!absl::c_all_of(tag.attributes, IsOfNoConsequence)) open_.GiveUp();
-      return;
+      return StartRootAgain(tag, roots_.body);
     case kHead:
       return;
     case kHeadVoid:
@@ -99,6 +93,10 @@ void BodyRules::StartInBody(const MarkupToken& tag) {
     default:
       return StartInline(tag);
   }
+}
+
+void BodyRules::StartRootAgain(const MarkupToken& tag, RootAttributes& root) {
+  if (!open_.top().in_template && !root.MeetLateTag(tag.attributes)) open_.GiveUp();
 }
 
 void BodyRules::StartBlock(const MarkupToken& tag) {

@@ -7,6 +7,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/html/stream/markup_reader.h"
 #include "extractor/html/stream/open_elements.h"
+#include "extractor/html/stream/root_attributes.h"
 #include "extractor/html/stream/tag_rules.h"
 
 namespace parallax::extractor {
@@ -16,7 +17,8 @@ namespace parallax::extractor {
 class BodyRules {
  public:
   // The arguments must outlive it.
-  BodyRules(OpenElements& open, TagRules& rules) : open_(open), rules_(rules) {}
+  BodyRules(OpenElements& open, TagRules& rules, DocumentRoots& roots)
+      : open_(open), rules_(rules), roots_(roots) {}
 
   // What comes before the first tag of the document.
   void set_prologue(absl::string_view prologue) { prologue_ = prologue; }
@@ -47,6 +49,7 @@ class BodyRules {
   void TextElsewhere(absl::string_view text);
   void StartElsewhere(const MarkupToken& tag);
   void StartInBody(const MarkupToken& tag);
+  void StartRootAgain(const MarkupToken& tag, RootAttributes& root);
   void StartBlock(const MarkupToken& tag);
   void StartInline(const MarkupToken& tag);
   void StartTablePart(const MarkupToken& tag);
@@ -73,6 +76,7 @@ class BodyRules {
 
   OpenElements& open_;
   TagRules& rules_;
+  DocumentRoots& roots_;
   absl::string_view prologue_;
   std::optional<bool> is_in_quirks_mode_;
   // The offset of the <form> whose end tag is still to come.

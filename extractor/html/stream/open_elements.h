@@ -58,6 +58,8 @@ class OpenElements {
   }
   std::optional<size_t> FindInScope(TagGroup group) const;
 
+  void Open(const TagRule& rule, absl::Span<const Attribute> attributes, size_t offset,
+            Namespace space = Namespace::kHtml);
   void Push(const MarkupToken& tag, Namespace space = Namespace::kHtml) {
     Open(*tag.rule, tag.attributes, tag.offset, space);
   }
@@ -88,8 +90,6 @@ class OpenElements {
     bool is_open = true;
   };
 
-  void Open(const TagRule& rule, absl::Span<const Attribute> attributes, size_t offset,
-            Namespace space);
   void ReopenClosed();
   size_t CountFormatting(const TagRule& rule) const;
 

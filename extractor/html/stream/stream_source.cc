@@ -13,6 +13,7 @@
 #include "extractor/html/stream/body_rules.h"
 #include "extractor/html/stream/markup_reader.h"
 #include "extractor/html/stream/open_elements.h"
+#include "extractor/html/stream/root_attributes.h"
 #include "extractor/html/stream/tag_rules.h"
 
 namespace parallax::extractor {
@@ -22,6 +23,8 @@ using enum TagGroup;
 
 // That of <head> and <body>.
 constexpr size_t kSectionDepth = 2;
+// Enough for one late <html> and one late <body>.
+constexpr int kMaxPasses = 3;
 
 // One pass over a document. It follows the tokens up to the body, and hands the rest to
 // `BodyRules`. The head stays open until the body starts, since what belongs there goes there until
@@ -29,13 +32,15 @@ constexpr size_t kSectionDepth = 2;
 class StreamPass {
  public:
   // With `noscript_offset`, `html` is "<body>" and the content of the <noscript> there.
-  StreamPass(absl::string_view html, std::optional<size_t> noscript_offset, DocumentEvents& events)
+  StreamPass(absl::string_view html, std::optional<size_t> noscript_offset, DocumentEvents& events,
+             DocumentRoots& roots)
       : html_(html),
         is_in_noscript_(noscript_offset.has_value()),
         events_(events),
+        roots_(roots),
         reader_(html, rules_),
         open_(reader_, events, noscript_offset.value_or(0), is_in_noscript_ ? kSectionDepth : 0),
-        body_(open_, rules_) {}
+        body_(open_, rules_, roots) {}
 
   bool Run() {
     while (!open_.gave_up()) {
@@ -112,16 +117,16 @@ class StreamPass {
     switch (tag.rule->group) {
       case kHtml:
         if (open_.size() > 0) return false;
-        open_.Push(tag);
+        open_.Open(*tag.rule, roots_.html.Open(tag.attributes), tag.offset);
         return true;
       case kHead:
-        if (open_.size() == 0) open_.PushImplied(rules_.Of("html"));
+        EnsureHtml();
         if (open_.size() < kSectionDepth) open_.Push(tag);
         return true;
       case kBody:
         has_written_head_end_ |= tag.offset > 0;
         EndHead();
-        open_.Push(tag);
+        open_.Open(*tag.rule, roots_.body.Open(tag.attributes), tag.offset);
         return true;
       case kHeadVoid:
       case kHeadText:
@@ -155,8 +160,12 @@ class StreamPass {
     if (!std::exchange(has_prologue_, true)) body_.set_prologue(html_.substr(0, tag.offset));
   }
 
+  void EnsureHtml() {
+    if (open_.size() == 0) open_.Open(rules_.Of("html"), roots_.html.Open({}), 0);
+  }
+
   void EnsureHead() {
-    if (open_.size() == 0) open_.PushImplied(rules_.Of("html"));
+    EnsureHtml();
     if (open_.size() < kSectionDepth) open_.PushImplied(rules_.Of("head"));
   }
 
@@ -172,7 +181,7 @@ class StreamPass {
 
   void OpenImpliedBody() {
     EndHead();
-    open_.PushImplied(rules_.Of("body"));
+    open_.Open(rules_.Of("body"), roots_.body.Open({}), 0);
   }
 
   void PlayRawText(const TagRule& rule) {
@@ -188,13 +197,14 @@ class StreamPass {
     open_.Push(tag);
     if (reader_.NextRawText() != MarkupToken::Type::kText) return open_.GiveUp();
     const std::string content = absl::StrCat("<body>", reader_.token().text);
-    if (!StreamPass(content, offset, events_).Run()) return open_.GiveUp();
+    if (DocumentRoots own; !StreamPass(content, offset, events_, own).Run()) return open_.GiveUp();
     open_.Pop();
   }
 
   const absl::string_view html_;
   const bool is_in_noscript_;
   DocumentEvents& events_;
+  DocumentRoots& roots_;
   TagRules rules_;
   MarkupReader reader_;
   OpenElements open_;
@@ -209,8 +219,13 @@ class StreamPass {
 
 }  // namespace
 
-bool ReadAsStream(absl::string_view html, DocumentEvents& events) {
-  return StreamPass(html, std::nullopt, events).Run();
+bool ReadAsStream(absl::string_view html, absl::FunctionRef<DocumentEvents&()> new_events) {
+  DocumentRoots roots;
+  for (int pass = 0; pass < kMaxPasses; ++pass) {
+    if (StreamPass(html, std::nullopt, new_events(), roots).Run()) return true;
+    if (!roots.html.TakeGrowth() && !roots.body.TakeGrowth()) break;
+  }
+  return false;
 }
 
 }  // namespace parallax::extractor
