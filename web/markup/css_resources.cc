@@ -1,6 +1,7 @@
 #include "web/markup/css_resources.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -20,6 +21,21 @@ bool IsNameByte(char c) {
   return absl::ascii_isalnum(c) || c == '-' || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
 
+// The bytes that `CssReader` stops at.
+bool IsDelimiter(char c) {
+  static constexpr auto kIsDelimiter = [] {
+    std::array<bool, 256> table = {};
+    for (const unsigned char byte : {'/', '"', '\'', '@', '(', '\\', '{', '}', ';'})
+      table[byte] = true;
+    return table;
+  }();
+  return kIsDelimiter[static_cast<unsigned char>(c)];
+}
+
+bool EndsInNameUrl(absl::string_view text) {
+  return absl::EndsWithIgnoreCase(text, "url") && (text.size() == 3 || !IsNameByte(text.end()[-4]));
+}
+
 // Follows the tokens of CSS Syntax Level 3 just far enough to tell a URL from a comment or a
 // string.
 class CssReader {
@@ -27,18 +43,20 @@ class CssReader {
   CssReader(absl::string_view css, ResourceList& resources) : rest_(css), resources_(resources) {}
 
   void Read() {
-    while (!rest_.empty()) {
+    while (true) {
+      const absl::string_view passed = TakeWhile([](char c) { return !IsDelimiter(c); });
+      if (rest_.empty()) return;
       if (absl::ConsumePrefix(&rest_, "/*")) {
         SkipPast("*/");
       } else if (AtQuote()) {
         const std::string text = TakeString();
         if (prelude_ == Prelude::kImport) Add(text);
       } else if (absl::ConsumePrefix(&rest_, "@")) {
-        BeginAtRule(TakeName());
-      } else if (!IsNameByte(rest_.front())) {
+        BeginAtRule(TakeWhile(IsNameByte));
+      } else if (absl::ConsumePrefix(&rest_, "(")) {
+        if (EndsInNameUrl(passed)) Add(TakeUrl());
+      } else {
         ReadPunctuation();
-      } else if (absl::EqualsIgnoreCase(TakeName(), "url") && absl::ConsumePrefix(&rest_, "(")) {
-        Add(TakeUrl());
       }
     }
   }
@@ -60,11 +78,12 @@ class CssReader {
     rest_.remove_prefix(found == kNotFound ? rest_.size() : found + end.size());
   }
 
-  absl::string_view TakeName() {
-    const absl::string_view name =
-        rest_.substr(0, std::ranges::find_if_not(rest_, IsNameByte) - rest_.begin());
-    rest_.remove_prefix(name.size());
-    return name;
+  template <typename Predicate>
+  absl::string_view TakeWhile(Predicate belongs) {
+    const absl::string_view taken =
+        rest_.substr(0, std::ranges::find_if_not(rest_, belongs) - rest_.begin());
+    rest_.remove_prefix(taken.size());
+    return taken;
   }
 
   // Call it after the backslash.
