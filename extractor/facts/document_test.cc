@@ -101,6 +101,14 @@ TEST(Links, AreDistinctAndFallBackToAltText) {
   EXPECT_EQ(PassOf(html).link_count(), 4);
 }
 
+TEST(Links, SurviveARepeatedAttribute) {
+  const std::string link = "<a download DOWNLOAD href=/y>y</a x x>";
+  // Text between a table's cells sends a page to Gumbo.
+  for (const std::string& html : {link, link + "<table>t<td></table>"}) {
+    EXPECT_THAT(LinksOf(html), ElementsAre("https://shop.example/y y")) << html;
+  }
+}
+
 TEST(Links, WithinTheSiteLoseTheirPassword) {
   EXPECT_THAT(LinksOf("<a href=//me:pw@shop.example/x>a</a><a href=//me@other.example/>b</a>"),
               ElementsAre("https://shop.example/x a", "https://me@other.example/ b"));

@@ -50,16 +50,18 @@ class Rewriter {
 
  private:
   void StartTag(const WrittenTag& tag) {
-    if (open_.MeetStartTag(tag.name, kind_)) {
+    const bool is_foreign = open_.MeetStartTag(tag.name, kind_);
+    const absl::string_view parsed_name = is_foreign ? absl::string_view(name_) : Rename(tag);
+    BlankRepeats(tag);
+    if (is_foreign) {
       if (!tag.is_self_closing) Push(tag, name_, /*is_foreign=*/true);
       return;
     }
     if (kind_.is_void) return;
-    const absl::string_view parsed_name = Rename(tag);
     if (dialect_.is_xhtml && tag.is_self_closing) {
       CloseAtOnce(tag, parsed_name);
     } else if (kind_.tag == Tag::kNoscript && dialect_.scripting) {
-      SetNoscriptAside(tag);
+      SetNoscriptAside();
     } else if (kind_.is_raw_text) {
       scanner_.SkipRawText(name_);
     } else {
@@ -79,6 +81,7 @@ class Rewriter {
       return;
     }
     if (!open_.in_foreign_content()) Rename(tag);
+    BlankRepeats(tag);
     const size_t depth = open_.depth();
     open_.MeetEndTag(tag.name, kind_);
     ForgetFlattenedIfLeft(depth);
@@ -114,12 +117,22 @@ class Rewriter {
     return stand_in;
   }
 
-  void SetNoscriptAside(const WrittenTag& tag) {
+  // Browsers drop them. Gumbo would join each to the name of the next attribute.
+  void BlankRepeats(const WrittenTag& tag) {
+    for (const absl::string_view name : tag.bare_repeats) Blank(name);
+  }
+
+  // `part` is a view of `html_`.
+  void Blank(absl::string_view part) {
+    CopyUpTo(static_cast<size_t>(part.data() - html_.data()));
+    input_.html.append(part.size(), ' ');
+    copied_ += part.size();
+  }
+
+  void SetNoscriptAside() {
     const absl::string_view content = scanner_.SkipRawText(name_);
     input_.renamed[last_renamed_].content = content;
-    CopyUpTo(tag.end);
-    input_.html.append(content.size(), ' ');
-    copied_ += content.size();
+    Blank(content);
   }
 
   void CloseAtOnce(const WrittenTag& tag, absl::string_view parsed_name) {

@@ -51,22 +51,36 @@ std::optional<WrittenTag> TagScanner::ReadTag(size_t begin, bool is_end_tag) {
   for (at_ = name_begin; at_ < html_.size() && !EndsName(html_[at_]);) ++at_;
   WrittenTag tag = {
       .name = html_.substr(name_begin, at_ - name_begin), .begin = begin, .is_end_tag = is_end_tag};
-  bool after_attribute_name = false;
+  attribute_names_.clear();
   while (at_ < html_.size()) {
-    const char c = html_[at_++];
+    const char c = html_[at_];
     if (c == '>') {
-      tag.end = at_;
+      tag.end = ++at_;
       return tag;
     }
     tag.is_self_closing = c == '/';
-    if (c == '=' && after_attribute_name) {
-      SkipAttributeValue();
-      after_attribute_name = false;
-    } else if (!IsHtmlSpace(c)) {
-      after_attribute_name = c != '/';
+    if (EndsName(c)) {
+      ++at_;
+    } else {
+      ReadAttribute(tag);
     }
   }
   return std::nullopt;
+}
+
+void TagScanner::ReadAttribute(WrittenTag& tag) {
+  const size_t begin = at_++;
+  while (at_ < html_.size() && !EndsName(html_[at_]) && html_[at_] != '=') ++at_;
+  const absl::string_view name = html_.substr(begin, at_ - begin);
+  const auto is_same = [name](absl::string_view n) { return absl::EqualsIgnoreCase(n, name); };
+  while (at_ < html_.size() && IsHtmlSpace(html_[at_])) ++at_;
+  if (at_ < html_.size() && html_[at_] == '=') {
+    ++at_;
+    SkipAttributeValue();
+  } else if (std::ranges::any_of(attribute_names_, is_same)) {
+    return tag.bare_repeats.push_back(name);
+  }
+  attribute_names_.push_back(name);
 }
 
 void TagScanner::SkipAttributeValue() {

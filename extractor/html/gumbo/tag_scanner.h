@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 
@@ -17,6 +18,8 @@ struct WrittenTag {
   size_t end = 0;
   bool is_end_tag = false;
   bool is_self_closing = false;
+  // The attributes without a value whose name came earlier in the tag.
+  std::vector<absl::string_view> bare_repeats;
 };
 
 // The length of the comment that `markup` starts with, from its "<!--".
@@ -36,6 +39,7 @@ class TagScanner {
 
  private:
   std::optional<WrittenTag> ReadTag(size_t begin, bool is_end_tag);
+  void ReadAttribute(WrittenTag& tag);
   void SkipAttributeValue();
   void SkipPast(absl::string_view end);
   // Whether `opening` and then the whole tag name `name` stand at `offset`.
@@ -45,6 +49,8 @@ class TagScanner {
 
   absl::string_view html_;
   size_t at_ = 0;
+  // Of the current tag.
+  std::vector<absl::string_view> attribute_names_;
 };
 
 }  // namespace parallax::extractor

@@ -201,12 +201,7 @@ void MarkupReader::ReadAttribute(std::vector<Attribute>& attributes) {
   SkipSpaces();
   const bool has_value = at_ < end_ && *at_ == '=';
   const absl::string_view value = has_value ? ReadValue() : "";
-  if (!Element{.attributes = attributes}.Find(name)) {
-    attributes.push_back({name, value});
-  } else if (!has_value) {
-    // Gumbo joins its name to that of the next attribute.
-    is_unsure_ = true;
-  }
+  if (!Element{.attributes = attributes}.Find(name)) attributes.push_back({name, value});
 }
 
 absl::string_view MarkupReader::ReadValue() {
