@@ -40,6 +40,15 @@ std::vector<CrawlRecord> ReadCrawls(runtime::StoreReader& store, absl::string_vi
   return crawls;
 }
 
+void ForEachSiteOf(const v1::Crawl& crawl, runtime::StoreReader& store,
+                   absl::FunctionRef<void(const std::string&)> visit) {
+  const std::string prefix = keys::Report(crawl.project_id(), crawl.crawl_id());
+  store.ForEach(prefix, [&](const runtime::Entry& entry) {
+    visit(entry.key.substr(prefix.size()));
+    return true;
+  });
+}
+
 std::vector<std::string> LastWholeCrawlsOfSite(absl::string_view site_id,
                                                absl::Span<const CrawlRecord> crawls,
                                                runtime::StoreReader& store) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
@@ -22,6 +23,9 @@ absl::StatusOr<internal::CrawlRecord> ReadCrawl(runtime::StoreReader& store,
 // Oldest first.
 std::vector<internal::CrawlRecord> ReadCrawls(runtime::StoreReader& store,
                                               absl::string_view project);
+
+void ForEachSiteOf(const v1::Crawl& crawl, runtime::StoreReader& store,
+                   absl::FunctionRef<void(const std::string& site_id)> visit);
 
 // The ids of those `crawls` that the site must not prune: the last whole one that includes it, and
 // the last in which its own part is whole, if that is a later one.

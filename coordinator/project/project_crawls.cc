@@ -16,12 +16,12 @@
 #include "coordinator/keys.h"
 #include "coordinator/project/crawl_history.h"
 #include "coordinator/project/crawl_options.h"
+#include "coordinator/project/retention_due.h"
 #include "coordinator/project/seed_chunk.h"
 #include "coordinator/project/whole_crawl.h"
 #include "coordinator/site/site.h"
 #include "google/protobuf/util/message_differencer.h"
 #include "parallax/v1/crawl_service.pb.h"
-#include "runtime/facts/baseline.h"
 
 namespace parallax::coordinator {
 namespace {
@@ -177,15 +177,6 @@ std::optional<CrawlRecord> UnacknowledgedCrawl(const std::string& project,
   return *last;
 }
 
-template <typename Visit>
-void ForEachSiteOf(const v1::Crawl& crawl, runtime::Step& step, Visit visit) {
-  const std::string prefix = keys::Report(crawl.project_id(), crawl.crawl_id());
-  step.ForEach(prefix, [&](const runtime::Entry& entry) {
-    visit(entry.key.substr(prefix.size()));
-    return true;
-  });
-}
-
 // Finishes a crawl whose sites have ended. Their auditors are told if it shrank, so that they
 // compare no later crawl with it.
 void Finish(CrawlRecord& record, runtime::Step& step) {
@@ -202,33 +193,6 @@ void Finish(CrawlRecord& record, runtime::Step& step) {
     });
   }
   SetState(record, v1::CRAWL_STATE_FINISHED, "", step);
-}
-
-// The id of the crawl that `crawl`'s findings are compared with; "" for none.
-std::string BaselineOf(const v1::Crawl& crawl, const std::vector<CrawlRecord>& crawls) {
-  const auto fit = [&](const CrawlRecord& other) {
-    return runtime::FitAsBaseline(other.crawl(), crawl);
-  };
-  const auto best = std::ranges::max_element(crawls.rbegin(), crawls.rend(), {}, fit);
-  if (best == crawls.rend() || fit(*best) == runtime::BaselineFit::kNone) return "";
-  return best->crawl().crawl_id();
-}
-
-// A caller that has yet to pass the result on needs the crawl's baseline for it.
-void SendRetentionDue(const CrawlRecord& record, runtime::Step& step) {
-  const v1::Crawl& crawl = record.crawl();
-  const std::vector<CrawlRecord> crawls = ReadCrawls(step, crawl.project_id());
-  const std::string baseline = record.awaits_acknowledgement() ? BaselineOf(crawl, crawls) : "";
-  ForEachSiteOf(crawl, step, [&](const std::string& site_id) {
-    internal::FrontierMessage message;
-    internal::RetentionDue& due = *message.mutable_retention_due();
-    due.set_project_id(crawl.project_id());
-    due.set_site_id(site_id);
-    const std::vector<std::string> whole = LastWholeCrawlsOfSite(site_id, crawls, step);
-    due.mutable_whole_crawl_ids()->Assign(whole.begin(), whole.end());
-    if (!baseline.empty()) due.add_whole_crawl_ids(baseline);
-    SendToShard(base::RouteOf(site_id), message, step);
-  });
 }
 
 internal::CrawlReply Reply(const std::string& crawl_id, bool resumed = false) {
