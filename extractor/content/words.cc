@@ -165,7 +165,7 @@ size_t CountWords(absl::string_view text) {
   size_t ascii_words = 0;
   std::vector<uint64_t> others;
   while (!text.empty()) {
-    size_t ascii = FindByte(text, [](ByteBlock block) { return block < 0; });
+    size_t ascii = AsciiLength(text);
     while (ascii > 0 && !absl::ascii_isspace(text[ascii - 1])) --ascii;
     ascii_words += CountAsciiWords(text.substr(0, ascii));
     text.remove_prefix(ascii);

@@ -68,6 +68,11 @@ size_t FindByte(absl::string_view text, Compare compare) {
   return text.size();
 }
 
+// How many of the first bytes of `text` are ASCII.
+inline size_t AsciiLength(absl::string_view text) {
+  return FindByte(text, [](ByteBlock block) { return block < 0; });
+}
+
 // Passes the bytes that are among these.
 template <char... kBytes>
 ByteBlock AnyOf(ByteBlock block) {

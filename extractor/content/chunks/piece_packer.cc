@@ -33,7 +33,7 @@ void EscapeStart(std::string& prose) {
 }  // namespace
 
 size_t CountCharacters(absl::string_view text) {
-  const size_t ascii = FindByte(text, [](ByteBlock block) { return block < 0; });
+  const size_t ascii = AsciiLength(text);
   return ascii +
          std::ranges::count_if(text.substr(ascii), [](char c) { return StartsCharacter(c); });
 }
