@@ -103,16 +103,48 @@ class AuditService final : public v1::AuditService::Service {
 
   grpc::Status ListResources(grpc::ServerContext* context, const v1::ListResourcesRequest* request,
                              grpc::ServerWriter<v1::ListResourcesResponse>* stream) override {
-    return WithCrawl(*context, *request, [&](const StoredCrawl& crawl) {
-      const RE2 pattern(request->url_pattern(), RE2::Quiet);
-      RETURN_IF_ERROR(ValidateUrlPattern(pattern));
-      runtime::BatchWriter writer(*stream, &v1::ListResourcesResponse::mutable_resources);
-      absl::Status listed = crawl.ForEachResource([&](v1::SiteResource& resource) {
+    const RE2 pattern(request->url_pattern(), RE2::Quiet);
+    runtime::BatchWriter writer(*stream, &v1::ListResourcesResponse::mutable_resources);
+    return WithEachSite(*context, *request, pattern, writer, [&](StoredSite& site) {
+      return site.ForEachResource([&](v1::SiteResource& resource) {
         return RE2::PartialMatch(resource.url(), pattern) ? writer.Add(resource)
                                                           : StillWanted(*context);
       });
-      listed.Update(writer.Flush());
-      return listed;
+    });
+  }
+
+  grpc::Status ListResourceUses(grpc::ServerContext* context,
+                                const v1::ListResourceUsesRequest* request,
+                                grpc::ServerWriter<v1::ListResourceUsesResponse>* stream) override {
+    runtime::BatchWriter writer(*stream, &v1::ListResourceUsesResponse::mutable_uses);
+    return WithEachSite(*context, *request, RE2(""), writer, [&](StoredSite& site) {
+      return site.ForEachResourceUse(*request,
+                                     [&](v1::ResourceUse& use) { return writer.Add(use); });
+    });
+  }
+
+  grpc::Status ListTableRows(grpc::ServerContext* context, const v1::ListTableRowsRequest* request,
+                             grpc::ServerWriter<v1::ListTableRowsResponse>* stream) override {
+    const RE2 pattern(request->url_pattern(), RE2::Quiet);
+    runtime::BatchWriter writer(*stream, &v1::ListTableRowsResponse::mutable_rows);
+    return WithEachSite(*context, *request, pattern, writer, [&](StoredSite& site) {
+      return site.ForEachTableRow(request->include_redirect_targets(), [&](v1::TableRow& row) {
+        return RE2::PartialMatch(row.page().url(), pattern) ? writer.Add(row) : absl::OkStatus();
+      });
+    });
+  }
+
+  grpc::Status ListLinks(grpc::ServerContext* context, const v1::ListLinksRequest* request,
+                         grpc::ServerWriter<v1::ListLinksResponse>* stream) override {
+    const RE2 pattern(request->url_pattern(), RE2::Quiet);
+    runtime::BatchWriter writer(*stream, &v1::ListLinksResponse::mutable_links);
+    return WithEachSite(*context, *request, pattern, writer, [&](StoredSite& site) {
+      return site.ForEachLink(*request, [&](v1::PageLink& link) {
+        const bool wanted = pattern.pattern().empty() ||
+                            RE2::PartialMatch(link.source(), pattern) ||
+                            RE2::PartialMatch(link.target(), pattern);
+        return wanted ? writer.Add(link) : absl::OkStatus();
+      });
     });
   }
 
@@ -205,6 +237,19 @@ class AuditService final : public v1::AuditService::Service {
     const absl::StatusOr<std::string> crawl = lookups_.find_crawl(*project, request.crawl_id());
     if (!crawl.ok()) return runtime::ToGrpc(crawl.status());
     return runtime::ToGrpc(answer(StoredCrawl(auditors_, bodies_, *project, *crawl)));
+  }
+
+  // The same for a list that is made site by site.
+  template <typename Request, typename Writer>
+  grpc::Status WithEachSite(const grpc::ServerContext& context, const Request& request,
+                            const RE2& pattern, Writer& writer,
+                            const StoredCrawl::Visitor<StoredSite>& list) {
+    return WithCrawl(context, request, [&](const StoredCrawl& crawl) {
+      RETURN_IF_ERROR(ValidateUrlPattern(pattern));
+      absl::Status listed = crawl.ForEachSite([&] { return StillWanted(context); }, list);
+      listed.Update(writer.Flush());
+      return listed;
+    });
   }
 
   runtime::Shards& auditors_;

@@ -21,6 +21,7 @@ class DraftFile {
   ~DraftFile();
 
   int descriptor() const { return file_.descriptor(); }
+  absl::Status Write(absl::string_view bytes) { return file_.Write(bytes); }
 
   absl::Status Commit();
 

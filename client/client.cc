@@ -378,6 +378,25 @@ absl::Status Client::ListResources(v1::ListResourcesRequest request,
   });
 }
 
+absl::Status Client::ListResourceUses(v1::ListResourceUsesRequest request,
+                                      const Receiver<v1::ResourceUse>& receive) {
+  return link_->Stream(&Audits::ListResourceUses, std::move(request),
+                       [&](const auto& response) { return ReceiveEach(response.uses(), receive); });
+}
+
+absl::Status Client::ListTableRows(v1::ListTableRowsRequest request,
+                                   const Receiver<v1::TableRow>& receive) {
+  return link_->Stream(&Audits::ListTableRows, std::move(request),
+                       [&](const auto& response) { return ReceiveEach(response.rows(), receive); });
+}
+
+absl::Status Client::ListLinks(v1::ListLinksRequest request,
+                               const Receiver<v1::PageLink>& receive) {
+  return link_->Stream(&Audits::ListLinks, std::move(request), [&](const auto& response) {
+    return ReceiveEach(response.links(), receive);
+  });
+}
+
 absl::Status Client::ListUnevaluated(v1::ListUnevaluatedRequest request,
                                      const Receiver<v1::UnevaluatedCheck>& receive) {
   return link_->Stream(&Audits::ListUnevaluated, std::move(request), [&](const auto& response) {

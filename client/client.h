@@ -87,6 +87,11 @@ class Client {
   absl::Status ListFindings(v1::ListFindingsRequest request, const Receiver<v1::Finding>& receive);
   absl::Status ListResources(v1::ListResourcesRequest request,
                              const Receiver<v1::SiteResource>& receive);
+  absl::Status ListResourceUses(v1::ListResourceUsesRequest request,
+                                const Receiver<v1::ResourceUse>& receive);
+  absl::Status ListTableRows(v1::ListTableRowsRequest request,
+                             const Receiver<v1::TableRow>& receive);
+  absl::Status ListLinks(v1::ListLinksRequest request, const Receiver<v1::PageLink>& receive);
   absl::Status ListUnevaluated(v1::ListUnevaluatedRequest request,
                                const Receiver<v1::UnevaluatedCheck>& receive);
 

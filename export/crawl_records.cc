@@ -24,6 +24,46 @@ absl::StatusOr<v1::Summary> SummaryIfUnpruned(client::Client& client, const v1::
   return absl::NotFoundError(absl::StrCat("crawl ", crawl.crawl_id(), " was pruned"));
 }
 
+absl::StatusOr<std::vector<internal::ReportCrawl>> TrendUpTo(client::Client& client,
+                                                             const v1::Crawl& last) {
+  constexpr size_t kMaxCrawls = 30;
+  std::vector<v1::Crawl> newest_first = {last};
+  RETURN_IF_ERROR(client.ListCrawls([&](const v1::Crawl& crawl) {
+    if (crawl.seeds_id() == last.seeds_id() && crawl.crawl_id() < last.crawl_id() &&
+        newest_first.size() < kMaxCrawls) {
+      newest_first.push_back(crawl);
+    }
+    return absl::OkStatus();
+  }));
+  std::vector<internal::ReportCrawl> trend;
+  for (const v1::Crawl& crawl : newest_first) {
+    const absl::StatusOr<v1::Summary> summary =
+        trend.empty() ? client.GetSummary(crawl.crawl_id()) : SummaryIfUnpruned(client, crawl);
+    if (absl::IsNotFound(summary.status())) continue;
+    RETURN_IF_ERROR(summary.status());
+    internal::ReportCrawl& point = *trend.emplace(trend.begin());
+    point.set_crawl_id(crawl.crawl_id());
+    *point.mutable_created_at() = crawl.created_at();
+    if (!crawl.whole())
+      point.set_why_not_whole(crawl.has_why_not_whole() ? crawl.why_not_whole()
+                                                        : "it has not ended");
+    point.set_urls(summary->observations());
+    point.set_errors(summary->errors());
+    point.set_warnings(summary->warnings());
+    point.set_notices(summary->notices());
+  }
+  return trend;
+}
+
+template <typename Request>
+Request RequestFor(const std::string& crawl_id) {
+  Request request;
+  request.set_crawl_id(crawl_id);
+  return request;
+}
+
+}  // namespace
+
 absl::StatusOr<std::optional<v1::Crawl>> FindEarlierCrawl(client::Client& client,
                                                           const v1::Crawl& crawl) {
   std::optional<v1::Crawl> earlier;
@@ -42,15 +82,6 @@ absl::StatusOr<std::optional<v1::Crawl>> FindEarlierCrawl(client::Client& client
   AdoptLastAudit(*summary, *earlier);
   return earlier;
 }
-
-template <typename Request>
-Request RequestFor(const std::string& crawl_id) {
-  Request request;
-  request.set_crawl_id(crawl_id);
-  return request;
-}
-
-}  // namespace
 
 absl::StatusOr<CrawlRecords> OpenCrawlRecords(client::Client& client, v1::Crawl crawl,
                                               std::function<void(const absl::Status&)> on_loss) {
@@ -73,15 +104,40 @@ absl::StatusOr<CrawlRecords> OpenCrawlRecords(client::Client& client, v1::Crawl 
                                   const client::Receiver<v1::UnevaluatedCheck>& receive) {
     return client.ListUnevaluated(RequestFor<v1::ListUnevaluatedRequest>(crawl_id), receive);
   };
-  records.observations = [&client, confirm_unpruned, on_loss = std::move(on_loss)](
-                             const std::string& crawl_id,
-                             const client::Receiver<v1::PageObservation>& receive) -> absl::Status {
-    absl::Status listed =
-        client.ListObservations(RequestFor<v1::ListObservationsRequest>(crawl_id), receive);
-    if (!listed.ok() && !absl::IsDataLoss(listed)) return listed;
-    if (!listed.ok()) on_loss(listed);
+  const auto despite_loss = [on_loss = std::move(on_loss)](const absl::Status& listed) {
+    if (!absl::IsDataLoss(listed)) return listed;
+    on_loss(listed);
+    return absl::OkStatus();
+  };
+  records.observations = [&client, confirm_unpruned, despite_loss](
+                             const std::string& crawl_id, const auto& receive) -> absl::Status {
+    RETURN_IF_ERROR(despite_loss(
+        client.ListObservations(RequestFor<v1::ListObservationsRequest>(crawl_id), receive)));
     return confirm_unpruned(crawl_id);
   };
+  records.rows = [&client, confirm_unpruned, despite_loss](const std::string& crawl_id,
+                                                           const auto& receive) -> absl::Status {
+    auto request = RequestFor<v1::ListTableRowsRequest>(crawl_id);
+    request.set_include_redirect_targets(true);
+    RETURN_IF_ERROR(despite_loss(client.ListTableRows(std::move(request), receive)));
+    return confirm_unpruned(crawl_id);
+  };
+  records.resources = [&client, despite_loss](const std::string& crawl_id, const auto& receive) {
+    return despite_loss(
+        client.ListResources(RequestFor<v1::ListResourcesRequest>(crawl_id), receive));
+  };
+  const std::string& id = records.crawl.crawl_id();
+  records.links = [&client, despite_loss, id](v1::ListLinksRequest request, const auto& receive) {
+    request.set_crawl_id(id);
+    request.set_only_from_pages(true);
+    return despite_loss(client.ListLinks(std::move(request), receive));
+  };
+  records.resource_uses = [&client, despite_loss, id](v1::ListResourceUsesRequest request,
+                                                      const auto& receive) {
+    request.set_crawl_id(id);
+    return despite_loss(client.ListResourceUses(std::move(request), receive));
+  };
+  records.trend = [&client, last = records.crawl] { return TrendUpTo(client, last); };
   return records;
 }
 

@@ -58,14 +58,14 @@ class UrlCount {
  public:
   void Add(const std::string& url) {
     ++count_;
-    first_.Offer(url);
+    first_.Offer({url});
   }
 
   uint64_t count() const { return count_; }
 
   Gap AsGap(std::string cause) const {
     Gap gap = {.cause = std::move(cause)};
-    for (const auto& [url, nothing] : first_) gap.urls.push_back(url);
+    for (const auto& [key, nothing] : first_) gap.urls.push_back(key.text);
     return gap;
   }
 

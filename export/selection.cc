@@ -3,30 +3,44 @@
 #include "re2/re2.h"
 
 namespace parallax::exports {
+namespace {
+
+template <typename Request>
+Request Narrowed(const ExportSelection& selection, Request request = {}) {
+  request.set_crawl_id(selection.crawl.crawl_id());
+  request.set_url_pattern(selection.url_pattern->pattern());
+  return request;
+}
+
+}  // namespace
 
 bool ExportSelection::Wants(const std::string& url) const {
   return url_pattern->pattern().empty() || RE2::PartialMatch(url, *url_pattern);
 }
 
 v1::ListObservationsRequest ExportSelection::Observations() const {
-  v1::ListObservationsRequest request;
-  request.set_crawl_id(crawl_id);
-  request.set_url_pattern(url_pattern->pattern());
-  return request;
+  return Narrowed<v1::ListObservationsRequest>(*this);
+}
+
+v1::ListResourcesRequest ExportSelection::Resources() const {
+  return Narrowed<v1::ListResourcesRequest>(*this);
+}
+
+v1::ListTableRowsRequest ExportSelection::TableRows() const {
+  return Narrowed<v1::ListTableRowsRequest>(*this);
+}
+
+v1::ListLinksRequest ExportSelection::Links() const {
+  return Narrowed<v1::ListLinksRequest>(*this);
 }
 
 v1::ListFindingsRequest ExportSelection::Findings() const {
-  v1::ListFindingsRequest request = finding_filter;
-  request.set_crawl_id(crawl_id);
-  request.set_url_pattern(url_pattern->pattern());
-  return request;
+  return Narrowed(*this, finding_filter);
 }
 
 v1::ListUnevaluatedRequest ExportSelection::Unevaluated() const {
-  v1::ListUnevaluatedRequest request;
-  request.set_crawl_id(crawl_id);
+  auto request = Narrowed<v1::ListUnevaluatedRequest>(*this);
   *request.mutable_check_ids() = finding_filter.check_ids();
-  request.set_url_pattern(url_pattern->pattern());
   return request;
 }
 

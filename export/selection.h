@@ -6,7 +6,10 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
+#include "client/client.h"
+#include "export/pages/extraction_columns.h"
 #include "parallax/v1/audit_service.pb.h"
+#include "parallax/v1/crawl.pb.h"
 
 namespace re2 {
 class RE2;
@@ -20,8 +23,16 @@ struct ExportSelection {
   v1::ListObservationsRequest Observations() const;
   v1::ListFindingsRequest Findings() const;
   v1::ListUnevaluatedRequest Unevaluated() const;
+  v1::ListResourcesRequest Resources() const;
+  v1::ListTableRowsRequest TableRows() const;
+  v1::ListLinksRequest Links() const;
 
-  std::string crawl_id;
+  v1::Crawl crawl;
+  // Those of `crawl`.
+  std::shared_ptr<ExtractionColumns> extractions;
+  // For a comparison: the other crawl, and the client of its project.
+  v1::Crawl against;
+  client::Client* against_client = nullptr;
   std::shared_ptr<const re2::RE2> url_pattern;
   // Holds the checks and the severities.
   v1::ListFindingsRequest finding_filter;

@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "base/text/utf8.h"
 #include "base/wire.h"
-#include "extractor/content/words.h"
+#include "extractor/content/text_difference.h"
 #include "extractor/facts/response_headers.h"
 #include "extractor/process/parser_pool.h"
 #include "extractor/size_limit.h"
@@ -178,7 +178,7 @@ internal::ParseRequest PageObserver::RawRequest() const {
   request.set_url(page_.observation().url());
   request.set_encoding(encoding());
   request.set_is_xhtml(IsXhtml(page_.observation().content_type()));
-  request.set_want_words(MayBeRendered());
+  request.set_want_body_text(MayBeRendered());
   *request.mutable_map_origins() = previews_;
   request.set_is_pdf(is_pdf_);
   *request.mutable_content_selector() = reading_.content_selector();
@@ -229,7 +229,7 @@ void PageObserver::AddRaw(internal::ParsedDocument document) {
   NoteCutLists(document, seen());
   SummariseRawPass(seen());
   NoteClientRedirect(seen().raw_pass().refresh_url());
-  if (NeedsRendering()) raw_words_.Swap(document.mutable_words());
+  if (NeedsRendering()) raw_text_ = std::move(*document.mutable_body_text());
 }
 
 void PageObserver::AddExtracted(internal::ParsedDocument& document,
@@ -272,8 +272,7 @@ void PageObserver::AddRendering(Rendering rendering) {
     AddExtracted(document, &v1::ExtractedValues::mutable_rendered);
     seen().set_dom_hash(rendering.dom_hash);
     seen().mutable_rendered_pass()->Swap(document.mutable_pass());
-    seen().mutable_render_facts()->set_shared_word_count(
-        CountSharedWords(raw_words_, document.words()));
+    CompareTexts(raw_text_, document.body_text(), *seen().mutable_render_facts());
     SummariseRenderedPass(seen());
     ReadLinks();
     MergeLinks(LinksIn(document.links()), *seen().mutable_external_links());

@@ -90,7 +90,7 @@ class PageObserver {
   std::string unread_links_;
   // What `ExtractedPage.loaded` takes from the room for the observation.
   size_t loaded_bytes_ = 0;
-  google::protobuf::RepeatedField<uint64_t> raw_words_;
+  std::string raw_text_;
 };
 
 }  // namespace parallax::extractor

@@ -10,7 +10,6 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "auditor/api/site_resources.h"
 #include "auditor/checks/all_checks.h"
 #include "auditor/engine/configured_checks.h"
 #include "auditor/engine/needs.h"
@@ -143,29 +142,17 @@ absl::Status StoredCrawl::ForEachObservation(const Visitor<v1::PageObservation>&
                                           " are missing or damaged in the body store"));
 }
 
-absl::Status StoredCrawl::ForEachResource(const Visitor<v1::SiteResource>& visit) const {
+absl::Status StoredCrawl::ForEachSite(const std::function<absl::Status()>& still_wanted,
+                                      const Visitor<StoredSite>& visit) const {
   bool has_lost = false;
-  RETURN_IF_ERROR(ForEachEntry(
-      AuditTable::kState, [&](runtime::StoreReader& store, const runtime::Entry& state) {
-        ASSIGN_OR_RETURN(const SiteCrawl id, SiteOf(state));
-        SiteResources resources;
-        absl::Status read;
-        store.ForEach(id.Key(AuditTable::kSegments), [&](const runtime::Entry& entry) {
-          internal::SegmentEntry index;
-          if (!store.Parse(entry, index)) return false;
-          StoredSegment segment;
-          read = segment.ReadOrNothing(index, bodies_);
-          has_lost |= segment.is_lost();
-          resources.Read(*segment);
-          return read.ok();
-        });
-        RETURN_IF_ERROR(read);
-        RETURN_IF_ERROR(store.status());
-        return resources.ForEach([&](v1::SiteResource& resource) {
-          resource.set_site_id(id.site);
-          return visit(resource);
-        });
-      }));
+  RETURN_IF_ERROR(ForEachEntry(AuditTable::kState,
+                               [&](runtime::StoreReader& store, const runtime::Entry& state) {
+                                 ASSIGN_OR_RETURN(SiteCrawl id, SiteOf(state));
+                                 StoredSite site(std::move(id), store, bodies_, still_wanted);
+                                 RETURN_IF_ERROR(visit(site));
+                                 has_lost |= site.has_lost_segments();
+                                 return absl::OkStatus();
+                               }));
   if (!has_lost) return absl::OkStatus();
   return absl::DataLossError(
       absl::StrCat("some records of crawl ", crawl_, " are missing or damaged in the body store"));

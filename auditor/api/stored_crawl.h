@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "auditor/api/stored_site.h"
 #include "auditor/stage/keys.h"
 #include "parallax/v1/audit_service.pb.h"
 #include "parallax/v1/finding.pb.h"
@@ -29,7 +30,8 @@ class StoredCrawl {
   // Segments that the body store has lost are passed over, and make this DATA_LOSS at the end.
   absl::Status ForEachObservation(const Visitor<v1::PageObservation>& visit) const;
   // The same holds for this one.
-  absl::Status ForEachResource(const Visitor<v1::SiteResource>& visit) const;
+  absl::Status ForEachSite(const std::function<absl::Status()>& still_wanted,
+                           const Visitor<StoredSite>& visit) const;
   absl::Status ForEachFinding(const Visitor<v1::Finding>& visit) const;
   absl::Status ForEachUnevaluated(const Visitor<v1::UnevaluatedCheck>& visit) const;
   absl::StatusOr<v1::Summary> Summarize() const;

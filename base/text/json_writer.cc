@@ -145,6 +145,14 @@ std::string EnumWord(const google::protobuf::EnumDescriptor* type, int number) {
   return absl::AsciiStrToLower(absl::StrReplaceAll(name, {{"_", "-"}}));
 }
 
+const FieldDescriptor& UnwrappedField(const Message& wrapper) {
+  const FieldDescriptor* first = wrapper.GetDescriptor()->field(0);
+  if (first->containing_oneof() == nullptr) return *first;
+  const FieldDescriptor* chosen =
+      wrapper.GetReflection()->GetOneofFieldDescriptor(wrapper, first->containing_oneof());
+  return chosen == nullptr ? *first : *chosen;
+}
+
 struct JsonWriter::Field {
   const FieldDescriptor* descriptor;
   // The quoted name and its colon, after a comma unless it is the first.
@@ -176,12 +184,14 @@ const JsonWriter::Type& JsonWriter::TypeOf(const Descriptor* descriptor) {
   for (int i = 0; i < descriptor->field_count(); ++i) {
     const FieldDescriptor* source = descriptor->field(i);
     Field field = {.descriptor = source,
-                   .key = absl::StrCat(i == 0 ? "\"" : ",\"", source->json_name(), "\":"),
+                   .key = i == 0 ? "" : ",",
                    .cpp_type = source->cpp_type(),
                    .form = source->options().GetExtension(v1::json_form),
                    .is_bytes = source->type() == FieldDescriptor::TYPE_BYTES,
                    .is_map = source->is_map(),
                    .has_presence = source->has_presence()};
+    AppendJsonString(source->json_name(), field.key);
+    field.key += ':';
     if (source->message_type() != nullptr) field.type = &TypeOf(source->message_type());
     for (int v = 0; source->enum_type() != nullptr && v < source->enum_type()->value_count(); ++v) {
       const int number = source->enum_type()->value(v)->number();
@@ -296,9 +306,9 @@ void JsonWriter::AppendValue(const Message& message, const Reflection& reflectio
       const Message& value = index < 0
                                  ? reflection.GetMessage(message, field.descriptor)
                                  : reflection.GetRepeatedMessage(message, field.descriptor, index);
-      return field.form == v1::JSON_FORM_UNWRAPPED
-                 ? AppendField(value, *value.GetReflection(), field.type->fields[0], out)
-                 : AppendMessage(value, *field.type, out);
+      if (field.form != v1::JSON_FORM_UNWRAPPED) return AppendMessage(value, *field.type, out);
+      return AppendField(value, *value.GetReflection(),
+                         field.type->fields[UnwrappedField(value).index()], out);
     }
   }
 }

@@ -47,6 +47,9 @@ class JsonWriter {
 // are escaped, so the result is safe on a terminal and is one line to every reader.
 void AppendJsonString(absl::string_view text, std::string& out);
 
+// The field that stands for a message in JSON_FORM_UNWRAPPED.
+const google::protobuf::FieldDescriptor& UnwrappedField(const google::protobuf::Message& wrapper);
+
 // "not-needed" for RENDER_STATUS_NOT_NEEDED; "" for an unspecified or unknown value.
 std::string EnumWord(const google::protobuf::EnumDescriptor* type, int number);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -7,94 +8,31 @@
 #include "base/status_macros.h"
 #include "base/text/units.h"
 #include "cli/commands/commands.h"
+#include "cli/flags/export_flags.h"
 #include "cli/flags/record_output.h"
 #include "cli/flags/target_flags.h"
+#include "cli/input/seed_url.h"
 #include "cli/print/audit_result.h"
 #include "cli/print/file_format.h"
-#include "cli/print/severity.h"
 #include "cli/print/terminal.h"
 #include "client/client.h"
 #include "client/target.h"
+#include "export/crawl_records.h"
+#include "export/pages/sitemap.h"
 #include "export/selection.h"
 #include "export/sqlite/sqlite_export.h"
 #include "export/tables/kinds.h"
-#include "re2/re2.h"
+#include "export/xlsx/workbook.h"
+#include "web/url/site_host.h"
 
 namespace parallax::cli {
 namespace {
 
-// Checks the filters. `crawl_id` is left for the caller to fill in.
-absl::StatusOr<exports::ExportSelection> SelectionOf(const Arguments& arguments) {
-  exports::ExportSelection selection = {
-      .url_pattern = std::make_shared<const RE2>(arguments.Text("url"), RE2::Quiet),
-      .include_tombstones = arguments.Switch("include-tombstones"),
-      .with_text = arguments.Switch("with-text"),
-      .with_markdown = arguments.Switch("with-markdown")};
-  if (const RE2& pattern = *selection.url_pattern; !pattern.ok()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "--url \"", pattern.pattern(), "\" is not a regular expression: ", pattern.error()));
-  }
-  for (const std::string& id : arguments.List("check")) selection.finding_filter.add_check_ids(id);
-  for (const std::string& word : arguments.List("severity")) {
-    selection.finding_filter.add_severities(*SeverityNamed(word));
-  }
-  return selection;
-}
+using exports::ExportSelection;
 
-using enum FlagType;
-
-constexpr absl::string_view kSqlite = "sqlite";
-
-FlagGroup OutputFlags() {
-  FlagGroup group = RecordOutputFlags();
-  group.flags.insert(
-      group.flags.end(),
-      {{.name = "with-text", .help = "For pages: add each one's main text and its hash"},
-       {.name = "with-markdown", .help = "For pages: add each one's main content as Markdown"}});
-  return group;
-}
-
-FlagGroup FilterFlags() {
-  return {"Filters",
-          {CrawlIdFlag(),
-           {.name = "url",
-            .type = kText,
-            .placeholder = "RE",
-            .help = "Only URLs that contain a match"},
-           {.name = "check",
-            .type = kText,
-            .placeholder = "ID",
-            .repeat = Repeat::kWithCommas,
-            .help = "Only findings of this check"},
-           {.name = "severity",
-            .type = kChoice,
-            .choices = {"error", "warning", "notice"},
-            .repeat = Repeat::kWithCommas,
-            .help = "Only findings of this severity"},
-           {.name = "include-tombstones", .help = "For pages: the deleted ones too"}}};
-}
-
-// One config file serves every kind, so only the command line can be wrong.
-absl::Status CheckFlags(const Arguments& arguments, const std::vector<absl::string_view>& apply) {
-  for (const absl::string_view flag : {"format", "with-text", "with-markdown", "crawl", "check",
-                                       "severity", "include-tombstones"}) {
-    if (arguments.SourceOf(flag) == Source::kCommandLine && std::ranges::count(apply, flag) == 0) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("--", flag, " does not apply to ", arguments.operands[0]));
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status WriteLines(client::Client& client, const exports::ExportKind& kind,
-                        const exports::ExportSelection& selection, const Arguments& arguments) {
-  return WriteRecords(arguments, kind.Types(selection), [&](const exports::RecordSink& write) {
-    return kind.list(client, selection, write);
-  });
-}
-
-absl::Status WriteDatabase(client::Client& client, const exports::ExportSelection& selection,
-                           const std::string& path) {
+absl::Status WriteDatabase(client::Client& client, const ExportSelection& selection,
+                           const Arguments& arguments) {
+  const std::string path = arguments.Text("output");
   ASSIGN_OR_RETURN(const exports::SqliteTotals totals,
                    exports::ExportSqlite(client, selection, path));
   if (totals.oversized > 0) {
@@ -108,46 +46,149 @@ absl::Status WriteDatabase(client::Client& client, const exports::ExportSelectio
   return absl::OkStatus();
 }
 
-absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
-  const auto kind =
-      std::ranges::find(exports::ExportKinds(), arguments.operands[0], &exports::ExportKind::name);
-  const bool is_sqlite = kind == exports::ExportKinds().end();
-  RETURN_IF_ERROR(is_sqlite ? CheckFlags(arguments, {"crawl", "check", "severity"})
-                            : CheckFlags(arguments, kind->flags));
-  if (is_sqlite && !NamesFile(arguments.Text("output"))) {
-    return absl::InvalidArgumentError("export sqlite needs a file to write: -o crawl.db");
+absl::Status WriteWorkbook(client::Client& client, const ExportSelection& selection,
+                           const Arguments& arguments) {
+  std::set<std::string> losses;
+  ASSIGN_OR_RETURN(
+      const exports::CrawlRecords records,
+      exports::OpenCrawlRecords(client, selection.crawl, [&](const absl::Status& loss) {
+        if (losses.emplace(loss.message()).second) PrintProblem(loss.message());
+      }));
+  const std::string path = arguments.Text("output");
+  RETURN_IF_ERROR(WriteXlsx(
+      path, [&](exports::XlsxFile& file) { return exports::WriteWorkbook(records, file); }));
+  PrintMessage(absl::StrCat("Wrote the audit of ",
+                            base::Counted(records.summary.observations(), "URL"), " to ", path));
+  return absl::OkStatus();
+}
+
+absl::Status WriteSitemap(client::Client& client, const ExportSelection& selection,
+                          const Arguments& arguments) {
+  std::string base_url;
+  if (arguments.Given("base-url")) {
+    const absl::StatusOr<web::Url> url = ParseSeed(arguments.Text("base-url"));
+    if (!url.ok()) return UsageError(absl::StrCat("--base-url: ", url.status().message()));
+    base_url = url->origin() + std::string(web::PathAndQuery(url->href()));
   }
-  RETURN_IF_ERROR(CheckExtension(arguments.Text("output"),
-                                 is_sqlite ? kSqliteFormat : FormatOfLines(arguments)));
-  ASSIGN_OR_RETURN(exports::ExportSelection selection, SelectionOf(arguments));
+  const std::string path = arguments.Text("output");
+  ASSIGN_OR_RETURN(const exports::SitemapTotals totals,
+                   exports::ExportSitemap(client, selection, path, base_url));
+  PrintMessage(absl::StrCat(
+      "Wrote ", base::Counted(totals.urls, "URL"), " to ",
+      totals.parts > 0 ? base::Counted(totals.parts, "part") + " beside their index, " : "", path));
+  return absl::OkStatus();
+}
+
+// A kind that is a file of its own format.
+struct FileKind {
+  absl::string_view name;
+  absl::string_view summary;
+  absl::string_view format;
+  absl::string_view example;
+  std::vector<absl::string_view> flags;
+  absl::Status (*write)(client::Client&, const ExportSelection&, const Arguments&);
+};
+
+const std::vector<FileKind>& FileKinds() {
+  static const std::vector<FileKind> kKinds = {
+      {.name = "xlsx",
+       .summary = "a workbook for a client, with issues, pages, broken links and more",
+       .format = kXlsxFormat,
+       .example = "audit.xlsx",
+       .flags = {"crawl"},
+       .write = WriteWorkbook},
+      {.name = "sitemap",
+       .summary = "the indexable pages as an XML sitemap",
+       .format = kXmlFormat,
+       .example = "sitemap.xml",
+       .flags = {"crawl", "url", "base-url"},
+       .write = WriteSitemap},
+      {.name = "sqlite",
+       .summary = "a database of pages, links, structured data, resources and findings",
+       .format = kSqliteFormat,
+       .example = "crawl.db",
+       .flags = {"crawl", "url", "check", "severity"},
+       .write = WriteDatabase}};
+  return kKinds;
+}
+
+template <typename Kind>
+const Kind* Named(const std::vector<Kind>& kinds, const std::string& name) {
+  const auto kind = std::ranges::find(kinds, name, &Kind::name);
+  return kind == kinds.end() ? nullptr : &*kind;
+}
+
+absl::Status CheckOutput(const FileKind& kind, const std::string& path) {
+  if (NamesFile(path)) return CheckExtension(path, kind.format);
+  return UsageError(
+      absl::StrCat("export ", kind.name, " needs a file to write: -o ", kind.example));
+}
+
+absl::Status WriteList(client::Client& client, const exports::ExportKind& kind,
+                       const ExportSelection& selection, const Arguments& arguments) {
+  return WriteRecords(
+      arguments, std::string(kind.name), kind.Types(selection),
+      [&](const exports::RecordSink& write) { return kind.list(client, selection, write); });
+}
+
+absl::Status WriteDiff(client::Client& client, client::Target target,
+                       const exports::ExportKind& kind, ExportSelection selection,
+                       const Arguments& arguments) {
+  std::unique_ptr<client::Client> other;
+  if (arguments.Given("against-project")) {
+    target.project = arguments.Text("against-project");
+    ASSIGN_OR_RETURN(other, client::Client::OpenToRead(target));
+  }
+  selection.against_client = other ? other.get() : &client;
+  ASSIGN_OR_RETURN(selection.against,
+                   CrawlToCompareWith(*selection.against_client, selection.crawl, arguments));
+  RETURN_IF_ERROR(PrintPartialCoverage(*selection.against_client, selection.against));
+  return WriteList(client, kind, selection, arguments);
+}
+
+absl::StatusOr<ExitCode> RunExport(const Arguments& arguments) {
+  const FileKind* file = Named(FileKinds(), arguments.operands[0]);
+  const exports::ExportKind* list = Named(exports::ExportKinds(), arguments.operands[0]);
+  RETURN_IF_ERROR(CheckExportFlags(arguments, file != nullptr ? file->flags : list->flags));
+  RETURN_IF_ERROR(file != nullptr ? CheckOutput(*file, arguments.Text("output"))
+                                  : CheckRecordOutput(arguments));
+  ASSIGN_OR_RETURN(ExportSelection selection, SelectionOf(arguments));
   ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
                    client::Client::OpenToRead(target));
-  ASSIGN_OR_RETURN(const v1::Crawl crawl, client->GetCrawl(arguments.Text("crawl")));
-  RETURN_IF_ERROR(PrintPartialCoverage(*client, crawl));
-  selection.crawl_id = crawl.crawl_id();
+  ASSIGN_OR_RETURN(selection.crawl, client->GetCrawl(arguments.Text("crawl")));
+  RETURN_IF_ERROR(PrintPartialCoverage(*client, selection.crawl));
+  selection.extractions = std::make_shared<exports::ExtractionColumns>(selection.crawl.options());
   selection.warn = PrintProblem;
-  RETURN_IF_ERROR(is_sqlite ? WriteDatabase(*client, selection, arguments.Text("output"))
-                            : WriteLines(*client, *kind, selection, arguments));
+  if (file != nullptr) {
+    RETURN_IF_ERROR(file->write(*client, selection, arguments));
+  } else if (list->name == "diff") {
+    RETURN_IF_ERROR(WriteDiff(*client, target, *list, selection, arguments));
+  } else {
+    RETURN_IF_ERROR(WriteList(*client, *list, selection, arguments));
+  }
   return ExitCode::kDone;
 }
 
 }  // namespace
 
 Command ExportCommand() {
-  Command command = {.name = "export",
-                     .operands = "KIND",
-                     .summary = "Write a crawl's records as JSON Lines, CSV or SQLite",
-                     .groups = {OutputFlags(), FilterFlags(), TargetFlags()},
-                     .examples = {"issues -o issues.csv", "findings --severity error --url /blog/",
-                                  "pages --with-text -o pages.jsonl", "sqlite -o crawl.db"},
-                     .run = RunExport};
-  const auto add = [&](absl::string_view kind, absl::string_view summary) {
-    command.operand_choices.push_back(kind);
-    absl::StrAppend(&command.description, kind, ": ", summary, ".\n");
+  Command command = {
+      .name = "export",
+      .operands = "KIND",
+      .summary = "Write a crawl as JSON Lines, CSV, a workbook, a sitemap or SQLite",
+      .groups = {ExportOutputFlags(), ExportFilterFlags(), DiffFlags(), TargetFlags()},
+      .examples = {"xlsx -o audit.xlsx", "table -o pages.csv",
+                   "findings --severity error --url /blog/",
+                   "diff --project staging --against-project live",
+                   "pages --with-text -o pages.jsonl"},
+      .run = RunExport};
+  const auto add = [&](const auto& kind) {
+    command.operand_choices.push_back(kind.name);
+    absl::StrAppend(&command.description, kind.name, ": ", kind.summary, ".\n");
   };
-  for (const exports::ExportKind& kind : exports::ExportKinds()) add(kind.name, kind.summary);
-  add(kSqlite, "a database of pages, links, structured data, hreflang and findings");
+  std::ranges::for_each(exports::ExportKinds(), add);
+  std::ranges::for_each(FileKinds(), add);
   return command;
 }
 

@@ -9,7 +9,6 @@
 #include "cli/flags/record_output.h"
 #include "cli/flags/target_flags.h"
 #include "cli/print/audit_result.h"
-#include "cli/print/file_format.h"
 #include "cli/print/terminal.h"
 #include "client/client.h"
 #include "client/target.h"
@@ -25,7 +24,7 @@ absl::StatusOr<ExitCode> RunExtract(const Arguments& arguments) {
   if (request.extractions().empty()) {
     return UsageError("nothing to extract; give --extract NAME=CSS, or --config with [[extract]]");
   }
-  RETURN_IF_ERROR(CheckExtension(arguments.Text("output"), FormatOfLines(arguments)));
+  RETURN_IF_ERROR(CheckRecordOutput(arguments));
   ASSIGN_OR_RETURN(const client::Target target, TargetOf(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<client::Client> client,
                    client::Client::OpenToRead(target));
@@ -39,7 +38,7 @@ absl::StatusOr<ExitCode> RunExtract(const Arguments& arguments) {
     ASSIGN_OR_RETURN(unreadable, client->Extract(request, write_page));
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(WriteRecords(arguments, {v1::PageExtraction::descriptor()}, list));
+  RETURN_IF_ERROR(WriteRecords(arguments, "extract", {v1::PageExtraction::descriptor()}, list));
   if (unreadable > 0) {
     PrintProblem(
         absl::StrCat("values are null for ", base::Counted(unreadable, "page"),

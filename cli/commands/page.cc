@@ -10,6 +10,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "cli/commands/commands.h"
 #include "cli/flags/target_flags.h"
@@ -20,6 +21,7 @@
 #include "cli/print/terminal.h"
 #include "client/client.h"
 #include "client/target.h"
+#include "export/shortest_key_sample.h"
 #include "re2/re2.h"
 #include "web/url/userinfo.h"
 
@@ -74,18 +76,20 @@ absl::StatusOr<std::string> LatestCrawlOfSite(client::Client& client, const std:
   return "";
 }
 
+// Matches any spelling of the URL's escapes.
+std::string PatternOf(const std::string& url) {
+  static const LazyRE2 kQuotedEscape = {R"(\\%([[:xdigit:]]{2}))"};
+  std::string pattern = RE2::QuoteMeta(url);
+  RE2::GlobalReplace(&pattern, *kQuotedEscape, R"(%(?i:\1))");
+  return absl::StrCat("^", pattern, "$");
+}
+
 absl::StatusOr<std::vector<v1::Finding>> FindingsOf(client::Client& client, const v1::Page& page,
-                                                    std::string crawl_id) {
+                                                    const std::string& crawl_id) {
   std::vector<v1::Finding> findings;
-  if (crawl_id.empty()) {
-    ASSIGN_OR_RETURN(crawl_id, LatestCrawlOfSite(client, page.site_id()));
-    if (crawl_id.empty()) return findings;
-  }
-  ASSIGN_OR_RETURN(const v1::Crawl crawl, client.GetCrawl(crawl_id));
-  RETURN_IF_ERROR(PrintPartialCoverage(client, crawl));
   v1::ListFindingsRequest request;
-  request.set_crawl_id(std::move(crawl_id));
-  request.set_url_pattern(absl::StrCat("^", RE2::QuoteMeta(page.url()), "$"));
+  request.set_crawl_id(crawl_id);
+  request.set_url_pattern(PatternOf(page.url()));
   RETURN_IF_ERROR(client.ListFindings(std::move(request), [&](const v1::Finding& finding) {
     findings.push_back(finding);
     return absl::OkStatus();
@@ -96,6 +100,51 @@ absl::StatusOr<std::vector<v1::Finding>> FindingsOf(client::Client& client, cons
                       absl::string_view(finding.check_id()));
   });
   return findings;
+}
+
+absl::Status AddRow(client::Client& client, const std::string& crawl_id, PageDetails& details) {
+  v1::ListTableRowsRequest request;
+  request.set_crawl_id(crawl_id);
+  request.set_url_pattern(PatternOf(details.page.url()));
+  request.set_include_redirect_targets(true);
+  return client.ListTableRows(std::move(request), [&](const v1::TableRow& row) {
+    details.row = row;
+    return absl::OkStatus();
+  });
+}
+
+absl::Status AddLinksIn(client::Client& client, const std::string& crawl_id, PageDetails& details) {
+  v1::ListLinksRequest request;
+  request.set_crawl_id(crawl_id);
+  request.add_target_urls(details.page.url());
+  request.set_only_from_pages(true);
+  exports::ShortestKeySample<v1::PageLink> sample(PageDetails::kMaxLinksIn);
+  RETURN_IF_ERROR(client.ListLinks(std::move(request), [&](const v1::PageLink& link) {
+    if (link.source() == details.page.url()) return absl::OkStatus();
+    ++details.link_count;
+    const std::string key = absl::StrCat(link.source(), " ", link.target(), link.anchor_text(),
+                                         absl::StrJoin(link.rel(), " "));
+    if (v1::PageLink* kept = sample.Offer({key, link.source().size()})) *kept = link;
+    return absl::OkStatus();
+  }));
+  for (auto& [key, link] : sample) details.links_in.push_back(std::move(link));
+  return absl::OkStatus();
+}
+
+// Adds what one crawl says of the page: the one with this id, or else the site's latest.
+absl::Status AddCrawl(client::Client& client, std::string crawl_id, PageDetails& details) {
+  if (crawl_id.empty()) {
+    ASSIGN_OR_RETURN(crawl_id, LatestCrawlOfSite(client, details.page.site_id()));
+    if (crawl_id.empty()) return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const v1::Crawl crawl, client.GetCrawl(crawl_id));
+  RETURN_IF_ERROR(PrintPartialCoverage(client, crawl));
+  ASSIGN_OR_RETURN(details.findings, FindingsOf(client, details.page, crawl_id));
+  absl::Status read = AddRow(client, crawl_id, details);
+  read.Update(AddLinksIn(client, crawl_id, details));
+  if (!absl::IsDataLoss(read)) return read;
+  PrintProblem(read.message());
+  return absl::OkStatus();
 }
 
 absl::Status PrintBody(client::Client& client, const v1::Page& page, const Arguments& arguments) {
@@ -122,7 +171,7 @@ absl::Status PrintDetails(client::Client& client, const v1::Page& page,
                           const Arguments& arguments) {
   PageDetails details = {.page = page};
   ASSIGN_OR_RETURN(details.versions, VersionsOf(client, page, arguments.Text("version")));
-  ASSIGN_OR_RETURN(details.findings, FindingsOf(client, page, arguments.Text("crawl")));
+  RETURN_IF_ERROR(AddCrawl(client, arguments.Text("crawl"), details));
   return Print(arguments.Switch("json") ? PageDetailsJson(details)
                                         : PageDetailsText(details, Style::ForStdout()));
 }
@@ -149,7 +198,7 @@ absl::StatusOr<ExitCode> RunPage(const Arguments& arguments) {
 Command PageCommand() {
   return {.name = "page",
           .operands = "URL_OR_ID",
-          .summary = "Show one page with its versions and findings, or print its stored body",
+          .summary = "Show one page with its findings and links in, or print its stored body",
           .groups = {{"Flags",
                       {{.name = "json", .help = "Print it as JSON"},
                        {.name = "body",
@@ -164,7 +213,7 @@ Command PageCommand() {
                        {.name = "crawl",
                         .type = FlagType::kText,
                         .placeholder = "ID",
-                        .help = "This crawl's findings instead of those of the site's latest"}}},
+                        .help = "What this crawl found, instead of the site's latest"}}},
                      TargetFlags()},
           .examples = {"https://shop.example/about", "shop.example/about --body text --version 2"},
           .run = RunPage};

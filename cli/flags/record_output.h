@@ -8,21 +8,28 @@
 #include "absl/strings/string_view.h"
 #include "cli/args/command.h"
 #include "export/tables/kinds.h"
+#include "export/xlsx/xlsx_file.h"
 
 namespace parallax::cli {
 
-// --output and --format, for the commands that write one record to a line.
+// --output and --format, for the commands that write records.
 FlagGroup RecordOutputFlags();
 
 // Whether the value of --output is other than standard output.
 bool NamesFile(const std::string& path);
 
-// `kCsvFormat` or `kJsonLinesFormat`.
-absl::string_view FormatOfLines(const Arguments& arguments);
+// Refuses a file's name that does not fit the format.
+absl::Status CheckRecordOutput(const Arguments& arguments);
 
-// Writes what `list` gives where and as those flags say.
-absl::Status WriteRecords(const Arguments& arguments, const exports::RecordTypes& types,
-                          const std::function<absl::Status(const exports::RecordSink&)>& list);
+using RecordLister = std::function<absl::Status(const exports::RecordSink&)>;
+
+// Writes what `list` gives where and as those flags say. `name` is for the sheet of a workbook.
+absl::Status WriteRecords(const Arguments& arguments, const std::string& name,
+                          const exports::RecordTypes& types, const RecordLister& list);
+
+// Writes the workbook that `fill` makes, and says on stderr what it could not hold.
+absl::Status WriteXlsx(const std::string& path,
+                       const std::function<absl::Status(exports::XlsxFile&)>& fill);
 
 }  // namespace parallax::cli
 

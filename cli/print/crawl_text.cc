@@ -212,17 +212,11 @@ Lines NotEvaluated(const v1::Summary& summary) {
   return lines;
 }
 
-uint64_t ConsequenceCount(const v1::CheckResult& cause) {
-  uint64_t count = 0;
+// With those that follow from them, as the report and `export issues` count.
+uint64_t FindingCount(const v1::CheckResult& cause) {
+  uint64_t count = cause.findings();
   for (const v1::CheckResult& each : cause.consequences()) count += each.findings();
   return count;
-}
-
-// " and 3 that follow", or "".
-std::string AndConsequences(const v1::CheckResult& cause) {
-  const uint64_t count = ConsequenceCount(cause);
-  if (count == 0) return "";
-  return absl::StrCat(" and ", base::Grouped(count), count == 1 ? " that follows" : " that follow");
 }
 
 // One that is worse than its cause gets an example, as those of the cause may be harmless.
@@ -238,13 +232,14 @@ std::string ConsequenceText(const v1::CheckResult& consequence, const v1::CheckR
 
 std::string CheckText(const v1::CheckResult& check, Style style) {
   const std::string indent(11, ' ');
-  std::string text =
-      absl::StrCat("  ", SeverityColumn(auditor::WorstOf(check), style),
-                   base::Printable(check.summary()), "\n", indent,
-                   style(Colour::kFaint, absl::StrCat(base::Printable(check.check_id()), ", ",
-                                                      base::Counted(check.findings(), "finding"),
-                                                      AndConsequences(check))),
-                   "\n");
+  std::string text = absl::StrCat(
+      "  ", SeverityColumn(auditor::WorstOf(check), style), base::Printable(check.summary()), "\n",
+      indent,
+      style(Colour::kFaint,
+            absl::StrCat(base::Printable(check.check_id()), ", ",
+                         base::Counted(FindingCount(check), "finding"),
+                         check.consequences().empty() ? "" : " with those that it causes")),
+      "\n");
   for (int i = 0; i < std::min(check.example_urls_size(), kExamplesShown); ++i) {
     absl::StrAppend(&text, indent, FitToWidth(base::Printable(check.example_urls(i)), kUrlColumns),
                     "\n");
@@ -257,12 +252,11 @@ std::string CheckText(const v1::CheckResult& check, Style style) {
 }
 
 std::string CheckLine(const v1::CheckResult& check, Style style) {
-  return absl::StrCat("  ", SeverityColumn(auditor::WorstOf(check), style),
-                      base::Printable(check.summary()), " ",
-                      style(Colour::kFaint, absl::StrCat("(", base::Printable(check.check_id()),
-                                                         ", ", base::Grouped(check.findings()),
-                                                         AndConsequences(check), ")")),
-                      "\n");
+  return absl::StrCat(
+      "  ", SeverityColumn(auditor::WorstOf(check), style), base::Printable(check.summary()), " ",
+      style(Colour::kFaint, absl::StrCat("(", base::Printable(check.check_id()), ", ",
+                                         base::Grouped(FindingCount(check)), ")")),
+      "\n");
 }
 
 std::string FindingsText(const v1::Summary& summary, Style style) {
@@ -286,7 +280,7 @@ std::string FindingsText(const v1::Summary& summary, Style style) {
     const bool is_minor = severity == v1::SEVERITY_NOTICE && summary.errors() > 0;
     if (severity != v1::SEVERITY_ERROR &&
         (shown >= kChecksShown || (is_minor && ++notices > kNoticesAfterErrors))) {
-      hidden += check.findings() + ConsequenceCount(check);
+      hidden += FindingCount(check);
     } else {
       text +=
           ++shown <= kChecksInFull && !is_minor ? CheckText(check, style) : CheckLine(check, style);
@@ -322,6 +316,7 @@ std::string NextSteps(const v1::Summary& summary, const client::Target& target, 
   };
   add("report -o report.html");
   if (summary.errors() + summary.warnings() + summary.notices() > 0) {
+    add("export xlsx -o audit.xlsx");
     add("export issues -o issues.csv");
   }
   add("export observations -o observations.jsonl");

@@ -12,6 +12,8 @@ inline constexpr absl::string_view kCsvFormat = "CSV";
 inline constexpr absl::string_view kHtmlFormat = "HTML";
 inline constexpr absl::string_view kJsonLinesFormat = "JSON Lines";
 inline constexpr absl::string_view kSqliteFormat = "SQLite";
+inline constexpr absl::string_view kXlsxFormat = "an Excel workbook";
+inline constexpr absl::string_view kXmlFormat = "XML";
 
 // The format that the extension of `path` names, in any letter case. Empty if it names none.
 absl::string_view FormatNamedBy(const std::string& path);

@@ -3,14 +3,12 @@
 #include <cstdint>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/string_view.h"
-#include "auditor/catalogue.h"
 #include "base/status_macros.h"
 #include "export/audited_pages.h"
 #include "export/comparison/fix_verifier.h"
-#include "export/issues.h"
+#include "export/fair_samples.h"
 
 namespace parallax::exports {
 namespace {
@@ -22,34 +20,38 @@ constexpr absl::string_view kEarlierFinding = "earlier";
 // Earlier findings that met one fate.
 class Group {
  public:
-  // Each stands for itself, as its cause may have met another fate.
-  void Add(v1::Finding finding) {
-    finding.clear_caused_by();
-    grouper_.Add(finding);
+  explicit Group(size_t sample_size)
+      : sample_size_(sample_size), by_check_(sample_size, sample_size) {}
+
+  void Add(const v1::Finding& finding) {
     ++count_;
+    if (sample_size_ == 0) return;
+    by_check_.Offer(finding.check_id(), {finding.url() + finding.finding_id()},
+                    [&] { return finding; });
   }
 
   uint64_t count() const { return count_; }
 
-  absl::Status ListIssues(const v1::Crawl& earlier,
-                          google::protobuf::RepeatedPtrField<v1::Issue>& issues) {
-    ASSIGN_OR_RETURN(std::vector<v1::Issue> grouped,
-                     grouper_.Finish(auditor::Catalogue(), earlier.counts().done()));
-    for (v1::Issue& issue : grouped) *issues.Add() = std::move(issue);
-    return absl::OkStatus();
+  void List(google::protobuf::RepeatedPtrField<v1::Finding>& findings) {
+    for (auto& [check, sample] : by_check_) {
+      for (auto& [key, finding] : sample) *findings.Add() = std::move(finding);
+    }
   }
 
  private:
-  IssueGrouper grouper_;
+  const size_t sample_size_;
+  FairSamples<std::string, v1::Finding> by_check_;
   uint64_t count_ = 0;
 };
 
 // One comparison of two crawls. Each step reads streams, and builds on the steps before it.
 class Comparer {
  public:
-  Comparer(const CrawlRecords& records, const v1::Crawl& earlier, DiskSet& scratch)
+  Comparer(const CrawlRecords& records, const v1::Crawl& earlier, size_t sample_size,
+           DiskSet& scratch)
       : records_(records),
         earlier_(earlier),
+        sample_size_(sample_size),
         scratch_(scratch),
         verifier_(records.crawl, records.summary, earlier.options(), scratch) {}
 
@@ -105,8 +107,8 @@ class Comparer {
   }
 
   absl::Status JudgeGoneFindings() {
-    Group fixed;
-    Group no_longer_applies;
+    Group fixed(sample_size_);
+    Group no_longer_applies(sample_size_);
     RETURN_IF_ERROR(records_.findings(earlier_.crawl_id(), [&](const v1::Finding& finding) {
       if (!HasGone(finding)) return scratch_.status();
       if (verifier_.NoLongerApplies(finding)) {
@@ -119,13 +121,15 @@ class Comparer {
       return scratch_.status();
     }));
     comparison_.set_fixed_count(fixed.count());
-    RETURN_IF_ERROR(fixed.ListIssues(earlier_, *comparison_.mutable_fixed()));
+    fixed.List(*comparison_.mutable_fixed());
     comparison_.set_no_longer_applies_count(no_longer_applies.count());
-    return no_longer_applies.ListIssues(earlier_, *comparison_.mutable_no_longer_applies());
+    no_longer_applies.List(*comparison_.mutable_no_longer_applies());
+    return absl::OkStatus();
   }
 
   const CrawlRecords& records_;
   const v1::Crawl& earlier_;
+  const size_t sample_size_;
   DiskSet& scratch_;
   FixVerifier verifier_;
   bool has_gone_findings_ = false;
@@ -137,7 +141,7 @@ class Comparer {
 absl::StatusOr<std::optional<internal::ReportComparison>> FindingComparison::Compare() {
   if (!records_.earlier) return std::nullopt;
   absl::StatusOr<internal::ReportComparison> comparison =
-      Comparer(records_, *records_.earlier, scratch_.emplace()).Compare();
+      Comparer(records_, *records_.earlier, sample_size_, scratch_.emplace()).Compare();
   if (comparison.ok()) return std::optional(*std::move(comparison));
   scratch_.reset();
   if (absl::IsNotFound(comparison.status())) return std::nullopt;

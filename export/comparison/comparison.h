@@ -1,6 +1,7 @@
 #ifndef PARALLAX_EXPORT_COMPARISON_COMPARISON_H_
 #define PARALLAX_EXPORT_COMPARISON_COMPARISON_H_
 
+#include <cstddef>
 #include <optional>
 
 #include "absl/status/statusor.h"
@@ -14,7 +15,9 @@ namespace parallax::exports {
 // of a first crawl, and pages only if some finding has gone. `records` must outlive it.
 class FindingComparison {
  public:
-  explicit FindingComparison(const CrawlRecords& records) : records_(records) {}
+  // It lists up to `sample_size` fixed findings, and as many that no longer apply.
+  explicit FindingComparison(const CrawlRecords& records, size_t sample_size = 0)
+      : records_(records), sample_size_(sample_size) {}
 
   // Call it once. None without an earlier crawl, or if that was pruned meanwhile.
   absl::StatusOr<std::optional<internal::ReportComparison>> Compare();
@@ -24,6 +27,7 @@ class FindingComparison {
 
  private:
   const CrawlRecords& records_;
+  const size_t sample_size_;
   // Made only where there is something to compare.
   std::optional<DiskSet> scratch_;
 };

@@ -9,7 +9,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/types/span.h"
 #include "base/text/utf8.h"
-#include "runtime/facts/fetch_error.h"
 #include "web/robots/agents.h"
 
 namespace parallax::exports {
@@ -23,6 +22,10 @@ struct BinBound {
   const char* label;
 };
 
+// For each agent. Further rules are counted together.
+constexpr size_t kMaxRules = 500;
+// For all the extractions of a page.
+constexpr size_t kExtractedBytes = 2000;
 constexpr uint32_t kDeepest = 10;
 constexpr BinBound kResponseTimes[] = {{100, "Under 0.1 s"}, {300, "0.1–0.3 s"},
                                        {600, "0.3–0.6 s"},   {1000, "0.6–1 s"},
@@ -60,16 +63,6 @@ std::optional<uint32_t> ScriptShare(const auditor::AuditedPage& page) {
   return std::max<uint64_t>(1, 100 * (words - shared) / words);
 }
 
-std::string Exclusion(const auditor::AuditedPage& page) {
-  if (page.indexable()) return "";
-  if (page.blocked_for_googlebot()) return "disallowed for Googlebot";
-  if (page.seen.status_code() == 0) return "not fetched";
-  if (page.seen.status_code() != 200) return absl::StrCat("status ", page.seen.status_code());
-  if (page.noindex()) return "noindex";
-  return page.WhyInconclusive().empty() ? "its canonical is another URL"
-                                        : std::string(page.WhyInconclusive());
-}
-
 internal::ReportPass PassFacts(const auditor::AuditedPass& pass) {
   internal::ReportPass facts;
   facts.set_title(Excerpt(pass.title));
@@ -82,15 +75,8 @@ internal::ReportPass PassFacts(const auditor::AuditedPass& pass) {
   return facts;
 }
 
-internal::ReportPage RequestFacts(const v1::PageObservation& seen) {
-  internal::ReportPage facts;
-  if (seen.has_depth()) facts.set_depth(seen.depth());
-  if (WasTimed(seen)) facts.set_response_time_ms(seen.response_time_ms());
-  if (seen.has_fetch_error()) facts.set_error(Excerpt(runtime::FirstCause(seen)));
-  return facts;
-}
-
-void CountAccess(const v1::PageObservation& seen, internal::ReportAgent& agent) {
+void CountAccess(const auditor::AuditedPage& page, internal::ReportAgent& agent) {
+  const v1::PageObservation& seen = page.seen;
   const std::string& token = agent.agent().token();
   const auto access = seen.robots_txt_access_by_agent().find(token);
   if (access == seen.robots_txt_access_by_agent().end()) return;
@@ -99,50 +85,55 @@ void CountAccess(const v1::PageObservation& seen, internal::ReportAgent& agent) 
     return;
   }
   agent.set_blocked(agent.blocked() + 1);
-  const auto rule = seen.robots_txt_rule_by_agent().find(token);
-  if (rule == seen.robots_txt_rule_by_agent().end()) return;
-  const std::string& shortest = agent.rule_url();
-  if (shortest.empty() ||
-      (seen.url().size() != shortest.size() ? seen.url().size() < shortest.size()
-                                            : seen.url() < shortest)) {
-    agent.set_rule(Excerpt(rule->second));
-    agent.set_rule_url(seen.url());
-  }
+  const std::string rule = Excerpt(page.RuleFor(token));
+  const bool has_room = agent.rules().size() < kMaxRules || agent.rules().contains(rule);
+  ++(*agent.mutable_rules())[has_room ? rule : ""];
 }
 
 }  // namespace
 
-std::string Excerpt(absl::string_view text) {
-  constexpr size_t kMaxBytes = 400;
-  return absl::StrCat(base::TruncateUtf8(text, kMaxBytes), text.size() > kMaxBytes ? "…" : "");
+std::string Excerpt(absl::string_view text, size_t max_bytes) {
+  return absl::StrCat(base::TruncateUtf8(text, max_bytes), text.size() > max_bytes ? "…" : "");
 }
 
-internal::ReportPage FinalPageRow(const auditor::AuditedPage& page) {
-  const v1::PageObservation& seen = page.seen;
-  internal::ReportPage facts = RequestFacts(seen);
-  facts.set_url(seen.url());
-  facts.set_status(FinalStatus(seen));
-  facts.set_content_type(Excerpt(seen.content_type()));
-  facts.set_body_bytes(seen.body_bytes());
-  facts.set_exclusion(Exclusion(page));
-  facts.set_render_failed(seen.render_status() == v1::RENDER_STATUS_FAILED);
-  if (page.is_html()) *facts.mutable_raw() = PassFacts(page.raw);
-  if (page.is_rendered()) *facts.mutable_rendered() = PassFacts(page.rendered);
-  if (const std::optional<uint32_t> share = ScriptShare(page)) facts.set_script_share(*share);
-  for (const auto& [token, access] : seen.robots_txt_access_by_agent()) {
-    if (access == v1::ACCESS_BLOCKED) facts.add_blocked_agents(token);
+internal::ReportPage PageOf(const v1::TableRow& row) {
+  internal::ReportPage page;
+  v1::PageRow& kept = *page.mutable_row() = row.page();
+  if (kept.has_title()) kept.set_title(Excerpt(kept.title()));
+  if (kept.has_description()) kept.set_description(Excerpt(kept.description()));
+  if (kept.has_h1()) kept.set_h1(Excerpt(kept.h1()));
+  if (kept.has_content_type()) kept.set_content_type(Excerpt(kept.content_type()));
+  for (const auto& [name, text] : row.extracted()) {
+    (*page.mutable_extracted())[name] = Excerpt(text, kExtractedBytes / row.extracted().size());
   }
-  std::sort(facts.mutable_blocked_agents()->begin(), facts.mutable_blocked_agents()->end());
-  return facts;
+  page.set_status(absl::StrCat(kept.status_code()));
+  return page;
 }
 
-internal::ReportPage RedirectRow(const v1::PageObservation& seen) {
-  internal::ReportPage facts = RequestFacts(seen);
-  facts.set_url(seen.requested_url());
-  facts.set_status(FirstStatus(seen));
-  facts.set_redirects_to(seen.url());
-  facts.set_exclusion("redirects");
-  return facts;
+v1::PageDifference Abridged(v1::PageDifference difference) {
+  for (v1::CellValue* value : {difference.mutable_before(), difference.mutable_after()}) {
+    if (value->has_text()) value->set_text(Excerpt(value->text()));
+  }
+  return difference;
+}
+
+void AddRequest(const v1::PageObservation& seen, internal::ReportPage& row) {
+  row.set_status(FirstStatus(seen));
+  if (WasTimed(seen)) row.set_response_time_ms(seen.response_time_ms());
+}
+
+void AddFinalPage(const auditor::AuditedPage& page, internal::ReportPage& row) {
+  const v1::PageObservation& seen = page.seen;
+  row.set_status(FinalStatus(seen));
+  row.set_body_bytes(seen.body_bytes());
+  row.set_render_failed(seen.render_status() == v1::RENDER_STATUS_FAILED);
+  if (page.is_html()) *row.mutable_raw() = PassFacts(page.raw);
+  if (page.is_rendered()) *row.mutable_rendered() = PassFacts(page.rendered);
+  if (const std::optional<uint32_t> share = ScriptShare(page)) row.set_script_share(*share);
+  for (const auto& [token, access] : seen.robots_txt_access_by_agent()) {
+    if (access == v1::ACCESS_BLOCKED)
+      (*row.mutable_blocking_rules())[token] = Excerpt(page.RuleFor(token));
+  }
 }
 
 internal::ReportTotals EmptyTotals(const v1::AuditSettings& settings) {
@@ -169,7 +160,7 @@ void CountRequest(const v1::PageObservation& seen, internal::ReportTotals& total
 }
 
 void CountFinalPage(const auditor::AuditedPage& page, internal::ReportTotals& totals) {
-  for (internal::ReportAgent& agent : *totals.mutable_agents()) CountAccess(page.seen, agent);
+  for (internal::ReportAgent& agent : *totals.mutable_agents()) CountAccess(page, agent);
   if (!page.is_html() || page.seen.status_code() != 200) return;
   totals.set_html_pages(totals.html_pages() + 1);
   if (page.indexable()) totals.set_indexable_pages(totals.indexable_pages() + 1);

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -25,6 +26,8 @@ CREATE INDEX crawl_pages_by_url ON crawl_pages (url);
 CREATE INDEX crawl_pages_by_requested_url ON crawl_pages (requested_url);
 CREATE INDEX crawl_pages_by_status_code ON crawl_pages (status_code);
 CREATE INDEX crawl_pages_by_content_hash ON crawl_pages (content_hash);
+DELETE FROM page_table WHERE observation_id NOT IN (SELECT observation_id FROM crawl_pages);
+CREATE INDEX page_table_by_url ON page_table (url);
 CREATE INDEX page_links_by_href ON page_links (href);
 CREATE INDEX page_structured_data_by_type ON page_structured_data (type);
 CREATE INDEX page_hreflang_by_href ON page_hreflang (href);
@@ -36,6 +39,9 @@ CREATE INDEX findings_by_finding_id ON findings (finding_id);
 CREATE INDEX findings_by_check_id ON findings (check_id);
 CREATE INDEX findings_by_url ON findings (url);
 )sql";
+
+constexpr char kObservationId[] =
+    "observation_id TEXT NOT NULL REFERENCES crawl_pages (observation_id)";
 
 struct TableLayout {
   absl::string_view name;
@@ -82,7 +88,8 @@ class RecordTable {
     // The statement's own words, and the quotes and comma of each value.
     size_t dump_bytes = 100;
     for (Column& column : columns_) {
-      const bool is_set = cells_.Read(*record[column.part], *column.field, column.value);
+      const bool is_set =
+          cells_.Read(*record[column.part], *column.field, column.value).has_value();
       if (column.type == CellType::kBoolean) column.value = column.value == "true" ? "1" : "0";
       values_.push_back(is_set ? std::optional<absl::string_view>(column.value) : std::nullopt);
       dump_bytes += column.value.size() + std::ranges::count(column.value, '\'') + 5;
@@ -116,16 +123,22 @@ class RecordTable {
 // A table of one list in an observation.
 TableLayout ListLayout(absl::string_view name, const google::protobuf::Descriptor* item) {
   return {.name = name,
-          .leading = {"observation_id TEXT NOT NULL REFERENCES crawl_pages (observation_id)",
-                      "position INTEGER NOT NULL"},
+          .leading = {kObservationId, "position INTEGER NOT NULL"},
           .types = {item},
           .primary_key = "observation_id, position"};
 }
 
 class CrawlTables {
  public:
-  explicit CrawlTables(SqliteFile& file)
-      : pages_(file), links_(file), blocks_(file), hreflangs_(file), findings_(file) {}
+  CrawlTables(SqliteFile& file, ExtractionColumns& extractions)
+      : extractions_(extractions),
+        pages_(file),
+        rows_(file),
+        links_(file),
+        blocks_(file),
+        hreflangs_(file),
+        resources_(file),
+        findings_(file) {}
 
   // `crawl_pages` comes first, so that a dump never refers to a row that is yet to come.
   absl::Status Create() {
@@ -136,6 +149,13 @@ class CrawlTables {
                       "hreflang_attributes", "security_headers", "raw_pass", "rendered_pass",
                       "pdf_pass", "render_facts"},
          .primary_key = "observation_id"}));
+    RETURN_IF_ERROR(rows_.Create({.name = "page_table",
+                                  .leading = {kObservationId},
+                                  .types = {v1::PageRow::descriptor(), extractions_.type()},
+                                  .primary_key = "observation_id"}));
+    RETURN_IF_ERROR(resources_.Create({.name = "resources",
+                                       .types = {v1::SiteResource::descriptor()},
+                                       .primary_key = "url, site_id"}));
     TableLayout links = ListLayout("page_links", v1::Link::descriptor());
     links.leading.emplace_back("is_internal INTEGER");
     RETURN_IF_ERROR(links_.Create(links));
@@ -168,6 +188,12 @@ class CrawlTables {
     return absl::OkStatus();
   }
 
+  absl::Status Add(const v1::TableRow& row) {
+    return rows_.Insert({row.observation_id()}, {&row.page(), extractions_.Of(row)});
+  }
+
+  absl::Status Add(const v1::SiteResource& resource) { return resources_.Insert({}, {&resource}); }
+
   absl::Status Add(const v1::Finding& finding) {
     return findings_.Insert({std::nullopt, std::nullopt}, {&finding});
   }
@@ -175,17 +201,21 @@ class CrawlTables {
   SqliteTotals totals() const {
     SqliteTotals totals = {
         .pages = pages_.rows(), .links = links_.rows(), .findings = findings_.rows()};
-    for (const RecordTable* table : {&pages_, &links_, &blocks_, &hreflangs_, &findings_}) {
+    for (const RecordTable* table :
+         {&pages_, &rows_, &links_, &blocks_, &hreflangs_, &resources_, &findings_}) {
       totals.oversized += table->oversized();
     }
     return totals;
   }
 
  private:
+  ExtractionColumns& extractions_;
   RecordTable pages_;
+  RecordTable rows_;
   RecordTable links_;
   RecordTable blocks_;
   RecordTable hreflangs_;
+  RecordTable resources_;
   RecordTable findings_;
 };
 
@@ -196,13 +226,18 @@ absl::StatusOr<SqliteTotals> ExportSqlite(client::Client& client, const ExportSe
   // Where a draft needs a name, Ctrl-C must not leave it behind.
   base::CatchInterrupts();
   ASSIGN_OR_RETURN(const std::unique_ptr<SqliteFile> file, SqliteFile::Create(path));
-  CrawlTables tables(*file);
+  CrawlTables tables(*file, *selection.extractions);
   RETURN_IF_ERROR(tables.Create());
   const auto add = [&](const auto& record) {
     return base::Interrupted() ? absl::CancelledError("interrupted; nothing was written")
                                : tables.Add(record);
   };
   RETURN_IF_ERROR(client.ListObservations(selection.Observations(), add));
+  // An observation is also selected by its final URL, so the rows are picked afterwards.
+  v1::ListTableRowsRequest rows = selection.TableRows();
+  rows.clear_url_pattern();
+  RETURN_IF_ERROR(client.ListTableRows(std::move(rows), add));
+  RETURN_IF_ERROR(client.ListResources(selection.Resources(), add));
   RETURN_IF_ERROR(client.ListFindings(selection.Findings(), add));
   RETURN_IF_ERROR(file->Execute(kFinishingSql));
   RETURN_IF_ERROR(file->Commit());

@@ -31,28 +31,33 @@ CellType CellTypeOf(const FieldDescriptor& field) {
   }
 }
 
-bool CellReader::Read(const google::protobuf::Message& message, const FieldDescriptor& field,
-                      std::string& value) {
+std::optional<CellType> CellReader::Read(const google::protobuf::Message& message,
+                                         const FieldDescriptor& field, std::string& value) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();
   value.clear();
-  if (field.has_presence() && !reflection.HasField(message, &field)) return false;
-  const bool is_text = CellTypeOf(field) == CellType::kText;
+  if (field.has_presence() && !reflection.HasField(message, &field)) return std::nullopt;
+  if (field.options().GetExtension(v1::json_form) == v1::JSON_FORM_UNWRAPPED) {
+    const google::protobuf::Message& wrapper = reflection.GetMessage(message, &field);
+    return Read(wrapper, base::UnwrappedField(wrapper), value);
+  }
+  const CellType type = CellTypeOf(field);
+  const bool is_text = type == CellType::kText;
   if (is_text && field.type() == FieldDescriptor::TYPE_STRING) {
     value = reflection.GetStringReference(message, &field, &value);
-    return true;
+    return type;
   }
   if (is_text && field.options().GetExtension(v1::json_form) == v1::JSON_FORM_TEXT) {
     value = base::RepairUtf8(reflection.GetString(message, &field));
-    return true;
+    return type;
   }
   json_.AppendField(message, field, value);
   if (value == "null") {
     value.clear();
-    return false;
+    return std::nullopt;
   }
   // Times, enums and hex digits have nothing to escape.
   if (is_text) value.erase(0, 1).pop_back();
-  return true;
+  return type;
 }
 
 }  // namespace parallax::exports

@@ -1,6 +1,7 @@
 #ifndef PARALLAX_EXPORT_TABLES_CELLS_H_
 #define PARALLAX_EXPORT_TABLES_CELLS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,9 +24,9 @@ CellType CellTypeOf(const google::protobuf::FieldDescriptor& field);
 // Gives fields as their JSON form has them, less the quotes and escapes around text.
 class CellReader {
  public:
-  // Replaces `value`. False for null.
-  bool Read(const google::protobuf::Message& message,
-            const google::protobuf::FieldDescriptor& field, std::string& value);
+  // Replaces `value`, and says what it is. Nothing for null.
+  std::optional<CellType> Read(const google::protobuf::Message& message,
+                               const google::protobuf::FieldDescriptor& field, std::string& value);
 
  private:
   base::JsonWriter json_;

@@ -1,11 +1,11 @@
 #include "export/tables/kinds.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <optional>
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "auditor/catalogue.h"
@@ -13,6 +13,8 @@
 #include "base/status_macros.h"
 #include "base/text/units.h"
 #include "export/issues.h"
+#include "export/pages/page_table.h"
+#include "export/pages/table_diff.h"
 #include "parallax/v1/export.pb.h"
 #include "re2/re2.h"
 
@@ -50,7 +52,7 @@ absl::Status Issues(client::Client& client, const ExportSelection& selection,
     grouper.Add(finding);
     return absl::OkStatus();
   }));
-  ASSIGN_OR_RETURN(const v1::Summary summary, client.GetSummary(selection.crawl_id));
+  ASSIGN_OR_RETURN(const v1::Summary summary, client.GetSummary(selection.crawl.crawl_id()));
   ASSIGN_OR_RETURN(const std::vector<v1::Issue> issues,
                    grouper.Finish(auditor::Catalogue(), summary.observations()));
   for (const v1::Issue& issue : issues) {
@@ -66,50 +68,57 @@ absl::Status Unevaluated(client::Client& client, const ExportSelection& selectio
       selection.Unevaluated(), [&](const v1::UnevaluatedCheck& record) { return sink({&record}); });
 }
 
-absl::Status LinksOf(const v1::PageObservation& seen, const ExportSelection& selection,
-                     const RecordSink& sink) {
-  const bool wants_all = selection.Wants(seen.url());
-  v1::PageLink row;
-  row.set_source(seen.url());
-  row.set_observation_id(seen.observation_id());
-  for (const bool is_internal : {true, false}) {
-    row.set_is_internal(is_internal);
-    for (const v1::Link& link : is_internal ? seen.internal_links() : seen.external_links()) {
-      if (!wants_all && !selection.Wants(link.href())) continue;
-      row.set_target(link.href());
-      row.set_anchor_text(link.anchor_text());
-      *row.mutable_rel() = link.rel();
-      row.set_is_js_only(link.is_js_only());
-      row.set_is_raw_only(link.is_raw_only());
-      row.set_is_noscript_only(link.is_noscript_only());
-      RETURN_IF_ERROR(sink({&row}));
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status Links(client::Client& client, const ExportSelection& selection,
                    const RecordSink& sink) {
-  v1::ListObservationsRequest request = selection.Observations();
-  // Any page may link to a wanted URL.
-  request.clear_url_pattern();
-  return client.ListObservations(std::move(request), [&](const v1::PageObservation& seen) {
-    return LinksOf(seen, selection, sink);
-  });
+  return client.ListLinks(selection.Links(),
+                          [&](const v1::PageLink& link) { return sink({&link}); });
 }
 
 absl::Status Resources(client::Client& client, const ExportSelection& selection,
                        const RecordSink& sink) {
-  v1::ListResourcesRequest request;
-  request.set_crawl_id(selection.crawl_id);
-  request.set_url_pattern(selection.url_pattern->pattern());
-  return client.ListResources(std::move(request),
+  return client.ListResources(selection.Resources(),
                               [&](const v1::SiteResource& resource) { return sink({&resource}); });
+}
+
+absl::Status Table(client::Client& client, const ExportSelection& selection,
+                   const RecordSink& sink) {
+  PageTable table;
+  RETURN_IF_ERROR(table.Read(client, selection.TableRows()));
+  return table.ForEach(
+      [&](const v1::TableRow& row) { return sink({&row.page(), selection.extractions->Of(row)}); });
+}
+
+absl::Status Diff(client::Client& client, const ExportSelection& selection,
+                  const RecordSink& sink) {
+  const auto read = [](client::Client& from, const v1::Crawl& crawl, PageTable& table) {
+    v1::ListTableRowsRequest request;
+    request.set_crawl_id(crawl.crawl_id());
+    return table.Read(from, std::move(request));
+  };
+  PageTable before;
+  PageTable after;
+  RETURN_IF_ERROR(read(*selection.against_client, selection.against, before));
+  RETURN_IF_ERROR(read(client, selection.crawl, after));
+  ASSIGN_OR_RETURN(const DiffGaps gaps,
+                   CompareTables({selection.against, before}, {selection.crawl, after},
+                                 Filtered<v1::PageDifference>(selection, sink)));
+  if (gaps.unreached_pages > 0) {
+    selection.warn(
+        absl::StrCat("left out ", base::Counted(gaps.unreached_pages, "page"),
+                     " that one crawl has, as limits or filters kept the other from looking"));
+  }
+  if (gaps.unread_pages > 0) {
+    selection.warn(absl::StrCat("did not compare the content of ",
+                                base::Counted(gaps.unread_pages, "page"),
+                                " that one crawl could not read, or did not render"));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Skipped(client::Client& client, const ExportSelection& selection,
                      const RecordSink& sink) {
-  return client.ListSkippedUrls(selection.crawl_id, Filtered<v1::SkippedUrl>(selection, sink));
+  return client.ListSkippedUrls(selection.crawl.crawl_id(),
+                                Filtered<v1::SkippedUrl>(selection, sink));
 }
 
 void WarnOfUnreadable(uint64_t pages, absl::string_view lacking, const ExportSelection& selection) {
@@ -193,13 +202,15 @@ absl::Status Versions(client::Client& client, const ExportSelection& selection,
 
 absl::Status Changes(client::Client& client, const ExportSelection& selection,
                      const RecordSink& sink) {
-  return client.ListPageChanges(selection.crawl_id, Filtered<v1::PageChange>(selection, sink));
+  return client.ListPageChanges(selection.crawl.crawl_id(),
+                                Filtered<v1::PageChange>(selection, sink));
 }
 
 }  // namespace
 
 RecordTypes ExportKind::Types(const ExportSelection& selection) const {
   RecordTypes types = {type};
+  if (list == Table) types.push_back(selection.extractions->type());
   if (list == Pages && selection.with_text) types.push_back(v1::PageText::descriptor());
   if (list == Pages && selection.with_markdown) types.push_back(v1::PageMarkdown::descriptor());
   return types;
@@ -207,60 +218,70 @@ RecordTypes ExportKind::Types(const ExportSelection& selection) const {
 
 const std::vector<ExportKind>& ExportKinds() {
   static const std::vector<ExportKind> kKinds = {
+      {.name = "table",
+       .summary = "one flat row for each URL: status, indexability, title, links, findings, clicks",
+       .type = v1::PageRow::descriptor(),
+       .flags = {"format", "url", "crawl"},
+       .list = Table},
+      {.name = "diff",
+       .summary = "the values of that table that differ from another crawl's",
+       .type = v1::PageDifference::descriptor(),
+       .flags = {"format", "url", "crawl", "against", "against-project"},
+       .list = Diff},
       {.name = "observations",
        .summary = "all that was seen of each URL, before and after its scripts ran",
        .type = v1::PageObservation::descriptor(),
-       .flags = {"format", "crawl"},
+       .flags = {"format", "url", "crawl"},
        .list = Observations},
       {.name = "findings",
        .summary = "each fault that a check found, with its evidence",
        .type = v1::Finding::descriptor(),
-       .flags = {"format", "crawl", "check", "severity"},
+       .flags = {"format", "url", "crawl", "check", "severity"},
        .list = Findings},
       {.name = "issues",
        .summary = "the findings grouped by check and URL pattern, worst first",
        .type = v1::Issue::descriptor(),
-       .flags = {"format", "crawl", "check", "severity"},
+       .flags = {"format", "url", "crawl", "check", "severity"},
        .list = Issues},
       {.name = "unevaluated",
        .summary = "each check that neither passed nor failed on a URL or a site, and why",
        .type = v1::UnevaluatedCheck::descriptor(),
-       .flags = {"format", "crawl", "check"},
+       .flags = {"format", "url", "crawl", "check"},
        .list = Unevaluated},
       {.name = "links",
        .summary = "each link, with its source, target and text; --url matches either end",
        .type = v1::PageLink::descriptor(),
-       .flags = {"format", "crawl"},
+       .flags = {"format", "url", "crawl"},
        .list = Links},
       {.name = "resources",
        .summary = "each image, script, stylesheet, font, media file and icon that pages use",
        .type = v1::SiteResource::descriptor(),
-       .flags = {"format", "crawl"},
+       .flags = {"format", "url", "crawl"},
        .list = Resources},
       {.name = "skipped",
        .summary = "the URLs that the crawl met and left out, and why",
        .type = v1::SkippedUrl::descriptor(),
-       .flags = {"format", "crawl"},
+       .flags = {"format", "url", "crawl"},
        .list = Skipped},
       {.name = "pages",
        .summary = "the state of each of the project's URLs, across crawls",
        .type = v1::Page::descriptor(),
-       .flags = {"format", "include-tombstones", "with-text", "with-markdown"},
+       .flags = {"format", "url", "include-tombstones", "with-text", "with-markdown"},
        .list = Pages},
       {.name = "chunks",
        .summary = "the Markdown of the project's live pages, in pieces for a search index",
        .type = v1::Chunk::descriptor(),
-       .flags = {"format"},
+       .flags = {"format", "url"},
        .list = Chunks},
       {.name = "versions",
        .summary = "each stored version of the project's pages",
        .type = v1::PageVersion::descriptor(),
-       .flags = {"format"},
+       .flags = {"format", "url"},
        .list = Versions},
       {.name = "changes",
        .summary = "the pages that the crawl found added, modified, moved or gone",
        .type = v1::PageChange::descriptor(),
-       .flags = {"format", "crawl"},
+       .flags = {"format", "url", "crawl"},
        .list = Changes}};
   return kKinds;
 }

@@ -10,13 +10,10 @@
 #include "base/text/json_writer.h"
 #include "base/text/units.h"
 #include "base/text/utf8.h"
+#include "export/tables/cell_text.h"
 
 namespace parallax::exports {
 namespace {
-
-// Excel's limits. It counts a cell's characters in UTF-16 units.
-constexpr size_t kMaxCellUnits = 32'767;
-constexpr uint64_t kMaxSheetRows = 1'048'576;
 
 class JsonLinesWriter final : public RecordWriter {
  public:
@@ -25,6 +22,7 @@ class JsonLinesWriter final : public RecordWriter {
   void Write(RecordParts record) override {
     json_.Append(*record.front(), out_);
     for (const google::protobuf::Message* part : record.subspan(1)) {
+      if (part->GetDescriptor()->field_count() == 0) continue;
       out_.pop_back();
       const size_t seam = out_.size();
       json_.Append(*part, out_);
@@ -53,34 +51,6 @@ void DisarmFormulas(std::string& text) {
   text.assign(reversed.rbegin(), reversed.rend());
 }
 
-// Tabs and line breaks stay. The rest could steer a terminal at the end of a pipe.
-void ReplaceControls(std::string& text) {
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    const bool is_c1 = c == '\xC2' && static_cast<unsigned char>(text[i + 1]) < 0xA0;
-    if (!is_c1 && (!absl::ascii_iscntrl(c) || c == '\t' || c == '\n' || c == '\r')) continue;
-    text.replace(i, is_c1 ? 2 : 1, "\uFFFD");
-  }
-}
-
-// Ends `text` with an ellipsis if it is too long for a cell, and says whether it was.
-bool CutToCell(std::string& text) {
-  if (text.size() <= kMaxCellUnits) return false;
-  size_t units = 0;
-  size_t cut = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    if ((byte & 0xC0) == 0x80) continue;
-    if (units < kMaxCellUnits) cut = i;
-    units += byte >= 0xF0 ? 2 : 1;
-    if (units > kMaxCellUnits) {
-      text.replace(cut, std::string::npos, "…");
-      return true;
-    }
-  }
-  return false;
-}
-
 class CsvWriter final : public RecordWriter {
  public:
   CsvWriter(const RecordTypes& types, bool for_terminal, std::string& out)
@@ -89,7 +59,9 @@ class CsvWriter final : public RecordWriter {
     if (!for_terminal_) out_ += "\uFEFF";
     for (const google::protobuf::Descriptor* type : types) {
       for (int i = 0; i < type->field_count(); ++i) {
-        absl::StrAppend(&out_, type->field(i)->json_name(), ",");
+        cell_ = type->field(i)->json_name();
+        AppendCell(*type->field(i), CellType::kText);
+        out_ += ',';
       }
     }
     EndRow();
@@ -99,7 +71,8 @@ class CsvWriter final : public RecordWriter {
     for (const google::protobuf::Message* part : record) {
       const google::protobuf::Descriptor& type = *part->GetDescriptor();
       for (int i = 0; i < type.field_count(); ++i) {
-        if (cells_.Read(*part, *type.field(i), cell_)) AppendCell(*type.field(i));
+        const google::protobuf::FieldDescriptor& field = *type.field(i);
+        if (const auto read = cells_.Read(*part, field, cell_)) AppendCell(field, *read);
         out_ += ',';
       }
     }
@@ -123,8 +96,7 @@ class CsvWriter final : public RecordWriter {
   }
 
  private:
-  void AppendCell(const google::protobuf::FieldDescriptor& field) {
-    const CellType type = CellTypeOf(field);
+  void AppendCell(const google::protobuf::FieldDescriptor& field, CellType type) {
     // In JSON a semicolon is always inside a string, so it stays valid.
     if (type == CellType::kText || type == CellType::kJson) DisarmFormulas(cell_);
     if (type == CellType::kText) {

@@ -1,6 +1,5 @@
 #include "extractor/content/body_text.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -50,12 +49,7 @@ absl::string_view BodyText::Finish(const MainContent& content, const LinkBase& b
     packed.set_text_hash(pass.text_hash());
     packed.set_main_word_count(pass.main_word_count());
   }
-  if (request.want_words()) {
-    words.clear();
-    HashWords(body, words);
-    std::sort(words.begin(), words.end());
-    document.mutable_words()->Add(words.begin(), words.end());
-  }
+  if (request.want_body_text()) document.set_body_text(std::string(body));
   return body;
 }
 

@@ -18,7 +18,7 @@ class BodyText {
   }
   void BreakLine() { text_.BreakLine(); }
 
-  // Sets the counts, hash, sketch and sample, and the words and content if `request` wants them.
+  // Sets the counts, hash, sketch and sample, and the text and content if `request` wants them.
   // Returns the body's text, which lasts as long as this object.
   absl::string_view Finish(const MainContent& content, const LinkBase& base,
                            const internal::ParseRequest& request,

@@ -199,16 +199,4 @@ std::string SketchOf(absl::Span<const uint64_t> words) {
   return sketch;
 }
 
-uint32_t CountSharedWords(absl::Span<const uint64_t> a, absl::Span<const uint64_t> b) {
-  uint32_t shared = 0;
-  while (!a.empty() && !b.empty()) {
-    const uint64_t left = a.front();
-    const uint64_t right = b.front();
-    if (left == right) ++shared;
-    if (left <= right) a.remove_prefix(1);
-    if (right <= left) b.remove_prefix(1);
-  }
-  return shared;
-}
-
 }  // namespace parallax::extractor

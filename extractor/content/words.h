@@ -22,9 +22,6 @@ size_t CountWords(absl::string_view text);
 // `Pass.text_sketch` of a text with these words.
 std::string SketchOf(absl::Span<const uint64_t> words);
 
-// The size of the intersection of two sorted multisets of words.
-uint32_t CountSharedWords(absl::Span<const uint64_t> a, absl::Span<const uint64_t> b);
-
 }  // namespace parallax::extractor
 
 #endif  // PARALLAX_EXTRACTOR_CONTENT_WORDS_H_

@@ -25,7 +25,7 @@ internal::ParsedDocument Parse(absl::string_view html, bool is_xhtml = false) {
   request.set_url("https://shop.example/a/page");
   request.set_encoding("UTF-8");
   request.set_is_xhtml(is_xhtml);
-  request.set_want_words(true);
+  request.set_want_body_text(true);
   request.set_chunk_size(200);
   return ParseDocument(request, html);
 }
@@ -140,8 +140,9 @@ TEST(Text, ScriptsWithoutSpacesAreSegmented) {
   EXPECT_EQ(PassOf("今日は晴れです。").word_count(), 4);
 }
 
-TEST(Text, SharedWordsCountRepeatsInAnyOrder) {
-  EXPECT_EQ(CountSharedWords(Parse("a b a c").words(), Parse("c a a a d").words()), 3);
+TEST(Text, BodyTextHasOneBlockToALine) {
+  EXPECT_EQ(Parse("<nav>Menu</nav><p>One <b>two</b><script>x</script>").body_text(),
+            "Menu\nOne two");
 }
 
 TEST(Text, SketchesAgreeAsMuchAsTheTextsDo) {

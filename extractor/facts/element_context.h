@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "parallax/v1/observation.pb.h"
+
 namespace parallax::extractor {
 
 // Where in the document an element stands. An element counts as being in itself.
@@ -10,6 +12,7 @@ struct ElementContext {
   uint32_t depth = 0;
   // How many elements around it hold no words: scripts, <noscript>, <svg> and the like.
   uint32_t wordless_depth = 0;
+  v1::Landmark landmark : 8 = v1::LANDMARK_BODY;
   bool in_head : 1 = false;
   bool in_body : 1 = false;
   bool in_noscript : 1 = false;

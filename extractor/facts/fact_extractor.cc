@@ -15,9 +15,24 @@
 namespace parallax::extractor {
 namespace {
 
+struct LandmarkName {
+  v1::Landmark landmark;
+  Tag tag;
+  absl::string_view role;
+};
+
+constexpr LandmarkName kLandmarks[] = {{v1::LANDMARK_NAV, Tag::kNav, "navigation"},
+                                       {v1::LANDMARK_HEADER, Tag::kHeader, "banner"},
+                                       {v1::LANDMARK_MAIN, Tag::kMain, "main"},
+                                       {v1::LANDMARK_ASIDE, Tag::kAside, "complementary"},
+                                       {v1::LANDMARK_FOOTER, Tag::kFooter, "contentinfo"}};
+
 void ApplyTag(Tag tag, ElementContext& context) {
   // The children of <html>.
   constexpr uint32_t kTopLevel = 2;
+  for (const LandmarkName& name : kLandmarks) {
+    if (tag == name.tag) context.landmark = name.landmark;
+  }
   switch (tag) {
     case Tag::kHead:
       context.in_head |= context.depth == kTopLevel;
@@ -54,6 +69,9 @@ void ApplyTag(Tag tag, ElementContext& context) {
 }
 
 void ApplyRole(absl::string_view role, ElementContext& context) {
+  for (const LandmarkName& name : kLandmarks) {
+    if (HasToken(role, name.role)) context.landmark = name.landmark;
+  }
   context.in_dialog |= HasToken("dialog alertdialog", role);
   context.in_section |= HasToken("main article region", role);
   context.in_boilerplate |= HasToken("navigation banner complementary contentinfo search", role);

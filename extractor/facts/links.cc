@@ -64,6 +64,7 @@ void AppendLink(const ResolvedLink& resolved, std::string& link, std::string& ob
     base::AppendField(v1::Link::kAnchorTextFieldNumber, resolved.text, link);
   resolved.ForEachRel([&](auto rel) { base::AppendField(v1::Link::kRelFieldNumber, rel, link); });
   if (resolved.is_noscript_only) base::AppendField(v1::Link::kIsNoscriptOnlyFieldNumber, 1, link);
+  base::AppendField(v1::Link::kPlaceFieldNumber, resolved.place, link);
   base::AppendField(v1::PageObservation::kExternalLinksFieldNumber, link, observation);
 }
 
@@ -95,6 +96,7 @@ void Links::Add(const Element& element, absl::string_view href, const ElementCon
   links_.push_back({.href = Keep(href),
                     .rel = KeepRel(element.Trimmed("rel")),
                     .in_noscript = context.in_noscript,
+                    .place = context.landmark,
                     .traits = {.is_hidden = hidden_depth_ != 0}});
   links_.back().traits.Read(element);
 }
@@ -147,7 +149,7 @@ void Links::Finish(const LinkBase& base, Anchors anchors, internal::ParsedDocume
   }
   details.Finish();
 
-  constexpr size_t kTypicalFraming = 8;
+  constexpr size_t kTypicalFraming = 10;
   std::string& serialised = *document.mutable_links();
   serialised.reserve(std::min(bytes, kMaxLinkBytes) + kTypicalFraming * distinct.size());
   std::string scratch;
@@ -155,7 +157,8 @@ void Links::Finish(const LinkBase& base, Anchors anchors, internal::ParsedDocume
     const ResolvedLink link = {.href = target->first,
                                .text = View(written->text),
                                .rel = View(written->rel),
-                               .is_noscript_only = !target->second.is_outside_noscript};
+                               .is_noscript_only = !target->second.is_outside_noscript,
+                               .place = written->place};
     AppendLink(link, scratch, serialised);
     visit(link);
   }

@@ -47,6 +47,7 @@ class Links {
     Slice rel;
     Slice text;
     bool in_noscript = false;
+    v1::Landmark place = v1::LANDMARK_BODY;
     LinkTraits traits;
   };
 

@@ -3,6 +3,7 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
+#include "parallax/v1/observation.pb.h"
 
 namespace parallax::extractor {
 
@@ -19,6 +20,7 @@ struct ResolvedLink {
   // In lower case, with spaces between its words.
   absl::string_view rel;
   bool is_noscript_only = false;
+  v1::Landmark place = v1::LANDMARK_BODY;
 };
 
 }  // namespace parallax::extractor

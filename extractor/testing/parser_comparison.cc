@@ -25,7 +25,7 @@ ParserComparison CompareParsers(absl::string_view html) {
   internal::ParseRequest request;
   request.set_url("https://shop.example/a/b");
   request.set_encoding("UTF-8");
-  request.set_want_words(true);
+  request.set_want_body_text(true);
   request.set_chunk_size(200);
   internal::ParsedDocument streamed = ParseDocument(request, html);
   if (!streamed.was_streamed()) return {};

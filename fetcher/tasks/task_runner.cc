@@ -266,6 +266,8 @@ Async<TaskResult> TaskRunner::Probe(Task& task) {
   probe.set_url(task.lease().url());
   probe.set_status_code(response.status_code());
   probe.set_content_type(base::RepairUtf8(HeaderValue(response.headers(), "content-type")));
+  *probe.mutable_redirect_chain() = response.redirect_chain();
+  if (!response.redirect_chain().empty()) probe.set_final_url(response.url());
   AddFailure(end, probe);
   co_return result;
 }

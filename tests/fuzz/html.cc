@@ -49,7 +49,7 @@ void CheckDocument(const internal::ParsedDocument& document) {
   REQUIRE(internal::ParsedDocument().ParseFromString(document.SerializeAsString()));
   REQUIRE(document.has_error() != document.has_pass());
   const v1::Pass& pass = document.pass();
-  REQUIRE(std::is_sorted(document.words().begin(), document.words().end()));
+  REQUIRE(base::IsValidUtf8(document.body_text()));
   v1::PageObservation seen;
   REQUIRE(seen.ParseFromString(document.links()));
   for (const v1::Link& link : seen.external_links()) REQUIRE(IsNormalHref(link.href()));
@@ -69,7 +69,7 @@ void Fuzz(absl::string_view input) {
   request.set_url("https://shop.example/gear/");
   request.set_encoding("UTF-8");
   request.set_is_xhtml(absl::StartsWith(input, "<?"));
-  request.set_want_words(true);
+  request.set_want_body_text(true);
   request.set_chunk_size(200);
   try {
     CheckDocument(extractor::ParseDocument(request, input));

@@ -54,11 +54,14 @@ struct Words {
 };
 
 void ReportWords(const AuditedPage& page, std::string message, Reporter& report) {
-  const auto describe = [](const v1::Pass& pass) {
+  const v1::RenderFacts& facts = page.seen.render_facts();
+  const auto describe = [&](const v1::Pass& pass, const std::string& own_text) {
+    const std::string& text = facts.has_raw_only_text() ? own_text : pass.text_sample();
     return absl::StrCat(pass.word_count(), pass.word_count() == 1 ? " word" : " words",
-                        pass.text_sample().empty() ? "" : ": ", pass.text_sample());
+                        text.empty() ? "" : ": ", text);
   };
-  report.Differs(describe(page.raw.facts), describe(page.rendered.facts),
+  report.Differs(describe(page.raw.facts, facts.raw_only_text()),
+                 describe(page.rendered.facts, facts.rendered_only_text()),
                  {.message = std::move(message)});
 }
 

@@ -127,6 +127,11 @@ void ReportFlaw(const AuditedPage& page, Reporter& report) {
 
 }  // namespace
 
+MapVerdict JudgeMappedUrl(const AuditedPage& page) {
+  RowVerdict verdict = JudgeRow(page);
+  return {.fault = std::move(verdict.message), .why_unknown = std::string(verdict.why_unknown)};
+}
+
 bool FailsRedirectMap(const AuditedPage& page) {
   return page.seen.has_mapped_url() && JudgeRow(page).flaw != Flaw::kNone;
 }

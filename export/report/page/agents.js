@@ -19,7 +19,31 @@ function agentsByPurpose() {
   })).filter(({ agents }) => agents.length);
 }
 
-function agentRow({ agent, allowed, blocked, rule }) {
+/** Each rule with the number of URLs that it blocks, the largest first. */
+function rulesOf({ rules }) {
+  return Object.entries(rules).sort((a, b) => b[1] - a[1] || collator.compare(a[0], b[0]));
+}
+
+function ruleList(access) {
+  const SHOWN = 5;
+  const line = ([rule, count]) =>
+    h(
+      "div.rule",
+      rule
+        ? h("a.url", { href: href("pages", { rule: `${access.agent.token}: ${rule}` }) }, rule)
+        : "Other rules",
+      muted(` (${number(count)})`),
+    );
+  const rules = rulesOf(access).map(line);
+  const rest = rules.slice(SHOWN);
+  return [
+    rules.slice(0, SHOWN),
+    rest.length > 0 && h("details", h("summary", `${rest.length} more`), rest),
+  ];
+}
+
+function agentRow(access) {
+  const { agent, allowed, blocked } = access;
   const known = allowed + blocked;
   const style = !known ? "unknown" : agent.purpose === "training" ? "policy" : "";
   return h(
@@ -28,7 +52,7 @@ function agentRow({ agent, allowed, blocked, rule }) {
     h("td", track(allowed, known, "good")),
     h("td.number", known ? percent(allowed, known) : muted("Unknown")),
     h("td.number", known > 0 && (blocked ? number(blocked) : muted("0"))),
-    h("td", h("code", rule)),
+    h("td", ruleList(access)),
   );
 }
 
@@ -39,7 +63,7 @@ function agentsView() {
     h("th", "Share of URLs"),
     h("th.number", "Allowed"),
     h("th.number", "Blocked"),
-    h("th", "A rule that blocks"),
+    h("th", "The rules that block"),
   );
   const group = ({ name, meaning, agents }) =>
     h(
@@ -47,13 +71,33 @@ function agentsView() {
       h("tr.purpose", h("th", { colspan: 5, scope: "rowgroup" }, h("b", name), meaning)),
       agents.map(agentRow),
     );
+  const copied = [
+    { title: "Agent", value: ({ agent }) => agent.token },
+    { title: "Purpose", value: ({ agent }) => agent.purpose },
+    { title: "Allowed", value: ({ allowed }) => allowed },
+    { title: "Blocked", value: ({ blocked }) => blocked },
+    {
+      title: "Rules",
+      value: (access) =>
+        rulesOf(access)
+          .map(([rule, count]) => `${rule} (${count})`)
+          .join("\n"),
+    },
+  ];
   return [
     heading(
       "Search and AI agents",
       "How many of the crawl's URLs robots.txt lets each agent fetch. A firewall may still refuse one.",
     ),
     headlines(),
-    h("div.card", h("table.matrix.flush", h("thead", head), agentsByPurpose().map(group))),
+    h(
+      "div.card",
+      h("table.matrix.flush", h("thead", head), agentsByPurpose().map(group)),
+      h(
+        "div.more",
+        copyButtons(copied, () => totals.agents, "agent"),
+      ),
+    ),
   ];
 }
 

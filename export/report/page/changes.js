@@ -1,16 +1,73 @@
-// What is new, what is fixed and what no longer applies since the last whole crawl.
+// What is new, fixed or changed since the last whole crawl.
 
-function changeTable(rows, title, count) {
-  if (!rows.length) return h("p.muted", "None.");
-  return plainTable(
-    [
-      severityColumn,
-      { title: "Issue", cell: title },
-      { title: "Where", cell: issuePlace },
-      { title: "Findings", kind: "number", cell: (issue) => number(count(issue)) },
-    ],
-    rows,
+const FIELD_NAMES = {
+  page: "In the crawl",
+  statusCode: "Status",
+  indexabilityReason: "Why not indexable",
+  h1: "H1",
+  wordCount: "Words",
+  inlinks: "Links in",
+  outlinks: "Links out",
+};
+
+function fieldName(field) {
+  if (field.startsWith("extracted.")) return field.replace("extracted.", "Extracted: ");
+  return FIELD_NAMES[field] ?? evidenceLabel(field);
+}
+
+/** The values before and after, as text. */
+function valuesIn({ field, before, after }) {
+  const text = (value) => (typeof value === "boolean" ? yesOrNo(value) : String(value ?? ""));
+  return [before, after].map((value) => text(field === "page" ? value !== null : value));
+}
+
+function differenceColumns() {
+  const side = (title, i) => ({
+    title,
+    value: (row) => valuesIn(row)[i],
+    cell: (row) => difference(...valuesIn(row))[i],
+  });
+  const name = ({ field }) => fieldName(field);
+  return [
+    { title: "What", kind: "narrow", key: name, cell: name },
+    side("Before", 0),
+    side("Now", 1),
+  ];
+}
+
+function differencesCard(url) {
+  const rows = differencesAt(url);
+  return (
+    rows.length > 0 &&
+    card("Since the last whole crawl", "", plainTable(differenceColumns(), rows, "change"))
   );
+}
+
+function changedValuesCard() {
+  const columns = [urlColumn("URL", (row) => row.url), differenceColumns()];
+  const filters = [
+    { name: "field", all: "All values", label: fieldName, values: (row) => [row.field] },
+  ];
+  const text = (row) => [row.url, ...valuesIn(row)];
+  const rows = [...differences].sort((a, b) => collator.compare(a.url, b.url));
+  return card(
+    "What changed on pages",
+    [
+      "Only what both crawls saw is compared. ",
+      sampleNote(rows.length, comparison.differenceCount, "change", "diff"),
+    ],
+    rows.length
+      ? listing({ rows, columns, filters, text, noun: "change", prefix: "values-" })
+      : h("p.muted", "Nothing."),
+  );
+}
+
+function fateCard(title, meaning, rows, total, prefix) {
+  const cut = rows.length < total && ` These are ${number(rows.length)} of ${number(total)}.`;
+  const list = rows.length ? findingListing(rows, { prefix }) : h("p.muted", "None.");
+  const section = card(title, [meaning, cut], list);
+  section.id = prefix.slice(0, -1);
+  return section;
 }
 
 function changesView() {
@@ -21,14 +78,10 @@ function changesView() {
     );
   }
   const { earlier, newCount, fixedCount, noLongerAppliesCount, notRechecked } = comparison;
-  const newIssue = (issue) => h("a.name", { href: issueHref(issue) }, issue.check.summary);
-  const earlierIssue = (issue) => [
-    h("span.name", checkOf(issue.checkId).summary),
-    issue.exampleUrls.length > 1 &&
-      detail(`Such as ${issue.exampleUrls.slice(0, 3).map(shortUrl).join(", ")}`),
-  ];
+  const withFate = (name) => goneFindings.filter(({ fate }) => fate === name);
   return [
-    heading("Changes", `Findings, compared with the whole crawl of ${moment(earlier.createdAt)}.`),
+    heading("Changes", `Compared with the whole crawl of ${moment(earlier.createdAt)}.`),
+    banners(),
     figures([
       { value: newCount, label: "New", tone: "error", href: href("findings", { age: "new" }) },
       { value: fixedCount, label: "Fixed", tone: "good" },
@@ -40,25 +93,28 @@ function changesView() {
       },
       { value: notRechecked, label: "Not checked again" },
     ]),
-    card(
+    fateCard(
       "New",
-      "",
-      changeTable(
-        issues.filter((issue) => issue.newCount),
-        newIssue,
-        (issue) => issue.newCount,
-      ),
+      "The earlier crawl did not have them.",
+      findings.filter(({ isNew }) => isNew),
+      newCount,
+      "new-",
     ),
-    card(
+    fateCard(
       "Fixed",
       "A finding counts as fixed only where this crawl came back and ran its check again.",
-      changeTable(comparison.fixed, earlierIssue, (issue) => issue.count),
+      withFate("Fixed"),
+      fixedCount,
+      "fixed-",
     ),
-    card(
+    fateCard(
       "No longer applies",
       "The page is gone or no longer indexable, so the finding went away without a fix.",
-      changeTable(comparison.noLongerApplies, earlierIssue, (issue) => issue.count),
+      withFate("No longer applies"),
+      noLongerAppliesCount,
+      "gone-",
     ),
+    changedValuesCard(),
   ];
 }
 

@@ -95,15 +95,17 @@ function notEvaluatedCard() {
   const columns = [
     {
       title: "Reason",
+      value: ({ reason }) => reason,
       cell: ({ reason, checks: ids }) => [h("div.sentence", reason), detail(ids.join(", "))],
     },
-    { title: "Cases", kind: "number", cell: ({ cases }) => number(cases) },
+    numberColumn("Cases", ({ cases }) => cases),
+    { title: "Checks", value: ({ checks: ids }) => ids.join(", ") },
   ];
   return card(
     "Not evaluated",
     "Where a check could neither pass nor fail. A case is one check on one URL, or on a whole site.",
     reasons.length
-      ? plainTable(columns, reasons)
+      ? plainTable(columns, reasons, "reason")
       : h("p.muted", "Every check that applied gave a verdict."),
   );
 }
@@ -111,7 +113,7 @@ function notEvaluatedCard() {
 function checkRows() {
   const results = new Map(summary.checks.map((result) => [result.checkId, result]));
   return report.checks.map((check) => {
-    const found = sum(issues, (issue) => (issue.checkId === check.id ? issue.count : 0));
+    const found = results.get(check.id)?.findings ?? 0;
     const unjudged = sum(Object.values(results.get(check.id)?.notEvaluated ?? {}), Number);
     let result = "no findings";
     if (found) result = "findings";
@@ -144,7 +146,15 @@ function checkListing() {
       key: (row) => row.summary,
       cell: (row) => [row.summary, detail(`${row.category} · ${row.id}`)],
     },
-    { title: "Result", kind: "narrow", key: (row) => -row.found, cell: outcome },
+    {
+      title: "Result",
+      kind: "narrow",
+      key: (row) => -row.found,
+      value: (row) => row.result,
+      cell: outcome,
+    },
+    { title: "Id", value: (row) => row.id },
+    { title: "Findings", value: (row) => row.found },
     numberColumn("Not evaluated", (row) => row.unjudged || null),
   ];
   const filters = [

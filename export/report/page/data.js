@@ -11,34 +11,59 @@ function checkOf(id) {
   return checks.get(id) ?? { id, summary: id, why: "", fix: "", category: "Other" };
 }
 
-/** A finding about a whole origin says how many pages it stands for; a duplicate, how many match. */
-function pagesOfOrigins({ checkId, sample, count }) {
-  if (checkId.endsWith("-duplicate") || sample.length < count) return 0;
-  return sum(sample, ({ evidence }) => Number(evidence.pages));
-}
-
-const issues = report.issues.map(({ issue, ...counts }, index) => ({
-  ...issue,
-  ...counts,
-  index,
-  check: checkOf(issue.checkId),
-}));
+const issues = report.issues.map((issue) => ({ ...issue, check: checkOf(issue.checkId) }));
 for (const issue of issues) {
-  issue.sample = issue.sample.map(({ finding, isNew }) => ({
+  issue.sample = issue.sample.map(({ finding, isNew, place }) => ({
     ...finding,
     isNew,
     issue,
+    place: issue.places[place],
     check: checkOf(finding.checkId),
   }));
-  issue.severities = [...new Set([issue, ...issue.sample].map(({ severity }) => severity))];
-  issue.reach = pagesOfOrigins(issue) || issue.urlCount;
+  issue.severities = SEVERITIES.filter((severity) => issue[`${severity}s`] > 0);
 }
 
 const findings = issues.flatMap((issue) => issue.sample);
 const findingCount = sum(issues, (issue) => issue.count);
+
+/** Those of the earlier crawl that have gone. `fate` says how. */
+const goneFindings = [
+  ["Fixed", comparison?.fixed],
+  ["No longer applies", comparison?.noLongerApplies],
+].flatMap(([fate, listed = []]) =>
+  listed.map((finding) => ({ ...finding, fate, check: checkOf(finding.checkId) })),
+);
+const differences = comparison?.differences ?? [];
+
 // The crawl's own count includes observations that are not stored yet.
 const storedCount = summary.observations - summary.unreadableObservations;
-const pages = new Map(report.pages.map((page) => [page.url, page]));
+const hasClicks = Boolean(crawl.options.searchConsoleId);
+const pageList = report.pages.map(({ row, ...details }) => ({ ...row, ...details }));
+
+/** Looks up the items for any spelling of a URL's escapes. */
+function byUrl(items) {
+  const keyOf = (url) => url.replace(/%[\da-f]{2}/gi, (escape) => escape.toUpperCase());
+  const groups = groupedBy(items, ({ url }) => keyOf(url));
+  return (url) => groups.get(keyOf(url)) ?? [];
+}
+
+const findingsAt = byUrl(findings);
+const goneFindingsAt = byUrl(goneFindings);
+const differencesAt = byUrl(differences);
+const [pageAt, resourceAt, redirectAt, sourcesAt] = [
+  pageList,
+  report.resources,
+  report.redirects,
+  report.sources,
+]
+  .map(byUrl)
+  .map((itemsAt) => (url) => itemsAt(url)[0]);
+
+/** Whether the report has anything to say of a URL. */
+function isKnown(url) {
+  const listed = pageAt(url) ?? resourceAt(url) ?? redirectAt(url);
+  return Boolean(listed ?? findingsAt(url)[0] ?? goneFindingsAt(url)[0] ?? differencesAt(url)[0]);
+}
 
 const homeOrigin = crawl.siteCount <= 1 ? /^https?:\/\/[^/]+/.exec(crawl.seeds[0])?.[0] : null;
 
@@ -47,9 +72,10 @@ function siteName() {
   return crawl.siteCount > 1 ? `${host} and ${counted(crawl.siteCount - 1, "more site")}` : host;
 }
 
-/** Without the origin, if the whole crawl is of that one. */
+/** Decoded, and without the origin if the whole crawl is of that one. */
 function shortUrl(url) {
-  return homeOrigin && url.startsWith(`${homeOrigin}/`) ? url.slice(homeOrigin.length) : url;
+  const isHome = homeOrigin && url.startsWith(`${homeOrigin}/`);
+  return readable(isHome ? url.slice(homeOrigin.length) : url);
 }
 
 function severityCount(severity) {
@@ -74,7 +100,7 @@ function sampleNote(listed, total, noun, command) {
   if (listed >= total) return "";
   return [
     `This is a sample: ${number(listed)} of ${counted(total, noun)}. `,
-    "Search and filters see only these; ",
+    "Search, filters and copies see only these; ",
     h("code", `parallax export ${command}`),
     " lists them all.",
   ];

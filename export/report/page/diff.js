@@ -62,9 +62,10 @@ function sideBySide(pair, evidence) {
 }
 
 /** Both sides on one line, if they are short enough for that. */
-function glimpse({ raw, rendered }) {
-  if (!raw || rendered === undefined || raw.length + rendered.length > 80) return null;
-  const [before, after] = difference(raw, rendered);
-  const side = (name, content) => h("span", muted(name), h("code", content));
-  return h("p.glimpse", side("Raw", before), side("Rendered", after));
+function glimpse(evidence) {
+  const pair = pairIn(evidence);
+  const texts = pair?.map(({ key }) => evidence[key]);
+  if (!texts?.[0] || texts.join("").length > 80) return null;
+  const side = (content, i) => h("span", muted(pair[i].name), h("code", content));
+  return h("p.glimpse", difference(...texts).map(side));
 }

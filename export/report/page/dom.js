@@ -32,10 +32,22 @@ const DATES = new Intl.DateTimeFormat("en-GB", {
 });
 
 const number = (value) => NUMBERS.format(value);
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const plural = (noun) => `${noun.replace(/y$/, "ie")}s`;
+const counted = (count, noun) => `${number(count)} ${count === 1 ? noun : plural(noun)}`;
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const moment = (time) => `${DATES.format(new Date(time))} UTC`;
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+
+/** A map from each key to the items that have it. */
+function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
 
 /** Never rounds a part to none or to all. */
 function percent(part, whole) {
@@ -46,7 +58,19 @@ function percent(part, whole) {
 
 function bytes(count) {
   if (count < 1000) return `${count} B`;
-  return count < 1e6 ? `${(count / 1e3).toFixed(1)} kB` : `${(count / 1e6).toFixed(1)} MB`;
+  const [unit, size] = count < 1e6 ? ["kB", 1e3] : count < 1e9 ? ["MB", 1e6] : ["GB", 1e9];
+  return `${(count / size).toFixed(1)} ${unit}`;
+}
+
+/** Decodes a URL for reading. What would be invisible, or change its meaning, stays escaped. */
+function readable(url) {
+  return url.replace(/(%[89a-f][\da-f])+/gi, (escapes) => {
+    try {
+      return decodeURIComponent(escapes).replace(/[\p{C}\p{Z}]/gu, encodeURIComponent);
+    } catch {
+      return escapes;
+    }
+  });
 }
 
 const badge = (tone, text = capitalised(tone)) => h(`span.badge.${tone}`, text);
@@ -76,18 +100,23 @@ function facts(pairs, style = "") {
 
 /** A row of large numbers; those with an `href` are links. */
 function figures(items) {
-  const figure = ({ value, label, href, tone }) =>
+  const figure = ({ value, label, href, tone, format = number }) =>
     h(
       `${href ? "a" : "div"}.${(value && tone) || ""}`,
       { href },
-      h("b", number(value)),
+      h("b", format(value)),
       h("span", label),
     );
-  return h("div.card", h("div.figures.flush", items.map(figure)));
+  return h("div.card", h("div.figures.flush", present(items).map(figure)));
 }
 
 /** The only kind of link that leaves the report. */
-function webLink(url, text) {
+function webLink(url, text, style = "") {
   if (!/^https?:\/\//i.test(url)) return h("span.url", url);
-  return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text, " ↗");
+  return h(
+    `a.${style}`,
+    { href: url, target: "_blank", rel: "noopener noreferrer" },
+    text,
+    "\u00a0↗",
+  );
 }

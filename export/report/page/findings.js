@@ -4,6 +4,7 @@ const severityColumn = {
   title: "Severity",
   kind: "narrow",
   key: (row) => SEVERITIES.indexOf(row.severity),
+  value: (row) => row.severity,
   cell: (row) => badge(row.severity),
 };
 
@@ -21,7 +22,11 @@ const categoryFilter = {
   values: (row) => [checkOf(row.checkId).category],
 };
 
-const newBadge = (finding) => finding.isNew && [" ", badge("notice", "New")];
+/** How a finding stands against the earlier crawl, unless it was there and still is. */
+function newBadge({ isNew, fate }) {
+  if (fate) return [" ", badge(fate === "Fixed" ? "good" : "notice", fate)];
+  return isNew && [" ", badge("notice", "New")];
+}
 
 function findingText(finding) {
   const { url, message, checkId, evidence, check } = finding;
@@ -38,7 +43,12 @@ function evidenceLabel(name) {
   );
 }
 
-function evidenceOf({ evidence, relatedUrls }) {
+function evidenceOf(finding) {
+  const { evidence } = finding;
+  const sources = new Set(
+    isFixedAtSources(finding) ? linksTo(finding.url).map(({ page }) => page) : [],
+  );
+  const relatedUrls = finding.relatedUrls.filter((url) => !sources.has(url));
   const pair = pairIn(evidence);
   const rest = Object.entries(evidence)
     .filter(([name]) => !pair?.some(({ key }) => key === name))
@@ -57,7 +67,7 @@ function advice({ why, fix }) {
 }
 
 function causeOf({ causedBy, issue }) {
-  if (!causedBy) return null;
+  if (!causedBy || !issue) return null;
   const cause = findings.find(({ findingId }) => findingId === causedBy);
   const target = cause ? findingHref(cause) : issueHref(issue);
   return h(
@@ -69,13 +79,16 @@ function causeOf({ causedBy, issue }) {
 }
 
 function findingView(params) {
-  const finding = findings.find(({ findingId }) => findingId === params.get("id"));
+  const finding = [...findings, ...goneFindings].find(
+    ({ findingId }) => findingId === params.get("id"),
+  );
   if (!finding) return null;
   const { issue, check } = finding;
   return [
     heading(
       check.summary,
       h("span.inline", badge(finding.severity), newBadge(finding), h("code", finding.checkId)),
+      finding.fate && `This is what the crawl of ${moment(comparison.earlier.createdAt)} found.`,
     ),
     h(
       "section.card",
@@ -86,7 +99,7 @@ function findingView(params) {
         causeOf(finding),
         evidenceOf(finding),
       ),
-      issue.count > 1 &&
+      issue?.count > 1 &&
         h(
           "p.end",
           h(
@@ -97,29 +110,43 @@ function findingView(params) {
         ),
     ),
     advice(check),
+    finding.fate && differencesCard(finding.url),
+    isFixedAtSources(finding) && sourcesCard("Where it is linked or used", [finding.url]),
   ];
 }
 
-function findingListing(rows, { showSeverity }) {
+function findingListing(rows, { showSeverity = true, filters = [], prefix = "" } = {}) {
+  const pairs = ({ evidence }) => Object.entries(evidence).map((pair) => pair.join(": "));
   const columns = [
-    showSeverity && severityColumn,
+    showSeverity ? severityColumn : { title: "Severity", value: severityColumn.value },
     {
       title: "Finding",
       key: (finding) => finding.message,
       cell: (finding) => [
         h("a", { href: findingHref(finding) }, finding.message),
-        newBadge(finding),
+        !prefix && newBadge(finding),
+        prefix && glimpse(finding.evidence),
       ],
     },
-    { title: "URL", key: (finding) => finding.url, cell: (finding) => pageLink(finding.url) },
+    urlColumn("URL", (finding) => finding.url),
+    hasClicks && numberColumn("Clicks", (finding) => pageAt(finding.url)?.clicks),
+    { title: "Check", value: (finding) => finding.checkId },
+    { title: "Evidence", value: (finding) => pairs(finding).join("; ") },
   ];
-  const filters = [
+  const usual = [
     severityFilter,
     categoryFilter,
     { name: "check", all: "All checks", label: String, values: (finding) => [finding.checkId] },
     { name: "age", all: "New and old", values: (finding) => [finding.isNew ? "new" : "old"] },
   ];
-  return listing({ rows, columns: present(columns), filters, text: findingText, noun: "finding" });
+  return listing({
+    rows,
+    columns,
+    filters: [...filters, ...usual],
+    text: findingText,
+    noun: "finding",
+    prefix,
+  });
 }
 
 function findingsView() {
@@ -129,6 +156,6 @@ function findingsView() {
       "Each fault on each URL, with its evidence.",
       h("span", sampleNote(findings.length, findingCount, "finding", "findings")),
     ),
-    h("div.card", findingListing(findings, { showSeverity: true })),
+    h("div.card", findingListing(findings)),
   ];
 }

@@ -1,8 +1,7 @@
-// Issues: findings grouped by cause.
+// Issues: the findings of one check, with those that follow from them. Wherever an issue is shown,
+// its number is that of all these findings, as in the terminal's summary.
 
-function issuePlace(issue) {
-  return h("span.url.muted", shortUrl(issue.urlPattern), issue.rule && ` · ${issue.rule}`);
-}
+const placeName = ({ rule, urlPattern }) => rule ?? shortUrl(urlPattern);
 
 function newInIssue({ newCount, count }) {
   return (
@@ -10,71 +9,112 @@ function newInIssue({ newCount, count }) {
   );
 }
 
-/** Some findings are about a file or a link's target, which is no page. */
-function issueReach({ reach, urlCount, sample, checkId }) {
-  const own = sample.filter((finding) => finding.checkId === checkId);
-  const isPage = ({ url }) => pages.get(url)?.raw && pages.get(url).status === "200";
-  return counted(reach, reach > urlCount || own.every(isPage) ? "page" : "URL");
-}
-
-/** The other issues that need the same fix or, if there are none, what the pattern stands for. */
-function placeDetail(issue, others) {
-  const listed = (items) => items.slice(0, 3).map((item, i) => [i > 0 && ", ", item]);
-  if (!others.length) {
-    const examples = issue.exampleUrls.slice(0, 2).map(pageLink);
-    return examples.length > 1 && [" · such as ", listed(examples)];
-  }
-  const other = (one) => [
-    h("a.url", { href: issueHref(one) }, one.rule ?? shortUrl(one.urlPattern)),
-    ` (${number(one.reach)})`,
+/** The largest of the sections of the site that an issue is in. */
+function placesLine(issue) {
+  const { places } = issue;
+  if (places.length === 1 && places[0].exampleUrls.length === 1)
+    return pageLink(places[0].exampleUrls[0]);
+  const place = (one, i) => [
+    i > 0 && ", ",
+    h(
+      "a.url",
+      { href: issueHref(issue, places.length > 1 && { place: placeName(one) }) },
+      placeName(one),
+    ),
   ];
-  const more = others.length > 3 && ` and ${number(others.length - 3)} more`;
-  return [" · also ", listed(others.map(other)), more];
+  return [
+    places.slice(0, 3).map(place),
+    places.length > 3 && muted(` and ${number(places.length - 3)} more`),
+  ];
 }
 
-const foldedCount = (issue) => sum(issue.consequences, ({ count }) => count);
+/** What follows from an issue, summed over its places. */
+function consequencesOf({ places }) {
+  const byCheck = groupedBy(
+    places.flatMap((place) => place.consequences),
+    ({ checkId }) => checkId,
+  );
+  return [...byCheck.values()].map((parts) => ({
+    ...parts[0],
+    count: sum(parts, ({ count }) => count),
+  }));
+}
 
-/** What follows from an issue, in a line. */
-function consequenceLine(issue) {
-  if (!issue.consequences.length) return null;
-  const ids = issue.consequences.map(({ checkId }) => checkId).join(", ");
-  return `Also causes ${counted(foldedCount(issue), "finding")}: ${ids}`;
+/** What its number is made of, where that is not plain. */
+function makeUpOf(issue) {
+  const consequences = consequencesOf(issue);
+  const grades = issue.severities.map((severity) => counted(issue[`${severity}s`], severity));
+  const links = sum(
+    issue.sample.filter(({ checkId }) => checkId === issue.checkId).filter(isFixedAtSources),
+    ({ url }) => linkCount(url),
+  );
+  const isSample = issue.sample.length < issue.count;
+  return present([
+    grades.length > 1 && grades.join(", "),
+    consequences.length > 0 &&
+      `includes what it causes: ${consequences.map(({ checkId }) => checkId).join(", ")}`,
+    links > 0 && `${isSample ? "at least " : ""}${counted(links, "link")} to fix`,
+    issue.clicks > 0 && `on URLs with ${counted(issue.clicks, "click")}`,
+  ]).join(" · ");
 }
 
 function consequencesCard(issue) {
-  if (!issue.consequences.length) return null;
+  const rows = consequencesOf(issue);
+  if (!rows.length) return null;
   const name = ({ checkId }) => [
     h("a.name", { href: href("findings", { check: checkId }) }, checkOf(checkId).summary),
     detail(checkId),
   ];
+  const columns = [
+    severityColumn,
+    { title: "Check", value: (row) => row.checkId, cell: name },
+    numberColumn("Findings", (row) => row.count),
+  ];
   return card(
     "What follows from it",
-    `${number(foldedCount(issue))} of this issue's ${counted(issue.count, "finding")}`,
-    plainTable(
-      [
-        severityColumn,
-        { title: "Check", cell: name },
-        { title: "Findings", kind: "number", cell: ({ count }) => number(count) },
-      ],
-      issue.consequences,
-    ),
+    `${number(sum(rows, ({ count }) => count))} of this issue's ${counted(issue.count, "finding")}`,
+    plainTable(columns, rows, "consequence"),
   );
 }
 
-function issueEntry(issue, others) {
+function placesCard(issue) {
+  if (issue.places.length < 2) return null;
+  const link = (place) =>
+    h("a.url", { href: issueHref(issue, { place: placeName(place) }) }, placeName(place));
+  const columns = [
+    issue.severities.length > 1 && severityColumn,
+    { title: "Where", value: (place) => place.rule ?? place.urlPattern, cell: link },
+    numberColumn("Findings", (place) => place.count),
+  ];
+  return card(
+    "Where",
+    "One faulty template or rule is one line.",
+    plainTable(columns, issue.places, "place"),
+  );
+}
+
+/** `isFull` adds where it is, why it matters and how to fix it. */
+function issueEntry(issue, isFull) {
   const { summary: title, why, fix } = issue.check;
+  const makeUp = makeUpOf(issue);
   return h(
     "li.issue",
     badge(issue.severity),
     h("h3", h("a.name", { href: issueHref(issue) }, title), newInIssue(issue)),
-    h("span.count", issueReach(issue)),
-    h("p", issuePlace(issue), h("span.muted.small", placeDetail(issue, others))),
-    issue.sample.length > 0 && glimpse(issue.sample[0].evidence),
-    issue.consequences.length > 0 && h("p.muted.small", consequenceLine(issue)),
-    h("p.why", why),
-    h("p.fix", h("b", "Fix: "), fix),
+    h("span.count", counted(issue.count, "finding")),
+    isFull && [
+      h("p", placesLine(issue)),
+      issue.sample.length > 0 && glimpse(issue.sample[0].evidence),
+      makeUp && h("p.muted.small", capitalised(makeUp)),
+      h("p.why", why),
+      h("p.fix", h("b", "Fix: "), fix),
+    ],
   );
 }
+
+const ISSUE_ORDER = hasClicks
+  ? "Errors and warnings on the most clicked URLs come first."
+  : "The worst come first.";
 
 function issuesView() {
   const columns = [
@@ -85,42 +125,79 @@ function issuesView() {
       cell: (issue) => [
         h("a.name", { href: issueHref(issue) }, issue.check.summary),
         newInIssue(issue),
-        detail(`${issue.check.category} · ${issue.checkId}`),
-        detail(consequenceLine(issue)),
+        detail(present([issue.check.category, issue.checkId, makeUpOf(issue)]).join(" · ")),
       ],
     },
-    { title: "Where", key: (issue) => issue.urlPattern, cell: issuePlace },
-    {
-      title: "URLs",
-      kind: "number",
-      key: (issue) => issue.reach,
-      cell: (issue) => number(issue.reach),
-    },
+    { title: "Where", key: (issue) => issue.places.map(placeName).join(", "), cell: placesLine },
+    numberColumn("Findings", (issue) => issue.count),
+    hasClicks && numberColumn("Clicks", (issue) => issue.clicks),
+    { title: "Check", value: (issue) => issue.checkId },
+    { title: "Fix", value: (issue) => issue.check.fix },
   ];
   const text = (issue) => [
-    issue.urlPattern,
-    issue.rule,
     issue.check.summary,
     issue.checkId,
-    ...issue.consequences.map(({ checkId }) => checkId),
+    ...issue.places.flatMap(({ urlPattern, rule }) => [urlPattern, rule]),
+    ...consequencesOf(issue).map(({ checkId }) => checkId),
     ...issue.sample.map(({ url }) => url),
   ];
   const filters = [severityFilter, categoryFilter];
   return [
-    heading("Issues", "Findings grouped by cause, worst first. One faulty template is one line."),
+    heading("Issues", `Findings grouped by cause. ${ISSUE_ORDER}`),
     h("div.card", listing({ rows: issues, columns, filters, text, noun: "issue" })),
   ];
 }
 
+/** Where a link from an earlier report leads once its check is no issue of its own. */
+function absentIssueView(check) {
+  const rows = [...findings, ...goneFindings].filter(({ checkId }) => checkId === check.id);
+  const coverage = h("a", { href: href("coverage", { q: check.id }) }, "whether it was evaluated");
+  return [
+    heading(
+      check.summary,
+      rows.some(({ issue }) => issue)
+        ? "In this crawl its findings follow from another issue."
+        : h("span", "This crawl has no such finding. Coverage says ", coverage, "."),
+    ),
+    advice(check),
+    rows.length > 0 && h("div.card", findingListing(rows)),
+  ];
+}
+
+function exampleCard(issue, finding) {
+  return h(
+    "section.card",
+    h(
+      "div.finding",
+      h(
+        "div.inline",
+        h("h2", issue.count > 1 ? "An example" : "What was found"),
+        pageLink(finding.url),
+      ),
+      finding.message !== issue.check.summary && h("p", finding.message),
+      evidenceOf(finding),
+    ),
+  );
+}
+
 function issueView(params) {
-  const issue = issues[Number(params.get("n")) - 1];
-  if (!issue) return null;
-  const [first] = issue.sample;
-  const note = sampleNote(
-    issue.sample.length,
-    issue.count,
-    "finding",
-    issue.consequences.length ? "findings" : `findings --check ${issue.checkId}`,
+  const id = params.get("id");
+  const issue = issues.find(({ checkId }) => checkId === id);
+  if (!issue) return checks.has(id) ? absentIssueView(checks.get(id)) : null;
+  const { sample } = issue;
+  const example = sample.find(({ place }) => placeName(place) === params.get("place")) ?? sample[0];
+  const command = consequencesOf(issue).length ? "findings" : `findings --check ${id}`;
+  const places = {
+    name: "place",
+    all: "All places",
+    label: String,
+    values: ({ place }) => [placeName(place)],
+  };
+  const targets = new Set(
+    sample
+      .filter(({ checkId }) => checkId === id)
+      .filter(isFixedAtSources)
+      .map(({ url }) => url),
   );
   return [
     heading(
@@ -128,32 +205,22 @@ function issueView(params) {
       h(
         "span.inline",
         badge(issue.severity),
-        h("span", issueReach(issue)),
-        issuePlace(issue),
-        h("code", issue.checkId),
+        h("span.count", counted(issue.count, "finding")),
+        h("span", placesLine(issue)),
+        h("code", id),
       ),
+      capitalised(makeUpOf(issue)),
     ),
     advice(issue.check),
-    first &&
-      h(
-        "section.card",
-        h(
-          "div.finding",
-          h(
-            "div.inline",
-            h("h2", issue.count > 1 ? "An example" : "What was found"),
-            pageLink(first.url),
-          ),
-          first.message !== issue.check.summary && h("p", first.message),
-          evidenceOf(first),
-        ),
-      ),
+    example && exampleCard(issue, example),
+    placesCard(issue),
     consequencesCard(issue),
     issue.count > 1 &&
       card(
         "Findings",
-        note,
-        findingListing(issue.sample, { showSeverity: issue.severities.length > 1 }),
+        sampleNote(sample.length, issue.count, "finding", command),
+        findingListing(sample, { showSeverity: issue.severities.length > 1, filters: [places] }),
       ),
+    targets.size > 0 && sourcesCard("Where it is linked or used", [...targets]),
   ];
 }

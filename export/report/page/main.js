@@ -6,8 +6,12 @@ const VIEWS = new Map([
   ["issues", { name: "Issues", draw: issuesView }],
   ["findings", { name: "Findings", draw: findingsView }],
   ["pages", { name: "Pages", draw: pagesView }],
+  ["structure", { name: "Structure", draw: structureView }],
+  ["resources", { name: "Resources", draw: resourcesView }],
+  ["redirects", { name: "Redirects", draw: redirectsView }],
   ["agents", { name: "Agents", draw: agentsView }],
   ["changes", { name: "Changes", draw: changesView }],
+  ["trend", { name: "Trend", draw: trendView }],
   ["coverage", { name: "Coverage", draw: coverageView }],
   ["issue", { under: "issues", draw: issueView }],
   ["finding", { under: "findings", draw: findingView }],
@@ -31,32 +35,49 @@ function show() {
   document.title = view === "overview" ? title : `${title} · ${siteName()}`;
 }
 
+const linksInView = () => [...main.querySelectorAll("a")];
+
+/** Notes the reader's place in the current entry of the history. */
+function keepPlace(link) {
+  keepInHistory({ top: scrollY, ...(link && { link: linksInView().indexOf(link) }) });
+}
+
 function navigate() {
+  const { top = 0, link } = history.state ?? {};
   show();
-  main.focus({ preventScroll: true });
-  // An entry of the history that was shown before keeps its place on the page.
-  if (!history.state) scrollTo(0, 0);
-  markAsShown();
+  (linksInView()[link] ?? main).focus({ preventScroll: true });
+  scrollTo(0, top);
+}
+
+/** Some viewers of attachments refuse storage; the choice then lasts until the report is closed. */
+function storedTheme(choice) {
+  try {
+    if (choice) localStorage.setItem("parallax-theme", choice);
+    return localStorage.getItem("parallax-theme");
+  } catch {
+    return choice;
+  }
 }
 
 function setUpTheme() {
   const button = document.getElementById("theme");
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const apply = (dark) => {
-    document.documentElement.classList.toggle("dark", dark);
-    button.setAttribute("aria-pressed", dark);
+  const apply = (choice = storedTheme()) => {
+    const isDark = choice ? choice === "dark" : system.matches;
+    document.documentElement.classList.toggle("dark", isDark);
+    button.setAttribute("aria-pressed", isDark);
   };
-  apply(system.matches);
-  system.addEventListener("change", () => apply(system.matches));
+  apply();
+  system.addEventListener("change", () => apply());
   button.addEventListener("click", () =>
-    apply(!document.documentElement.classList.contains("dark")),
+    apply(storedTheme(document.documentElement.classList.contains("dark") ? "light" : "dark")),
   );
 }
 
 function focusSearch(event) {
   const search = main.querySelector("input[type=search]");
   const isPlainSlash = event.key === "/" && !event.ctrlKey && !event.metaKey;
-  if (!isPlainSlash || !search || event.target === search) return;
+  if (!isPlainSlash || !search || event.target.matches("input")) return;
   event.preventDefault();
   search.focus();
 }
@@ -67,9 +88,12 @@ document.getElementById("colophon").textContent =
 document.getElementById("skip").addEventListener("click", () => main.focus());
 addEventListener("hashchange", navigate);
 addEventListener("keydown", focusSearch);
-addEventListener("beforeprint", () =>
-  main.querySelector(".listing")?.dispatchEvent(new Event("expand")),
-);
+addEventListener("click", ({ target }) => keepPlace(target.closest("a")));
+addEventListener("scrollend", () => keepPlace());
+addEventListener("beforeprint", () => {
+  for (const list of main.querySelectorAll(".listing")) list.dispatchEvent(new Event("expand"));
+});
+history.scrollRestoration = "manual";
 setUpTheme();
 show();
-markAsShown();
+scrollTo(0, history.state?.top ?? 0);

@@ -1,163 +1,118 @@
-// The list of URLs, and all that is known of one.
+// The list of URLs, with the columns of `export table`.
 
-const titleOf = (page) => (page.rendered ?? page.raw)?.title ?? "";
-const statusBadge = (page) => badge(statusTone(page.status), statusLabel(page.status));
+const statusBadge = ({ status }) => badge(statusTone(status), statusLabel(status));
+const yesOrNo = (value) => (value == null ? null : value ? "Yes" : "No");
 
-function numberColumn(title, key, unit = "") {
-  return { title, kind: "number", key, cell: (row) => key(row) != null && number(key(row)) + unit };
-}
+const NOT_INDEXABLE = {
+  status: "not a 200",
+  redirect: "redirects",
+  robots: "disallowed",
+  noindex: "noindex",
+  canonical: "canonicalised",
+};
+
+const indexability = (page) =>
+  page.indexable ? "Yes" : `No: ${NOT_INDEXABLE[page.indexabilityReason]}`;
+const extractions = crawl.options.extractions.map(({ name }) => name);
+const extractedOf = ({ extracted }, name) =>
+  Object.hasOwn(extracted, name) ? extracted[name] : null;
 
 function pageTraits(page) {
   return [
-    page.exclusion ? "not indexable" : "indexable",
+    page.indexable ? "indexable" : "not indexable",
     page.issues.length ? "with issues" : "without issues",
+    page.inSitemap === false && "not in a sitemap",
     page.renderFailed && "render failed",
-    page.blockedAgents.length > 0 && "blocked for an agent",
+    Object.keys(page.blockingRules).length > 0 && "blocked for an agent",
+  ];
+}
+
+/** The URL of each directory that it is in. */
+function directoriesOf({ url }) {
+  const parts = url.split("?")[0].split("/").slice(0, -1);
+  return parts.slice(2).map((_, i) => `${parts.slice(0, i + 3).join("/")}/`);
+}
+
+function countColumn(title, key, tone) {
+  return {
+    ...numberColumn(title, key),
+    cell: (row) => (key(row) ? h(`b.toned.${tone}`, number(key(row))) : muted("0")),
+  };
+}
+
+const gradeColumns = SEVERITIES.map((severity) =>
+  countColumn(capitalised(plural(severity)), (row) => row[plural(severity)], severity),
+);
+
+function pageColumns() {
+  const narrow = (title, key) => ({ title, kind: "narrow", key, cell: key });
+  return [
+    urlColumn("URL", (page) => page.url),
+    { title: "Status", kind: "narrow", key: (page) => page.status, cell: statusBadge },
+    narrow("Indexable", indexability),
+    textColumn("Title", (page) => page.title),
+    hasClicks && numberColumn("Clicks", (page) => page.clicks),
+    gradeColumns,
+    extractions.map((name) => textColumn(`Extracted: ${name}`, (page) => extractedOf(page, name))),
+    numberColumn("Depth", (page) => page.depth),
+    numberColumn("Links in", (page) => page.inlinks),
+    numberColumn("Links out", (page) => page.outlinks),
+    numberColumn(
+      "Link score",
+      (page) => page.linkScore,
+      (score) => score.toFixed(1),
+    ),
+    numberColumn("Words", (page) => page.wordCount),
+    hasClicks && numberColumn("Impressions", (page) => page.impressions),
+    narrow("In sitemap", (page) => yesOrNo(page.inSitemap)),
+    numberColumn(
+      "Needs JS",
+      (page) => page.scriptShare,
+      (share) => `${share}%`,
+    ),
+    numberColumn(
+      "Time",
+      (page) => page.responseTimeMs,
+      (time) => `${number(time)} ms`,
+    ),
+    textColumn("Description", (page) => page.description),
+    textColumn("H1", (page) => page.h1),
+    narrow("Type", (page) => page.contentType),
+    urlColumn("Canonical", (page) => page.canonical, "text"),
+    urlColumn("Redirects to", (page) => page.redirectsTo, "text"),
   ];
 }
 
 function pagesView() {
-  const columns = [
-    {
-      title: "Page",
-      key: (page) => page.url,
-      cell: (page) => [pageLink(page.url), detail(titleOf(page))],
-    },
-    { title: "Status", kind: "narrow", key: (page) => page.status, cell: statusBadge },
-    numberColumn("Issues", (page) => page.issues.length),
-    numberColumn("Depth", (page) => page.depth),
-    numberColumn("Links in", (page) => page.inlinkCount),
-    numberColumn("Words", (page) => (page.rendered ?? page.raw)?.words),
-    numberColumn("Needs JS", (page) => page.scriptShare, "%"),
-    numberColumn("Time", (page) => page.responseTimeMs, " ms"),
-  ];
+  const rules = (page) =>
+    Object.entries(page.blockingRules).map(([agent, rule]) => `${agent}: ${rule}`);
   const filters = [
     { name: "status", all: "All statuses", label: statusLabel, values: (page) => [page.status] },
     { name: "depth", all: "All depths", values: (page) => [depthLabel(page.depth)] },
     { name: "show", all: "All kinds", values: pageTraits },
+    {
+      name: "directory",
+      all: "All directories",
+      label: shortUrl,
+      values: directoriesOf,
+      isLinkedOnly: true,
+    },
+    { name: "rule", all: "Blocked or not", label: String, values: rules, isLinkedOnly: true },
   ];
-  const rows = [...report.pages].sort((a, b) => (a.url < b.url ? -1 : 1));
-  const text = (page) => [page.url, titleOf(page), page.raw?.title];
+  const rows = [...pageList].sort((a, b) => b.clicks - a.clicks || (a.url < b.url ? -1 : 1));
+  const text = (page) => [
+    page.url,
+    page.title,
+    page.raw?.title,
+    page.h1,
+    ...Object.values(page.extracted),
+  ];
   return [
     heading(
       "Pages",
-      "Each URL that the crawl asked for or was led to.",
-      h("span", sampleNote(rows.length, totals.urls, "URL", "observations")),
+      "Each URL that the crawl asked for or was led to. The table scrolls sideways.",
+      h("span", sampleNote(rows.length, totals.urls, "URL", "table")),
     ),
-    h("div.card", listing({ rows, columns, filters, text, noun: "page" })),
-  ];
-}
-
-function passesCard({ raw, rendered, renderFailed }) {
-  const fields = {
-    title: "Title",
-    description: "Description",
-    h1: "H1",
-    canonical: "Canonical",
-    robots: "Robots",
-    words: "Words",
-    links: "Links",
-  };
-  const row = ([field, name]) => {
-    const before = String(raw[field]);
-    const sides = rendered
-      ? difference(before, String(rendered[field]))
-      : [before || muted("(none)")];
-    return h(
-      "tr",
-      h("th", { scope: "row" }, name),
-      sides.map((side) => h("td", side)),
-    );
-  };
-  const head = present(["Raw HTML", rendered && "Rendered"]).map((name) =>
-    h("th", { scope: "col" }, name),
-  );
-  const unrendered = renderFailed ? "The render failed." : "It was not rendered.";
-  return card(
-    "What the page says",
-    rendered ? "Before and after its scripts ran" : unrendered,
-    h(
-      "table.passes.flush",
-      h("thead", h("tr", h("th"), head)),
-      h("tbody", Object.entries(fields).map(row)),
-    ),
-  );
-}
-
-function responseCard(page) {
-  const blocked = page.blockedAgents;
-  return card(
-    "Facts",
-    "",
-    facts([
-      ["Status", statusBadge(page)],
-      ["Redirects to", page.redirectsTo && pageLink(page.redirectsTo)],
-      ["Error", page.error],
-      ["Indexable", page.exclusion ? `No: ${page.exclusion}` : "Yes"],
-      ["Depth", page.depth ?? "Not linked"],
-      ["Time", page.responseTimeMs != null && `${number(page.responseTimeMs)} ms`],
-      ["Type", page.contentType],
-      ["Size", page.bodyBytes > 0 && bytes(page.bodyBytes)],
-      ["Needs JS", page.scriptShare != null && `${page.scriptShare}% of its words`],
-      ["Blocked for", blocked.length === totals.agents.length ? "All agents" : blocked.join(", ")],
-    ]),
-  );
-}
-
-function pageFindingsCard(page) {
-  const entries = [...page.issues]
-    .sort((a, b) => a - b)
-    .map((index) => {
-      const issue = issues[index];
-      const title = h(
-        "p.inline",
-        badge(issue.severity),
-        h("a.name", { href: issueHref(issue) }, issue.check.summary),
-      );
-      const own = issue.sample.filter(({ url }) => url === page.url);
-      const details = own.map((finding) => [
-        finding.message !== issue.check.summary && h("p", finding.message),
-        evidenceOf(finding),
-      ]);
-      return h(
-        "div.finding",
-        title,
-        own.length ? details : detail("Its evidence is not in this report's sample."),
-      );
-    });
-  return card("Findings", "", entries.length ? entries : h("p.muted", "None on this URL."));
-}
-
-function inlinksCard({ inlinks, inlinkCount }) {
-  const entry = ({ source, text, isJsOnly }) =>
-    h(
-      "li",
-      pageLink(source),
-      isJsOnly && [" ", badge("warning", "Script only")],
-      detail(text && `“${text}”`),
-    );
-  const shown = inlinks.length < inlinkCount ? `; here are ${inlinks.length}` : "";
-  return card(
-    "Links to it",
-    inlinkCount
-      ? `From ${counted(inlinkCount, "page")}${shown}`
-      : "No other crawled page links here.",
-    inlinkCount > 0 && h("ul.plain-list", inlinks.map(entry)),
-  );
-}
-
-function pageView(params) {
-  const page = pages.get(params.get("url"));
-  if (!page) return null;
-  return [
-    heading(
-      titleOf(page) || shortUrl(page.url),
-      h("span.inline", h("span.url", page.url), h("span.small", webLink(page.url, "Open"))),
-    ),
-    h(
-      "div.split",
-      h("div.stack", page.raw && passesCard(page), pageFindingsCard(page)),
-      h("div.stack", responseCard(page), inlinksCard(page)),
-    ),
+    h("div.card.pinned", listing({ rows, columns: pageColumns(), filters, text, noun: "page" })),
   ];
 }

@@ -15,23 +15,23 @@ function remember(name, value) {
   const { view, params } = currentRoute();
   if (value) params.set(name, value);
   else params.delete(name);
-  markAsShown(href(view, params));
+  keepInHistory({}, href(view, params));
 }
 
-/** Marks the current entry of the history, and changes its hash if one is given. */
-function markAsShown(hash) {
+/** Adds to what the current entry of the history keeps for a return, and may change its hash. */
+function keepInHistory(state, hash) {
   try {
-    history.replaceState({ shown: true }, "", hash);
+    history.replaceState({ ...history.state, ...state }, "", hash);
   } catch {
     // Some viewers of attachments forbid it; the views work without.
   }
 }
 
-const issueHref = (issue) => href("issue", { n: issue.index + 1 });
+const issueHref = ({ checkId }, params) => href("issue", { id: checkId, ...params });
 const findingHref = (finding) => href("finding", { id: finding.findingId });
 
-/** Leads to the page's view, if the report has one. */
+/** Leads to what the report knows of the URL, or else to the URL itself. */
 function pageLink(url) {
-  if (!pages.has(url)) return h("span.url", shortUrl(url));
+  if (!isKnown(url)) return webLink(url, shortUrl(url), "url");
   return h("a.url", { href: href("page", { url }) }, shortUrl(url));
 }

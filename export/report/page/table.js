@@ -3,17 +3,47 @@
 const ROWS_AT_ONCE = 100;
 const collator = new Intl.Collator("en", { numeric: true });
 
-/** A column has a `title`, a `cell(row)`, a `kind` (wide, narrow, number) and maybe a sort `key(row)`. */
+/**
+ * A column has a `title`, a `cell(row)`, a `kind` (wide, narrow, number, text) and maybe a sort
+ * `key(row)`. Its `value(row)`, or else its key, is what a copy gets. One with no cell is only there.
+ */
 function tableRow(columns, row) {
   const cell = (column) =>
     h(`td.${column.kind ?? "wide"}`, { "data-label": column.title }, column.cell(row));
   return h("tr", columns.map(cell));
 }
 
-function plainTable(columns, rows) {
-  const head = columns.map(({ kind, title }) => h(`th.${kind ?? ""}`, { scope: "col" }, title));
-  const body = rows.map((row) => tableRow(columns, row));
-  return h("table.rows.flush", h("thead", h("tr", head)), h("tbody", body));
+const shownColumns = (columns) => present(columns).filter(({ cell }) => cell);
+
+function numberColumn(title, key, format = number) {
+  return { title, kind: "number", key, cell: (row) => key(row) != null && format(key(row)) };
+}
+
+function textColumn(title, key) {
+  return {
+    title,
+    kind: "text",
+    key,
+    cell: (row) => key(row) && h("div", { title: key(row) }, key(row)),
+  };
+}
+
+function urlColumn(title, key, kind = "wide") {
+  return { title, kind, key, cell: (row) => key(row) && h("div", pageLink(key(row))) };
+}
+
+function plainTable(columns, rows, noun) {
+  const shown = shownColumns(columns);
+  const head = shown.map(({ kind, title }) => h(`th.${kind ?? ""}`, { scope: "col" }, title));
+  const body = rows.map((row) => tableRow(shown, row));
+  return h(
+    "div.flush",
+    h("table.rows", h("thead", h("tr", head)), h("tbody", body)),
+    h(
+      "div.more",
+      copyButtons(columns, () => rows, noun),
+    ),
+  );
 }
 
 /** `order` is a column's title, after a "-" for descending. Rows with no value come last. */
@@ -28,9 +58,12 @@ function sorted(rows, columns, order) {
   });
 }
 
-/** A filter has a `name` in the URL, a label for `all`, and the `values(row)` that a row has. */
+/**
+ * A filter has a `name` in the URL, a label for `all`, and the `values(row)` that a row has. One that
+ * `isLinkedOnly` has too many for a menu, and shows only where a link has set it.
+ */
 function filterMenu(filter, rows, chosen, choose) {
-  const values = new Set(rows.flatMap(filter.values).filter(Boolean));
+  const values = new Set(filter.isLinkedOnly ? [] : rows.flatMap(filter.values).filter(Boolean));
   if (chosen) values.add(chosen);
   if (values.size < 2 && !chosen) return null;
   const options =
@@ -45,15 +78,22 @@ function filterMenu(filter, rows, chosen, choose) {
   return menu;
 }
 
-/** Its state lives in the URL, so a view has at most one. `text(row)` is what search looks in. */
+const searchable = (text) => text.normalize("NFC").toLowerCase();
+
+/**
+ * Its state lives in the URL, under `prefix` where a view has several. `text(row)` is what search
+ * looks in.
+ */
 class Listing {
-  constructor({ rows, columns, filters = [], text, noun }) {
-    Object.assign(this, { rows, columns, filters, text, noun });
+  constructor({ rows, columns, filters = [], text, noun, prefix = "" }) {
+    Object.assign(this, { rows, text, noun, prefix, allColumns: columns });
+    this.columns = shownColumns(columns);
+    this.filters = present(filters);
     this.state = currentRoute().params;
-    this.limit = ROWS_AT_ONCE;
+    this.limit = history.state?.[`${prefix}rows`] ?? ROWS_AT_ONCE;
     this.status = h("span", { role: "status" });
     this.body = h("tbody");
-    this.heads = columns.map((column) => this.head(column));
+    this.heads = this.columns.map((column) => this.head(column));
     this.more = h(
       "div.more",
       h("button", { type: "button", click: () => this.showMore() }, "Show more"),
@@ -62,20 +102,25 @@ class Listing {
       "div.listing.flush",
       { expand: () => this.draw(Infinity) },
       this.controls(),
-      h("table.rows", h("thead", h("tr", this.heads)), this.body),
+      h("div.scroll", h("table.rows", h("thead", h("tr", this.heads)), this.body)),
       this.more,
     );
     this.draw();
   }
 
   get(name) {
-    return this.state.get(name) ?? "";
+    return this.state.get(this.prefix + name) ?? "";
   }
 
   set(name, value) {
-    this.state.set(name, value);
-    remember(name, value);
-    this.draw(ROWS_AT_ONCE);
+    this.state.set(this.prefix + name, value);
+    remember(this.prefix + name, value);
+    this.show(ROWS_AT_ONCE);
+  }
+
+  show(limit) {
+    keepInHistory({ [`${this.prefix}rows`]: limit });
+    this.draw(limit);
   }
 
   head({ title, kind, key }) {
@@ -89,8 +134,8 @@ class Listing {
     const search = h("input", {
       type: "search",
       value: this.get("q"),
-      placeholder: `Search ${this.noun}s (press /)`,
-      "aria-label": `Search ${this.noun}s`,
+      placeholder: `Search ${plural(this.noun)} (press /)`,
+      "aria-label": `Search ${plural(this.noun)}`,
       input: () => this.set("q", search.value),
     });
     const menus = this.filters.map((filter) =>
@@ -107,35 +152,39 @@ class Listing {
           h("option", { value: `-${title}` }, `${title} ↓`),
         ]),
     );
-    return h("div.controls", search, menus, this.order, this.status);
+    const copy = copyButtons(this.allColumns, () => this.matches(), this.noun);
+    return h("div.controls", search, menus, this.order, this.status, copy);
   }
 
+  /** The rows that search and filters let through, in the chosen order. */
   matches() {
-    const words = this.get("q").toLowerCase().split(/\s+/).filter(Boolean);
+    const words = searchable(this.get("q")).split(/\s+/).filter(Boolean);
     const active = this.filters.filter(({ name }) => this.get(name));
-    return this.rows.filter((row) => {
-      const text = words.length ? this.text(row).join(" ").toLowerCase() : "";
+    const rows = this.rows.filter((row) => {
+      const written = words.length ? this.text(row).join(" ") : "";
+      const text = searchable(`${written} ${readable(written)}`);
       return (
         words.every((word) => text.includes(word)) &&
         active.every(({ name, values }) => values(row).includes(this.get(name)))
       );
     });
+    return sorted(rows, this.columns, this.get("sort"));
   }
 
   showMore() {
     const first = this.limit;
-    this.draw(first + ROWS_AT_ONCE);
+    this.show(first + ROWS_AT_ONCE);
     this.body.rows[first]?.querySelector("a")?.focus();
   }
 
   draw(limit = this.limit) {
     this.limit = limit;
     const order = this.get("sort");
-    const rows = sorted(this.matches(), this.columns, order);
+    const rows = this.matches();
     this.body.replaceChildren(...rows.slice(0, limit).map((row) => tableRow(this.columns, row)));
     if (!rows.length) {
       this.body.append(
-        h("tr", h("td.muted", { colspan: this.columns.length }, `No ${this.noun}s.`)),
+        h("tr", h("td.muted", { colspan: this.columns.length }, `No ${plural(this.noun)}.`)),
       );
     }
     this.more.hidden = rows.length <= limit;

@@ -1,7 +1,8 @@
-#ifndef PARALLAX_AUDITOR_API_SITE_RESOURCES_H_
-#define PARALLAX_AUDITOR_API_SITE_RESOURCES_H_
+#ifndef PARALLAX_AUDITOR_TABLE_SITE_RESOURCES_H_
+#define PARALLAX_AUDITOR_TABLE_SITE_RESOURCES_H_
 
 #include <functional>
+#include <string>
 
 #include "absl/status/status.h"
 #include "auditor/index/resource_index.h"
@@ -18,8 +19,10 @@ class SiteResources {
   SiteResources();
 
   void Read(const internal::Segment& segment);
-  // Call it once, after the last segment. The records have no `site_id`.
+  // Call these after the last segment. The resources have no `site_id`.
   absl::Status ForEach(const std::function<absl::Status(v1::SiteResource&)>& visit);
+  absl::Status ForEachUse(const google::protobuf::RepeatedPtrField<std::string>& resource_urls,
+                          const std::function<absl::Status(v1::ResourceUse&)>& visit);
 
  private:
   v1::SiteResource Describe(UrlId url) const;
@@ -31,4 +34,4 @@ class SiteResources {
 
 }  // namespace parallax::auditor
 
-#endif  // PARALLAX_AUDITOR_API_SITE_RESOURCES_H_
+#endif  // PARALLAX_AUDITOR_TABLE_SITE_RESOURCES_H_

@@ -1,8 +1,10 @@
-#include "auditor/api/site_resources.h"
+#include "auditor/table/site_resources.h"
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "base/status_macros.h"
 #include "runtime/facts/page_resources.h"
 
@@ -58,6 +60,32 @@ absl::Status SiteResources::ForEach(const std::function<absl::Status(v1::SiteRes
     resource.set_page_count(users[url].count);
     RETURN_IF_ERROR(scratch_.status());
     RETURN_IF_ERROR(visit(resource));
+  }
+  return scratch_.status();
+}
+
+absl::Status SiteResources::ForEachUse(
+    const google::protobuf::RepeatedPtrField<std::string>& resource_urls,
+    const std::function<absl::Status(v1::ResourceUse&)>& visit) {
+  struct Wanted {
+    const std::string* url;
+    UrlId last_page;
+  };
+  absl::flat_hash_map<UrlId, Wanted> wanted;
+  for (const std::string& url : resource_urls) wanted[urls_.NumberOf(url)] = {.url = &url};
+  for (UrlId page = 1; page <= urls_.count(); ++page) {
+    for (const ResourceUse& use : index_.UsesOf(page)) {
+      const auto found = wanted.find(use.url);
+      if (use.kind == runtime::kPaginationTarget || found == wanted.end() ||
+          std::exchange(found->second.last_page, page) == page) {
+        continue;
+      }
+      v1::ResourceUse record;
+      record.set_resource_url(*found->second.url);
+      record.set_page_url(urls_[page]);
+      RETURN_IF_ERROR(scratch_.status());
+      RETURN_IF_ERROR(visit(record));
+    }
   }
   return scratch_.status();
 }
