@@ -5,11 +5,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.measure import Cost, measure
 from tests.harness import nginx
+from tests.harness.chromium import Chromium
 
 NAME = "scale"
 FANOUT = 10
@@ -20,6 +22,8 @@ set -eo pipefail
 "$0" export observations | wc -l >observations
 "$0" export findings | wc -l >findings
 """
+
+HANDOUTS = ["export table -o table.csv", "export xlsx -o audit.xlsx", "report -o report.html"]
 
 
 @dataclass
@@ -56,6 +60,27 @@ def site_directives(levels: int) -> str:
 
 def _disk_usage(folder: Path) -> int:
     return int(subprocess.check_output(["du", "--summarize", "--block-size=1", folder]).split()[0])
+
+
+def _seconds_to_open(report: Path) -> float:
+    """Until its first screen has been drawn."""
+    with Chromium() as tab:
+        started = time.monotonic()
+        tab.open(report)
+        tab.call("Page.captureScreenshot")
+        return time.monotonic() - started
+
+
+def _print_handouts(binary: Path, pages: int, folder: Path) -> None:
+    print(f"\n## {NAME}: what is handed on, of {pages:,} pages\n")
+    print("| Command | Wall | Peak memory | File |\n|" + " --- |" * 4)
+    for command in HANDOUTS:
+        cost = measure([str(binary), *command.split()], folder)
+        size = (folder / command.split()[-1]).stat().st_size
+        print(
+            f"| {command} | {cost.wall:.0f} s | {cost.peak_kib / 1024:.0f} MiB | {size / 1e6:.0f} MB |"
+        )
+    print(f"\nChromium opens the report in {_seconds_to_open(folder / 'report.html'):.1f} s.")
 
 
 def _run_once(binary: Path, levels: int, folder: Path) -> Outcome:
@@ -95,4 +120,6 @@ def run(binary: Path, levels: int) -> bool:
         outcomes = [_run_once(binary, depth, Path(name, str(turn))) for turn, depth in turns]
         # Removing a million files can take longer than crawling them.
         _print_table(outcomes)
+        for turn in (0, 1):
+            _print_handouts(binary, outcomes[turn].pages, Path(name, str(turn)))
     return all(outcome.complete for outcome in outcomes)

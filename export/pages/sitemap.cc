@@ -1,114 +1,30 @@
 #include "export/pages/sitemap.h"
 
-#include <filesystem>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "base/clock.h"
-#include "base/draft_file.h"
 #include "base/status_macros.h"
 #include "base/text/units.h"
+#include "export/pages/sitemap_files.h"
 #include "export/pages/table_diff.h"
 #include "export/sqlite/sorted_records.h"
 #include "web/url/comparison_key.h"
 #include "web/url/site_host.h"
-#include "web/url/url.h"
 
 namespace parallax::exports {
 namespace {
 
 constexpr size_t kMaxUrlBytes = 2047;
-constexpr absl::string_view kProlog = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-constexpr absl::string_view kNamespace = R"( xmlns="http://www.sitemaps.org/schemas/sitemap/0.9")";
-// More than the prolog and the root's tags take.
-constexpr size_t kFrameBytes = 200;
 
 bool BelongsInSitemap(const v1::TableRow& row) {
   const std::string& type = row.page().content_type();
   return row.page().indexable() && !row.redirects_in_browser() &&
          (row.page().has_word_count() || type == "text/html" || type == "application/pdf");
 }
-
-std::string Loc(const std::string& url) {
-  const std::string escaped = absl::StrReplaceAll(
-      url, {{"&", "&amp;"}, {"'", "&apos;"}, {"\"", "&quot;"}, {"<", "&lt;"}, {">", "&gt;"}});
-  return absl::StrCat("<loc>", escaped, "</loc>");
-}
-
-// Fills one file after another. None appears before `Commit`.
-class SitemapFiles {
- public:
-  SitemapFiles(std::filesystem::path path, const SitemapLimits& limits)
-      : path_(std::move(path)), limits_(limits) {}
-
-  absl::Status Add(const std::string& url, std::optional<absl::Time> modified) {
-    std::string entry = absl::StrCat("<url>", Loc(url));
-    if (modified) {
-      absl::StrAppend(&entry, "<lastmod>",
-                      absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", *modified, absl::UTCTimeZone()),
-                      "</lastmod>");
-    }
-    entry += "</url>\n";
-    if (count_ == limits_.urls || entries_.size() + entry.size() + kFrameBytes > limits_.bytes) {
-      RETURN_IF_ERROR(EndPart());
-    }
-    entries_ += entry;
-    ++count_;
-    return absl::OkStatus();
-  }
-
-  // Returns the number of parts.
-  absl::StatusOr<uint64_t> Commit(const std::string& base_url) {
-    if (drafts_.empty()) {
-      RETURN_IF_ERROR(Draft(path_, "urlset"));
-    } else {
-      RETURN_IF_ERROR(EndPart());
-      RETURN_IF_ERROR(DraftIndex(base_url));
-    }
-    for (const auto& draft : drafts_) RETURN_IF_ERROR(draft->Commit());
-    return drafts_.size() - 1;
-  }
-
- private:
-  std::string NameOfPart(size_t number) const {
-    return absl::StrCat(path_.stem().string(), "-", number, path_.extension().string());
-  }
-
-  absl::Status EndPart() {
-    return Draft(path_.parent_path() / NameOfPart(drafts_.size() + 1), "urlset");
-  }
-
-  absl::Status DraftIndex(const std::string& base_url) {
-    for (size_t number = 1; number <= drafts_.size(); ++number) {
-      ASSIGN_OR_RETURN(
-          const web::Url url,
-          web::Url::Parse(absl::StrCat(absl::StripSuffix(base_url, "/"), "/", NameOfPart(number))));
-      absl::StrAppend(&entries_, "<sitemap>", Loc(url.href()), "</sitemap>\n");
-    }
-    return Draft(path_, "sitemapindex");
-  }
-
-  absl::Status Draft(const std::filesystem::path& path, absl::string_view root) {
-    absl::StatusOr<std::unique_ptr<base::DraftFile>> draft = base::DraftFile::Create(path);
-    if (!draft.ok()) return absl::InvalidArgumentError(draft.status().message());
-    count_ = 0;
-    return drafts_.emplace_back(*std::move(draft))
-        ->Write(absl::StrCat(kProlog, "<", root, kNamespace, ">\n", std::exchange(entries_, ""),
-                             "</", root, ">\n"));
-  }
-
-  const std::filesystem::path path_;
-  const SitemapLimits& limits_;
-  std::string entries_;
-  size_t count_ = 0;
-  std::vector<std::unique_ptr<base::DraftFile>> drafts_;
-};
 
 // Gives the pages for the sitemap in the order of their URLs. A first version says when a page was
 // first seen and not when it was written, so only a later one gives a time.
@@ -147,9 +63,8 @@ absl::Status ForEachEntry(
 
 absl::StatusOr<SitemapTotals> ExportSitemap(client::Client& client,
                                             const ExportSelection& selection,
-                                            const std::string& path, const std::string& base_url,
-                                            const SitemapLimits& limits) {
-  SitemapFiles files(path, limits);
+                                            const std::string& path, const std::string& base_url) {
+  SitemapFiles files(path);
   SitemapTotals totals;
   uint64_t too_long = 0;
   std::string first_origin;

@@ -1,9 +1,7 @@
 #ifndef PARALLAX_EXPORT_PAGES_SITEMAP_H_
 #define PARALLAX_EXPORT_PAGES_SITEMAP_H_
 
-#include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -11,12 +9,6 @@
 #include "export/selection.h"
 
 namespace parallax::exports {
-
-// The protocol's limits for one file.
-struct SitemapLimits {
-  size_t urls = 50'000;
-  size_t bytes = size_t{50} << 20;
-};
 
 struct SitemapTotals {
   uint64_t urls = 0;
@@ -30,8 +22,7 @@ struct SitemapTotals {
 // After an error, the files are as they were.
 absl::StatusOr<SitemapTotals> ExportSitemap(client::Client& client,
                                             const ExportSelection& selection,
-                                            const std::string& path, const std::string& base_url,
-                                            const SitemapLimits& limits = {});
+                                            const std::string& path, const std::string& base_url);
 
 }  // namespace parallax::exports
 

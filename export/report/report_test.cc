@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "auditor/table/site_links.h"
+#include "auditor/table/site_table.h"
 #include "export/disk_set.h"
 #include "export/report/html.h"
 #include "gmock/gmock.h"
@@ -17,6 +19,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
+using ::testing::Pair;
 using ::testing::UnorderedElementsAre;
 
 constexpr char kShop[] = "https://shop.example";
@@ -43,6 +46,34 @@ class ReportTest : public ::testing::Test {
       for (const auto& seen : crawl == "now" ? pages_ : earlier_pages_) status.Update(visit(seen));
       return status;
     };
+    source_.rows = [this](const std::string& crawl, const auto& visit) {
+      const internal::Segment segment = SegmentOf(crawl);
+      auditor::SiteTable table({}, {});
+      table.Read(segment);
+      absl::Status status;
+      for (const auto& seen : segment.observations()) {
+        for (const v1::TableRow& row : table.RowsOf(seen, true)) status.Update(visit(row));
+      }
+      return status;
+    };
+    source_.links = [this](const v1::ListLinksRequest& request, const auto& visit) {
+      auditor::SiteLinks links(request);
+      links.Read(SegmentOf("now"));
+      absl::Status status;
+      for (const auto& seen : pages_) status.Update(links.ForEachLinkOf(seen, visit));
+      return status;
+    };
+    source_.resources = [](const std::string& /*crawl*/, const auto& /*visit*/) {
+      return absl::OkStatus();
+    };
+    source_.trend = [] { return std::vector<internal::ReportCrawl>(); };
+  }
+
+  internal::Segment SegmentOf(const std::string& crawl) const {
+    const auto& pages = crawl == "now" ? pages_ : earlier_pages_;
+    internal::Segment segment;
+    segment.mutable_observations()->Assign(pages.begin(), pages.end());
+    return segment;
   }
 
   v1::PageObservation& Page(const std::string& path, const std::vector<std::string>& links = {}) {
@@ -81,7 +112,8 @@ class ReportTest : public ::testing::Test {
   std::vector<std::string> FixedChecks() {
     const internal::Report report = Build();
     std::vector<std::string> checks;
-    for (const v1::Issue& issue : report.comparison().fixed()) checks.push_back(issue.check_id());
+    for (const v1::Finding& finding : report.comparison().fixed())
+      checks.push_back(finding.check_id());
     return checks;
   }
 
@@ -96,16 +128,15 @@ TEST_F(ReportTest, TotalsAreExactWhereListsAreCapped) {
   Page("/");
   for (int i = 0; i < 50; ++i) {
     const std::string path = absl::StrCat("/product/", i);
-    Page(path, {"/", "/", path});
+    Page(path, {"/", path});
     Found("now", "title-long", path);
   }
   Found("now", "title-long", "/product/1").set_finding_id("a second fault");
   Found("now", "h1-missing", "/product/49");
 
-  const internal::Report report = Build({.findings = 5, .pages = 3, .links = 16});
+  const internal::Report report = Build({.findings = 5, .pages = 3, .other_sources = 2});
   ASSERT_EQ(report.issues_size(), 2);
-  EXPECT_EQ(report.issues(0).issue().count(), 51);
-  EXPECT_EQ(report.issues(0).url_count(), 50);
+  EXPECT_EQ(report.issues(0).count(), 51);
   EXPECT_EQ(report.issues(0).sample_size(), 4);
   EXPECT_EQ(report.issues(1).sample_size(), 1);
   EXPECT_EQ(report.totals().urls(), 51);
@@ -113,11 +144,39 @@ TEST_F(ReportTest, TotalsAreExactWhereListsAreCapped) {
   EXPECT_LE(report.pages_size(), 8);
 
   std::map<std::string, internal::ReportPage> listed;
-  for (const internal::ReportPage& page : report.pages()) listed[page.url()] = page;
-  EXPECT_EQ(listed["https://shop.example/"].inlink_count(), 50);
-  EXPECT_EQ(listed["https://shop.example/"].inlinks_size(), 2);
+  for (const internal::ReportPage& page : report.pages()) listed[page.row().url()] = page;
+  EXPECT_EQ(listed["https://shop.example/"].row().inlinks(), 50);
+  ASSERT_EQ(report.sources_size(), 1);
+  EXPECT_EQ(report.sources(0).count(), 50);
+  EXPECT_EQ(report.sources(0).pages_size(), 2);
   EXPECT_THAT(listed["https://shop.example/product/49"].issues(), ElementsAre(0, 1));
-  EXPECT_EQ(listed["https://shop.example/product/49"].inlink_count(), 0);
+}
+
+TEST_F(ReportTest, BrokenLinksKeepTheirSourcesBeforeSoundOnesDo) {
+  Page("/");
+  Page("/gone").set_status_code(404);
+  Page("/rare").set_status_code(404);
+  for (int i = 0; i < 30; ++i) Page(absl::StrCat("/", i), {"/", "/gone", i < 3 ? "/rare" : "/x"});
+  const internal::Report report = Build({.sources_of_faults = 23, .other_sources = 1});
+  std::map<std::string, int> listed;
+  for (const internal::ReportSources& sources : report.sources())
+    listed[sources.url()] = sources.pages_size();
+  EXPECT_THAT(listed,
+              ElementsAre(Pair("https://shop.example/", 1), Pair("https://shop.example/gone", 20),
+                          Pair("https://shop.example/rare", 3)));
+}
+
+TEST_F(ReportTest, TheLargestDirectoriesAreListedWithAllBelowThem) {
+  for (const char* path : {"/", "/a/", "/a/b/1", "/a/b/2?to=/c/d", "/a-b/1", "/a-b/2", "/lone/"})
+    Page(path);
+  const internal::Report report = Build({.directories = 3});
+  std::map<std::string, uint64_t> listed;
+  for (const internal::ReportDirectory& each : report.directories())
+    listed[each.url()] = each.urls();
+  EXPECT_EQ(report.totals().directories(), 4);
+  EXPECT_THAT(listed,
+              ElementsAre(Pair("https://shop.example/", 7), Pair("https://shop.example/a-b/", 2),
+                          Pair("https://shop.example/a/", 3)));
 }
 
 TEST_F(ReportTest, PageReachedByARedirectTooCountsOnce) {
@@ -132,7 +191,7 @@ TEST_F(ReportTest, PageReachedByARedirectTooCountsOnce) {
   EXPECT_EQ(report.totals().html_pages(), 1);
   EXPECT_EQ(report.totals().agents(0).allowed(), 1);
   ASSERT_EQ(report.pages_size(), 2);
-  EXPECT_EQ(report.pages(0).depth(), 1);
+  EXPECT_EQ(report.pages(0).row().depth(), 1);
   EXPECT_EQ(report.pages(1).status(), "301");
 }
 

@@ -21,9 +21,7 @@ inline SheetCell OnlyIf(bool is_known, const SheetCell& cell) {
   return is_known ? cell : SheetCell();
 }
 // Empty for no response.
-inline SheetCell StatusCode(int status) {
-  return OnlyIf(status != 0, {static_cast<double>(status)});
-}
+inline SheetCell StatusCode(int status) { return OnlyIf(status != 0, Count(status)); }
 
 inline SheetCell SeverityCell(v1::Severity severity) {
   if (severity == v1::SEVERITY_ERROR) return Text("Error", CellStyle::kError);

@@ -77,7 +77,7 @@ class SummarySheet {
 
   absl::Status Heading(const CrawlRecords& records) {
     const v1::Crawl& crawl = records.crawl;
-    RETURN_IF_ERROR(file_.BeginPage("Summary", {10, 72, 12}));
+    RETURN_IF_ERROR(file_.BeginPage("Summary", {10, 80, 12}));
     RETURN_IF_ERROR(Line("Site audit of " + SitesOf(crawl), CellStyle::kTitle));
     RETURN_IF_ERROR(
         Line(absl::StrCat("Crawled on ", DateOf(crawl), " with Parallax ", base::kVersion),
@@ -130,7 +130,7 @@ class SummarySheet {
   }
 
   absl::Status Graded(v1::Severity severity, absl::string_view label, uint64_t count) {
-    return file_.AddRow({SeverityCell(severity), Wrapped(label), Count(count)});
+    return file_.AddRow({SeverityCell(severity), Text(label), Count(count)});
   }
 
   XlsxFile& file_;

@@ -2,8 +2,10 @@
 
 #include <xlsxwriter.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <utility>
@@ -12,6 +14,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "base/draft_file.h"
 #include "base/file.h"
 #include "base/status_macros.h"
@@ -38,15 +41,39 @@ void Underline(lxw_format* format) {
   format_set_bottom_color(format, kRule);
 }
 
+// The indent keeps it apart from the next column's text.
+void Number(lxw_format* format, const char* pattern) {
+  format_set_num_format(format, pattern);
+  format_set_align(format, LXW_ALIGN_RIGHT);
+  format_set_indent(format, 1);
+}
+
+// In points; 0 for the usual height. LibreOffice does not fit rows to their text when it opens a
+// file.
+double HeightFor(const SheetCell& cell, double width) {
+  constexpr double kLine = 15;
+  constexpr double kGap = 6;
+  if (cell.style == CellStyle::kTitle) return 2 * kLine;
+  if (cell.style == CellStyle::kHeader || cell.style == CellStyle::kSection) return kLine + kGap;
+  const auto* text = std::get_if<absl::string_view>(&cell.value);
+  if (cell.style != CellStyle::kWrapped || text == nullptr) return 0;
+  double lines = 0;
+  for (const absl::string_view line : absl::StrSplit(*text, '\n')) {
+    lines += std::max(1.0, std::ceil(static_cast<double>(line.size()) / width));
+  }
+  return lines == 1 ? 0 : lines * kLine + kGap;
+}
+
 void Apply(CellStyle style, lxw_format* format) {
-  format_set_align(format, LXW_ALIGN_VERTICAL_TOP);
+  format_set_align(
+      format, style == CellStyle::kHeader ? LXW_ALIGN_VERTICAL_CENTER : LXW_ALIGN_VERTICAL_TOP);
   switch (style) {
     case CellStyle::kPlain:
       return;
     case CellStyle::kCount:
-      return format_set_num_format(format, "#,##0");
+      return Number(format, "#,##0");
     case CellStyle::kScore:
-      return format_set_num_format(format, "0.0");
+      return Number(format, "0.0");
     case CellStyle::kWrapped:
       return format_set_text_wrap(format);
     case CellStyle::kTitle:
@@ -58,7 +85,7 @@ void Apply(CellStyle style, lxw_format* format) {
       return format_set_bold(format);
     case CellStyle::kSectionUnit:
       Underline(format);
-      format_set_align(format, LXW_ALIGN_RIGHT);
+      Number(format, "@");
       return format_set_font_color(format, kGrey);
     case CellStyle::kMuted:
       return format_set_font_color(format, kGrey);
@@ -87,8 +114,8 @@ void FitForXml(std::string& text) {
 
 class XlsxFile::Book {
  public:
-  Book(std::string path, std::unique_ptr<base::DraftFile> draft, uint64_t max_rows)
-      : path_(std::move(path)), draft_(std::move(draft)), max_rows_(max_rows) {
+  Book(std::string path, std::unique_ptr<base::DraftFile> draft)
+      : path_(std::move(path)), draft_(std::move(draft)) {
     std::string folder = base::TemporaryFolder();
     lxw_workbook_options options = {.constant_memory = LXW_TRUE, .tmpdir = folder.data()};
     // The library writes only to a path.
@@ -108,6 +135,7 @@ class XlsxFile::Book {
     RETURN_IF_ERROR(EndSheet());
     name_ = name;
     columns_ = std::move(columns);
+    is_table_ = true;
     part_ = 1;
     return BeginPart();
   }
@@ -115,17 +143,15 @@ class XlsxFile::Book {
   absl::Status BeginPage(const std::string& name, const std::vector<double>& widths) {
     RETURN_IF_ERROR(EndSheet());
     columns_.clear();
+    for (const double width : widths) columns_.push_back({.width = width});
+    is_table_ = false;
     RETURN_IF_ERROR(AddSheet(name));
     worksheet_gridlines(sheet_, LXW_HIDE_ALL_GRIDLINES);
-    for (lxw_col_t column = 0; const double width : widths) {
-      worksheet_set_column(sheet_, column, column, width, nullptr);
-      ++column;
-    }
     return absl::OkStatus();
   }
 
   absl::Status AddRow(absl::Span<const SheetCell> cells) {
-    if (row_ == max_rows_ && !columns_.empty()) {
+    if (row_ == kMaxSheetRows && is_table_) {
       RETURN_IF_ERROR(EndSheet());
       ++part_;
       RETURN_IF_ERROR(BeginPart());
@@ -158,7 +184,8 @@ class XlsxFile::Book {
     sheet_ = workbook_add_worksheet(workbook_, name.c_str());
     if (sheet_ == nullptr) return Failure("no temporary file can be made");
     row_ = 0;
-    worksheet_set_landscape(sheet_);
+    for (lxw_col_t i = 0; i < columns_.size(); ++i)
+      worksheet_set_column(sheet_, i, i, columns_[i].width, nullptr);
     worksheet_fit_to_pages(sheet_, 1, 0);
     return absl::OkStatus();
   }
@@ -166,12 +193,13 @@ class XlsxFile::Book {
   absl::Status BeginPart() {
     RETURN_IF_ERROR(AddSheet(part_ == 1 ? name_ : absl::StrCat(name_, " ", part_)));
     std::vector<SheetCell> header;
-    for (const auto& [title, width] : columns_) {
-      const auto column = static_cast<lxw_col_t>(header.size());
-      worksheet_set_column(sheet_, column, column, width, nullptr);
-      header.push_back({absl::string_view(title), CellStyle::kHeader});
-    }
-    worksheet_freeze_panes(sheet_, 1, 0);
+    header.reserve(columns_.size());
+    for (const SheetColumn& column : columns_)
+      header.push_back({absl::string_view(column.title), CellStyle::kHeader});
+    // Where rows are wider than a screen, their first cell stays in view too.
+    constexpr size_t kColumnsOnScreen = 12;
+    worksheet_freeze_panes(sheet_, 1, columns_.size() > kColumnsOnScreen ? 1 : 0);
+    worksheet_set_landscape(sheet_);
     worksheet_repeat_rows(sheet_, 0, 0);
     return WriteRow(header);
   }
@@ -183,11 +211,15 @@ class XlsxFile::Book {
       return Failure("its temporary file cannot be written");
     }
     bytes_ += ftello(sheet->optimize_tmpfile);
-    if (columns_.empty()) return absl::OkStatus();
+    if (!is_table_) return absl::OkStatus();
     return Outcome(worksheet_autofilter(sheet, 0, 0, row_ - 1, columns_.size() - 1));
   }
 
   absl::Status WriteRow(absl::Span<const SheetCell> cells) {
+    double height = 0;
+    for (size_t i = 0; i < cells.size(); ++i)
+      height = std::max(height, HeightFor(cells[i], columns_[i].width));
+    if (height > 0) worksheet_set_row(sheet_, row_, height, nullptr);
     for (lxw_col_t column = 0; const SheetCell& cell : cells)
       RETURN_IF_ERROR(Outcome(Write(column++, cell)));
     ++row_;
@@ -203,8 +235,9 @@ class XlsxFile::Book {
       return worksheet_write_boolean(sheet_, row_, column, *truth ? 1 : 0, format);
     }
     const auto* text = std::get_if<absl::string_view>(&cell.value);
-    if (text == nullptr || (text->empty() && cell.style == CellStyle::kPlain)) return LXW_NO_ERROR;
-    return WriteText(column, std::string(*text), format);
+    if (text != nullptr && !text->empty()) return WriteText(column, std::string(*text), format);
+    return cell.style == CellStyle::kPlain ? LXW_NO_ERROR
+                                           : worksheet_write_blank(sheet_, row_, column, format);
   }
 
   lxw_error WriteText(lxw_col_t column, std::string text, lxw_format* format) {
@@ -226,11 +259,11 @@ class XlsxFile::Book {
 
   const std::string path_;
   const std::unique_ptr<base::DraftFile> draft_;
-  const uint64_t max_rows_;
   lxw_workbook* workbook_ = nullptr;
   std::array<lxw_format*, static_cast<size_t>(CellStyle::kHeader) + 1> formats_ = {};
-  // The open sheet, the table that it is a part of, if any, and its next row.
+  // The open sheet, the table that it may be a part of, and its next row.
   lxw_worksheet* sheet_ = nullptr;
+  bool is_table_ = false;
   std::string name_;
   std::vector<SheetColumn> columns_;
   int part_ = 1;
@@ -240,11 +273,10 @@ class XlsxFile::Book {
   uint64_t cut_cells_ = 0;
 };
 
-absl::StatusOr<std::unique_ptr<XlsxFile>> XlsxFile::Create(const std::string& path,
-                                                           uint64_t max_rows) {
+absl::StatusOr<std::unique_ptr<XlsxFile>> XlsxFile::Create(const std::string& path) {
   absl::StatusOr<std::unique_ptr<base::DraftFile>> draft = base::DraftFile::Create(path);
   if (!draft.ok()) return absl::InvalidArgumentError(draft.status().message());
-  return absl::WrapUnique(new XlsxFile(std::make_unique<Book>(path, *std::move(draft), max_rows)));
+  return absl::WrapUnique(new XlsxFile(std::make_unique<Book>(path, *std::move(draft))));
 }
 
 XlsxFile::XlsxFile(std::unique_ptr<Book> book) : book_(std::move(book)) {}

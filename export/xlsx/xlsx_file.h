@@ -46,9 +46,7 @@ struct SheetColumn {
 // path whole on `Commit`, or not at all.
 class XlsxFile {
  public:
-  // Tests lower `max_rows`.
-  static absl::StatusOr<std::unique_ptr<XlsxFile>> Create(const std::string& path,
-                                                          uint64_t max_rows = kMaxSheetRows);
+  static absl::StatusOr<std::unique_ptr<XlsxFile>> Create(const std::string& path);
   ~XlsxFile();
 
   // Starts a sheet whose header row is frozen and filterable. Once it is full, its rows go on in
@@ -57,6 +55,7 @@ class XlsxFile {
   // Starts a sheet with neither header nor grid.
   absl::Status BeginPage(const std::string& name, const std::vector<double>& widths);
 
+  // With at most one cell for each column.
   absl::Status AddRow(absl::Span<const SheetCell> cells);
 
   absl::Status Commit();

@@ -18,6 +18,7 @@ HOME = f"""<!doctype html><title>{TITLE}</title><link rel=alternate hreflang=en 
 <nav><a href=/p/1>One</a> <a href=/p/2>Two</a> <a href=/cart>Cart</a>
 <a href=https://other.example/ rel="nofollow ugc">Away</a></nav>"""
 KINDS = ["observations", "findings", "issues", "links", "skipped", "pages", "versions", "changes"]
+KINDS += ["table"]
 
 
 class ExportTest(ParallaxTest):
@@ -125,6 +126,7 @@ class ExportTest(ParallaxTest):
         self.assertEqual(
             joined("page_structured_data", "raw"), [('{"@type":"Book","price":1.50}',)]
         )
+        self.assertIn((TITLE, 1, 3), joined("page_table", "title, indexable, outlinks"))
         self.assertIn((3, "Away", 0), joined("page_links", "position, anchor_text, is_internal"))
         self.assertIn(
             ("title-missing", self.site.origin + "/p/1"), joined("findings", "check_id, p.url")
@@ -159,6 +161,11 @@ class ExportTest(ParallaxTest):
             "sqlite -o x.csv": "names CSV",
             "links -o x.PDF": "names PDF",
             "links --format csv -o x.jsonl": "names JSON Lines",
+            "links --format csv -o x.xlsx": "names an Excel workbook",
+            "xlsx -o x.xlsx --url /p/": "--url does not apply to xlsx",
+            "xlsx -o x.xls": "end the name in .xlsx",
+            "sitemap": "needs a file",
+            "table --against x": "--against does not apply to table",
             "links --url (": "not a regular expression",
         }.items():
             self.assertIn(message, self.parallax("export", *words.split(), status=2).stderr)
@@ -170,7 +177,7 @@ class ExportTest(ParallaxTest):
         crawl.wait_until(lambda: len(self.export("observations")) == 2, "the others are stored")
         crawl.signal(signal.SIGINT)
         crawl.wait(130)
-        for kind in [*KINDS, "sqlite"]:
+        for kind in [*KINDS, "sqlite", "xlsx", "sitemap"]:
             with self.subTest(kind):
                 said = self.parallax("export", kind, "-o", "out").stderr
                 self.assertIn("covers 2 of the 3 URLs", said)

@@ -4,14 +4,12 @@ import html
 import json
 import signal
 
-from tests.harness.chromium import Chromium
-from tests.harness.command import ParallaxTest
+from tests.harness.report import VIEWS, ReportCase
 from tests.harness.site import Response, Site, page
 
 MARKUP = '</script><b id="from-page">Bold</b><img src=x onerror="document.body.id=1"><!--'
 PRODUCTS = ["/product/red-boots", "/product/123", "/product/hat"]
 OTHERS = ["/about", "/help", "/terms"]
-VIEWS = ["overview", "issues", "findings", "pages", "agents", "changes", "coverage"]
 
 
 def retitled(before, after):
@@ -29,19 +27,10 @@ def shop():
     }
 
 
-class ReportTest(ParallaxTest):
+class ReportTest(ReportCase):
     def setUp(self):
         super().setUp()
         self.site = self.enterContext(Site(shop()))
-        self.tab = self.enterContext(Chromium())
-        self.tab.resize(1280, 900)
-        self.file = self.folder / "parallax-report.html"
-
-    def tearDown(self):
-        self.assertEqual(self.tab.params_of("Runtime.exceptionThrown"), [])
-        self.assertEqual(self.tab.params_of("Log.entryAdded"), [])
-        for sent in self.tab.params_of("Network.requestWillBeSent"):
-            self.assertIn(sent["request"]["url"], [self.file.resolve().as_uri(), "data:,"])
 
     def crawl_and_report(self):
         self.assertIn(" report -o ", self.parallax("crawl", self.site.origin).stdout)
@@ -74,7 +63,7 @@ class ReportTest(ParallaxTest):
         self.follow("Issues")
         self.tab.press(*"/parity-title")
         self.assertEqual(self.tab.texts("tbody .url"), ["/product/*", "/markup"])
-        self.assertEqual(self.tab.texts("tbody .number"), ["3", "1"])
+        self.assertEqual(self.tab.texts("tbody .number"), ["4"])
         self.assertEqual(self.tab.evaluate("location.hash"), "#issues?q=parity-title")
 
         self.tab.open(self.file, "#findings?check=parity-title-differs&sort=-URL")
@@ -87,10 +76,10 @@ class ReportTest(ParallaxTest):
 
         self.follow("/product/red-boots")
         self.assertEqual(self.tab.texts("h1"), ["Shop: in stock"])
-        self.assertEqual(self.tab.texts(".plain-list a"), ["/"])
+        self.assertEqual(self.tab.texts(".listing tbody a"), ["/"])
 
         self.tab.open(self.file, "#agents")
-        self.assertIn("GPTBot0%8Disallow: /", self.tab.texts("tr"))
+        self.assertIn("GPTBot0%8Disallow: / (8)", self.tab.texts("tr"))
         self.assertIn("Googlebot100%0", self.tab.texts("tr"))
 
     def test_markup_stays_text_in_every_view_even_narrow_and_dark(self):
@@ -100,7 +89,12 @@ class ReportTest(ParallaxTest):
         self.tab.open(self.file, "#findings?q=markup&check=parity-title-differs")
         details = self.tab.evaluate("[...document.querySelectorAll('td a')].map(a => a.hash)")
         shown = set()
-        for view in [*(f"#{view}" for view in VIEWS), "#issue?n=1", "#constructor", *details]:
+        for view in [
+            *(f"#{view}" for view in VIEWS),
+            "#issue?id=parity-title-differs",
+            "#constructor",
+            *details,
+        ]:
             with self.subTest(view):
                 self.tab.open(self.file, view)
                 self.assertEqual(self.tab.texts("#from-page, img"), [])
@@ -135,7 +129,7 @@ class ReportTest(ParallaxTest):
         self.tab.open(self.file, "#findings?age=new&check=parity-title-differs")
         self.assertEqual(self.tab.texts("tbody .url"), ["/about"])
         self.tab.open(self.file, "#changes")
-        fixed = self.tab.texts("section:nth-last-child(2) tbody .url")
+        fixed = self.tab.texts("#fixed tbody .url")
         self.assertIn("/markup", fixed)
         self.assertEqual([place for place in fixed if "/product/" in place], [])
 
@@ -147,7 +141,7 @@ class ReportTest(ParallaxTest):
         self.parallax("audit", "--config", "off.toml")
         self.parallax("report")
         self.tab.open(self.file, "#changes")
-        self.assertEqual(self.tab.texts("section:nth-last-child(2) tbody .url"), ["/about"])
+        self.assertEqual(self.tab.texts("#fixed tbody .url"), ["/about"])
 
     def test_running_and_interrupted_crawls_say_how_much_they_cover(self):
         self.site.hold(["/terms"])

@@ -93,7 +93,7 @@ IncrementalTask ImageBlocked(SiteAuditContext& site, const SiteReporter& report)
   co_yield ApplyRule(site, report, std::move(rule));
 }
 
-constexpr absl::string_view kSiteIsNonProduction = "the site is itself on a non-production host";
+constexpr absl::string_view kSiteIsNonProduction = "the site itself is on a non-production host";
 
 // The URLs of one page that are on non-production hosts.
 class StrayUrls {

@@ -12,8 +12,10 @@ function newInIssue({ newCount, count }) {
 /** The largest of the sections of the site that an issue is in. */
 function placesLine(issue) {
   const { places } = issue;
-  if (places.length === 1 && places[0].exampleUrls.length === 1)
-    return pageLink(places[0].exampleUrls[0]);
+  const [{ exampleUrls, rule }] = places;
+  if (places.length === 1 && !rule && exampleUrls.length <= 2) {
+    return exampleUrls.map((url, i) => [i > 0 && ", ", pageLink(url)]);
+  }
   const place = (one, i) => [
     i > 0 && ", ",
     h(
@@ -44,16 +46,17 @@ function consequencesOf({ places }) {
 function makeUpOf(issue) {
   const consequences = consequencesOf(issue);
   const grades = issue.severities.map((severity) => counted(issue[`${severity}s`], severity));
-  const links = sum(
-    issue.sample.filter(({ checkId }) => checkId === issue.checkId).filter(isFixedAtSources),
-    ({ url }) => linkCount(url),
-  );
-  const isSample = issue.sample.length < issue.count;
+  const own = issue.sample.filter(({ checkId }) => checkId === issue.checkId);
+  const links = sum(own.filter(isFixedAtSources), ({ url }) => linkCount(url));
+  // A finding about a whole origin says how many pages it stands for; a duplicate, how many match.
+  const pages = issue.checkId.endsWith("-duplicate") ? 0 : sum(own, ({ evidence }) => Number(evidence.pages ?? 0));
+  const atLeast = issue.sample.length < issue.count ? "at least " : "";
   return present([
     grades.length > 1 && grades.join(", "),
     consequences.length > 0 &&
       `includes what it causes: ${consequences.map(({ checkId }) => checkId).join(", ")}`,
-    links > 0 && `${isSample ? "at least " : ""}${counted(links, "link")} to fix`,
+    links > 0 && `linked or used ${atLeast}${counted(links, "time")}`,
+    pages > own.length && `stands for ${atLeast}${counted(pages, "page")}`,
     issue.clicks > 0 && `on URLs with ${counted(issue.clicks, "click")}`,
   ]).join(" · ");
 }
