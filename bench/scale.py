@@ -77,9 +77,8 @@ def _print_handouts(binary: Path, pages: int, folder: Path) -> None:
     for command in HANDOUTS:
         cost = measure([str(binary), *command.split()], folder)
         size = (folder / command.split()[-1]).stat().st_size
-        print(
-            f"| {command} | {cost.wall:.0f} s | {cost.peak_kib / 1024:.0f} MiB | {size / 1e6:.0f} MB |"
-        )
+        memory = f"{cost.peak_kib / 1024:.0f} MiB"
+        print(f"| {command} | {cost.wall:.0f} s | {memory} | {size / 1e6:.0f} MB |")
     print(f"\nChromium opens the report in {_seconds_to_open(folder / 'report.html'):.1f} s.")
 
 

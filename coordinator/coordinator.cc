@@ -39,10 +39,10 @@ absl::StatusOr<std::string> Serialize(const absl::StatusOr<Message>& reply) {
 class Coordinator final : public runtime::Stage {
  public:
   Coordinator(const CoordinatorOptions& options, runtime::ShardId shard, runtime::BodyStore& bodies,
-              runtime::Step& step)
+              const ParityTestMaker& make_parity_test, runtime::Step& step)
       : crawls_(shard, options.keep_crawls.has_value(), step),
         retention_(options.keep_crawls, bodies),
-        sites_(shard, retention_, step) {
+        sites_(shard, retention_, make_parity_test, step) {
     if (options.start_paused) {
       crawls_.PauseAll(step);
       sites_.PauseAll(step);
@@ -117,13 +117,15 @@ class Coordinator final : public runtime::Stage {
 
 }  // namespace
 
-runtime::StageSpec CoordinatorStage(CoordinatorOptions options, runtime::BodyStore& bodies) {
+runtime::StageSpec CoordinatorStage(CoordinatorOptions options, runtime::BodyStore& bodies,
+                                    ParityTestMaker make_parity_test) {
   return {.role = runtime::Role::kCoordinator,
           .inputs = {runtime::Topic::kExtracted, runtime::Topic::kFrontier},
           // A commit costs about as much as a small page, so it pays to share one.
           .linger = absl::Milliseconds(2),
-          .start = [options, &bodies](runtime::ShardId shard, runtime::Step& step) {
-            return std::make_unique<Coordinator>(options, shard, bodies, step);
+          .start = [options, &bodies, make_parity_test = std::move(make_parity_test)](
+                       runtime::ShardId shard, runtime::Step& step) {
+            return std::make_unique<Coordinator>(options, shard, bodies, make_parity_test, step);
           }};
 }
 

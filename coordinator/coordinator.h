@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "coordinator/api/content_loader.h"
+#include "coordinator/parity.h"
 #include "parallax/v1/finding.pb.h"
 #include "parallax/v1/page.pb.h"
 #include "runtime/blobs/body_store.h"
@@ -24,7 +25,8 @@ struct CoordinatorOptions {
 };
 
 // The coordinator role. `bodies` must outlive its stages.
-runtime::StageSpec CoordinatorStage(CoordinatorOptions options, runtime::BodyStore& bodies);
+runtime::StageSpec CoordinatorStage(CoordinatorOptions options, runtime::BodyStore& bodies,
+                                    ParityTestMaker make_parity_test);
 
 // The id of the project's crawl with this id, or for "" of its latest; else NOT_FOUND.
 absl::StatusOr<std::string> FindCrawlId(runtime::Shards& coordinators, absl::string_view project,

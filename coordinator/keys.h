@@ -117,6 +117,10 @@ class PerCrawl {
   std::string HeldResource(absl::string_view id = "") const { return absl::StrCat(all_, "r", id); }
   // Probe: what a page's request or a render has found at a URL that may be named as a resource.
   std::string KnownResource(absl::string_view id) const { return absl::StrCat(all_, "k", id); }
+  // StoredResponse: what this URL has answered, if its Page does not say so.
+  std::string Answer(absl::string_view id) const { return absl::StrCat(all_, "A", id); }
+  // TemplateRecord.
+  std::string Template(uint64_t id) const { return Numbered(absl::StrCat(all_, "S"), id); }
   // Empty: this final URL is among the `html_pages` of the counts.
   std::string CountedPage(absl::string_view id) const { return absl::StrCat(all_, "H", id); }
   // In decimal, how many URLs with a query this path has had admitted, or prefetched.

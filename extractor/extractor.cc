@@ -9,23 +9,24 @@
 #include <optional>
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "base/ids.h"
-#include "base/log.h"
 #include "base/machine.h"
-#include "base/metrics.h"
 #include "base/status_macros.h"
-#include "base/text/utf8.h"
 #include "base/thread_pool.h"
-#include "base/wire.h"
 #include "extractor/baseline.h"
 #include "extractor/content_store.h"
+#include "extractor/job.h"
 #include "extractor/page_observer.h"
 #include "extractor/process/parser_pool.h"
 #include "extractor/process/parser_process.h"
 #include "extractor/render_admission.h"
+#include "extractor/reuse/render_basis.h"
+#include "extractor/reuse/revalidator.h"
 #include "extractor/sitemap/sitemap.h"
 #include "parallax/internal/fetch.pb.h"
-#include "runtime/blobs/spool.h"
+#include "runtime/blobs/pack_queue.h"
 #include "runtime/facts/abridge.h"
 #include "runtime/facts/fetch_error.h"
 #include "runtime/facts/upgrade.h"
@@ -38,75 +39,8 @@ namespace {
 constexpr int64_t kMemoryPerParser = int64_t{128} << 20;
 // Enough for a site's first pages, at the default concurrency.
 constexpr int kFirstParsers = 4;
-// Release 0.1.0 did not record the size of a stored body.
-constexpr size_t kAssumedBodyBytes = size_t{4} << 20;
-
-// One response, from its arrival to its last output.
-struct Job {
-  explicit Job(runtime::BodyBudget& budget) : inline_body(budget) {}
-
-  const internal::Lease& lease() const { return raw.request().lease(); }
-  // Empty except while a thread reads the job.
-  const std::string& body() const { return raw.response().body(); }
-  std::string TakeBody() { return std::exchange(*raw.mutable_response()->mutable_body(), {}); }
-
-  size_t BodyBytes() const {
-    if (!raw.response().body_is_stored()) return inline_body.size();
-    return raw.response().has_body_bytes() ? raw.response().body_bytes() : kAssumedBodyBytes;
-  }
-
-  std::string BodyFolder() const {
-    return runtime::BodyFolder(raw.request().policy().project_id(), lease().site_id());
-  }
-  std::string KeyOf(absl::string_view hash) const {
-    return runtime::BodyKey(raw.request().policy().project_id(), lease().site_id(), hash);
-  }
-
-  // `page`, unless empty, is the serialised `extracted.page`.
-  void Send(internal::Extracted extracted, absl::string_view page = "") const {
-    *extracted.mutable_lease() = lease();
-    if (raw.has_pacing()) *extracted.mutable_pacing() = raw.pacing();
-    std::string value = extracted.SerializeAsString();
-    if (!page.empty()) base::AppendField(internal::Extracted::kPageFieldNumber, page, value);
-    outputs.send({.topic = runtime::Topic::kExtracted,
-                  .route = base::RouteOf(lease().site_id()),
-                  .value = std::move(value)});
-  }
-
-  internal::RawResponse raw;
-  runtime::Worker::Outputs outputs;
-  // The body that came in the record.
-  runtime::Spool inline_body;
-  // Set for a page whose turn to render has come after a wait.
-  RenderAdmission::Room render_room;
-};
-
-void ReportSetback(const Job& job, absl::string_view kind, const absl::Status& status) {
-  static const base::Counter setbacks("extractor_setbacks_total",
-                                      "Responses that lost a stored blob, or were handed back.",
-                                      "kind");
-  setbacks.Add(kind);
-  base::Log(base::LogLevel::kWarning, "cannot extract a response yet",
-            {{"url", job.lease().url()}, {"kind", kind}, {"error", status.message()}});
-}
-
-// Hands the task back to the coordinator if something other than the page has failed.
-void HandBackUnlessOk(const Job& job, const absl::Status& status) {
-  if (status.ok() || absl::IsCancelled(status)) return;
-  ReportSetback(job, "handed-back", status);
-  internal::Extracted extracted;
-  extracted.set_storage_error(base::RepairUtf8(status.message()));
-  job.Send(std::move(extracted));
-  job.outputs.done();
-}
-
-void FinishLostBody(const Job& job, const absl::Status& status) {
-  ReportSetback(job, "body-lost", status);
-  internal::Extracted extracted;
-  extracted.set_stored_body_lost(true);
-  job.Send(std::move(extracted));
-  job.outputs.done();
-}
+// How long a page's small blobs wait for others to share a pack with.
+constexpr absl::Duration kMaxPackWait = absl::Milliseconds(500);
 
 void FinishSitemap(const Job& job) {
   const internal::HttpResponse& response = job.raw.response();
@@ -171,6 +105,8 @@ class Extractor final : public runtime::Worker {
         parsers_({.processes = options.parsers, .force_gumbo = options.force_gumbo}),
         // Some threads feed the parsers while others wait for the body store.
         threads_(2 * options.parsers + 2),
+        packs_(bodies, threads_, kMaxPackWait),
+        revalidator_(loader, threads_),
         renderer_(Renderer::Start(options.renderer, loader)) {
     parsers_.WarmUp(kFirstParsers);
   }
@@ -182,24 +118,43 @@ class Extractor final : public runtime::Worker {
   }
 
   absl::Status Process(runtime::Record record, Outputs outputs) override {
-    auto job = std::make_shared<Job>(*budget_);
-    if (!job->raw.ParseFromString(record.value)) {
+    internal::RawResponse raw;
+    if (!raw.ParseFromString(record.value)) {
       return absl::InvalidArgumentError("the record is not a RawResponse");
     }
-    runtime::UpgradePolicy(*job->raw.mutable_request()->mutable_policy());
-    runtime::Upgrade(job->raw);
-    const internal::TaskKind kind = job->lease().kind();
+    runtime::UpgradePolicy(*raw.mutable_request()->mutable_policy());
+    runtime::Upgrade(raw);
+    const internal::TaskKind kind = raw.request().lease().kind();
     if (kind != internal::TASK_KIND_PAGE && kind != internal::TASK_KIND_SITEMAP &&
         kind != internal::TASK_KIND_SITE_PROBE) {
       return absl::InvalidArgumentError("the response is not a page, a sitemap or a site probe");
     }
-    job->outputs = std::move(outputs);
-    job->inline_body.Append(job->TakeBody());
-    threads_.Submit([this, job] { HandBackUnlessOk(*job, Begin(job)); });
+    const auto job = std::make_shared<Job>(std::move(raw), std::move(outputs), bodies_, *budget_);
+    threads_.Submit([this, job] { HandBackUnlessOk(*job, CheckStoredDom(job)); });
     return absl::OkStatus();
   }
 
  private:
+  // Finds out whether the stored DOM still serves, before the body takes up any memory.
+  absl::Status CheckStoredDom(const std::shared_ptr<Job>& job) {
+    const internal::StoredResponse& stored = job->raw.request().stored();
+    if (job->raw.request().reuse() || !MayReuseDom(job->raw, absl::Now())) {
+      job->dom_serves = job->raw.request().reuse() && !stored.dom_hash().empty();
+      return Begin(job);
+    }
+    const internal::RenderBasis& basis = stored.render_basis();
+    if (basis.fingerprint() != RenderFingerprint(job->raw, renderer_->Version())) return Begin(job);
+    absl::StatusOr<internal::RenderInputs> inputs = ReadRenderInputs(basis, job->bodies);
+    if (runtime::IsBlobLost(inputs.status())) return Begin(job);
+    RETURN_IF_ERROR(inputs.status());
+    revalidator_.Check(job->raw, *std::move(inputs), [this, job](Revalidator::Outcome outcome) {
+      job->dom_serves = outcome.unchanged;
+      job->revalidated = std::move(outcome.probes);
+      HandBackUnlessOk(*job, Begin(job));
+    });
+    return absl::OkStatus();
+  }
+
   absl::Status Begin(const std::shared_ptr<Job>& job) {
     const runtime::BodyBudget::Reservation room = budget_->ReserveForWork(job->BodyBytes());
     internal::HttpResponse& response = *job->raw.mutable_response();
@@ -222,15 +177,16 @@ class Extractor final : public runtime::Worker {
   absl::Status ReadPage(const std::shared_ptr<Job>& job) {
     const internal::HttpResponse& response = job->raw.response();
     if (FinishIfSeedList(*job)) return absl::OkStatus();
-    PageObserver observer(job->raw, job->body());
+    PageObserver observer(job->raw, job->body(), job->dom_serves);
+    observer.AddLoaded(job->revalidated);
     // An unchanged body is stored again too, which mends a copy that was lost.
     if (observer.is_success() && !response.body_is_stored() && !response.body_dropped()) {
-      RETURN_IF_ERROR(bodies_.Put(job->KeyOf(response.content_hash()), job->body()));
+      RETURN_IF_ERROR(job->bodies.Put(job->KeyOf(response.content_hash()), job->body()));
     }
     for (const internal::Baseline& baseline : job->raw.request().baselines()) {
       if (!observer.is_success() || baseline.url() != response.url()) continue;
       ASSIGN_OR_RETURN(auto reading, ReadBaseline(baseline, job->raw.request().policy(),
-                                                  job->BodyFolder(), bodies_, parsers_));
+                                                  job->bodies.folder(), job->bodies, parsers_));
       observer.AddBaseline(std::move(reading));
     }
     if (observer.is_html() || observer.is_pdf()) {
@@ -238,10 +194,9 @@ class Extractor final : public runtime::Worker {
                        parsers_.Parse(observer.RawRequestWithContent(), job->body()));
       observer.AddRaw(std::move(document));
     }
-    if (!observer.NeedsRendering()) return FinishPage(*job, observer);
-    if (job->raw.retrieval() == v1::RETRIEVAL_REUSED &&
-        !job->raw.request().stored().dom_hash().empty()) {
-      const absl::Status reused = ReuseDom(*job, observer);
+    if (!observer.NeedsRendering()) return FinishPage(job, observer);
+    if (job->dom_serves) {
+      const absl::Status reused = ReuseDom(job, observer);
       if (!runtime::IsBlobLost(reused)) return reused;
       ReportSetback(*job, "dom-lost", reused);
     }
@@ -264,13 +219,15 @@ class Extractor final : public runtime::Worker {
     return absl::OkStatus();
   }
 
-  absl::Status ReuseDom(const Job& job, PageObserver& observer) {
-    const internal::StoredResponse& stored = job.raw.request().stored();
-    ASSIGN_OR_RETURN(const std::string dom, bodies_.Get(job.KeyOf(stored.dom_hash())));
+  absl::Status ReuseDom(const std::shared_ptr<Job>& job, PageObserver& observer) {
+    const internal::StoredResponse& stored = job->raw.request().stored();
+    ASSIGN_OR_RETURN(const std::string dom, bodies_.Get(job->KeyOf(stored.dom_hash())));
     Rendering rendering = {.dom_hash = stored.dom_hash(),
                            .facts = stored.render_facts(),
-                           .time_ms = stored.render_time_ms()};
+                           .time_ms = stored.render_time_ms(),
+                           .is_reused = !stored.has_visit() || stored.visit().render_reused()};
     if (stored.has_script_redirect()) rendering.navigation = stored.script_redirect();
+    if (stored.has_render_basis()) rendering.basis = stored.render_basis();
     RETURN_IF_ERROR(ParseDom(observer, dom, rendering));
     observer.AddRendering(std::move(rendering));
     return FinishPage(job, observer);
@@ -279,6 +236,7 @@ class Extractor final : public runtime::Worker {
   // A page that must wait keeps neither its body nor its facts in memory, and is read again.
   void AwaitTurnToRender(const std::shared_ptr<Job>& job) {
     const size_t body_bytes = job->TakeBody().size();
+    job->bodies.TakeHeld();
     admission_.Enqueue(body_bytes, [this, job](RenderAdmission::Room room) {
       job->render_room = std::move(room);
       threads_.SubmitFirst([this, job] {
@@ -301,26 +259,30 @@ class Extractor final : public runtime::Worker {
                              .encoding = observer->encoding()};
     renderer_->Render(std::move(request), [this, job, observer, room](RenderResult result) {
       threads_.SubmitFirst([this, job, observer, room, result = std::move(result)]() mutable {
-        HandBackUnlessOk(*job, ReadRender(*job, *observer, std::move(result)));
+        HandBackUnlessOk(*job, ReadRender(job, *observer, std::move(result)));
         admission_.Release(room);
       });
     });
   }
 
-  absl::Status ReadRender(const Job& job, PageObserver& observer, RenderResult result) {
+  absl::Status ReadRender(const std::shared_ptr<Job>& job, PageObserver& observer,
+                          RenderResult result) {
+    observer.AddLoaded(std::move(result.loaded));
     Rendering rendering = {
         .facts = std::move(result.facts),
         .time_ms = static_cast<uint32_t>(absl::ToInt64Milliseconds(result.elapsed)),
         .navigation = std::move(result.navigation),
-        .loaded = std::move(result.loaded)};
-    if (!result.dom) {
-      rendering.failure = std::move(result.failure);
-    } else {
+        .time_in_tab = result.elapsed};
+    if (result.dom) {
       rendering.dom_hash = base::Sha256Hex(*result.dom);
       RETURN_IF_ERROR(ParseDom(observer, *result.dom, rendering));
-      if (!rendering.failure) {
-        RETURN_IF_ERROR(bodies_.Put(job.KeyOf(rendering.dom_hash), *result.dom));
-      }
+    } else {
+      rendering.failure = std::move(result.failure);
+    }
+    if (result.dom && !rendering.failure) {
+      RETURN_IF_ERROR(job->bodies.Put(job->KeyOf(rendering.dom_hash), *result.dom));
+      ASSIGN_OR_RETURN(rendering.basis,
+                       StoreRenderBasis(job->raw, result, absl::Now(), job->bodies));
     }
     observer.AddRendering(std::move(rendering));
     return FinishPage(job, observer);
@@ -336,15 +298,20 @@ class Extractor final : public runtime::Worker {
     return absl::OkStatus();
   }
 
-  absl::Status FinishPage(const Job& job, PageObserver& observer) {
-    ContentStore contents(job.BodyFolder(), bodies_, parsers_);
+  absl::Status FinishPage(const std::shared_ptr<Job>& job, PageObserver& observer) {
+    ContentStore contents(job->bodies.folder(), job->bodies, parsers_);
     if (observer.is_success()) RETURN_IF_ERROR(StoreContent(contents, observer));
-    for (const internal::RereadRequest& request : job.raw.request().rereads()) {
+    for (const internal::RereadRequest& request : job->raw.request().rereads()) {
       ASSIGN_OR_RETURN(internal::Reread reread, contents.Reread(request, observer.reading()));
       observer.AddReread(std::move(reread));
     }
-    job.Send({}, std::move(observer).Serialise());
-    job.outputs.done();
+    job->TakeBody();
+    packs_.Add(job->bodies.folder(), job->bodies.TakeHeld(), job->raw.request().pack_pages(),
+               [job, page = std::move(observer).Serialise()](const absl::Status& stored) {
+                 if (!stored.ok()) return HandBackUnlessOk(*job, stored);
+                 job->Send({}, page);
+                 job->outputs.done();
+               });
     return absl::OkStatus();
   }
 
@@ -353,6 +320,8 @@ class Extractor final : public runtime::Worker {
   RenderAdmission admission_{*budget_};
   ParserPool parsers_;
   base::ThreadPool threads_;
+  runtime::PackQueue packs_;
+  Revalidator revalidator_;
   std::unique_ptr<Renderer> renderer_;
 };
 

@@ -8,6 +8,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_join.h"
+#include "base/clock.h"
+#include "base/ids.h"
 #include "base/text/utf8.h"
 #include "base/wire.h"
 #include "extractor/content/text_difference.h"
@@ -23,6 +25,8 @@
 
 namespace parallax::extractor {
 namespace {
+
+constexpr size_t kMaxLoadedBytes = size_t{256} << 10;
 
 using LinkList = google::protobuf::RepeatedPtrField<v1::Link>;
 
@@ -139,11 +143,15 @@ void MergeLinks(const LinkList& rendered, LinkList& links) {
 
 }  // namespace
 
-PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view body)
+PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view body, bool has_dom)
     : render_mode_(raw.request().policy().options().render()),
       previews_(raw.request().policy().options().map_origins()),
       reading_(runtime::ReadingOf(raw.request().policy().options())),
-      extractions_(raw.request().policy().options().extractions()) {
+      extractions_(raw.request().policy().options().extractions()),
+      is_passed_over_(render_mode_ == v1::RENDER_MODE_SAMPLE && !raw.request().is_sample() &&
+                      !has_dom),
+      sets_cookie_(
+          std::ranges::count(raw.response().headers(), "set-cookie", &internal::Header::name) > 0) {
   ObserveResponse(raw, seen());
   if (seen().redirect_chain().empty()) known_hash_ = raw.request().known_source_hash();
   seen().set_body_bytes(body.size());
@@ -159,6 +167,7 @@ PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view b
   }
   if (seen().has_fetch_error()) return;
   if (seen().status_code() / 100 == 2) *page_.mutable_stored() = ToStored(raw.response());
+  if (is_success() && raw.has_visit()) *page_.mutable_stored()->mutable_visit() = raw.visit();
   is_pdf_ =
       is_success() && !raw.response().body_dropped() && web::IsPdf(seen().content_type(), body);
   if (!is_html) return;
@@ -168,7 +177,7 @@ PageObserver::PageObserver(const internal::RawResponse& raw, absl::string_view b
   if (is_success()) page_.mutable_stored()->set_charset(encoding());
 }
 
-bool PageObserver::MayBeRendered() const {
+bool PageObserver::IsRenderable() const {
   return render_mode_ != v1::RENDER_MODE_NEVER && page_.observation().status_code() == 200 &&
          !is_pdf_;
 }
@@ -179,6 +188,7 @@ internal::ParseRequest PageObserver::RawRequest() const {
   request.set_encoding(encoding());
   request.set_is_xhtml(IsXhtml(page_.observation().content_type()));
   request.set_want_body_text(MayBeRendered());
+  request.set_want_template_id(IsRenderable() && render_mode_ == v1::RENDER_MODE_SAMPLE);
   *request.mutable_map_origins() = previews_;
   request.set_is_pdf(is_pdf_);
   *request.mutable_content_selector() = reading_.content_selector();
@@ -190,6 +200,7 @@ internal::ParseRequest PageObserver::RawRequest() const {
 internal::ParseRequest PageObserver::RenderedRequest() const {
   internal::ParseRequest request = RawRequest();
   request.set_is_decoded(true);
+  request.clear_want_template_id();
   return request;
 }
 
@@ -230,6 +241,21 @@ void PageObserver::AddRaw(internal::ParsedDocument document) {
   SummariseRawPass(seen());
   NoteClientRedirect(seen().raw_pass().refresh_url());
   if (NeedsRendering()) raw_text_ = std::move(*document.mutable_body_text());
+  if (document.template_id() != 0) NoteTemplate(document.template_id());
+}
+
+void PageObserver::NoteTemplate(uint64_t id) {
+  // The parity checks pass over a page that says noindex, so it says nothing of those that do not.
+  page_.set_template_id(id ^
+                        base::MakeNumericId({seen().raw_meta_robots(), seen().raw_x_robots_tag()}));
+  if (!is_passed_over_) return;
+  seen().set_render_status(v1::RENDER_STATUS_SAMPLED_OUT);
+  NoteLackOfDom();
+}
+
+// A later render of the stored response would go without the cookies that came with it.
+void PageObserver::NoteLackOfDom() {
+  if (sets_cookie_) page_.mutable_stored()->clear_visit();
 }
 
 void PageObserver::AddExtracted(internal::ParsedDocument& document,
@@ -247,12 +273,18 @@ bool PageObserver::NeedsRendering() const {
          (render_mode_ == v1::RENDER_MODE_ALWAYS || observation.raw_pass().can_run_script());
 }
 
-void PageObserver::AddRendering(Rendering rendering) {
-  for (internal::Probe& probe : rendering.loaded) {
+void PageObserver::AddLoaded(std::vector<internal::Probe> probes) {
+  for (internal::Probe& probe : probes) {
     web::MapToProduction(previews_, *probe.mutable_url());
-    loaded_bytes_ += probe.ByteSizeLong();
+    const size_t bytes = probe.ByteSizeLong();
+    if (loaded_bytes_ + bytes > kMaxLoadedBytes) continue;
+    loaded_bytes_ += bytes;
     *page_.add_loaded() = std::move(probe);
   }
+}
+
+void PageObserver::AddRendering(Rendering rendering) {
+  *page_.mutable_time_in_tab() = base::ToProto(rendering.time_in_tab);
   if (rendering.navigation) web::MapToProduction(previews_, *rendering.navigation);
   for (v1::Resource& resource : *rendering.facts.mutable_resources()) {
     web::MapToProduction(previews_, *resource.mutable_url());
@@ -265,8 +297,10 @@ void PageObserver::AddRendering(Rendering rendering) {
   if (rendering.failure) {
     seen().set_render_status(v1::RENDER_STATUS_FAILED);
     seen().add_render_errors(base::RepairUtf8(*rendering.failure));
+    NoteLackOfDom();
   } else {
     seen().set_render_status(v1::RENDER_STATUS_RENDERED);
+    seen().set_render_reused(rendering.is_reused);
     seen().set_render_time_ms(std::max<uint32_t>(rendering.time_ms, 1));
     if (document.has_content()) content_ = std::move(*document.mutable_content());
     AddExtracted(document, &v1::ExtractedValues::mutable_rendered);
@@ -313,6 +347,8 @@ void PageObserver::StoreRendering(const Rendering& rendering) {
   stored.set_dom_hash(rendering.dom_hash);
   *stored.mutable_render_facts() = seen().render_facts();
   stored.set_render_time_ms(seen().render_time_ms());
+  if (rendering.basis) *stored.mutable_render_basis() = *rendering.basis;
+  if (stored.has_visit()) stored.mutable_visit()->set_render_reused(rendering.is_reused);
   if (rendering.navigation) stored.set_script_redirect(base::RepairUtf8(*rendering.navigation));
 }
 

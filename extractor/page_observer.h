@@ -8,6 +8,7 @@
 
 #include <utility>
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 #include "parallax/internal/fetch.pb.h"
 #include "parallax/internal/parser.pb.h"
 #include "web/url/origin_mapping.h"
@@ -23,14 +24,16 @@ struct Rendering {
   v1::RenderFacts facts;
   uint32_t time_ms = 0;
   std::optional<std::string> navigation;
-  std::vector<internal::Probe> loaded;
+  std::optional<internal::RenderBasis> basis;
+  bool is_reused = false;
+  absl::Duration time_in_tab;
 };
 
 // Puts the observation of one response together as its parts arrive. It does no I/O.
 class PageObserver {
  public:
-  // `body` is the response's, wherever it was kept.
-  PageObserver(const internal::RawResponse& raw, absl::string_view body);
+  // `body` is the response's, wherever it was kept. `has_dom` says that a stored DOM will serve.
+  PageObserver(const internal::RawResponse& raw, absl::string_view body, bool has_dom = false);
 
   bool is_html() const { return page_.observation().has_charset(); }
   // Whether it is a PDF that answered 2xx, and whose body was kept.
@@ -53,6 +56,8 @@ class PageObserver {
   // Known after `AddRaw`.
   bool NeedsRendering() const;
   void AddRendering(Rendering rendering);
+  // As in ExtractedPage. What does not fit is requested again, as any resource is.
+  void AddLoaded(std::vector<internal::Probe> probes);
   void AddBaseline(v1::PageObservation baseline);
   void AddReread(internal::Reread reread) { *page_.add_rereads() = std::move(reread); }
 
@@ -70,7 +75,10 @@ class PageObserver {
 
  private:
   v1::PageObservation& seen() { return *page_.mutable_observation(); }
-  bool MayBeRendered() const;
+  bool IsRenderable() const;
+  bool MayBeRendered() const { return IsRenderable() && !is_passed_over_; }
+  void NoteTemplate(uint64_t id);
+  void NoteLackOfDom();
   void AddExtracted(internal::ParsedDocument& document,
                     v1::ValueList* (v1::ExtractedValues::*pass)());
   void NoteClientRedirect(const std::string& target);
@@ -82,6 +90,9 @@ class PageObserver {
   internal::Reading reading_;
   google::protobuf::RepeatedPtrField<v1::Extraction> extractions_;
   std::string known_hash_;
+  // Under RENDER_MODE_SAMPLE, it gets no DOM.
+  bool is_passed_over_;
+  bool sets_cookie_;
   bool is_pdf_ = false;
   bool lacks_tool_ = false;
   internal::ExtractedPage page_;

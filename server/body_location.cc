@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "base/status_macros.h"
 #include "runtime/blobs/disk_body_store.h"
+#include "runtime/blobs/packing_body_store.h"
 #include "runtime/blobs/s3_body_store.h"
 #include "runtime/blobs/s3_bucket.h"
 
@@ -21,13 +22,18 @@ namespace {
 
 bool IsUrl(const std::string& location) { return absl::StrContains(location, "://"); }
 
+absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenFolder(const std::string& folder) {
+  ASSIGN_OR_RETURN(std::unique_ptr<runtime::BodyStore> files, runtime::OpenDiskBodyStore(folder));
+  return runtime::WithPacks(std::move(files));
+}
+
 absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenUnprobed(const std::string& location) {
-  if (!IsUrl(location)) return runtime::OpenDiskBodyStore(location);
+  if (!IsUrl(location)) return OpenFolder(location);
   ASSIGN_OR_RETURN(runtime::S3Bucket bucket,
                    runtime::S3Bucket::Locate(location, [](const char* name) {
                      return std::string(absl::NullSafeStringView(std::getenv(name)));
                    }));
-  return runtime::MakeS3BodyStore(std::move(bucket));
+  return runtime::WithPacks(runtime::MakeS3BodyStore(std::move(bucket)));
 }
 
 }  // namespace
@@ -43,7 +49,7 @@ absl::StatusOr<std::unique_ptr<runtime::BodyStore>> OpenBodiesOf(const DataDirec
   // Many commands read no body, and need neither the bucket nor its keys.
   if (location.ok()) return OpenUnprobed(*location);
   if (!absl::IsNotFound(location.status())) return location.status();
-  return runtime::OpenDiskBodyStore(directory.bodies());
+  return OpenFolder(directory.bodies());
 }
 
 absl::Status PlaceBodiesOf(const DataDirectory& directory, const std::string& location) {

@@ -24,7 +24,7 @@ class BodyReading {
   absl::StatusOr<std::string> Rendered(const v1::PageVersion& content) const {
     if (content.has_dom_hash()) return Blob(content, content.dom_hash(), "rendered DOM");
     return absl::NotFoundError(absl::StrCat(
-        content.url(), " has no rendered DOM: it runs no script, or rendering was off or failed"));
+        content.url(), " has no rendered DOM: it runs no script, or it was not rendered"));
   }
 
  private:

@@ -124,7 +124,7 @@ absl::Status StoredCrawl::ForEachObservation(const Visitor<v1::PageObservation>&
         internal::SegmentEntry index;
         if (!store.Parse(entry, index) || index.observation_count() == 0) return store.status();
         StoredSegment segment;
-        const absl::Status read = segment.Read(index, bodies_);
+        const absl::Status read = segment.Read(entry.key, index, store, bodies_);
         if (absl::IsNotFound(read) || absl::IsDataLoss(read)) {
           if (!store.Get(entry.key).has_value()) {
             return absl::NotFoundError(absl::StrCat("crawl ", crawl_, " was deleted meanwhile"));

@@ -16,26 +16,23 @@ StoredSite::StoredSite(SiteCrawl id, runtime::StoreReader& store, runtime::BodyS
     : id_(std::move(id)), store_(store), bodies_(bodies), still_wanted_(std::move(still_wanted)) {}
 
 absl::Status StoredSite::ForEachSegment(const Visitor<const internal::Segment>& visit) {
-  const auto read = [&](const internal::SegmentEntry& index) -> absl::Status {
+  if (!segments_) {
+    segments_.emplace();
+    store_.ForEach(id_.Key(AuditTable::kSegments), [&](const runtime::Entry& entry) {
+      return store_.Parse(entry,
+                          segments_->emplace_back(entry.key, internal::SegmentEntry()).second);
+    });
+  }
+  RETURN_IF_ERROR(store_.status());
+  for (const auto& [key, entry] : *segments_) {
     RETURN_IF_ERROR(still_wanted_());
     StoredSegment segment;
-    RETURN_IF_ERROR(segment.ReadOrNothing(index, bodies_));
-    has_lost_segments_ |= segment.is_lost();
-    return visit(*segment);
-  };
-  uint64_t count = 0;
-  absl::Status visited;
-  store_.ForEach(id_.Key(AuditTable::kSegments), [&](const runtime::Entry& entry) {
-    internal::SegmentEntry index;
-    if (count == segment_count_ || !store_.Parse(entry, index)) return false;
-    ++count;
-    visited = read(index);
-    return visited.ok();
-  });
-  has_lost_segments_ |= count < segment_count_;
-  segment_count_ = count;
-  RETURN_IF_ERROR(visited);
-  return store_.status();
+    const absl::Status read = segment.Read(key, entry, store_, bodies_);
+    if (!runtime::IsBlobLost(read)) RETURN_IF_ERROR(read);
+    has_lost_segments_ |= !read.ok();
+    RETURN_IF_ERROR(visit(*segment));
+  }
+  return absl::OkStatus();
 }
 
 template <typename Reader>

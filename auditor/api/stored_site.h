@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "auditor/stage/keys.h"
@@ -46,7 +49,7 @@ class StoredSite {
   runtime::StoreReader& store_;
   runtime::BodyStore& bodies_;
   const std::function<absl::Status()> still_wanted_;
-  std::optional<uint64_t> segment_count_;
+  std::optional<std::vector<std::pair<std::string, internal::SegmentEntry>>> segments_;
   bool has_lost_segments_ = false;
 };
 

@@ -37,6 +37,11 @@ bool IsLivePage(const AuditedPage& page, Reporter& report) {
   return Unless(WhyUnread(page), report) && page.seen.status_code() == 200;
 }
 
+absl::string_view WhyUnrendered(const AuditedPage& page) {
+  if (page.seen.render_status() != v1::RENDER_STATUS_SAMPLED_OUT) return kRenderingWasOff;
+  return "--render sample left the page out";
+}
+
 bool IsLiveHtml(const AuditedPage& page, Reporter& report) {
   return IsLivePage(page, report) && page.is_html();
 }
@@ -59,7 +64,7 @@ bool HasNoFailedRender(const AuditedPage& page, Reporter& report) {
 
 bool CanProveAbsence(const AuditedPage& page, Reporter& report) {
   if (!HasNoFailedRender(page, report)) return false;
-  if (page.is_unrendered_shell()) return Unless("rendering was off", report);
+  if (page.is_unrendered_shell()) return Unless(WhyUnrendered(page), report);
   if (page.seen.truncated()) return Unless("the page was too large to record in full", report);
   return IsListComplete(page, "Pass", report);
 }

@@ -9,6 +9,10 @@ namespace parallax::auditor {
 
 // Reasons for "not evaluated" that page rules and site rules share.
 inline constexpr absl::string_view kRenderFailedReason = "the render failed";
+inline constexpr absl::string_view kRenderingWasOff = "rendering was off";
+
+// The reason to give for a page that can run a script, and was not sent to be rendered.
+absl::string_view WhyUnrendered(const AuditedPage& page);
 inline constexpr absl::string_view kNoAnswer = "the server gave no answer";
 inline constexpr absl::string_view kServerFailed = "the server answered 5xx";
 inline constexpr absl::string_view kTriedWebSocket =

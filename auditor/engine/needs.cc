@@ -5,11 +5,11 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "runtime/facts/facts_version.h"
+#include "runtime/facts/page_answer.h"
 
 namespace parallax::auditor {
 namespace {
 
-constexpr absl::string_view kRenderingWasOff = "rendering was off";
 constexpr absl::string_view kOlderFacts =
     "an older version of Parallax did not record what the check reads";
 
@@ -46,9 +46,7 @@ Needs NeedsRuledOutBy(const v1::CrawlOptions& options) {
 bool WasChosenForRendering(const AuditedPage& page, Reporter& report) {
   if (!IsLiveHtml(page, report)) return false;
   const v1::RenderStatus status = page.seen.render_status();
-  if (status == v1::RENDER_STATUS_DISABLED && page.raw.facts.can_run_script()) {
-    report.NotEvaluated(kRenderingWasOff);
-  }
+  if (runtime::WasLeftUnrendered(page.seen)) report.NotEvaluated(WhyUnrendered(page));
   return status == v1::RENDER_STATUS_RENDERED || status == v1::RENDER_STATUS_FAILED;
 }
 

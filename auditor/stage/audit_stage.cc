@@ -1,14 +1,11 @@
 #include "auditor/stage/audit_stage.h"
 
-#include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
 #include <system_error>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -17,6 +14,7 @@
 #include "auditor/stage/keys.h"
 #include "auditor/stage/segments.h"
 #include "auditor/stage/site_audit.h"
+#include "base/side_by_side.h"
 #include "base/status_macros.h"
 #include "parallax/internal/auditor_store.pb.h"
 #include "runtime/facts/upgrade.h"
@@ -67,7 +65,8 @@ class AuditStage final : public runtime::Stage {
     // The sites of this step's input have a budget of their own, so that a long job never delays
     // the end of a small crawl, and busy sites never starve a job.
     int64_t budget = kStepBudget;
-    if (step.status().ok()) WriteSegments();
+    for (auto& [id, audit] : open_) audit.EndInput();
+    if (step.status().ok()) WriteSegments(step);
     for (auto& [id, audit] : open_) audit.Work(budget);
     WorkOnDueSites(step);
     for (auto& [id, audit] : open_) audit.Save();
@@ -107,23 +106,11 @@ class AuditStage final : public runtime::Stage {
   }
 
   // Each write waits for a disk's sync or a bucket's answer, and these waits overlap.
-  void WriteSegments() {
-    std::vector<SiteAudit*> audits;
-    for (auto& [id, audit] : open_) {
-      if (audit.has_draft()) audits.push_back(&audit);
-    }
-    std::vector<absl::StatusOr<internal::SegmentEntry>> entries(audits.size());
-    std::atomic<size_t> next = 0;
-    const auto write = [&] {
-      for (size_t i = next++; i < audits.size(); i = next++) {
-        entries[i] = audits[i]->WriteDraft();
-      }
-    };
-    std::vector<std::jthread> writers;
-    while (writers.size() + 1 < std::min(audits.size(), kMaxWriters)) writers.emplace_back(write);
-    write();
-    writers.clear();
-    for (size_t i = 0; i < audits.size(); ++i) audits[i]->CommitDraft(entries[i]);
+  void WriteSegments(runtime::Step& step) {
+    const std::vector<SegmentBlob> blobs = std::exchange(shard_.unwritten, {});
+    step.Fail(base::RunSideBySide(blobs.size(), kMaxWriters, [&](size_t i) {
+      return shard_.bodies.PutDurably(blobs[i].key, blobs[i].bytes);
+    }));
   }
 
   // Takes the sites in turn, going on after the one that the last step stopped at.

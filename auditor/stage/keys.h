@@ -17,6 +17,7 @@ enum class AuditTable : char {
   kTally = 't',        // internal::Tally
   kDue = 'j',          // Empty; present while the site has work that needs no input
   kSegments = 's',     // By number: internal::SegmentEntry
+  kPieces = 'p',       // By segment and number: a compressed piece of an open segment
   kPages = 'u',        // By hash of the final URL: the last round that checked it, in decimal
   kFindings = 'f',     // By id: internal::StoredFinding
   kHeld = 'h',         // By hash of the URL: internal::StoredFinding that awaits the sitemaps

@@ -73,7 +73,7 @@ void SiteAudit::AuditAgain(const v1::AuditSettings* settings) {
     WriteConfig(config);
   }
   BeginRound();
-  CutSegment();
+  StoreDraft(/*closes_segment=*/true);
   BeginJob();
 }
 
@@ -89,22 +89,11 @@ void SiteAudit::Forget() {
   shard_.runs.erase(id_);
 }
 
-absl::StatusOr<internal::SegmentEntry> SiteAudit::WriteDraft() const {
-  if (!draft_.has_value()) return absl::InternalError("there is no segment to write");
-  return draft_->Write(id_, shard_.bodies);
-}
-
-void SiteAudit::CommitDraft(const absl::StatusOr<internal::SegmentEntry>& entry) {
-  if (!draft_.has_value() || !step_.status().ok()) return;
-  if (!entry.ok()) return step_.Fail(entry.status());
-  step_.Write(id_.SegmentKey(state_.segment_count()), *entry);
-  UpdateNoindexCounts(draft_->segment());
-  if (state_.started() && state_.checked_segments() == state_.segment_count()) {
-    CheckSegment(draft_->segment());
-  }
-  state_.set_segment_count(state_.segment_count() + 1);
-  state_.set_observation_count(state_.observation_count() + entry->observation_count());
-  draft_.reset();
+void SiteAudit::EndInput() {
+  if (!exists_ || state_.forgetting()) return;
+  // A job reads only closed segments, and one that has ended must not seem to cover later input.
+  StoreDraft(/*closes_segment=*/state_.has_ended() || state_.round_closed() ||
+             state_.phase() != State::PHASE_IDLE);
 }
 
 bool SiteAudit::has_work() const {
@@ -154,12 +143,32 @@ bool SiteAudit::AcceptInput() {
 }
 
 SegmentDraft& SiteAudit::SegmentWithRoomFor(size_t bytes) {
-  if (draft_.has_value() && draft_->size() + bytes > kSegmentBytes) CutSegment();
+  if (draft_.has_value() && draft_->size() + bytes > kSegmentBytes)
+    StoreDraft(/*closes_segment=*/true);
   return draft_.has_value() ? *draft_ : draft_.emplace(shard_.arena);
 }
 
-void SiteAudit::CutSegment() {
-  if (has_draft() && step_.status().ok()) CommitDraft(WriteDraft());
+void SiteAudit::StoreDraft(bool closes_segment) {
+  OpenSegment open(id_, state_.segment_count(), step_);
+  if (draft_) UpdateNoindexCounts(draft_->segment(), state_.checked_segments() + open.size() > 0);
+  const bool is_checked = state_.started() && state_.checked_segments() == state_.segment_count() &&
+                          (open_segment_is_checked_ || open.size() == 0);
+  open_segment_is_checked_ = true;
+  const uint64_t size = open.size() + (draft_ ? draft_->size() : 0);
+  if (size == 0 || !step_.status().ok()) return;
+  if (draft_) {
+    if (is_checked) CheckSegment(draft_->segment());
+    state_.set_observation_count(state_.observation_count() +
+                                 draft_->segment().observations_size());
+  }
+  if (closes_segment || !is_checked || size >= kMinSegmentBytes) {
+    shard_.unwritten.push_back(open.Close(draft_ ? &*draft_ : nullptr));
+    state_.set_segment_count(state_.segment_count() + 1);
+    if (is_checked) state_.set_checked_segments(state_.segment_count());
+  } else if (draft_) {
+    open.Append(*draft_);
+  }
+  draft_.reset();
 }
 
 void SiteAudit::Start(internal::SiteStarted started) {
@@ -207,6 +216,7 @@ void SiteAudit::BeginRound() {
   state_.set_round_closed(false);
   state_.set_has_unevaluated_rows(true);
   state_.set_checked_segments(0);
+  open_segment_is_checked_ = false;
   state_.set_unreadable_observations(0);
   finding_store_.BeginRound(state_.round());
   shard_.runs.erase(id_);
@@ -224,13 +234,13 @@ void SiteAudit::EnterPhase(State::Phase phase) {
   state_.clear_last_key();
 }
 
-void SiteAudit::UpdateNoindexCounts(const internal::Segment& segment) {
+void SiteAudit::UpdateNoindexCounts(const internal::Segment& segment, bool has_checked_any) {
   internal::NoindexCounts& counts = *state_.mutable_noindex_counts();
   const SiteWideNoindex before = SiteWideNoindexOf(counts);
   for (const v1::PageObservation& seen : segment.observations()) CountNoindex(seen, counts);
   if (SiteWideNoindexOf(counts) == before) return;
   checks_.reset();
-  if (state_.checked_segments() == 0 || !checks().settings().ignore_noindex()) return;
+  if (!has_checked_any || !checks().settings().ignore_noindex()) return;
   // The pages so far were judged under another site-wide noindex.
   BeginRound();
   if (state_.phase() != State::PHASE_IDLE) EnterPhase(State::PHASE_PAGES);
@@ -251,7 +261,6 @@ void SiteAudit::CheckSegment(const internal::Segment& segment) {
   for (const auto& files : segment.origin_files()) checks().Judge(files, verdicts);
   for (const auto& chunk : segment.sitemap_chunks()) checks().Judge(chunk, verdicts);
   finding_store_.Enter(std::move(verdicts));
-  state_.set_checked_segments(state_.checked_segments() + 1);
 }
 
 std::optional<internal::SegmentEntry> SiteAudit::ReadEntry(uint64_t number) {
@@ -313,6 +322,7 @@ int64_t SiteAudit::CheckStoredSegment() {
   state_.set_unreadable_observations(state_.unreadable_observations() + entry->observation_count() -
                                      segment->observations_size());
   CheckSegment(*segment);
+  state_.set_checked_segments(state_.checked_segments() + 1);
   return CostOfSegment(segment.size());
 }
 
@@ -382,9 +392,9 @@ int64_t SiteAudit::SweepAndCloseRound() {
 int64_t SiteAudit::ForgetSome() {
   constexpr size_t kKeysAtOnce = 1024;
   constexpr size_t kBlobsAtOnce = 64;
-  for (const AuditTable table :
-       {AuditTable::kSegments, AuditTable::kFindings, AuditTable::kHeld, AuditTable::kCauses,
-        AuditTable::kFollowers, AuditTable::kUnevaluated, AuditTable::kPages}) {
+  for (const AuditTable table : {AuditTable::kSegments, AuditTable::kPieces, AuditTable::kFindings,
+                                 AuditTable::kHeld, AuditTable::kCauses, AuditTable::kFollowers,
+                                 AuditTable::kUnevaluated, AuditTable::kPages}) {
     if (!step_.DeleteSome(id_.Key(table), kKeysAtOnce)) return CostOfKeys(kKeysAtOnce);
   }
   const absl::StatusOr<std::vector<std::string>> blobs =

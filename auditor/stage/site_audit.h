@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "auditor/engine/check.h"
@@ -30,6 +31,8 @@ struct ShardContext {
   std::map<SiteCrawl, std::unique_ptr<AnalysisRun>> runs;
   // Holds the input of one step.
   base::MessageArena arena;
+  // To be stored before any `Work` of the step.
+  std::vector<SegmentBlob> unwritten;
 };
 
 // The audit of one site's crawl, loaded for one step. Failures fail the step.
@@ -50,11 +53,8 @@ class SiteAudit {
   void AuditAgain(const v1::AuditSettings* settings);
   void Forget();
 
-  bool has_draft() const { return draft_.has_value(); }
-  // Stores this step's input as a segment. It does not touch the step, so those of several sites
-  // may run side by side. `CommitDraft` must follow, with its result.
-  absl::StatusOr<internal::SegmentEntry> WriteDraft() const;
-  void CommitDraft(const absl::StatusOr<internal::SegmentEntry>& entry);
+  // Stores this step's input. Segments that it closes are left in `ShardContext::unwritten`.
+  void EndInput();
   bool has_work() const;
   // Does work that needs no input, and takes its cost from `budget`, in bytes read or their like.
   void Work(int64_t& budget);
@@ -66,7 +66,7 @@ class SiteAudit {
 
   bool AcceptInput();
   SegmentDraft& SegmentWithRoomFor(size_t bytes);
-  void CutSegment();
+  void StoreDraft(bool closes_segment);
   void Start(internal::SiteStarted started);
   internal::AuditConfig ReadConfig();
   void WriteConfig(const internal::AuditConfig& config);
@@ -77,7 +77,7 @@ class SiteAudit {
   void BeginRound();
   void BeginJob();
   void EnterPhase(State::Phase phase);
-  void UpdateNoindexCounts(const internal::Segment& segment);
+  void UpdateNoindexCounts(const internal::Segment& segment, bool has_checked_any);
   void CheckSegment(const internal::Segment& segment);
   std::optional<internal::SegmentEntry> ReadEntry(uint64_t number);
   bool Load(const internal::SegmentEntry& entry, StoredSegment& segment);
@@ -98,6 +98,8 @@ class SiteAudit {
   bool exists_;
   bool was_due_;
   bool owes_progress_ = false;
+  // Between steps, this round has checked all of the open segment.
+  bool open_segment_is_checked_ = true;
   FindingStore finding_store_;
   std::optional<ConfiguredChecks> checks_;
   std::optional<SegmentDraft> draft_;

@@ -112,16 +112,39 @@ std::string PagesText(const v1::Crawl& crawl) {
   return absl::StrCat(text, " (", base::RoughBytes(counts.transfer_bytes()), " transferred)");
 }
 
-std::string RenderedText(const v1::Crawl& crawl) {
-  if (crawl.options().render() == v1::RENDER_MODE_NEVER) return "none (--render never)";
+// Whether new renders are what made an ended crawl slow, and a sample would have spared many.
+bool WouldGainBySampling(const v1::Crawl& crawl) {
+  constexpr uint64_t kManyRenders = 100;
+  constexpr absl::Duration kSlow = absl::Seconds(20);
+  const v1::CrawlCounts& counts = crawl.counts();
+  const uint64_t renders = counts.rendered() - counts.renders_reused();
+  return crawl.options().render() == v1::RENDER_MODE_AUTO && renders >= kManyRenders &&
+         2 * renders >= counts.done() && crawl.has_ended_at() &&
+         base::FromProto(crawl.ended_at()) - base::FromProto(crawl.created_at()) >= kSlow;
+}
+
+Lines RenderedLines(const v1::Crawl& crawl) {
+  if (crawl.options().render() == v1::RENDER_MODE_NEVER) return {"none (--render never)"};
   const v1::CrawlCounts& counts = crawl.counts();
   std::string text =
       absl::StrCat(base::Grouped(counts.rendered()), " (",
                    counts.rendered() * 100 / std::max<uint64_t>(counts.done(), 1), "%)");
+  if (counts.renders_reused() > 0) {
+    absl::StrAppend(&text, ", ", base::Grouped(counts.renders_reused()),
+                    " of them from a stored DOM");
+  }
   if (counts.render_failed() > 0) {
     absl::StrAppend(&text, ", and ", base::Grouped(counts.render_failed()), " failed");
   }
-  return text;
+  Lines lines = {text};
+  if (counts.sampled_out() > 0) {
+    lines.push_back(base::Grouped(counts.sampled_out()) +
+                    " sampled out: the renders of their templates showed no difference");
+  }
+  if (WouldGainBySampling(crawl)) {
+    lines.emplace_back("To go faster, --render sample renders few pages of each sound template");
+  }
+  return lines;
 }
 
 std::string SkipReason(const std::string& reason) {
@@ -160,7 +183,7 @@ std::string CountRows(const v1::Crawl& crawl, Style style) {
                                  : style(Colour::kRed, base::Counted(counts.errors(), "URL")) +
                                        " with a 4xx, a 5xx or no response";
   return absl::StrCat(Row("Pages", {PagesText(crawl)}, style),
-                      Row("Rendered", {RenderedText(crawl)}, style), Row("Errors", {errors}, style),
+                      Row("Rendered", RenderedLines(crawl), style), Row("Errors", {errors}, style),
                       Row("Changes", changes.empty() ? Lines{"none"} : changes, style),
                       Row("Skipped", skipped, style), Row("Not whole", WhyNotWhole(crawl), style));
 }

@@ -173,14 +173,22 @@ std::optional<internal::Task> Frontier::Find(const internal::Lease& lease,
   return std::nullopt;
 }
 
-void Frontier::UpdateThrottle(const internal::Lease& lease, const internal::Pacing& pacing,
-                              bool refused, runtime::Step& step) {
+void Frontier::Renew(internal::Lease& lease, absl::Time now) {
+  ActiveLease& active = leases_.at(lease.key());
+  active.expires_at += now - std::exchange(active.since, now);
+  *lease.mutable_expires_at() = base::ToProto(active.expires_at);
+}
+
+void Frontier::UpdateThrottle(const internal::Extracted& result, bool refused,
+                              runtime::Step& step) {
+  const internal::Lease& lease = result.lease();
   const auto active = leases_.find(lease.key());
   const absl::Duration round_trip =
       active == leases_.end() ? absl::ZeroDuration() : step.now() - active->second.since;
   const std::string name = HostOf(lease.url());
   HostThrottle& throttle = hosts_[name].throttle;
-  if (throttle.Observe(pacing, refused, round_trip, step.now())) {
+  if (throttle.Observe(result.pacing(), refused, round_trip, step.now(),
+                       base::FromProto(result.page().time_in_tab()))) {
     step.Write(keys_.Host(name), throttle.record());
   }
 }
@@ -243,6 +251,12 @@ absl::Time Frontier::NextWake(absl::Time now) const {
     if (host.throttle.not_before() > now) wake = std::min(wake, host.throttle.not_before());
   }
   return wake;
+}
+
+int64_t Frontier::unleased() const {
+  int64_t unsettled = 0;
+  for (const auto& [rank, count] : unsettled_by_rank_) unsettled += count;
+  return unsettled - leased();
 }
 
 int64_t Frontier::CountOf(uint32_t rank) const {

@@ -52,9 +52,11 @@ class Frontier {
 
   // The task that `lease` is for; nothing if it has been settled.
   std::optional<internal::Task> Find(const internal::Lease& lease, runtime::Step& step) const;
-  // Lets the host's throttle learn from the answer to `lease`. Call it before `Settle`.
-  void UpdateThrottle(const internal::Lease& lease, const internal::Pacing& pacing, bool refused,
-                      runtime::Step& step);
+  bool IsLeased(const std::string& key) const { return leases_.contains(key); }
+  // Starts the time of a lease that is out anew, for one more request.
+  void Renew(internal::Lease& lease, absl::Time now);
+  // Lets the host's throttle learn from a result. Call it before `Settle`.
+  void UpdateThrottle(const internal::Extracted& result, bool refused, runtime::Step& step);
   // Removes a task that `Find` or `Lease` gave. To try it again, add it again.
   void Settle(const std::string& key, const internal::Task& task, runtime::Step& step);
   // The leases that have run out, in key order. The caller must settle each.
@@ -70,6 +72,8 @@ class Frontier {
   // Whether a task up to `max_rank` waits only for room, on a host that may be asked now.
   bool HasUnleased(uint32_t max_rank, absl::Time now) const;
   int leased() const { return static_cast<int>(leases_.size()); }
+  // The tasks that are queued or delayed.
+  int64_t unleased() const;
   // When time alone lets something be leased or expire.
   absl::Time NextWake(absl::Time now) const;
   Waiting Describe(absl::Time now) const;

@@ -8,18 +8,23 @@ namespace parallax::coordinator {
 namespace {
 
 constexpr int kMaxSlack = 124;
+// A page in a tab holds its lease and asks nothing of the queues, so the window grows with the
+// tabs.
+constexpr int kMaxSlackToRender = 1020;
 // A fetcher hands back what it cannot start within 5 s.
 constexpr absl::Duration kQueueTime = absl::Seconds(4);
 
 }  // namespace
 
 bool HostThrottle::Observe(const internal::Pacing& pacing, bool refused, absl::Duration round_trip,
-                           absl::Time now) {
+                           absl::Time now, absl::Duration time_in_tab) {
   if (pacing.has_delay()) delay_ = base::FromProto(pacing.delay());
   if (pacing.deferred() || refused) {
     slack_ /= 2;
-  } else {
-    slack_ = std::clamp(slack_ + (round_trip < kQueueTime ? 1 : -1), 0, kMaxSlack);
+  } else if (round_trip - time_in_tab >= kQueueTime) {
+    slack_ = std::max(slack_ - 1, 0);
+  } else if (slack_ < (time_in_tab > absl::ZeroDuration() ? kMaxSlackToRender : kMaxSlack)) {
+    ++slack_;
   }
 
   uint32_t refusals = record_.refusals();

@@ -18,10 +18,10 @@ class HostThrottle {
 
   explicit HostThrottle(internal::HostRecord record = {}) : record_(std::move(record)) {}
 
-  // Learns from a lease that came back after `round_trip`. `refused` is a 429 or a bot challenge.
-  // True if `record()` changed.
+  // Learns from a lease that came back after `round_trip`, of which its page spent `time_in_tab`
+  // being rendered. `refused` is a 429 or a bot challenge. True if `record()` changed.
   bool Observe(const internal::Pacing& pacing, bool refused, absl::Duration round_trip,
-               absl::Time now);
+               absl::Time now, absl::Duration time_in_tab = absl::ZeroDuration());
   // Ends a pause.
   void Unpause();
 

@@ -12,6 +12,7 @@
 #include "coordinator/pages/body_change.h"
 #include "coordinator/pages/signature.h"
 #include "runtime/facts/facts_version.h"
+#include "runtime/facts/page_answer.h"
 #include "runtime/facts/reading.h"
 #include "web/url/canonical.h"
 #include "web/url/comparison_key.h"
@@ -71,7 +72,7 @@ bool MustAwaitRender(const PageRecord& record, const v1::PageObservation& seen) 
     return false;
   }
   if (seen.has_rendered_pass()) return HasText(record.raw(), raw.text_hash());
-  return seen.render_status() == v1::RENDER_STATUS_DISABLED && raw.can_run_script();
+  return runtime::WasLeftUnrendered(seen);
 }
 
 bool BodyDiffers(const PageRecord& record, const Outcome& outcome) {
@@ -321,8 +322,9 @@ FetchMode ChooseFetchMode(const PageRecord& record, const v1::CrawlOptions& opti
   const bool due = NeedsRecrawl(page, max_age, /*force=*/false, now) || !record.last_outcome_ok() ||
                    (lastmod && *lastmod > base::FromProto(page.last_crawled()));
   if (!due) return FetchMode::kReuse;
-  return page.has_etag() || page.has_last_modified() ? FetchMode::kConditional
-                                                     : FetchMode::kDownload;
+  const bool is_of_use =
+      page.has_etag() || page.has_last_modified() || record.stored().has_render_basis();
+  return is_of_use ? FetchMode::kConditional : FetchMode::kDownload;
 }
 
 bool IsDueWithoutLink(const PageRecord& record) {

@@ -14,7 +14,8 @@ namespace parallax::coordinator {
 bool NeedsRecrawl(const v1::Page& page, std::optional<absl::Duration> max_age, bool force,
                   absl::Time now);
 
-// How to get a page that a crawl has admitted.
+// How to get a page that a crawl has admitted. A conditional request has the stored response to
+// compare with, by its validators or else by its bytes.
 enum class FetchMode { kDownload, kConditional, kReuse };
 
 // `lastmod` is the sitemap's date for the page.

@@ -4,6 +4,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/hash/hash.h"
+#include "absl/strings/match.h"
 #include "absl/time/clock.h"
 #include "base/clock.h"
 #include "base/ids.h"
@@ -45,7 +46,10 @@ bool Pruner::HashFilter::MayContain(absl::string_view hash) const {
 
 Pruner::Pruner(std::string project, internal::PruneJob job, runtime::BodyStore& bodies,
                runtime::Step& step)
-    : project_(std::move(project)), job_(std::move(job)), bodies_(bodies) {
+    : project_(std::move(project)),
+      job_(std::move(job)),
+      bodies_(bodies),
+      packs_(bodies, runtime::BodyFolder(project_, job_.site_id()), job_.dry_run()) {
   std::vector<internal::EndedCrawl> crawls;
   step.ForEach(keys::History(job_.site_id()), [&](const runtime::Entry& entry) {
     return step.Parse(entry, crawls.emplace_back());
@@ -85,7 +89,9 @@ void Pruner::Work(runtime::Step& step) {
     case Phase::kPages:
       return next_if(PrunePages(step), Phase::kResources);
     case Phase::kResources:
-      return next_if(PruneResources(step), Phase::kBodies);
+      return next_if(PruneResources(step), Phase::kPacks);
+    case Phase::kPacks:
+      return next_if(SweepPacks(step), Phase::kBodies);
     case Phase::kBodies:
       return next_if(SweepBodies(step), Phase::kDone);
     case Phase::kDone:
@@ -160,15 +166,16 @@ void Pruner::KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::
 
 bool Pruner::PrunePages(runtime::Step& step) {
   if (removes_site() && !job_.dry_run()) step.Delete(keys::OutageStreak(job_.site_id()));
-  return VisitBatch<internal::PageRecord>(keys::Page(job_.site_id()), cursor_, step,
-                                          [&](const internal::PageRecord& record) {
-                                            if (!removes_site()) {
-                                              in_use_.Add(record.stored().content_hash());
-                                              in_use_.Add(record.stored().dom_hash());
-                                            } else if (!job_.dry_run()) {
-                                              step.Delete(keys::Page(record.page().page_id()));
-                                            }
-                                          });
+  return VisitBatch<internal::PageRecord>(
+      keys::Page(job_.site_id()), cursor_, step, [&](const internal::PageRecord& record) {
+        if (!removes_site()) {
+          in_use_.Add(record.stored().content_hash());
+          in_use_.Add(record.stored().dom_hash());
+          in_use_.Add(record.stored().render_basis().inputs_hash());
+        } else if (!job_.dry_run()) {
+          step.Delete(keys::Page(record.page().page_id()));
+        }
+      });
 }
 
 bool Pruner::PruneResources(runtime::Step& step) {
@@ -183,26 +190,40 @@ bool Pruner::PruneResources(runtime::Step& step) {
       });
 }
 
+// A write makes the step a transaction, which fails if the shard has a new owner by now.
+void Pruner::Fence(runtime::Step& step) const { step.Delete(keys::Run(job_.site_id())); }
+
+bool Pruner::GiveUp(const absl::Status& status) {
+  base::Log(base::LogLevel::kWarning, "pruning stopped",
+            {{"project", project_}, {"cause", status.message()}});
+  counts_.set_error(std::string(status.message()));
+  return true;
+}
+
+bool Pruner::SweepPacks(runtime::Step& step) {
+  Fence(step);
+  const absl::StatusOr<size_t> removed =
+      packs_.Continue([this](absl::string_view name) { return in_use_.MayContain(name); });
+  if (!removed.ok()) return GiveUp(removed.status());
+  counts_.set_bodies(counts_.bodies() + *removed);
+  return packs_.done();
+}
+
 bool Pruner::SweepBodies(runtime::Step& step) {
-  // A write makes the step a transaction, which fails if the shard has a new owner by now.
-  step.Delete(keys::Run(job_.site_id()));
-  const auto give_up = [&](const absl::Status& status) {
-    base::Log(base::LogLevel::kWarning, "pruning stopped",
-              {{"project", project_}, {"cause", status.message()}});
-    counts_.set_error(std::string(status.message()));
-    return true;
-  };
+  if (!counts_.error().empty()) return true;
+  Fence(step);
   const std::string folder = removes_site() ? runtime::SiteFolder(project_, job_.site_id())
                                             : runtime::BodyFolder(project_, job_.site_id());
   const auto listed = bodies_.List(folder, cursor_, kBodiesListed);
-  if (!listed.ok()) return give_up(listed.status());
+  if (!listed.ok()) return GiveUp(listed.status());
   int deleted = 0;
   for (const std::string& key : *listed) {
     cursor_ = key;
     if (in_use_.MayContain(absl::string_view(key).substr(folder.size()))) continue;
-    counts_.set_bodies(counts_.bodies() + 1);
+    // The blobs in packs have been counted.
+    if (!absl::StartsWith(key, packs_.folder())) counts_.set_bodies(counts_.bodies() + 1);
     if (job_.dry_run()) continue;
-    if (const absl::Status status = bodies_.Delete(key); !status.ok()) return give_up(status);
+    if (const absl::Status status = bodies_.Delete(key); !status.ok()) return GiveUp(status);
     if (++deleted == kBodiesDeleted) return false;
   }
   return listed->size() < kBodiesListed;

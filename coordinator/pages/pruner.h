@@ -10,6 +10,7 @@
 
 #include "parallax/internal/coordinator_store.pb.h"
 #include "runtime/blobs/body_store.h"
+#include "runtime/blobs/pack_sweep.h"
 #include "runtime/stage/stage.h"
 
 namespace parallax::coordinator {
@@ -37,7 +38,7 @@ class Pruner {
   internal::PruneProgress progress() const;
 
  private:
-  enum class Phase { kCrawls, kVersions, kPages, kResources, kBodies, kDone };
+  enum class Phase { kCrawls, kVersions, kPages, kResources, kPacks, kBodies, kDone };
 
   // The hashes in use, in fixed memory. A false "yes" keeps a body until a later job.
   class HashFilter {
@@ -53,18 +54,23 @@ class Pruner {
   };
 
   bool removes_site() const { return job_.keep() == 0; }
-  // These five do one batch of their phase, and return true after the last.
+  // These six do one batch of their phase, and return true after the last.
   bool RemoveCrawl(runtime::Step& step);
   bool PruneVersions(runtime::Step& step);
   bool PrunePages(runtime::Step& step);
   bool PruneResources(runtime::Step& step);
+  bool SweepPacks(runtime::Step& step);
   bool SweepBodies(runtime::Step& step);
+  void Fence(runtime::Step& step) const;
+  // Ends a phase whose body store has failed.
+  bool GiveUp(const absl::Status& status);
   bool WasCurrentInKeptCrawl(const v1::PageVersion& version, const v1::PageVersion& next) const;
   void KeepOrDelete(const v1::PageVersion& version, bool needed, runtime::Step& step);
 
   const std::string project_;
   const internal::PruneJob job_;
   runtime::BodyStore& bodies_;
+  runtime::PackSweep packs_;
   Phase phase_ = Phase::kCrawls;
   std::string cursor_;
   std::deque<std::string> old_crawls_;

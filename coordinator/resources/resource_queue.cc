@@ -116,8 +116,10 @@ void KeepKnownAnswers(const internal::ExtractedPage& page, Site& site, runtime::
   };
   if (const std::optional<internal::Probe> probe = ProbeOfPageRequest(seen)) keep(*probe);
   for (const internal::Probe& probe : page.loaded()) {
-    if (site.options().check_external() || site.scope.HasHost(probe.url()) ||
-        web::RegistrableDomain(probe.url()) == web::RegistrableDomain(seen.url())) {
+    if (probe.status_code() == 304) {
+      if (const auto earlier = ConfirmedResource(probe, site, step)) keep(*earlier);
+    } else if (site.options().check_external() || site.scope.HasHost(probe.url()) ||
+               web::RegistrableDomain(probe.url()) == web::RegistrableDomain(seen.url())) {
       keep(probe);
     }
   }

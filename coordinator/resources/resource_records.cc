@@ -1,5 +1,6 @@
 #include "coordinator/resources/resource_records.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -56,6 +57,33 @@ void OfferStoredResource(internal::FetchRequest& request, const Site& site, runt
   request.set_reuse(options.has_max_age() && age < base::FromProto(options.max_age()));
   *request.mutable_earlier_probe() = std::move(*record.mutable_probe());
   *request.mutable_earlier_probe()->mutable_request() = lease.probe();
+}
+
+std::optional<internal::Probe> ConfirmedResource(const internal::Probe& not_modified,
+                                                 const Site& site, runtime::Step& step) {
+  internal::ResourceRecord record;
+  if (!step.Read(KeyOf(not_modified.url(), site), record) ||
+      record.user_agent_id() != UserAgentId(site.options().user_agent())) {
+    return std::nullopt;
+  }
+  internal::Probe& probe = *record.mutable_probe();
+  for (const internal::Header& fresh : not_modified.headers()) {
+    const auto kept =
+        std::ranges::find(*probe.mutable_headers(), fresh.name(), &internal::Header::name);
+    const bool is_kept = kept != probe.mutable_headers()->end();
+    const bool is_validator = fresh.name() == "etag" || fresh.name() == "last-modified";
+    if (is_validator && (!is_kept || kept->value() != fresh.value())) return std::nullopt;
+    (is_kept ? *kept : *probe.add_headers()) = fresh;
+  }
+  // All else that a 304 has is its time, and the verdicts of robots.txt.
+  internal::Probe news = not_modified;
+  news.clear_status_code();
+  news.clear_headers();
+  probe.clear_fetched_at();
+  probe.clear_blocked_for_googlebot();
+  probe.clear_blocked_for_googlebot_image();
+  probe.MergeFrom(news);
+  return std::move(probe);
 }
 
 std::optional<internal::Probe> ProbeOfPageRequest(const v1::PageObservation& seen) {

@@ -19,6 +19,10 @@ void OfferStoredResource(internal::FetchRequest& request, const Site& site, runt
 // image. Nothing if the checks would need the body.
 std::optional<internal::Probe> ProbeOfPageRequest(const v1::PageObservation& seen);
 
+// The stored answer that a render's 304 has confirmed, if the two have the same validators.
+std::optional<internal::Probe> ConfirmedResource(const internal::Probe& not_modified,
+                                                 const Site& site, runtime::Step& step);
+
 }  // namespace parallax::coordinator
 
 #endif  // PARALLAX_COORDINATOR_RESOURCES_RESOURCE_RECORDS_H_

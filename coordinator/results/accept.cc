@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/metrics.h"
+#include "coordinator/frontier/stored_copy.h"
 #include "coordinator/probes/site_probes.h"
 #include "coordinator/site/site_files.h"
 #include "runtime/facts/facts_version.h"
@@ -129,12 +130,6 @@ Extracted GiveUp(const Task& task, std::string cause, absl::Time now) {
   return result;
 }
 
-void ForgetStoredCopy(const std::string& url, Site& site, runtime::Step& step) {
-  internal::PageRecord record = ReadPage(url, site, step);
-  record.clear_stored();
-  step.Write(keys::Page(record.page().page_id()), record);
-}
-
 // Queues a settled task again if `result` calls for another try. True if it did.
 bool QueueRetry(const Extracted& result, const Reply& reply, Task& task, Site& site,
                 runtime::Step& step) {
@@ -196,8 +191,7 @@ bool Accept(Extracted& result, Site& site, runtime::Step& step) {
     result = GiveUp(*task, "the host asks for a long wait", step.now());
     return true;
   }
-  site.frontier.UpdateThrottle(result.lease(), result.pacing(),
-                               reply.IsRefusal() && CameFromOwnSite(result), step);
+  site.frontier.UpdateThrottle(result, reply.IsRefusal() && CameFromOwnSite(result), step);
   site.frontier.Settle(result.lease().key(), *task, step);
 
   if (task->has_probe() && !IsExternalProbe(*task, site) && reply.status != 0) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "coordinator/frontier/admission.h"
+#include "coordinator/frontier/page_route.h"
 #include "coordinator/frontier/prefetch.h"
 #include "coordinator/frontier/seeds.h"
 #include "coordinator/probes/site_probes.h"
@@ -36,12 +37,19 @@ void HandleAccepted(internal::Extracted& result, Site& site, runtime::Step& step
   Publish(result, changes, site, step);
 }
 
+void KeepOrHandle(internal::Extracted& result, Site& site, runtime::Step& step) {
+  if (!KeepIfPrefetched(result, site, step)) return HandleAccepted(result, site, step);
+  if (result.has_page()) PrefetchLinksOf(*result.mutable_page()->mutable_observation(), site, step);
+}
+
 }  // namespace
 
 void HandleResult(internal::Extracted& result, Site& site, runtime::Step& step) {
-  if (!Accept(result, site, step)) return;
-  if (!KeepIfPrefetched(result, site, step)) return HandleAccepted(result, site, step);
-  if (result.has_page()) PrefetchLinksOf(*result.mutable_page()->mutable_observation(), site, step);
+  if (ContinuePage(result, site, step)) return;
+  const std::string key = result.lease().key();
+  const bool is_accepted = Accept(result, site, step);
+  if (is_accepted) KeepOrHandle(result, site, step);
+  EndPage(key, is_accepted && result.has_page() ? &result.page() : nullptr, site, step);
 }
 
 bool HandleClaimedResults(Site& site, runtime::Step& step) {

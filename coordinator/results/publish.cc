@@ -14,7 +14,8 @@
 namespace parallax::coordinator {
 namespace {
 
-void Tally(const v1::PageObservation& seen, v1::CrawlCounts& counts) {
+void Tally(const internal::ExtractedPage& page, v1::CrawlCounts& counts) {
+  const v1::PageObservation& seen = page.observation();
   static const base::Counter published("observations_total", "Observations published.");
   published.Add();
   const auto one_if = [](bool condition) { return condition ? 1 : 0; };
@@ -28,12 +29,15 @@ void Tally(const v1::PageObservation& seen, v1::CrawlCounts& counts) {
                       one_if(seen.render_status() == v1::RENDER_STATUS_RENDERED));
   counts.set_render_failed(counts.render_failed() +
                            one_if(seen.render_status() == v1::RENDER_STATUS_FAILED));
+  counts.set_renders_reused(counts.renders_reused() + one_if(seen.render_reused()));
+  counts.set_sampled_out(counts.sampled_out() +
+                         one_if(seen.render_status() == v1::RENDER_STATUS_SAMPLED_OUT));
   counts.set_not_modified(counts.not_modified() +
                           one_if(seen.retrieval() == v1::RETRIEVAL_NOT_MODIFIED));
   counts.set_reused(counts.reused() + one_if(seen.retrieval() == v1::RETRIEVAL_REUSED));
   counts.set_unread_seeds(counts.unread_seeds() + one_if(seen.discovery() == v1::DISCOVERY_SEED &&
                                                          runtime::IsUnanswered(seen)));
-  counts.set_transfer_bytes(counts.transfer_bytes() + seen.transfer_bytes());
+  if (!page.is_repeat()) counts.set_transfer_bytes(counts.transfer_bytes() + seen.transfer_bytes());
 }
 
 // A page counts once, however many URLs redirect to it.
@@ -52,7 +56,7 @@ void PublishPage(const internal::ExtractedPage& page, Site& site, runtime::Step&
     site.NotifyAuditor(std::move(event), step);
   }
   const v1::PageObservation& seen = page.observation();
-  Tally(seen, site.counts());
+  Tally(page, site.counts());
   CountHtmlPage(seen, site, step);
   step.Emit({.topic = runtime::Topic::kObservations,
              .route = base::RouteOf(site.id()),

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "coordinator/frontier/frontier.h"
+#include "coordinator/frontier/page_leases.h"
 #include "coordinator/frontier/recent_urls.h"
 #include "coordinator/frontier/scope.h"
 #include "coordinator/keys.h"
+#include "coordinator/parity.h"
 #include "parallax/internal/coordinator_store.pb.h"
 #include "parallax/internal/site_events.pb.h"
 #include "runtime/stage/stage.h"
@@ -19,10 +21,17 @@ namespace parallax::coordinator {
 
 // A crawl's spec with its patterns compiled, shared by the crawl's sites on one shard.
 struct ActiveCrawl {
-  explicit ActiveCrawl(internal::CrawlSpec from) : spec(std::move(from)), filter(spec.options()) {}
+  ActiveCrawl(internal::CrawlSpec from, const ParityTestMaker& make_parity_test)
+      : spec(std::move(from)), filter(spec.options()) {
+    if (spec.options().render() == v1::RENDER_MODE_SAMPLE) {
+      shows_difference = make_parity_test(spec.options());
+    }
+  }
 
   internal::CrawlSpec spec;
   UrlFilter filter;
+  // Set under RENDER_MODE_SAMPLE.
+  ParityTest shows_difference;
 };
 
 // The order of a site's tasks. A link's rank is `kLinks` plus its depth.
@@ -55,6 +64,7 @@ struct Site {
   Scope scope;
   bool scope_changed = false;
   Frontier frontier;
+  PageLeases page_leases;
   RecentUrls& recent;
   uint64_t epoch;
   // Since when the links of later pages have waited for the page whose turn it is.

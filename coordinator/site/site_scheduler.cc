@@ -23,14 +23,16 @@ v1::SiteStatus StatusOfWaiting(const runtime::Entry& entry, const ActiveCrawl& c
 
 }  // namespace
 
-SiteScheduler::SiteScheduler(runtime::ShardId shard, Retention& retention, runtime::Step& step)
+SiteScheduler::SiteScheduler(runtime::ShardId shard, Retention& retention,
+                             ParityTestMaker make_parity_test, runtime::Step& step)
     : shard_name_(std::to_string(shard.index)),
       max_running_(std::max(256 / shard.count, 64)),
-      retention_(retention) {
+      retention_(retention),
+      make_parity_test_(std::move(make_parity_test)) {
   step.ForEach(keys::Spec(), [&](const runtime::Entry& entry) {
     internal::CrawlSpec message;
     if (!step.Parse(entry, message)) return false;
-    auto crawl = std::make_shared<const ActiveCrawl>(std::move(message));
+    auto crawl = std::make_shared<const ActiveCrawl>(std::move(message), make_parity_test_);
     crawls_[crawl->spec.crawl_id()] = crawl;
     return true;
   });
@@ -67,7 +69,8 @@ void SiteScheduler::Handle(internal::CrawlSpec spec, runtime::Step& step) {
     return;
   }
   step.Write(keys::Spec(crawl_id), spec);
-  const auto& shared = crawls_[crawl_id] = std::make_shared<const ActiveCrawl>(std::move(spec));
+  const auto& shared = crawls_[crawl_id] =
+      std::make_shared<const ActiveCrawl>(std::move(spec), make_parity_test_);
   for (auto& [site_id, site] : active_) {
     if (site->crawl_id() == crawl_id) site->UpdateCrawl(shared, step);
   }

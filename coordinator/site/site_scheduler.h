@@ -18,7 +18,8 @@ namespace parallax::coordinator {
 class SiteScheduler {
  public:
   // `retention` works on sites between their crawls, and must outlive the scheduler.
-  SiteScheduler(runtime::ShardId shard, Retention& retention, runtime::Step& step);
+  SiteScheduler(runtime::ShardId shard, Retention& retention, ParityTestMaker make_parity_test,
+                runtime::Step& step);
   ~SiteScheduler();
 
   // Pauses what is running, without waiting for the specs that will say so.
@@ -44,6 +45,7 @@ class SiteScheduler {
   const std::string shard_name_;
   const int max_running_;
   Retention& retention_;
+  const ParityTestMaker make_parity_test_;
   RecentUrls recent_;
   // By crawl id.
   std::map<std::string, std::shared_ptr<const ActiveCrawl>> crawls_;

@@ -22,6 +22,10 @@ Message Parsed(const runtime::Record& record) {
   return message;
 }
 
+ParityTest TitlesDiffer(const v1::CrawlOptions& /*options*/) {
+  return [](const v1::PageObservation& seen) { return seen.raw_title() != seen.rendered_title(); };
+}
+
 std::unique_ptr<runtime::BodyStore> NewBodyStore() {
   static int stores = 0;
   return *runtime::OpenDiskBodyStore(absl::StrCat(testing::TempDir(), "/bodies", ++stores));
@@ -30,7 +34,7 @@ std::unique_ptr<runtime::BodyStore> NewBodyStore() {
 }  // namespace
 
 TestShard::TestShard(CoordinatorOptions options)
-    : bodies(NewBodyStore()), spec_(CoordinatorStage(options, *bodies)) {}
+    : bodies(NewBodyStore()), spec_(CoordinatorStage(options, *bodies, TitlesDiffer)) {}
 
 absl::StatusOr<std::string> TestShard::Submit(const std::vector<std::string>& seeds,
                                               const v1::CrawlOptions& options,

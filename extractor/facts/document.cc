@@ -9,6 +9,7 @@
 #include "base/status_macros.h"
 #include "base/text/utf8.h"
 #include "extractor/facts/fact_extractor.h"
+#include "extractor/facts/template_id.h"
 #include "extractor/html/gumbo/gumbo_source.h"
 #include "extractor/html/stream/stream_source.h"
 #include "extractor/pdf/pdf_source.h"
@@ -76,7 +77,12 @@ Result ParseHtml(const internal::ParseRequest& request, absl::string_view bytes)
   const DocumentSource source = {.bytes = bytes, .html = html};
   Result document =
       needs_tree ? FactsOfTree(url, request, tree, source) : FactsOfHtml(url, request, source);
-  if (document.ok()) RunExtractions(request, html, tree, *document);
+  RETURN_IF_ERROR(document.status());
+  RunExtractions(request, html, tree, *document);
+  if (request.want_template_id() && document->pass().can_run_script()) {
+    ASSIGN_OR_RETURN(const uint64_t id, TemplateIdOf(url, html, request.is_xhtml()));
+    document->set_template_id(id);
+  }
   return document;
 }
 

@@ -1,13 +1,10 @@
 #include "extractor/render/chromium_check.h"
 
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
-#include "absl/time/time.h"
 #include "base/status_macros.h"
 #include "extractor/render/browser/browser_provider.h"
 #include "extractor/render/find_chromium.h"
@@ -18,7 +15,6 @@ namespace {
 
 // An older one leaves shadow roots out of the DOM without an error.
 constexpr int kOldestVersion = 140;
-constexpr absl::Duration kStartTimeout = absl::Seconds(30);
 constexpr char kWayOut[] = "; name another with --chromium, or pass --render never";
 
 }  // namespace
@@ -28,15 +24,12 @@ absl::Status CheckChromium(const RendererOptions& options) {
   ASSIGN_OR_RETURN(std::unique_ptr<BrowserProcess> process,
                    BrowserProcess::Launch(program, {.sandbox = !options.no_sandbox}));
   Browser browser(std::move(process));
-  DevToolsSession session(browser.connection);
-  session.Send("Browser.getVersion", {});
-  const absl::StatusOr<Json> reply = session.Next(absl::Now() + kStartTimeout);
-  if (!reply.ok()) {
+  if (browser.Product().empty()) {
     return absl::FailedPreconditionError(
         absl::StrCat(browser.StartFailure(program).message(), kWayOut));
   }
   int version = 0;
-  RE2::PartialMatch(TextOf(Member(*reply, "result"), "product"), R"(/(\d+)\.)", &version);
+  RE2::PartialMatch(browser.Product(), R"(/(\d+)\.)", &version);
   if (version >= kOldestVersion) return absl::OkStatus();
   return absl::FailedPreconditionError(
       absl::StrCat("the browser ", program, " is too old: it is Chromium ", version,

@@ -17,6 +17,7 @@
 #include "extractor/render/browser/devtools.h"
 #include "extractor/render/foreign_frames.h"
 #include "extractor/render/incomplete_render.h"
+#include "extractor/render/input_log.h"
 #include "extractor/render/page_requests.h"
 #include "extractor/render/page_script.h"
 #include "extractor/render/resource_rules.h"
@@ -63,7 +64,8 @@ class PageRender {
         main_frame_(tab.main_frame()),
         page_(page),
         timeout_(TimeoutOf(page.policy)),
-        requests_(session_, loader, page, timeout_),
+        inputs_(page.url, tab.cached_inputs()),
+        requests_(session_, loader, page, timeout_, inputs_),
         foreign_frames_(page.url, main_frame_) {}
 
   absl::StatusOr<RenderedPage> Run() {
@@ -85,6 +87,7 @@ class PageRender {
     // An app's router has moved on to another page, with no request for it.
     if (PathRoute(current_url_) != PathRoute(first_url_)) NoteNavigation(current_url_);
     exceptions_.AddTo(result_.facts, requests_.refused_method());
+    if (requests_.all_answered()) result_.inputs = inputs_.Finish();
     const bool contained =
         !escaped_ && !foreign_frames_.any() && !requests_.left_open() && !requests_.awaited();
     return RenderedPage{.result = std::move(result_), .tab_can_be_cleared = contained};
@@ -239,6 +242,8 @@ class PageRender {
     const bool in_main_frame = TextOf(params, "frameId") == main_frame_;
     if (event == "Fetch.requestPaused") {
       OnRequest(params);
+    } else if (event == "Network.requestWillBeSent") {
+      inputs_.OnWanted(web::WithoutUserinfo(TextOf(Member(params, "request"), "url")));
     } else if (event == "Page.frameAttached") {
       foreign_frames_.OnAttached(TextOf(params, "frameId"), TextOf(params, "parentFrameId"));
     } else if (event == "Emulation.virtualTimeBudgetExpired") {
@@ -313,6 +318,7 @@ class PageRender {
   const std::string& main_frame_;
   const RenderRequest& page_;
   const absl::Duration timeout_;
+  InputLog inputs_;
   PageRequests requests_;
   ForeignFrames foreign_frames_;
   ScriptExceptions exceptions_;

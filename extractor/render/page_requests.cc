@@ -24,8 +24,6 @@ namespace {
 // Requests beyond this many are not answered, which ends a loop of them.
 constexpr int kMaxRequests = 1000;
 constexpr size_t kMaxNotableResources = 100;
-// What does not fit is requested again, as any resource is.
-constexpr size_t kMaxLoadedBytes = size_t{256} << 10;
 
 void FailRequest(DevToolsSession& session, const std::string& id, const char* reason) {
   session.Send("Fetch.failRequest", {{"requestId", id}, {"errorReason", reason}});
@@ -108,10 +106,12 @@ struct PageRequests::Mailbox {
 };
 
 PageRequests::PageRequests(DevToolsSession& session, runtime::ResourceLoader& loader,
-                           const RenderRequest& page, absl::Duration render_timeout)
+                           const RenderRequest& page, absl::Duration render_timeout,
+                           InputLog& inputs)
     : session_(session),
       loader_(loader),
       page_(page),
+      inputs_(inputs),
       waits_(render_timeout),
       mailbox_(std::make_shared<Mailbox>()) {
   mailbox_->wake = session.Waker();
@@ -157,6 +157,8 @@ void PageRequests::Load(Pending pending, internal::ResourceRequest request) {
       mailbox->Post(number, kind, std::move(answer));
     };
   };
+  pending.sent = request;
+  pending.sent.clear_body();
   *request.mutable_policy() = page_.policy;
   pending.cancel = loader_.Load(page_.fetcher, std::move(request),
                                 {.started = post(Update::Kind::kStarted),
@@ -210,6 +212,7 @@ bool PageRequests::Apply(Update update, Pending& pending) {
     if (response.has_fetch_error() && (is_stream || (progress.begun && timed_out))) {
       AnswerWithWhatHasCome(pending, update.at);
     } else {
+      ++answered_;
       Answer(pending, update.answer, update.at);
     }
     return true;
@@ -262,9 +265,12 @@ void PageRequests::Answer(const Pending& pending, const internal::ResourceRespon
   std::optional<v1::Resource> note = NotableResource(request.url, request.kind, answer, page_.url);
   const bool is_code =
       request.kind == v1::RESOURCE_KIND_SCRIPT || request.kind == v1::RESOURCE_KIND_STYLESHEET;
-  if (is_code && answer.has_probe()) Note(answer.probe());
+  if (is_code && answer.has_probe()) loaded_.push_back(answer.probe());
   // A notable resource must come through here for every page, to be recorded for each.
-  const bool cacheable = is_code && !note && !answer.headers_withheld();
+  // So must a redirect, to show which page went on to its target.
+  const bool cacheable =
+      is_code && !note && !answer.headers_withheld() && response.status_code() == 200;
+  inputs_.OnAnswer(pending.sent, answer, is_code, cacheable);
   if (pending.awaited) {
     if (note) Note(*std::move(note));
     Note(JudgeAnswer(request, answer));
@@ -295,13 +301,6 @@ bool PageRequests::queued() const {
 
 bool PageRequests::awaited() const {
   return std::ranges::any_of(pending_, [](const auto& entry) { return entry.second.awaited; });
-}
-
-void PageRequests::Note(const internal::Probe& probe) {
-  const size_t bytes = probe.ByteSizeLong();
-  if (loaded_bytes_ + bytes > kMaxLoadedBytes) return;
-  loaded_bytes_ += bytes;
-  loaded_.push_back(probe);
 }
 
 void PageRequests::Note(v1::Resource resource) {

@@ -11,6 +11,7 @@
 #include "absl/time/time.h"
 #include "extractor/render/browser/devtools.h"
 #include "extractor/render/incomplete_render.h"
+#include "extractor/render/input_log.h"
 #include "extractor/render/renderer.h"
 #include "extractor/render/request_waits.h"
 #include "parallax/v1/observation.pb.h"
@@ -29,7 +30,7 @@ class PageRequests {
  public:
   // The arguments must outlive it.
   PageRequests(DevToolsSession& session, runtime::ResourceLoader& loader, const RenderRequest& page,
-               absl::Duration render_timeout);
+               absl::Duration render_timeout, InputLog& inputs);
   // Cancels what is still loading.
   ~PageRequests();
 
@@ -53,6 +54,8 @@ class PageRequests {
   bool awaited() const;
   // A request has been left open and is not waited for.
   bool left_open() const { return left_open_; }
+  // Each request has had its whole answer.
+  bool all_answered() const { return answered_ == count_ && !left_open_; }
   // A request was refused for its method.
   bool refused_method() const { return refused_method_; }
   int count() const { return count_; }
@@ -64,6 +67,8 @@ class PageRequests {
   struct Pending {
     std::string id;
     PageRequest request;
+    // Without its policy and body.
+    internal::ResourceRequest sent;
     RequestProgress progress;
     bool sent_credentials = false;
     bool awaited = true;
@@ -79,21 +84,21 @@ class PageRequests {
   void AnswerWithWhatHasCome(const Pending& pending, absl::Time now);
   void Answer(const Pending& pending, const internal::ResourceResponse& answer, absl::Time now);
   absl::Time DueTime(const Pending& pending) const;
-  void Note(const internal::Probe& probe);
   void Note(v1::Resource resource);
   void Note(std::optional<Incomplete> incomplete);
 
   DevToolsSession& session_;
   runtime::ResourceLoader& loader_;
   const RenderRequest& page_;
+  InputLog& inputs_;
   RequestWaits waits_;
   std::shared_ptr<Mailbox> mailbox_;
   std::map<int, Pending> pending_;
   std::vector<v1::Resource> notable_;
   std::vector<internal::Probe> loaded_;
-  size_t loaded_bytes_ = 0;
   std::optional<Incomplete> incomplete_;
   int count_ = 0;
+  int answered_ = 0;
   bool left_open_ = false;
   bool refused_method_ = false;
 };

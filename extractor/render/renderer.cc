@@ -3,12 +3,15 @@
 #include <sched.h>
 
 #include <deque>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "base/ids.h"
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/metrics.h"
@@ -20,6 +23,7 @@
 #include "extractor/render/browser/tab.h"
 #include "extractor/render/find_chromium.h"
 #include "extractor/render/page_render.h"
+#include "extractor/render/page_script.h"
 #include "web/url/site_host.h"
 
 namespace parallax::extractor {
@@ -46,6 +50,12 @@ void CountAttempt(absl::string_view outcome) {
 void ReportQueue(size_t pages) {
   static const base::Gauge kQueued("render_queue_pages", "Pages waiting for a tab.");
   kQueued.Set("", static_cast<double>(pages));
+}
+
+std::string VersionOf(Browser& browser) {
+  static const auto* const kScripts = new std::string(base::MakeId({PageScript()}));
+  const std::string& product = browser.Product();
+  return product.empty() ? "" : absl::StrCat(product, " ", *kScripts);
 }
 
 RenderedPage FailedBy(const absl::Status& error) {
@@ -84,6 +94,11 @@ class TabPool final : public Renderer {
     }
     for (BrowserProvider& provider : providers_) provider.Close();
     for (std::thread& thread : threads_) thread.join();
+  }
+
+  std::string Version() override {
+    const absl::StatusOr<std::shared_ptr<Browser>> browser = providers_.front().Current();
+    return browser.ok() ? VersionOf(**browser) : "";
   }
 
   void Render(RenderRequest request, std::function<void(RenderResult)> done) override {
@@ -161,7 +176,10 @@ class TabPool final : public Renderer {
   absl::StatusOr<RenderedPage> AttemptInCurrentBrowser(const RenderRequest& page, Seat& seat) {
     ASSIGN_OR_RETURN(const std::shared_ptr<Browser> browser, seat.browsers.ForPage());
     absl::StatusOr<RenderedPage> rendered = AttemptIn(browser, page, seat.tab);
-    if (rendered.ok() && rendered->result.dom) return rendered;
+    if (rendered.ok() && rendered->result.dom) {
+      rendered->result.version = VersionOf(*browser);
+      return rendered;
+    }
     // Closing the tab shows whether it was the page or the browser that hung.
     seat.tab.reset();
     if (browser->connection.closed()) return absl::UnavailableError("the browser crashed or hung");

@@ -55,6 +55,10 @@ struct RenderResult {
   absl::Duration elapsed;
   // As in ExtractedPage.
   std::vector<internal::Probe> loaded;
+  // Set if the same answers to these requests would give the same DOM.
+  std::optional<internal::RenderInputs> inputs;
+  // As `Renderer::Version`, of the browser that made the DOM.
+  std::string version;
 };
 
 // Renders pages in Chromium, which has no network of its own. The browser starts with the first
@@ -67,6 +71,9 @@ class Renderer {
 
   // Ends the browser. Unfinished renders are dropped without their callback.
   virtual ~Renderer() = default;
+
+  // Names the browser and how it is driven; "" if none starts. It may wait for one to start.
+  virtual std::string Version() = 0;
 
   // Queues a page without blocking. `done` runs on a thread of the renderer's, and must be quick.
   virtual void Render(RenderRequest request, std::function<void(RenderResult)> done) = 0;

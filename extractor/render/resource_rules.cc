@@ -36,13 +36,6 @@ bool MayReachBrowser(const internal::Header& header) {
              std::end(kDroppedHeaders);
 }
 
-bool Mentions(const internal::HttpResponse& response, absl::string_view name,
-              absl::string_view word) {
-  return std::ranges::any_of(response.headers(), [&](const internal::Header& header) {
-    return header.name() == name && absl::StrContains(absl::AsciiStrToLower(header.value()), word);
-  });
-}
-
 void Append(absl::string_view name, absl::string_view value, std::string& block) {
   absl::StrAppend(&block, name, ": ", value);
   block.push_back('\0');
@@ -55,6 +48,17 @@ void AddHeader(absl::string_view name, absl::string_view value, internal::HttpRe
 }
 
 }  // namespace
+
+bool Mentions(const internal::HttpResponse& response, absl::string_view name,
+              absl::string_view word) {
+  return std::ranges::any_of(response.headers(), [&](const internal::Header& header) {
+    return header.name() == name && absl::StrContains(absl::AsciiStrToLower(header.value()), word);
+  });
+}
+
+bool IsPersonal(const internal::HttpResponse& response) {
+  return Mentions(response, "cache-control", "private") || Mentions(response, "vary", "cookie");
+}
 
 absl::string_view RequestHeader(const internal::ResourceRequest& request, absl::string_view name) {
   for (const internal::Header& header : request.headers()) {
@@ -152,8 +156,7 @@ std::string DocumentHeaders(const std::vector<internal::Header>& headers,
 
 std::string ResourceHeaders(const internal::HttpResponse& response, bool cacheable,
                             bool sent_credentials) {
-  const bool personal =
-      Mentions(response, "cache-control", "private") || Mentions(response, "vary", "cookie");
+  const bool personal = IsPersonal(response);
   if (Mentions(response, "set-cookie", "") || Mentions(response, kOpenResponseHeader, "") ||
       (personal && sent_credentials))
     cacheable = false;

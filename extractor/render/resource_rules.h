@@ -16,6 +16,12 @@ namespace parallax::extractor {
 std::optional<v1::ResourceKind> KindToLoad(absl::string_view type,
                                            const internal::ResourceRequest& request);
 
+// Whether a header with this name contains `word`. Both are lower-case.
+bool Mentions(const internal::HttpResponse& response, absl::string_view name,
+              absl::string_view word);
+// Whether the response says that it depends on who asks.
+bool IsPersonal(const internal::HttpResponse& response);
+
 // The value of the header with this lower-case name; "" if there is none.
 absl::string_view RequestHeader(const internal::ResourceRequest& request, absl::string_view name);
 

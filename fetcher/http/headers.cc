@@ -49,6 +49,17 @@ void SetHeader(Headers& headers, absl::string_view name, absl::string_view value
   AddHeader(headers, name, value);
 }
 
+Headers ValidatorsOf(const Headers& stored) {
+  Headers validators;
+  if (const absl::string_view tag = HeaderValue(stored, "etag"); !tag.empty()) {
+    AddHeader(validators, "If-None-Match", tag);
+  }
+  if (const absl::string_view date = HeaderValue(stored, "last-modified"); !date.empty()) {
+    AddHeader(validators, "If-Modified-Since", date);
+  }
+  return validators;
+}
+
 void MergeNotModified(const Headers& fresh, Headers& stored) {
   for (const internal::Header& header : fresh) {
     if (!DescribesBytes(header.name())) RemoveHeader(stored, header.name());

@@ -22,6 +22,9 @@ void RemoveHeader(Headers& headers, absl::string_view name);
 // Replaces any that are there.
 void SetHeader(Headers& headers, absl::string_view name, absl::string_view value);
 
+// The headers that ask whether the response with `stored` has changed.
+Headers ValidatorsOf(const Headers& stored);
+
 // Updates `stored` with the headers of a 304, except those that describe the stored bytes.
 void MergeNotModified(const Headers& fresh, Headers& stored);
 

@@ -23,6 +23,7 @@ class CookieJar {
   // The Cookie header for a request; empty if there is none.
   std::string HeaderFor(const web::Url& url) const;
 
+  bool empty() const { return cookies_.empty(); }
   std::string Serialize() const;
 
  private:

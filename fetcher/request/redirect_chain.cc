@@ -35,18 +35,20 @@ internal::Handover RedirectChain::ToHandover(const runtime::Secret& secret) cons
   handover.set_next_url(url_.href());
   *handover.mutable_redirect_chain() = hops_;
   handover.set_response_time_ms(elapsed_ms_);
-  handover.set_sealed_cookies(secret.Seal(cookies_.Serialize()));
+  if (!cookies_.empty()) handover.set_sealed_cookies(secret.Seal(cookies_.Serialize()));
   return handover;
 }
 
 absl::StatusOr<RedirectChain> RedirectChain::FromHandover(const internal::Handover& handover,
                                                           const runtime::Secret& secret) {
   ASSIGN_OR_RETURN(web::Url url, web::Url::Parse(handover.next_url()));
-  ASSIGN_OR_RETURN(const std::string cookies, secret.Open(handover.sealed_cookies()));
   RedirectChain chain(std::move(url));
   chain.hops_ = handover.redirect_chain();
-  chain.cookies_ = CookieJar(cookies);
   chain.elapsed_ms_ = handover.response_time_ms();
+  if (handover.sealed_cookies().empty()) return chain;
+  ASSIGN_OR_RETURN(const std::string cookies, secret.Open(handover.sealed_cookies()));
+  chain.cookies_ = CookieJar(cookies);
+  chain.carries_cookies_ = !chain.cookies_.empty();
   return chain;
 }
 
@@ -56,6 +58,7 @@ void RedirectChain::Advance(const internal::HttpResponse& response, web::Url tar
   hop.set_status_code(response.status_code());
   elapsed_ms_ += response.response_time_ms();
   url_ = std::move(target);
+  carries_cookies_ = !cookies_.empty();
 }
 
 void RedirectChain::FillFinalResponse(internal::HttpResponse& response) const {

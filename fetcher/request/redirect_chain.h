@@ -38,12 +38,17 @@ class RedirectChain {
   int length() const { return hops_.size(); }
   // Whether it has gone from https to http.
   bool downgraded() const;
+  // Whether one of its redirects has set a cookie.
+  bool carries_cookies() const { return carries_cookies_; }
+  // The time that its redirects took.
+  uint32_t elapsed_ms() const { return elapsed_ms_; }
   CookieJar& cookies() { return cookies_; }
 
  private:
   web::Url url_;
   google::protobuf::RepeatedPtrField<v1::RedirectHop> hops_;
   CookieJar cookies_;
+  bool carries_cookies_ = false;
   uint32_t elapsed_ms_ = 0;
 };
 

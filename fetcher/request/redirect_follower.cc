@@ -1,6 +1,7 @@
 #include "fetcher/request/redirect_follower.h"
 
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -41,9 +42,13 @@ Async<ChainEnd> RedirectFollower::Follow(const internal::Policy& policy, Redirec
       chain.FillFinalResponse(end.response);
       co_return end;
     }
-    const bool leaves = request.stay_in_domain && web::RegistrableDomain(target->href()) !=
-                                                      web::RegistrableDomain(chain.url().href());
+    const std::string domain(web::RegistrableDomain(target->href()));
+    const bool leaves =
+        request.stay_in_domain && domain != web::RegistrableDomain(chain.url().href());
     chain.Advance(end.response, *std::move(target));
+    if (domain == request.stop_in_domain && !chain.carries_cookies()) {
+      co_return ChainEnd{.stopped_in_domain = true};
+    }
     if (leaves) co_return ChainEnd{.left_domain = true};
   }
 }
@@ -58,7 +63,7 @@ Async<ChainEnd> RedirectFollower::FetchHop(const internal::Policy& policy, Redir
   } else if (!request.dry_run) {
     QueuedRequest queued = request.queued;
     queued.crawl_delay = robots->CrawlDelay(policy);
-    if (chain.length() == 0) queued.http.headers.MergeFrom(request.validators);
+    if (chain.length() == request.validated_hop) queued.http.headers.MergeFrom(request.validators);
     outcome = co_await sender_.Send(policy, chain, queued);
   }
   co_return ChainEnd{std::move(outcome), std::move(robots)};

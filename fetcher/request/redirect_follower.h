@@ -18,21 +18,25 @@ namespace parallax::fetcher {
 struct ChainRequest {
   // For the first request. Later ones queue as follow-ups.
   QueuedRequest queued;
-  // Sent to the requested URL alone.
+  // Sent only to the URL after so many redirects.
   Headers validators;
+  int validated_hop = 0;
   // The task's attempt.
   uint32_t attempt = 0;
   // Only see whether robots.txt allows the URL.
   bool dry_run = false;
   // Stop before a URL in another registrable domain.
   bool stay_in_domain = false;
+  // Stop before a URL in this registrable domain, unless the chain carries cookies.
+  std::string stop_in_domain;
 };
 
 // The outcome at the chain's last URL, which is its `url()`.
 struct ChainEnd : FetchOutcome {
-  // The robots.txt of that URL's origin. Null if `left_domain`.
+  // The robots.txt of that URL's origin. Null if the chain stopped before it.
   std::shared_ptr<const CachedRobotsTxt> robots;
   bool left_domain = false;
+  bool stopped_in_domain = false;
   // Where the response redirects, if that was not requested because it signs the user out.
   std::string sign_out_url;
 };

@@ -52,9 +52,11 @@ bool IsScriptOrStyle(const internal::HttpResponse& response) {
           type == "text/css" || type == "application/wasm");
 }
 
-bool IsCacheableStatus(int status) {
-  return status == 200 || status == 203 || status == 204 || IsRedirect(status) || status == 404 ||
-         status == 410;
+bool IsSettled(const internal::HttpResponse& response) {
+  const int status = response.status_code();
+  return !response.truncated() && !response.bot_challenge() &&
+         (status == 200 || status == 203 || status == 204 || IsRedirect(status) || status == 404 ||
+          status == 410);
 }
 
 }  // namespace
@@ -62,10 +64,7 @@ bool IsCacheableStatus(int status) {
 std::optional<CachedResource> CachedResource::From(const Headers& request,
                                                    const internal::HttpResponse& response,
                                                    absl::Time now) {
-  if (!IsCacheableStatus(response.status_code()) || response.truncated() ||
-      response.bot_challenge()) {
-    return std::nullopt;
-  }
+  if (!IsSettled(response)) return std::nullopt;
   const CacheControl control = ReadCacheControl(response.headers(), now);
   const bool is_fresh = control.lifetime > absl::ZeroDuration();
   const bool is_code = IsScriptOrStyle(response);
@@ -84,6 +83,21 @@ std::optional<CachedResource> CachedResource::From(const Headers& request,
   cached.response = response;
   RemoveHeader(*cached.response.mutable_headers(), "set-cookie");
   cached.expires_at = is_code ? absl::InfiniteFuture() : now + control.lifetime;
+  return cached;
+}
+
+std::optional<CachedResource> CachedResource::ForOneRender(const Headers& request,
+                                                           const internal::HttpResponse& response,
+                                                           absl::Time now) {
+  constexpr absl::Duration kLifetime = absl::Minutes(5);
+  if (!IsSettled(response)) return std::nullopt;
+  CachedResource cached = {.response = response,
+                           .varies_on = request,
+                           .expires_at = now + kLifetime,
+                           .serves_once = true};
+  for (const absl::string_view name : {"authorization", "cookie", "range"}) {
+    AddHeader(cached.varies_on, name, HeaderList(request, name));
+  }
   return cached;
 }
 

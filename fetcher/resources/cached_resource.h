@@ -16,13 +16,19 @@ struct CachedResource {
   static std::optional<CachedResource> From(const Headers& request,
                                             const internal::HttpResponse& response, absl::Time now);
 
+  // The answer to a revalidation, for the render that is about to make the same request.
+  static std::optional<CachedResource> ForOneRender(const Headers& request,
+                                                    const internal::HttpResponse& response,
+                                                    absl::Time now);
+
   bool Answers(const Headers& request, absl::Time now) const;
 
-  // Without Set-Cookie.
+  // Without Set-Cookie, unless it serves once.
   internal::HttpResponse response;
   // The request headers that the answer may depend on, with the values that they had.
   Headers varies_on;
   absl::Time expires_at = absl::InfinitePast();
+  bool serves_once = false;
 };
 
 }  // namespace parallax::fetcher

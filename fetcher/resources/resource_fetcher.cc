@@ -24,6 +24,7 @@
 #include "fetcher/request/redirect_chain.h"
 #include "fetcher/resources/resource_probe.h"
 #include "runtime/blobs/body_budget.h"
+#include "runtime/facts/response_digest.h"
 #include "web/http/page_method.h"
 
 namespace parallax::fetcher {
@@ -32,6 +33,8 @@ namespace {
 constexpr absl::Duration kMaxIdle = absl::Minutes(5);
 // Another page's request for the same URL may be a long poll.
 constexpr absl::Duration kMaxSharedWait = absl::Seconds(5);
+constexpr size_t kVerdictBytes = size_t{8} << 20;
+constexpr absl::Duration kMaxVerdictIdle = absl::Hours(1);
 constexpr size_t kMaxBytesHashedInPlace = size_t{64} << 10;
 
 // They belong to the connection, which is ours.
@@ -58,6 +61,22 @@ QueuedRequest QueuedRequestFor(const internal::ResourceRequest& request,
   return queued;
 }
 
+// The same for all pages of a crawl that made this request and got this answer.
+std::string VerdictKey(const internal::ResourceRequest& request) {
+  internal::RenderInput input = request.revalidate();
+  input.clear_validators();
+  RemoveHeader(*input.mutable_headers(), "referer");
+  const internal::Policy& policy = request.policy();
+  return base::MakeId(
+      {policy.project_id(), policy.crawl_id(), policy.site_id(), input.SerializeAsString()});
+}
+
+bool IsUnchanged(const internal::RenderInput& input, const internal::ResourceResponse& answer) {
+  return !answer.lost_to_us() && answer.blocked_for_googlebot() == input.blocked_for_googlebot() &&
+         ((answer.response().status_code() == 304 && !input.validators().empty()) ||
+          runtime::ResponseDigest(answer) == input.digest());
+}
+
 }  // namespace
 
 ResourceFetcher::ResourceFetcher(EventLoop& loop, base::ThreadPool& pool, RequestSender& sender,
@@ -66,10 +85,15 @@ ResourceFetcher::ResourceFetcher(EventLoop& loop, base::ThreadPool& pool, Reques
       pool_(pool),
       sender_(sender),
       robots_(robots),
-      cache_(loop, runtime::BodyBudget::kCacheBytes, kMaxIdle) {}
+      cache_(loop, runtime::BodyBudget::kCacheBytes, kMaxIdle),
+      unchanged_(loop, kVerdictBytes, kMaxVerdictIdle) {}
 
 Async<> ResourceFetcher::Load(internal::ResourceRequest request,
                               runtime::ResourceLoader::Callbacks callbacks) {
+  if (request.has_revalidate()) {
+    callbacks.finished(co_await Revalidate(request));
+    co_return;
+  }
   internal::ResourceResponse answer = co_await Answer(request, callbacks);
   answer.mutable_response()->set_url(request.url());
   if (answer.lost_to_us()) {
@@ -78,6 +102,24 @@ Async<> ResourceFetcher::Load(internal::ResourceRequest request,
               {{"url", request.url()}});
   }
   callbacks.finished(std::move(answer));
+}
+
+Async<internal::ResourceResponse> ResourceFetcher::Revalidate(
+    const internal::ResourceRequest& request) {
+  const std::string key = VerdictKey(request);
+  internal::ResourceResponse verdict;
+  while (Signal* load = unchanged_.LoadOf(key)) co_await load->Wait(absl::InfiniteFuture());
+  if (const std::shared_ptr<const bool> known = unchanged_.Find(key)) {
+    verdict.set_unchanged(*known);
+    co_return verdict;
+  }
+  const SharedCache<bool>::Loading loading(unchanged_, key);
+  const runtime::ResourceLoader::Callbacks unwatched;
+  internal::ResourceResponse answer = co_await Answer(request, unwatched);
+  verdict.set_unchanged(IsUnchanged(request.revalidate(), answer));
+  if (answer.has_probe()) *verdict.mutable_probe() = std::move(*answer.mutable_probe());
+  unchanged_.Put(key, std::make_shared<bool>(verdict.unchanged()), 0);
+  co_return verdict;
 }
 
 Async<internal::ResourceResponse> ResourceFetcher::Answer(
@@ -115,7 +157,7 @@ Async<internal::ResourceResponse> ResourceFetcher::Answer(
   } else if (queued.http.method == "GET" &&
              !absl::StrContains(HeaderValue(request.headers(), "accept"), "text/event-stream")) {
     const absl::Time asked_at = absl::Now();
-    outcome = co_await FetchThroughCache(policy, *url, queued, answer.headers_withheld());
+    outcome = co_await FetchThroughCache(request, *url, queued, answer.headers_withheld());
     const bool is_new = base::FromProto(outcome.response.fetched_at()) >= asked_at;
     if (is_new && !answer.headers_withheld()) {
       if (auto probe = ProbeOfRenderRequest(request, outcome.response)) {
@@ -131,30 +173,42 @@ Async<internal::ResourceResponse> ResourceFetcher::Answer(
   co_return answer;
 }
 
-Async<FetchOutcome> ResourceFetcher::FetchThroughCache(const internal::Policy& policy,
+Async<FetchOutcome> ResourceFetcher::FetchThroughCache(const internal::ResourceRequest& request,
                                                        const web::Url& url,
                                                        const QueuedRequest& queued,
                                                        bool headers_withheld) {
+  const internal::Policy& policy = request.policy();
   const Headers& headers = queued.http.headers;
   // CORS headers often echo the Origin without a Vary.
   const std::string key =
       absl::StrCat(OriginKey(policy, url), url.path_and_query(), " ",
                    HeaderValue(headers, "origin"), headers_withheld ? " -" : "");
   std::shared_ptr<const CachedResource> known = cache_.Find(key);
-  if (Signal* load = cache_.LoadOf(key); load != nullptr && known == nullptr) {
-    co_await load->Wait(absl::Now() + kMaxSharedWait);
+  // A load that ends in a 304 leaves no entry, and another may take its place.
+  const absl::Time give_up = absl::Now() + kMaxSharedWait;
+  while (known == nullptr && cache_.LoadOf(key) != nullptr && absl::Now() < give_up) {
+    co_await cache_.LoadOf(key)->Wait(give_up);
     known = cache_.Find(key);
   }
   if (known != nullptr && known->Answers(headers, absl::Now())) {
     CountResource("cache");
+    if (known->serves_once && !request.has_revalidate()) {
+      cache_.Put(key, std::make_shared<CachedResource>(), 0);
+    }
     co_return FetchOutcome{known->response};
   }
 
   std::optional<SharedCache<CachedResource>::Loading> loading;
   if (cache_.LoadOf(key) == nullptr) loading.emplace(cache_, key);
-  FetchOutcome outcome = co_await Fetch(policy, url, queued);
-  const auto entry = std::make_shared<CachedResource>(
-      CachedResource::From(headers, outcome.response, absl::Now()).value_or(CachedResource()));
+  QueuedRequest conditional = queued;
+  conditional.http.headers.MergeFrom(ValidatorsOf(request.revalidate().validators()));
+  FetchOutcome outcome = co_await Fetch(policy, url, conditional);
+  if (outcome.response.status_code() == 304) co_return outcome;
+  std::optional<CachedResource> kept = CachedResource::From(headers, outcome.response, absl::Now());
+  if (!kept && request.has_revalidate()) {
+    kept = CachedResource::ForOneRender(headers, outcome.response, absl::Now());
+  }
+  const auto entry = std::make_shared<CachedResource>(std::move(kept).value_or(CachedResource()));
   cache_.Put(key, entry,
              entry->response.SpaceUsedLong() + entry->varies_on.SpaceUsedExcludingSelfLong());
   co_return outcome;

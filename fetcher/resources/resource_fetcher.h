@@ -14,7 +14,8 @@
 
 namespace parallax::fetcher {
 
-// Loads what rendering pages ask for, behind robots.txt and a cache for each crawl.
+// Loads what rendering pages ask for, behind robots.txt and a cache for each crawl, and says
+// whether what an earlier render was given has changed.
 class ResourceFetcher {
  public:
   // Large bodies are hashed on `pool`.
@@ -26,8 +27,10 @@ class ResourceFetcher {
  private:
   Async<internal::ResourceResponse> Answer(const internal::ResourceRequest& request,
                                            const runtime::ResourceLoader::Callbacks& callbacks);
-  Async<FetchOutcome> FetchThroughCache(const internal::Policy& policy, const web::Url& url,
-                                        const QueuedRequest& queued, bool headers_withheld);
+  Async<internal::ResourceResponse> Revalidate(const internal::ResourceRequest& request);
+  Async<FetchOutcome> FetchThroughCache(const internal::ResourceRequest& request,
+                                        const web::Url& url, const QueuedRequest& queued,
+                                        bool headers_withheld);
   Async<FetchOutcome> Fetch(const internal::Policy& policy, const web::Url& url,
                             const QueuedRequest& queued);
   Async<> Hash(internal::HttpResponse& response);
@@ -38,6 +41,8 @@ class ResourceFetcher {
   RobotsCache& robots_;
   // An entry that answers nothing marks a URL whose load is not worth waiting for.
   SharedCache<CachedResource> cache_;
+  // Whether an input of earlier renders is unchanged, so that a crawl asks once.
+  SharedCache<bool> unchanged_;
 };
 
 }  // namespace parallax::fetcher

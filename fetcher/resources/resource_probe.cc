@@ -141,9 +141,14 @@ std::optional<internal::Probe> ProbeOfRenderRequest(const internal::ResourceRequ
   // Anything else is a redirect, or deserves the retries that a render does not make.
   const int status = response.status_code();
   const bool is_settled = status == 200 || (status / 100 == 4 && status != 429);
-  if (!is_settled || response.bot_challenge() || response.truncated()) return std::nullopt;
   internal::Probe probe;
   probe.set_url(request.url());
+  if (status == 304 && request.has_revalidate()) {
+    probe.set_status_code(status);
+    *probe.mutable_headers() = request.revalidate().validators();
+    return Confirmed(std::move(probe), response);
+  }
+  if (!is_settled || response.bot_challenge() || response.truncated()) return std::nullopt;
   probe.mutable_request()->set_purpose(internal::PROBE_PURPOSE_RESOURCE);
   const bool is_stylesheet =
       absl::StartsWith(HeaderValue(request.headers(), "accept"), "text/css") ||

@@ -61,7 +61,8 @@ struct RecordBuilder {
     const absl::Status packed = PackDocument(document, bodies, budget);
     if (packed.ok()) {
       return {.topic = runtime::Topic::kRawResponses,
-              .route = base::RouteOf(lease.url()),
+              // The extractor that stored a page finds it most easily.
+              .route = base::RouteOf(raw.response().url()),
               .value = raw.SerializeAsString()};
     }
     static const base::Counter failures("fetcher_storage_errors_total",

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -36,17 +37,6 @@ bool IsOnOwnHost(const Task& task) {
   return web::SiteHost(task.chain.url().href()) == web::SiteHost(task.url.href());
 }
 
-Headers ValidatorsOf(const Headers& stored) {
-  Headers validators;
-  if (const absl::string_view tag = HeaderValue(stored, "etag"); !tag.empty()) {
-    AddHeader(validators, "If-None-Match", tag);
-  }
-  if (const absl::string_view date = HeaderValue(stored, "last-modified"); !date.empty()) {
-    AddHeader(validators, "If-Modified-Since", date);
-  }
-  return validators;
-}
-
 // Turns a 304, or the blank response of a reuse, into the stored one.
 void AnswerFromStore(const internal::StoredResponse& stored, internal::HttpResponse& response) {
   Headers headers = stored.headers();
@@ -68,12 +58,36 @@ BodyPurpose PurposeOf(const internal::Lease& lease) {
   return lease.is_seed() ? BodyPurpose::kSeed : BodyPurpose::kPage;
 }
 
-v1::Retrieval RetrievalOf(const Task& task, const internal::HttpResponse& response) {
-  if (task.request.has_stored() && task.chain.length() == 0 && !response.has_fetch_error()) {
-    if (task.request.reuse()) return v1::RETRIEVAL_REUSED;
-    if (response.status_code() == 304) return v1::RETRIEVAL_NOT_MODIFIED;
-  }
-  return v1::RETRIEVAL_FETCHED;
+v1::Retrieval RetrievalOf(const internal::FetchRequest& request,
+                          const internal::HttpResponse& response) {
+  if (!request.has_stored() || response.has_fetch_error()) return v1::RETRIEVAL_FETCHED;
+  if (request.reuse()) return v1::RETRIEVAL_REUSED;
+  return response.status_code() == 304 && !ValidatorsOf(request.stored().headers()).empty()
+             ? v1::RETRIEVAL_NOT_MODIFIED
+             : v1::RETRIEVAL_FETCHED;
+}
+
+// Makes a response of this crawl that is used again read as it did the first time.
+void RepeatVisit(const internal::Visit& visit, internal::RawResponse& raw) {
+  raw.set_retrieval(visit.retrieval());
+  internal::HttpResponse& response = *raw.mutable_response();
+  response.set_response_time_ms(response.response_time_ms() + visit.response_time_ms());
+  response.set_transfer_bytes(visit.transfer_bytes());
+}
+
+void RecordVisit(const Task& task, internal::RawResponse& raw) {
+  internal::Visit& visit = *raw.mutable_visit();
+  visit.set_crawl_id(task.policy().crawl_id());
+  visit.set_retrieval(raw.retrieval());
+  visit.set_response_time_ms(raw.response().response_time_ms() - task.chain.elapsed_ms());
+  visit.set_transfer_bytes(raw.response().transfer_bytes());
+}
+
+// Drops a stored copy that is of another URL than the one where the chain now stands.
+void KeepOnlyFittingCopy(Task& task) {
+  if (std::cmp_equal(task.chain.length(), task.request.stored_hop())) return;
+  task.request.clear_stored();
+  task.request.clear_reuse();
 }
 
 void AddVerdicts(const Task& task, const web::RobotsTxt& rules, internal::RawResponse& raw) {
@@ -156,9 +170,15 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   ChainRequest request = ChainRequestOf(task);
   request.queued.http.max_body_bytes = is_page ? kMaxBodyBytes : kMaxSitemapBytes;
   request.queued.http.purpose = PurposeOf(task.lease());
+  KeepOnlyFittingCopy(task);
   request.validators = ValidatorsOf(task.request.stored().headers());
-  request.dry_run = task.request.reuse() && task.request.has_stored() && task.chain.length() == 0;
+  request.validated_hop = task.chain.length();
+  request.dry_run = task.request.reuse() && task.request.has_stored();
+  if (task.request.report_redirects()) {
+    request.stop_in_domain = std::string(web::RegistrableDomain(task.url.href()));
+  }
   ChainEnd end = co_await follower_.Follow(task.policy(), task.chain, std::move(request));
+  KeepOnlyFittingCopy(task);
   if (auto unfinished = HandoverOrDeferral(task, end)) co_return *std::move(unfinished);
   if (is_page && !end.sign_out_url.empty()) {
     internal::Extracted result = EmptyResult(task, *end.robots);
@@ -167,13 +187,17 @@ Async<TaskResult> TaskRunner::FetchDocument(Task& task) {
   }
 
   internal::RawResponse raw;
-  raw.set_retrieval(RetrievalOf(task, end.response));
+  raw.set_retrieval(RetrievalOf(task.request, end.response));
   if (raw.retrieval() != v1::RETRIEVAL_FETCHED) {
     AnswerFromStore(task.request.stored(), end.response);
     end.download = nullptr;
   }
   end.response.set_no_such_host(end.no_such_host);
   *raw.mutable_response() = std::move(end.response);
+  if (raw.retrieval() == v1::RETRIEVAL_REUSED && task.request.stored().has_visit()) {
+    RepeatVisit(task.request.stored().visit(), raw);
+  }
+  if (!task.chain.carries_cookies()) RecordVisit(task, raw);
   const CachedRobotsTxt& robots = *end.robots;
   if (robots.IsUnreachable(task.policy())) *raw.mutable_unreachable_robots_txt() = robots.file;
   if (is_page && robots.rules) AddVerdicts(task, *robots.rules, raw);
@@ -308,6 +332,12 @@ ChainRequest TaskRunner::ChainRequestOf(const Task& task) const {
 }
 
 std::optional<TaskResult> TaskRunner::HandoverOrDeferral(Task& task, const ChainEnd& end) const {
+  if (end.stopped_in_domain) {
+    internal::Extracted result;
+    *result.mutable_lease() = task.lease();
+    *result.mutable_redirected() = task.chain.ToHandover(secret_);
+    return result;
+  }
   if (end.left_domain) {
     *task.request.mutable_handover() = task.chain.ToHandover(secret_);
     return std::move(task.request);

@@ -1,8 +1,15 @@
 #include "runtime/blobs/body_store.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "base/status_macros.h"
 
 namespace parallax::runtime {
+
+absl::Status BodyStore::PutTogether(absl::string_view folder, NamedBlobs blobs) {
+  for (auto& [name, bytes] : blobs) RETURN_IF_ERROR(Put(absl::StrCat(folder, name), bytes));
+  return absl::OkStatus();
+}
 
 std::string SiteFolder(absl::string_view project, absl::string_view site_id) {
   return absl::StrCat(project, "/", site_id, "/");
@@ -14,6 +21,10 @@ std::string BodyFolder(absl::string_view project, absl::string_view site_id) {
 
 std::string BodyKey(absl::string_view project, absl::string_view site_id, absl::string_view hash) {
   return absl::StrCat(BodyFolder(project, site_id), hash);
+}
+
+std::string PackFolderOf(absl::string_view body_folder) {
+  return absl::ConsumeSuffix(&body_folder, "/bodies/") ? absl::StrCat(body_folder, "/packs/") : "";
 }
 
 }  // namespace parallax::runtime

@@ -27,6 +27,12 @@ inline bool IsHtmlPage(const v1::PageObservation& seen) {
   return seen.status_code() / 100 == 2 && seen.has_raw_pass() && !seen.bot_challenge();
 }
 
+// It can run a script, and the crawl chose not to render it.
+inline bool WasLeftUnrendered(const v1::PageObservation& seen) {
+  return seen.render_status() == v1::RENDER_STATUS_SAMPLED_OUT ||
+         (seen.render_status() == v1::RENDER_STATUS_DISABLED && seen.raw_pass().can_run_script());
+}
+
 }  // namespace parallax::runtime
 
 #endif  // PARALLAX_RUNTIME_FACTS_PAGE_ANSWER_H_

@@ -84,6 +84,11 @@ Producer::Producer(std::unique_ptr<KafkaClient> client, int partitions)
 Producer::~Producer() = default;
 
 absl::Status Producer::Send(const Record& record, DeliveryCallback* on_delivery) {
+  // Its partitions are no shards, and may be any number: the client spreads keys over them.
+  if (record.topic == Topic::kRawResponses) {
+    return Produce({TopicName(record.topic), RD_KAFKA_PARTITION_UA}, absl::StrCat(record.route),
+                   record.value, {}, on_delivery);
+  }
   const auto partition = static_cast<int>(record.route % static_cast<uint64_t>(partitions_));
   return Produce({TopicName(record.topic), partition}, record.key, record.value,
                  {{"project-id", record.project}, {"schema", PublicSchema(record.topic)}},
@@ -93,10 +98,10 @@ absl::Status Producer::Send(const Record& record, DeliveryCallback* on_delivery)
 absl::Status Producer::SetAside(const Record& record, int partition, const absl::Status& why,
                                 DeliveryCallback* on_delivery) {
   // Whatever came in, this must fit.
-  return Produce({kSetAsideTopic, partition}, absl::string_view(record.key).substr(0, 1024),
-                 absl::string_view(record.value).substr(0, kMaxRecordBytes * 3 / 4),
-                 {{"topic", TopicName(record.topic)}, {"cause", why.message().substr(0, 1024)}},
-                 on_delivery);
+  return Produce(
+      {kSetAsideTopic, partition % partitions_}, absl::string_view(record.key).substr(0, 1024),
+      absl::string_view(record.value).substr(0, kMaxRecordBytes * 3 / 4),
+      {{"topic", TopicName(record.topic)}, {"cause", why.message().substr(0, 1024)}}, on_delivery);
 }
 
 absl::Status Producer::Put(Destination to, absl::string_view key,

@@ -15,12 +15,15 @@ namespace {
 
 constexpr int kMetadataTimeoutMs = 2000;
 constexpr int kCreationTimeoutMs = 10000;
+constexpr int kExtractorsPerShard = 4;
 
 using Metadata = KafkaPtr<const rd_kafka_metadata_t, rd_kafka_metadata_destroy>;
 
 struct TopicPlan {
   std::string name;
   KafkaClient::Properties config;
+  // Its partitions only spread work, so any number will do.
+  bool is_unsharded = false;
 };
 
 std::string Hours(int64_t hours) { return absl::StrCat(hours * 3'600'000); }
@@ -45,7 +48,8 @@ std::vector<TopicPlan> Plans(const std::string& prefix) {
   std::vector<TopicPlan> plans;
   const auto add = [&](absl::string_view name, KafkaClient::Properties config) {
     config.emplace_back("max.message.bytes", absl::StrCat(kMaxRecordBytes));
-    plans.push_back({absl::StrCat(prefix, name), std::move(config)});
+    plans.push_back(
+        {absl::StrCat(prefix, name), std::move(config), name == TopicName(Topic::kRawResponses)});
   };
   // These carry leases and their answers, which are given out again if they are lost.
   for (const Topic topic : {Topic::kFetchRequests, Topic::kRawResponses, Topic::kExtracted}) {
@@ -83,7 +87,7 @@ absl::StatusOr<std::vector<TopicPlan>> MissingTopics(const rd_kafka_metadata_t& 
       continue;
     }
     RETURN_IF_ERROR(KafkaStatus(found->err, absl::StrCat("use the topic ", plan.name)));
-    if (found->partition_cnt == options.shards) continue;
+    if (plan.is_unsharded || found->partition_cnt == options.shards) continue;
     return absl::FailedPreconditionError(
         absl::StrCat("the topic ", plan.name, " has ", found->partition_cnt,
                      " partitions, but the shard count ", "is ", options.shards, ": use --shards ",
@@ -108,12 +112,13 @@ absl::Status CreationStatus(const rd_kafka_topic_result_t* result) {
                        cause != nullptr ? cause : rd_kafka_err2str(code))};
 }
 
-absl::Status Create(KafkaClient& client, const std::vector<TopicPlan>& plans, int partitions,
+absl::Status Create(KafkaClient& client, const std::vector<TopicPlan>& plans, int shards,
                     int replicas) {
   std::array<char, 256> why{};
   std::vector<KafkaPtr<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy>> owned;
   std::vector<rd_kafka_NewTopic_t*> topics;
   for (const TopicPlan& plan : plans) {
+    const int partitions = plan.is_unsharded ? shards * kExtractorsPerShard : shards;
     owned.emplace_back(
         rd_kafka_NewTopic_new(plan.name.c_str(), partitions, replicas, why.data(), why.size()));
     if (owned.back() == nullptr) return absl::FailedPreconditionError(why.data());

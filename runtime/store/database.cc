@@ -33,7 +33,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 
 absl::Status FromRocks(const rocksdb::Status& status, absl::string_view action,
                        absl::string_view folder) {
@@ -114,10 +114,12 @@ rocksdb::Options Tuning() {
   return options;
 }
 
+std::string FormatText() { return absl::StrCat(kFormat, "\n"); }
+
 absl::Status WriteFormat(const std::string& folder) {
   const std::string path = folder + "/FORMAT";
   ASSIGN_OR_RETURN(base::File draft, base::File::Open(path + ".new", O_WRONLY | O_CREAT | O_TRUNC));
-  RETURN_IF_ERROR(draft.Write(absl::StrCat(kFormat, "\n")));
+  RETURN_IF_ERROR(draft.Write(FormatText()));
   RETURN_IF_ERROR(draft.Sync());
   if (std::rename(draft.path().c_str(), path.c_str()) != 0)
     return base::FileError("write", path, errno);
@@ -236,6 +238,10 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& fold
     options.create_if_missing = true;
   } else if (!found.ok()) {
     return found;
+  } else if (base::ReadWholeFile(folder + "/FORMAT").value_or("") != FormatText()) {
+    // An older format is read as it is. What is written from now on, an older release would
+    // misread.
+    RETURN_IF_ERROR(WriteFormat(folder));
   }
   rocksdb::DB* db = nullptr;
   RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(options, folder, &db), "open", folder));

@@ -15,6 +15,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "auditor/auditor.h"
+#include "auditor/parity.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/status_macros.h"
@@ -136,7 +137,7 @@ class ClusterRoles final : public ServerRoles {
     ASSIGN_OR_RETURN(const DataDirectory folder, LockFolder(plan));
     ASSIGN_OR_RETURN(database_, OpenOrReplace(folder.database()));
     if (plan.Runs("coordinator"))
-      RunStage(coordinator::CoordinatorStage(plan.coordinator, *bodies_));
+      RunStage(coordinator::CoordinatorStage(plan.coordinator, *bodies_, auditor::MakeParityTest));
     if (plan.Runs("auditor")) RunStage(auditor::AuditorStage(*bodies_, folder.audit_scratch()));
     services_.push_back(MakeShardService(local_shards_, peers_));
     return absl::OkStatus();

@@ -4,6 +4,7 @@
 
 #include "absl/time/time.h"
 #include "auditor/auditor.h"
+#include "auditor/parity.h"
 #include "base/status_macros.h"
 
 namespace parallax::server {
@@ -13,9 +14,10 @@ absl::StatusOr<std::unique_ptr<LocalRoles>> LocalRoles::Start(
     LocalRolesOptions options) {
   std::unique_ptr<LocalRoles> roles(new LocalRoles(std::move(bodies), std::move(options.secret)));
   runtime::BodyStore& store = *roles->bodies_;
-  runtime::LocalBusOptions bus{.stages = {coordinator::CoordinatorStage(options.coordinator, store),
-                                          auditor::AuditorStage(store, directory.audit_scratch())},
-                               .retry = options.retry};
+  runtime::LocalBusOptions bus{
+      .stages = {coordinator::CoordinatorStage(options.coordinator, store, auditor::MakeParityTest),
+                 auditor::AuditorStage(store, directory.audit_scratch())},
+      .retry = options.retry};
   if (options.workers.has_value()) {
     WorkerOptions& workers = *options.workers;
     workers.ShareOneBudget(directory.path);

@@ -116,6 +116,9 @@ void BecameJsDependent(const PageInCrawl& old, const PageInCrawl& now, const Sit
   if (!now.compared.is_shell_known) {
     return report.NotEvaluated(now.page.url, "the check for text that needs scripts is off");
   }
+  if (now.page.is_unrendered() && old.compared.shell_message.empty()) {
+    return report.NotEvaluated(now.page.url, kScriptsNotRun);
+  }
   if (now.compared.shell_message.empty() || !old.compared.shell_message.empty()) return;
   if (!old.page.is_rendered) {
     return report.NotEvaluated(now.page.url, "the earlier crawl did not render the page");

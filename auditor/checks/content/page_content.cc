@@ -20,7 +20,7 @@ namespace {
 bool ScriptsHaveRun(const AuditedPage& page, Reporter& report) {
   if (!CanProveAbsence(page, report)) return false;
   if (page.is_rendered() || !page.raw.facts.can_run_script()) return true;
-  report.NotEvaluated("rendering was off");
+  report.NotEvaluated(WhyUnrendered(page));
   return false;
 }
 

@@ -66,7 +66,7 @@ void PlaceholderMetadata(const AuditedPage& page, Reporter& report) {
   consider("title", pass.title, leftovers.title_placeholder());
   if (fault.message.empty() || !HasNoFailedRender(page, report)) return;
   if (!page.is_rendered() && page.raw.facts.can_run_script())
-    return report.NotEvaluated("rendering was off");
+    return report.NotEvaluated(WhyUnrendered(page));
   report.Fail(std::move(fault));
 }
 

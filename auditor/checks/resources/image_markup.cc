@@ -6,6 +6,7 @@
 #include "auditor/engine/conditions.h"
 #include "auditor/engine/reporter.h"
 #include "base/text/units.h"
+#include "runtime/facts/page_answer.h"
 
 namespace parallax::auditor {
 namespace {
@@ -33,9 +34,8 @@ void DimensionsMissing(const AuditedPage& page, Reporter& report) {
 
 void LazyWithoutSrc(const AuditedPage& page, Reporter& report) {
   const v1::ElementSample& sample = page.shown().facts.images_without_source();
-  if (sample.count() > 0 && page.seen.render_status() == v1::RENDER_STATUS_DISABLED &&
-      page.raw.facts.can_run_script()) {
-    return report.NotEvaluated("rendering was off");
+  if (sample.count() > 0 && runtime::WasLeftUnrendered(page.seen)) {
+    return report.NotEvaluated(WhyUnrendered(page));
   }
   ReportSample(page, sample, "with only a data-src or data-srcset", report);
 }

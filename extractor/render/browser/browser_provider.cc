@@ -1,6 +1,7 @@
 #include "extractor/render/browser/browser_provider.h"
 
 #include <cstdint>
+#include <nlohmann/json.hpp>
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -13,6 +14,7 @@ namespace {
 
 // How long pages fail at once after a browser did not start.
 constexpr absl::Duration kStartBackoff = absl::Seconds(5);
+constexpr absl::Duration kStartTimeout = absl::Seconds(30);
 constexpr absl::Duration kMemoryCheckInterval = absl::Milliseconds(200);
 
 void CountEnd(absl::string_view reason) {
@@ -21,6 +23,16 @@ void CountEnd(absl::string_view reason) {
 }
 
 }  // namespace
+
+const std::string& Browser::Product() {
+  std::call_once(asked_, [this] {
+    DevToolsSession session(connection);
+    session.Send("Browser.getVersion", {});
+    const absl::StatusOr<Json> reply = session.Next(absl::Now() + kStartTimeout);
+    if (reply.ok()) product_ = TextOf(Member(*reply, "result"), "product");
+  });
+  return product_;
+}
 
 absl::Status Browser::StartFailure(const std::string& program) const {
   const std::string last_words = process->StderrSummary();
@@ -44,7 +56,7 @@ BrowserProvider::~BrowserProvider() {
   watcher_.join();
 }
 
-absl::StatusOr<std::shared_ptr<Browser>> BrowserProvider::ForPage() {
+absl::StatusOr<std::shared_ptr<Browser>> BrowserProvider::Provide(int pages) {
   RETURN_IF_ERROR(program_.status());
   absl::MutexLock lock(&mutex_);
   if (refuse_until_ == absl::InfiniteFuture()) return refusal_;
@@ -58,7 +70,7 @@ absl::StatusOr<std::shared_ptr<Browser>> BrowserProvider::ForPage() {
     std::erase_if(started_, [](const std::weak_ptr<Browser>& old) { return old.expired(); });
     started_.push_back(current_);
   }
-  ++pages_;
+  pages_ += pages;
   return current_;
 }
 

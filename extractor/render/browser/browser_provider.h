@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <thread>
 #include <utility>
@@ -24,11 +25,17 @@ struct Browser {
   explicit Browser(std::unique_ptr<BrowserProcess> launched)
       : process(std::move(launched)), connection(process->socket()) {}
 
+  // Its name and version, such as "Chrome/140.0.7339.80"; "" if it does not answer. Thread-safe.
+  const std::string& Product();
   // Why it never answered, and what to do about it.
   absl::Status StartFailure(const std::string& program) const;
 
   std::unique_ptr<BrowserProcess> process;
   DevToolsConnection connection;
+
+ private:
+  std::once_flag asked_;
+  std::string product_;
 };
 
 // Keeps one browser current: starts it when it is first needed, and another when it is lost or has
@@ -42,7 +49,9 @@ class BrowserProvider {
   ~BrowserProvider();
 
   // The browser for one more page. FailedPrecondition says why none can start.
-  absl::StatusOr<std::shared_ptr<Browser>> ForPage();
+  absl::StatusOr<std::shared_ptr<Browser>> ForPage() { return Provide(/*pages=*/1); }
+  // The same, without counting a page.
+  absl::StatusOr<std::shared_ptr<Browser>> Current() { return Provide(/*pages=*/0); }
 
   // False once `browser` gets no more pages.
   bool IsCurrent(const Browser& browser) const;
@@ -54,6 +63,7 @@ class BrowserProvider {
   void Close();
 
  private:
+  absl::StatusOr<std::shared_ptr<Browser>> Provide(int pages);
   bool ShouldReplaceCurrent() const;
   void RetireCurrent();
   std::vector<std::shared_ptr<Browser>> Running() const;

@@ -119,6 +119,8 @@ absl::Status Tab::Configure(const std::string& user_agent) {
                                                             {"deviceScaleFactor", 1},
                                                             {"mobile", true},
                                                             {"dontSetVisibleSize", true}}),
+       // Only its events tell what a page takes from the tab's cache.
+       session_.Send("Network.enable", {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}}),
        session_.Send("Emulation.setTouchEmulationEnabled", {{"enabled", true}}),
        session_.Send("Emulation.setFocusEmulationEnabled", {{"enabled", true}}),
        session_.Send("Page.addScriptToEvaluateOnNewDocument", {{"source", PageScript()}}),

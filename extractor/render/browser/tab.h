@@ -9,6 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "extractor/render/browser/browser_provider.h"
 #include "extractor/render/browser/devtools.h"
+#include "extractor/render/input_log.h"
 #include "parallax/internal/fetch.pb.h"
 
 namespace parallax::extractor {
@@ -38,6 +39,7 @@ class Tab {
 
   DevToolsSession& session() { return session_; }
   const Browser& browser() const { return *browser_; }
+  CachedInputs& cached_inputs() { return cached_inputs_; }
   const std::string& main_frame() const { return target_; }
 
  private:
@@ -54,6 +56,7 @@ class Tab {
   std::string context_;
   std::string target_;
   int pages_ = 0;
+  CachedInputs cached_inputs_;
 };
 
 }  // namespace parallax::extractor
