@@ -357,8 +357,31 @@ TEST_F(Auditor, ForgettingLeavesNothingAndTakesNoLateObservation) {
   EXPECT_THAT(*bodies_->List("shop/site1/crawls/crawl2/", "", 9), IsEmpty());
 }
 
+TEST_F(Auditor, SmallStepsShareASegmentThatCanBeReadWhileItIsOpen) {
+  const auto count = [&] {
+    int visited = 0;
+    const auto visit = [&](v1::PageObservation&) {
+      ++visited;
+      return absl::OkStatus();
+    };
+    return Stored().ForEachObservation(visit).ok() ? visited : -1;
+  };
+  LeaveOutAnalyses();
+  ASSERT_OK(auditors_->Run({site_.Event(Started())}));
+  for (int page = 1; page <= 12; ++page) {
+    ASSERT_OK(auditors_->Run({site_.Observation(Retitled(absl::StrCat("/", page)))}));
+    EXPECT_EQ(count(), page);
+    EXPECT_EQ(FindingUrls().size(), page);
+  }
+  EXPECT_THAT(Blobs(), IsEmpty());
+  ASSERT_OK(auditors_->Run({site_.Event(Ended(12))}));
+  EXPECT_EQ(Blobs().size(), 1);
+  EXPECT_EQ(count(), 12);
+  EXPECT_EQ(Stored().Summarize()->warnings(), 12);
+}
+
 TEST_F(Auditor, ALostSegmentIsReportedAndStopsNothing) {
-  ASSERT_OK(auditors_->Run({site_.Event(Started()), site_.Observation(Retitled("/a"))}));
+  ASSERT_OK(auditors_->Run({site_.Event(Started()), site_.Observation(Large("/a"))}));
   ASSERT_OK(bodies_->Delete(Blobs().at(0)));
   ASSERT_OK(auditors_->Run({site_.Observation(Retitled("/b"))}));
   ASSERT_OK(AuditAgain());

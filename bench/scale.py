@@ -117,7 +117,6 @@ def run(binary: Path, levels: int) -> bool:
         # The small site runs before and after, as a machine's speed drifts. Their mean is the base.
         turns = enumerate((levels - 1, levels, levels - 1))
         outcomes = [_run_once(binary, depth, Path(name, str(turn))) for turn, depth in turns]
-        # Removing a million files can take longer than crawling them.
         _print_table(outcomes)
         for turn in (0, 1):
             _print_handouts(binary, outcomes[turn].pages, Path(name, str(turn)))

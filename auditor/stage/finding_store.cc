@@ -9,6 +9,8 @@
 #include "auditor/stage/tally.h"
 #include "base/ids.h"
 #include "base/metrics.h"
+#include "web/url/comparison_key.h"
+#include "web/url/link_tokens.h"
 
 namespace parallax::auditor {
 namespace {
@@ -36,8 +38,24 @@ void Follow(const internal::StoredCause& cause, internal::StoredFinding& entry) 
 
 }  // namespace
 
-FindingStore::FindingStore(SiteCrawl id, uint32_t round, runtime::Step& step)
-    : id_(std::move(id)), round_(round), step_(step) {}
+FindingStore::FindingStore(SiteCrawl id, const internal::AuditState& state, runtime::Step& step)
+    : id_(std::move(id)),
+      round_(state.round()),
+      keys_have_urls_(state.keys_have_urls()),
+      step_(step) {}
+
+// A crawl meets neighbouring URLs together. With their keys together too, its reads and writes
+// touch few of the store's blocks, and compactions rewrite little.
+std::string FindingStore::KeyOf(AuditTable table, absl::string_view url,
+                                absl::string_view id) const {
+  constexpr size_t kUrlBytes = 120;
+  // Findings with one id must have one key, and the id leaves nonces out.
+  const std::string spelling =
+      web::ComparisonKey(id.empty() ? std::string(url) : web::WithoutNonces(std::string(url)));
+  const std::string name = id.empty() ? base::MakeId({spelling}) : std::string(id);
+  if (!keys_have_urls_) return id_.Key(table, name);
+  return id_.Key(table, absl::StrCat(absl::string_view(spelling).substr(0, kUrlBytes), " ", name));
+}
 
 void FindingStore::BeginRound(uint32_t round) {
   round_ = round;
@@ -45,7 +63,7 @@ void FindingStore::BeginRound(uint32_t round) {
 }
 
 bool FindingStore::ClaimPage(const std::string& url) {
-  std::string key = id_.UrlKey(AuditTable::kPages, url);
+  std::string key = KeyOf(AuditTable::kPages, url);
   std::string round = absl::StrCat(round_);
   if (step_.Get(key) == round) return false;
   step_.Put(std::move(key), std::move(round));
@@ -75,7 +93,7 @@ void FindingStore::Enter(Verdicts verdicts) {
 void FindingStore::MatchSitemap(const internal::SitemapChunk& chunk) {
   for (const internal::SitemapUrl& page : chunk.pages()) {
     if (page.alternates().empty()) continue;
-    std::string key = id_.UrlKey(AuditTable::kHeld, page.url());
+    std::string key = KeyOf(AuditTable::kHeld, page.url());
     internal::StoredFinding held;
     if (!step_.Read(key, held)) continue;
     auto& pairs = *held.mutable_unless_in_sitemap();
@@ -174,7 +192,8 @@ void FindingStore::FindCause(const CauseRole& role, internal::StoredFinding& ent
 
 void FindingStore::StoreOrAwaitCause(internal::StoredFinding entry) {
   if (entry.awaited_cause().empty()) return Store(std::move(entry));
-  step_.Write(id_.Key(AuditTable::kFollowers, entry.finding().finding_id()), entry);
+  step_.Write(KeyOf(AuditTable::kFollowers, entry.finding().url(), entry.finding().finding_id()),
+              entry);
 }
 
 void FindingStore::AwaitSitemaps(std::vector<std::string> pairs, internal::StoredFinding entry) {
@@ -182,12 +201,12 @@ void FindingStore::AwaitSitemaps(std::vector<std::string> pairs, internal::Store
   constexpr size_t kMaxPairs = 1000;
   pairs.resize(std::min(pairs.size(), kMaxPairs));
   for (const std::string& pair : pairs) entry.add_unless_in_sitemap(base::MakeId({pair}));
-  step_.Write(id_.UrlKey(AuditTable::kHeld, entry.finding().url()), entry);
+  step_.Write(KeyOf(AuditTable::kHeld, entry.finding().url()), entry);
 }
 
 void FindingStore::Store(internal::StoredFinding entry) {
   v1::Finding& finding = *entry.mutable_finding();
-  std::string key = id_.Key(AuditTable::kFindings, finding.finding_id());
+  std::string key = KeyOf(AuditTable::kFindings, finding.url(), finding.finding_id());
   internal::StoredFinding stored;
   const bool is_known = step_.Read(key, stored);
   if (is_known && stored.round() == round_) return;
@@ -210,7 +229,7 @@ void FindingStore::Store(internal::StoredFinding entry) {
 void FindingStore::Store(const std::set<Unevaluated>& cases) {
   for (auto next = cases.begin(); next != cases.end();) {
     const std::string& url = next->url;
-    std::string key = id_.UrlKey(AuditTable::kUnevaluated, url);
+    std::string key = KeyOf(AuditTable::kUnevaluated, url);
     internal::StoredUnevaluated row;
     if (step_.Read(key, row) && row.round() != round_) row.Clear();
     row.set_url(url);

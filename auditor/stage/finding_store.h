@@ -24,7 +24,7 @@ namespace parallax::auditor {
 class FindingStore {
  public:
   // `step` must outlive it.
-  FindingStore(SiteCrawl id, uint32_t round, runtime::Step& step);
+  FindingStore(SiteCrawl id, const internal::AuditState& state, runtime::Step& step);
 
   // Starts the counts afresh. Earlier findings stay until they are found again or swept.
   void BeginRound(uint32_t round);
@@ -51,6 +51,8 @@ class FindingStore {
   void Save();
 
  private:
+  // For the finding with this `id`, or with none for the URL itself.
+  std::string KeyOf(AuditTable table, absl::string_view url, absl::string_view id = "") const;
   internal::Tally& tally();
   std::optional<internal::StoredCause> ReadCause(const std::string& name);
   // Makes a finding the cause with this name, unless one of a lower rank is.
@@ -67,6 +69,7 @@ class FindingStore {
 
   SiteCrawl id_;
   uint32_t round_;
+  bool keys_have_urls_;
   runtime::Step& step_;
   // Loaded for the first change.
   std::optional<internal::Tally> tally_;

@@ -7,7 +7,6 @@
 #include "absl/strings/str_split.h"
 #include "base/ids.h"
 #include "runtime/blobs/body_store.h"
-#include "web/url/comparison_key.h"
 
 namespace parallax::auditor {
 
@@ -31,10 +30,6 @@ std::optional<SiteCrawl> SiteCrawl::FromKey(absl::string_view key) {
 
 std::string SiteCrawl::Key(AuditTable table, absl::string_view suffix) const {
   return absl::StrCat(CrawlPrefix(table, project, crawl), site, "/", suffix);
-}
-
-std::string SiteCrawl::UrlKey(AuditTable table, absl::string_view url) const {
-  return Key(table, base::MakeId({web::ComparisonKey(url)}));
 }
 
 std::string SiteCrawl::SegmentKey(uint64_t number) const {

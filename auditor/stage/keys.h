@@ -10,7 +10,8 @@
 namespace parallax::auditor {
 
 // The tables of an auditor's store. A key is "TABLE/PROJECT/CRAWL/SITE/" and a suffix, so that a
-// crawl is one prefix scan on each shard. The letters are stored.
+// crawl is one prefix scan on each shard. The letters are stored. An id or a hash in a suffix
+// follows the start of its URL: see `FindingStore::KeyOf`.
 enum class AuditTable : char {
   kState = 'a',        // internal::AuditState
   kConfig = 'o',       // internal::AuditConfig
@@ -39,7 +40,6 @@ struct SiteCrawl {
   static std::optional<SiteCrawl> FromKey(absl::string_view key);
 
   std::string Key(AuditTable table, absl::string_view suffix = "") const;
-  std::string UrlKey(AuditTable table, absl::string_view url) const;
   std::string SegmentKey(uint64_t number) const;
 
   // "c/PROJECT/SITE/" lists a site's crawls, oldest first: their ids follow, with empty values.

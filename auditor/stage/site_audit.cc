@@ -28,15 +28,23 @@ int64_t CostOfKeys(size_t count) { return kKeyCost * static_cast<int64_t>(count 
 
 int64_t CostOfSegment(size_t bytes) { return kBlobCost + static_cast<int64_t>(bytes); }
 
+internal::AuditState NewState() {
+  internal::AuditState state;
+  state.set_has_unevaluated_rows(true);
+  state.set_keys_have_urls(true);
+  return state;
+}
+
 }  // namespace
 
 SiteAudit::SiteAudit(SiteCrawl id, ShardContext& shard, runtime::Step& step)
     : id_(std::move(id)),
       shard_(shard),
       step_(step),
+      state_(NewState()),
       exists_(step.Read(id_.Key(AuditTable::kState), state_)),
       was_due_(has_work()),
-      finding_store_(id_, state_.round(), step) {}
+      finding_store_(id_, state_, step) {}
 
 void SiteAudit::Add(v1::PageObservation& observation, absl::string_view bytes) {
   if (AcceptInput()) SegmentWithRoomFor(bytes.size()).Add(observation, bytes);
@@ -136,7 +144,6 @@ bool SiteAudit::AcceptInput() {
     if (step_.Get(id_.TombstoneKey()).has_value()) return false;
     step_.Put(id_.HistoryPrefix() + id_.crawl, "");
     exists_ = true;
-    state_.set_has_unevaluated_rows(true);
   }
   owes_progress_ = true;
   return true;

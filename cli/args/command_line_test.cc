@@ -91,7 +91,8 @@ TEST(CommandLine, MistakesAreNamedWithTheNearestWord) {
 }
 
 TEST(CommandLine, WrongValuesNameTheirSource) {
-  EXPECT_THAT(Error({"crawl", "--render", "x"}), HasSubstr("--render takes auto, always or never"));
+  EXPECT_THAT(Error({"crawl", "--render", "x"}),
+              HasSubstr("--render takes auto, always, never or sample"));
   EXPECT_THAT(Error({"crawl", "--timeout", "30"}), HasSubstr("--timeout takes a duration"));
   EXPECT_THAT(Error({"crawl", "--timeout", "--list"}), HasSubstr("--timeout needs a value"));
   EXPECT_THAT(Error({"crawl", "--retries", "-1"}), HasSubstr("whole number"));

@@ -31,7 +31,7 @@ absl::StatusOr<ExitCode> RunPrune(const Arguments& arguments) {
   RETURN_IF_ERROR(Print(absl::StrCat(dry_run ? "Would remove " : "Removed ",
                                      base::Counted(pruned.crawls(), "crawl"), ", ",
                                      base::Counted(pruned.versions(), "version"), " and ",
-                                     base::Counted(pruned.bodies(), "stored file"), ".\n")));
+                                     base::Counted(pruned.bodies(), "stored document"), ".\n")));
   if (pruned.busy_sites() > 0) {
     PrintMessage(absl::StrCat("Passed over ", base::Counted(pruned.busy_sites(), "site"),
                               " with an unfinished crawl: finish or cancel it, and prune again."));

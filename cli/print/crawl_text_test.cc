@@ -58,10 +58,26 @@ TEST(SummaryText, ACauseIsAsSevereAsWhatFollowsFromIt) {
              consequences { check_id: "listed" severity: SEVERITY_ERROR findings: 1
                             example_urls: "https://a.example/p" } })");
   const std::string text = SummaryText(Running(), summary, {}, {});
-  for (const char* part : {"error    It is hidden", "hidden, 9 findings and 1 that follows",
+  for (const char* part : {"error    It is hidden", "hidden, 10 findings with those that it causes",
                            "causes listed (1), error at https://a.example/p"}) {
     EXPECT_THAT(text, HasSubstr(part));
   }
+}
+
+TEST(SummaryText, SuggestsASampleOnlyWhenRendersMadeTheCrawlSlow) {
+  const auto suggests = [](int seconds, int reused) {
+    v1::Crawl crawl;
+    crawl.mutable_options()->set_render(v1::RENDER_MODE_AUTO);
+    crawl.mutable_ended_at()->set_seconds(seconds);
+    crawl.mutable_created_at();
+    crawl.mutable_counts()->set_done(500);
+    crawl.mutable_counts()->set_rendered(500);
+    crawl.mutable_counts()->set_renders_reused(reused);
+    return SummaryText(crawl, {}, {}, {}).find("--render sample") != std::string::npos;
+  };
+  EXPECT_TRUE(suggests(60, 0));
+  EXPECT_FALSE(suggests(5, 0));
+  EXPECT_FALSE(suggests(60, 450));
 }
 
 TEST(SummaryText, StaysShortWhenEveryCheckFires) {

@@ -24,6 +24,7 @@ uint32_t PackPages(const Frontier& frontier) {
 void Send(PageLease& page, bool may_wait, Site& site, runtime::Step& step) {
   site.frontier.Renew(page.lease, step.now());
   internal::FetchRequest request;
+  *request.mutable_policy() = PolicyOf(site);
   *request.mutable_lease() = page.lease;
   if (page.handover) *request.mutable_handover() = *page.handover;
   page.is_repeat = OfferStoredCopy(request, site, step);
@@ -38,7 +39,6 @@ void Send(PageLease& page, bool may_wait, Site& site, runtime::Step& step) {
     page.waits = may_wait && download.key != key;
     if (page.waits) return download.waiting.push_back(key);
   }
-  *request.mutable_policy() = PolicyOf(site);
   // Pages wait for a sample, so it must not come to wait for one of them.
   request.set_report_redirects(!page.is_sample);
   request.set_is_sample(page.is_sample);

@@ -9,8 +9,8 @@
 
 namespace parallax::coordinator {
 
-// Adds to a page's request what is stored of the URL at which it starts. That is the answer itself
-// if this crawl has had one, and then the result is true.
+// Adds to a page's request, which has its policy, what is stored of the URL at which it starts.
+// That is the answer itself if this crawl has had one, and then the result is true.
 bool OfferStoredCopy(internal::FetchRequest& request, const Site& site, runtime::Step& step);
 
 // Lets an accepted page's response serve the crawl's other tasks that lead to its URL.

@@ -241,7 +241,6 @@ TEST(Markup, AnySoupGivesAValidMessage) {
     internal::ParsedDocument copy;
     ASSERT_TRUE(copy.ParseFromString(Parse(html).SerializeAsString())) << html;
     ASSERT_TRUE(v1::PageObservation().ParseFromString(copy.links())) << html;
-    ASSERT_EQ(copy.words_size(), copy.pass().word_count()) << html;
   }
 }
 

@@ -20,15 +20,17 @@ std::string NewFolder() {
   return name;
 }
 
+std::string RoutedBy(const internal::RawResponse& raw) { return raw.response().url(); }
+std::string RoutedBy(const internal::Extracted& result) { return result.lease().site_id(); }
+
 template <typename Message>
-Message OnlyMessage(const std::vector<runtime::Record>& records, runtime::Topic topic,
-                    uint64_t route) {
+Message OnlyMessage(const std::vector<runtime::Record>& records, runtime::Topic topic) {
   EXPECT_EQ(records.size(), 1);
   const runtime::Record& record = records.at(0);
   EXPECT_EQ(record.topic, topic);
-  EXPECT_EQ(record.route, route);
   Message message;
   EXPECT_TRUE(message.ParseFromString(record.value));
+  EXPECT_EQ(record.route, base::RouteOf(RoutedBy(message)));
   return message;
 }
 
@@ -75,8 +77,7 @@ std::future<std::vector<runtime::Record>> FetcherRig::Submit(const internal::Fet
 }
 
 internal::RawResponse FetcherRig::Page(const internal::FetchRequest& task) {
-  return OnlyMessage<internal::RawResponse>(Submit(task).get(), runtime::Topic::kRawResponses,
-                                            base::RouteOf(task.lease().url()));
+  return OnlyMessage<internal::RawResponse>(Submit(task).get(), runtime::Topic::kRawResponses);
 }
 
 std::vector<internal::RawResponse> FetcherRig::Pages(const std::string& url, int at_once) {
@@ -85,15 +86,14 @@ std::vector<internal::RawResponse> FetcherRig::Pages(const std::string& url, int
   std::vector<internal::RawResponse> pages;
   pages.reserve(at_once);
   for (auto& records : pending) {
-    pages.push_back(OnlyMessage<internal::RawResponse>(records.get(), runtime::Topic::kRawResponses,
-                                                       base::RouteOf(url)));
+    pages.push_back(
+        OnlyMessage<internal::RawResponse>(records.get(), runtime::Topic::kRawResponses));
   }
   return pages;
 }
 
 internal::Extracted FetcherRig::Direct(const internal::FetchRequest& task) {
-  return OnlyMessage<internal::Extracted>(Submit(task).get(), runtime::Topic::kExtracted,
-                                          base::RouteOf(task.lease().site_id()));
+  return OnlyMessage<internal::Extracted>(Submit(task).get(), runtime::Topic::kExtracted);
 }
 
 internal::ResourceRequest FetcherRig::ResourceRequest(const std::string& url) const {

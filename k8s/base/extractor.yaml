@@ -43,8 +43,8 @@ metadata:
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: parallax-extractor}
   minReplicas: 2
-  # Pods beyond PARALLAX_SHARDS would stand by.
-  maxReplicas: 16
+  # Each pod needs a partition of raw-responses, which starts with four for each shard.
+  maxReplicas: 64
   metrics:
     - type: Resource
       resource:

@@ -76,8 +76,8 @@ class RocksLog final : public rocksdb::Logger {
 
 rocksdb::Options Tuning() {
   rocksdb::BlockBasedTableOptions table;
-  // Half of the cache is kept for filters and indexes, which holds those of a million pages.
-  table.block_cache = rocksdb::NewLRUCache(64 << 20, /*num_shard_bits=*/2);
+  // Half of the cache is kept for filters and indexes, which holds those of two million pages.
+  table.block_cache = rocksdb::NewLRUCache(128 << 20, /*num_shard_bits=*/2);
   table.block_size = 8 << 10;
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   // Filters and indexes grow with the data, so they are paged through the cache.
@@ -93,8 +93,9 @@ rocksdb::Options Tuning() {
   options.memtable_whole_key_filtering = true;
   options.compression = rocksdb::kLZ4Compression;
   options.level_compaction_dynamic_level_bytes = true;
-  // Most keys are hashes, so a compaction rewrites all of the level that it merges into. A flush
-  // leaves about 8 MB; these keep the first level as small as what arrives, and the others close.
+  // The keys of Pages are hashes, so a compaction rewrites all of the level that it merges into. A
+  // flush leaves about 8 MB; these keep the first level as small as what arrives, and the others
+  // close.
   options.level0_file_num_compaction_trigger = 6;
   options.max_bytes_for_level_base = 64 << 20;
   options.max_bytes_for_level_multiplier = 6;

@@ -138,9 +138,9 @@ TEST(Database, WipeEmptiesOneStoreForGood) {
 TEST(Database, ANewerFormatIsRefusedAndLeftAlone) {
   const std::string folder = base::FreshTestFolder();
   ASSERT_TRUE(Database::Open(folder).ok());
-  std::ofstream(folder + "/FORMAT") << "2\n";
+  std::ofstream(folder + "/FORMAT") << "3\n";
   const auto before = Listing(folder);
-  EXPECT_THAT(Database::Open(folder).status().ToString(), HasSubstr("newer Parallax (format 2"));
+  EXPECT_THAT(Database::Open(folder).status().ToString(), HasSubstr("newer Parallax (format 3"));
   EXPECT_TRUE(absl::IsFailedPrecondition(Database::OpenReadOnly(folder).status()));
   EXPECT_EQ(Listing(folder), before);
 }

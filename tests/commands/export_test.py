@@ -65,11 +65,10 @@ class ExportTest(ParallaxTest):
         self.assertEqual(texts, {"It's the text", "one", None})
 
     def test_a_lost_body_costs_only_its_own_text(self):
+        self.site.pages["/p/2"] = page("", "two " * 20_000)
         self.parallax(*self.command)
-        others = {row["contentHash"] for row in self.export("pages") if row["url"][-1] != "2"}
-        for stored in self.folder.glob("data/bodies/*/*/bodies/*/*"):
-            if stored.name not in others:
-                stored.unlink()
+        for unpacked in self.folder.glob("data/bodies/*/*/bodies/*/*"):
+            unpacked.unlink()
         export = self.parallax("export", "pages", "--with-text")
         self.assertIn("no text for 1 page", export.stderr)
         self.assertEqual(export.stdout.count('"text":null'), 1)

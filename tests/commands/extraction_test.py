@@ -85,8 +85,9 @@ class ExtractionTest(SiteTest):
 
     def test_a_lost_body_gives_null_and_a_warning(self):
         self.serve({})
-        lost = self.crawl()["/"]["contentHash"]
-        next(self.folder.glob(f"data/bodies/**/{lost}")).unlink()
+        self.crawl()
+        [pack] = self.folder.glob("data/bodies/*/*/packs/*/*")
+        pack.unlink()
         answer = self.parallax("extract", "--extract", "a=title")
         self.assertEqual(json.loads(answer.stdout)["extracted"]["a"]["raw"], None)
         self.assertIn("null for 1 page", answer.stderr)

@@ -3,7 +3,7 @@
 import hashlib
 
 from tests.harness.command import ParallaxTest
-from tests.harness.site import Response, Site, page
+from tests.harness.site import UNPACKED, Response, Site, page
 
 GUIDE = "<h1>Boots</h1><p>Wax them.<h2>Drying</h2><p>Keep them <a href='/heat{}'>from heat</a>.{}"
 
@@ -32,9 +32,6 @@ class ChunksTest(ParallaxTest):
 
     def body(self, form, *flags):
         return self.parallax("page", self.site.origin, "--body", form, *flags).stdout
-
-    def blobs(self):
-        return set(self.folder.glob("data/bodies/*/*/bodies/*/*"))
 
     def test_each_version_keeps_its_markdown(self):
         self.crawl()
@@ -82,16 +79,17 @@ class ChunksTest(ParallaxTest):
         self.assertEqual(len(self.export("versions")), 1)
 
     def test_content_is_read_without_its_body_and_mended_from_it(self):
+        self.site.pages["/"] = guide(more=UNPACKED)
         self.crawl()
         chunks = self.export("chunks")
-        [record] = self.export("pages")
-        [body] = [path for path in self.blobs() if path.name == record["contentHash"]]
-        [content] = self.blobs() - {body}
-        content.write_bytes(b"rubbish")
+        [body] = self.folder.glob("data/bodies/*/*/bodies/*/*")
+        [pack] = self.folder.glob("data/bodies/*/*/packs/*/*")
+        pack.write_bytes(b"rubbish")
         self.assertEqual(self.export("chunks"), chunks)
         body.unlink()
         self.assertEqual(self.export("chunks"), chunks)
-        content.unlink()
+        [mended] = self.folder.glob("data/bodies/*/*/bodies/*/*")
+        mended.unlink()
         self.assertIn("no chunks for 1 page", self.parallax("export", "chunks").stderr)
         self.assertEqual(self.crawl(), [])
 
@@ -100,8 +98,7 @@ class ChunksTest(ParallaxTest):
         self.site.pages["/"] = guide(more=" Stuff them.")
         self.crawl()
         self.crawl("--chunk-size", "12")
-        self.parallax("prune", "--keep", "1")
-        self.assertEqual(len(self.blobs()), 2)
+        self.assertIn(" 3 stored documents", self.parallax("prune", "--keep", "1").stdout)
         self.assertEqual(self.crawl("--chunk-size", "12"), [])
 
     def test_a_page_with_too_many_chunks_keeps_the_first_and_says_so(self):

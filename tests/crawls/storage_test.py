@@ -7,7 +7,7 @@ import shutil
 
 from tests.harness import nginx
 from tests.harness.command import ParallaxTest
-from tests.harness.site import Site, page
+from tests.harness.site import UNPACKED, Site, page
 
 LEAVES = [f"/leaf/{number}" for number in range(40)]
 
@@ -47,8 +47,9 @@ class StorageTest(ParallaxTest):
         titles = {path: seen["rawTitle"] for path, seen in self.observations(site.origin).items()}
         self.assertEqual(titles, {path: path for path in pages})
         self.assertEqual([change["type"] for change in self.export("changes")], ["added"] * 41)
-        # Only the home page has text, and so stored content.
-        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), len(pages) + 1)
+        for path in ["/", *LEAVES[::7]]:
+            stored = self.parallax("page", site.origin + path, "--body", "raw").stdout
+            self.assertEqual(stored, pages[path].body)
 
     def test_no_room_for_a_body_stops_the_crawl_and_loses_nothing(self):
         self.assert_survives_a_full_disk(
@@ -65,7 +66,7 @@ class StorageTest(ParallaxTest):
         names = ["missing.html", "corrupt.html", "sound.html"]
         (root / "index.html").write_text(page("Home", links=names).body)
         for name in names:
-            (root / name).write_text(page(name).body)
+            (root / name).write_text(page(name, UNPACKED).body)
         server = self.enterContext(nginx.serve(root))
         self.crawl(server)
 
@@ -86,8 +87,24 @@ class StorageTest(ParallaxTest):
             seen = self.observations(server.origin)
             for name, retrieval in zip(names, ["fetched", "fetched", kept], strict=True):
                 self.assert_fields(seen["/" + name], rawTitle=name, retrieval=retrieval)
-                self.assertEqual(body(name).stdout, page(name).body)
+                self.assertEqual(body(name).stdout, page(name, UNPACKED).body)
             self.assertEqual(self.export("changes"), [])
+
+    def test_small_pages_share_files_and_a_recrawl_adds_no_body(self):
+        paths = [f"/{number}" for number in range(2000)]
+        pages = {"/": page("/", links=paths)} | {path: page(path, path) for path in paths}
+        site = self.enterContext(Site(pages))
+        self.crawl(site)
+        bodies = self.files("bodies/*/*/packs/*/*") + self.files("bodies/*/*/bodies/*/*")
+        self.assertLess(len(bodies), len(pages) / 3)
+        self.assertLess(len(self.files("bodies/*/*/crawls/*/*/*")), 5)
+
+        self.crawl(site)
+        self.assertEqual(len(self.files("bodies/*/*/[pb]*/*/*")), len(bodies))
+        self.parallax("prune")
+        self.assertLess(len(self.files("bodies/*/*/packs/*/*")), 15)
+        texts = {row["url"]: row["text"] for row in self.export("pages", "--with-text")}
+        self.assertEqual([texts[site.origin + path] for path in paths], paths)
 
     def test_the_data_directory_becomes_its_owners_alone(self):
         self.data.mkdir()
@@ -124,7 +141,7 @@ class StorageTest(ParallaxTest):
     def test_a_store_from_a_newer_version_is_refused_and_left_untouched(self):
         site = self.enterContext(Site({"/": page("Home")}))
         self.crawl(site)
-        (self.data / "rocksdb/FORMAT").write_text("2\n")
+        (self.data / "rocksdb/FORMAT").write_text("3\n")
 
         def snapshot():
             return {path: path.stat().st_mtime_ns for path in [self.data, *self.data.rglob("*")]}
@@ -145,19 +162,20 @@ class StorageTest(ParallaxTest):
         for edition in range(3):
             site.pages["/"] = page(f"Edition {edition}", links=["/same"])
             self.crawl(site)
-        before = self.files("bodies/**/*")
 
         self.assertIn("Removed 0 crawls", self.parallax("prune").stdout)
         self.assertIn("Removed 0 crawls", self.parallax("prune", "--older-than", "1d").stdout)
         self.parallax("prune", "--keep", "0", status=2)
+        before = self.files("bodies/**/*")
         rehearsal = self.parallax("prune", "--keep", "1", "--dry-run").stdout
-        self.assertEqual(rehearsal, "Would remove 2 crawls, 2 versions and 4 stored files.\n")
+        self.assertEqual(rehearsal, "Would remove 2 crawls, 2 versions and 4 stored documents.\n")
         self.assertEqual(self.files("bodies/**/*"), before)
 
         self.assertIn("Removed 1 crawl,", self.parallax("prune", "--keep", "2").stdout)
         self.assertIn("Removed 1 crawl,", self.parallax("prune", "--older-than", "1ms").stdout)
 
-        self.assertEqual(len(self.files("bodies/*/*/bodies/*/*")), 4)
+        self.assertEqual(len(self.files("bodies/*/*/packs/*/*")), 1)
+        self.assertIn(" 0 stored documents", self.parallax("prune", "--keep", "1").stdout)
         kept = [path.name for path in self.data.glob("bodies/*/*/crawls/*")]
         self.assertEqual(kept, [self.crawl_status()["crawlId"]])
         self.assertEqual(self.parallax("crawls", "--json").stdout.count("\n"), 1)

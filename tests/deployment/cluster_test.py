@@ -240,6 +240,22 @@ class ClusterTest(ParallaxTest):
         self.assertEqual([record["renderedTitle"] for record in seen].count("Drawn"), len(LATE))
         self.assertGreater(self.the("extractor").metric('remote_resources_total{by="stand-in"}'), 0)
 
+    def test_one_site_gives_work_to_more_extractors_than_shards(self):
+        for _ in range(SHARDS):
+            self.cluster.start("extractor")
+        self.cluster.await_ready()
+        paths = [f"/{number}" for number in range(300)]
+        site = self.enterContext(
+            Site({"/": page("Home", links=paths)} | dict.fromkeys(paths, page("")))
+        )
+
+        def all_have_worked():
+            self.parallax("crawl", site.origin, "--render", "never")
+            return all(each.metric("parses_total") for each in self.cluster.running("extractor"))
+
+        # The group hands out partitions a moment after its last member has joined.
+        wait_until(all_have_worked, "each extractor has parsed a page")
+
     def test_a_record_that_does_not_parse_is_counted_and_passed_over(self):
         consumers = {
             "frontier": "coordinator",

@@ -67,6 +67,6 @@ class MinioTest(ParallaxTest):
         stored = self.parallax("page", site.origin + LEAVES[0], "--body", "raw").stdout
         self.assertEqual(stored, PAGES[LEAVES[0]].body)
 
-        self.assertTrue(list(self.minio.bucket.glob("crawls/default/*/bodies/*")))
+        self.assertTrue(list(self.minio.bucket.glob("crawls/default/*/packs/*")))
         self.parallax("delete", "--project", "default", "--yes")
         self.assertEqual(list(self.minio.bucket.glob("crawls/**/xl.meta")), [])

@@ -14,6 +14,10 @@ class Response:
     headers: dict[str, str] = field(default_factory=dict)
 
 
+# A body with this comment is too large for a pack, and so has a file of its own.
+UNPACKED = f"<!--{' ' * 70_000}-->"
+
+
 def page(title, body="", links=()):
     anchors = "".join(f'<a href="{link}">{link}</a> ' for link in links)
     return Response(f"<!doctype html><title>{title}</title><body>{body}{anchors}")
