@@ -31,7 +31,7 @@ std::string DateOf(const v1::Crawl& crawl) {
 }
 
 std::string SitesOf(const v1::Crawl& crawl) {
-  const std::string first(crawl.seeds().empty() ? "" : web::HostAndPort(crawl.seeds(0)));
+  std::string first(crawl.seeds().empty() ? "" : web::HostAndPort(crawl.seeds(0)));
   if (crawl.site_count() <= 1) return first;
   return absl::StrCat(first, " and ", base::Counted(crawl.site_count() - 1, "more site"));
 }

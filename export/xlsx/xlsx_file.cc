@@ -184,8 +184,10 @@ class XlsxFile::Book {
     sheet_ = workbook_add_worksheet(workbook_, name.c_str());
     if (sheet_ == nullptr) return Failure("no temporary file can be made");
     row_ = 0;
-    for (lxw_col_t i = 0; i < columns_.size(); ++i)
-      worksheet_set_column(sheet_, i, i, columns_[i].width, nullptr);
+    for (lxw_col_t place = 0; const auto& column : columns_) {
+      worksheet_set_column(sheet_, place, place, column.width, nullptr);
+      ++place;
+    }
     worksheet_fit_to_pages(sheet_, 1, 0);
     return absl::OkStatus();
   }
