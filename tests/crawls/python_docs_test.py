@@ -1,12 +1,23 @@
 """A real site of some size: Debian's python3-doc behind nginx."""
 
 import hashlib
+import re
+from urllib.parse import urljoin
 
 from tests.harness import nginx
 from tests.harness.command import ParallaxTest
 
-# Nothing links to four of the files.
-HTML_PAGES = len(list(nginx.PYTHON_DOCS.rglob("*.html"))) - 4
+
+def linked_pages():
+    """The files that links lead to from the first page, which a few are not."""
+    root = nginx.PYTHON_DOCS
+    files = {f"/{file.relative_to(root)}" for file in root.rglob("*.html")}
+    found, waiting = set(), {"/index.html"}
+    while waiting:
+        found.add(path := waiting.pop())
+        hrefs = set(re.findall(r'<a [^>]*href="([^"#]+)', (root / path[1:]).read_text()))
+        waiting |= {urljoin(path, href) for href in hrefs} & (files - found)
+    return found
 
 
 class PythonDocsTest(ParallaxTest):
@@ -32,7 +43,8 @@ class PythonDocsTest(ParallaxTest):
         self.parallax(*crawl, timeout=280)
 
         pages = self.html_pages()
-        self.assertEqual(len(pages), HTML_PAGES)
+        self.assertEqual(set(pages), linked_pages())
+        self.assertGreater(len(pages), 500)
         for path, seen in pages.items():
             body = (nginx.PYTHON_DOCS / path[1:]).read_bytes()
             self.assertEqual(seen["contentHash"], hashlib.sha256(body).hexdigest(), path)

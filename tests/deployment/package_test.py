@@ -32,7 +32,8 @@ class PackageTest(unittest.TestCase):
         self.assertEqual(self.package.name, f"parallax_{version}_{architecture}.deb")
 
     def test_depends_on_the_browser_and_on_each_library_that_is_linked(self):
-        depends = {part.split()[0] for part in self.field("Depends").split(", ")}
+        # On Debian 13, RE2 is asked for by a name that includes its Abseil's version.
+        depends = {re.split(" |-absl", part)[0] for part in self.field("Depends").split(", ")}
         needed = re.findall(r"NEEDED +(\S+)", output("objdump", "-p", self.program))
         owners = output("dpkg-query", "--search", *(f"*-linux-gnu/{name}" for name in needed))
         libraries = {line.split(":")[0] for line in owners.splitlines()}
