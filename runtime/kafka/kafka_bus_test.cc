@@ -108,11 +108,6 @@ class KafkaBusTest : public testing::Test {
     producer_ = Producer::Open(options_, connection_->error_reporter()).value();
   }
 
-  void TearDown() override {
-    if (HasFailure() && connection_)
-      ADD_FAILURE() << "the last error was: " << connection_->error_reporter().latest();
-  }
-
   std::unique_ptr<Node> Start(const std::string& address) {
     return std::make_unique<Node>(options_, folder_, address);
   }

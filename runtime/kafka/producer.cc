@@ -62,6 +62,9 @@ absl::StatusOr<std::unique_ptr<Producer>> Producer::Open(const KafkaOptions& opt
       .type = RD_KAFKA_PRODUCER,
       .defaults = {{"compression.type", "lz4"},
                    {"message.max.bytes", absl::StrCat(kMaxRecordBytes)},
+                   // A broker takes a producer's second batch for a partition though it has just
+                   // refused the first, which librdkafka then counts as written (KAFKA-15591).
+                   {"max.in.flight.requests.per.connection", "1"},
                    // Steps and the limits on work in hand bound the queue, so sending never waits.
                    {"queue.buffering.max.messages", "10000000"},
                    // A transaction that closely follows another is told to try again.

@@ -1,9 +1,10 @@
-"""Topics that others made, records that are lost, and a broker of three that dies."""
+"""Topics that others made, records that are lost or refused, and a broker of three that dies."""
 
 import time
 
 from tests.harness.cluster import ROLES, Broker, Cluster
 from tests.harness.command import ParallaxTest, wait_until
+from tests.harness.kafka_relay import KafkaRelay
 from tests.harness.site import Site, page
 
 LEAVES = [f"/{number}" for number in range(200)]
@@ -104,6 +105,23 @@ class OneBrokerTest(FaultTest):
         self.assertTrue(auditor.logged("records expired before they were read"))
         self.assertIn("expired", self.crawl_status()["whyNotWhole"])
         self.assertEqual(self.export("findings"), [])
+
+
+class NewLeaderTest(FaultTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.relay = cls.enterClassContext(KafkaRelay())
+        cls.broker = cls.enterClassContext(Broker(properties=cls.relay.broker_properties))
+        cls.relay.start(cls.broker)
+
+    def test_a_first_batch_that_is_refused_is_not_overtaken_and_lost(self):
+        topic = self.prefix + "page-changes"
+        self.relay.topics = [topic.encode()]
+        self.cluster.flags += ["--kafka-option", "batch.num.messages=1"]
+        self.serve("all")
+        self.parallax(*self.crawl, "--list", *(self.site.origin + leaf for leaf in LEAVES))
+        self.assertGreater(self.relay.refusals, 0)
+        self.assertEqual(len(self.broker.keys(topic, "default")), len(PAGES))
 
 
 class ThreeBrokersTest(FaultTest):

@@ -18,7 +18,7 @@ SHARDS = 4
 
 
 class Broker:
-    """Lives until its `with` block ends. With a password it demands SASL/PLAIN."""
+    """Lives until its `with` block ends. With a password it demands a login."""
 
     def __init__(self, password="", nodes=1, properties=""):
         self._settings = {
