@@ -51,8 +51,8 @@ class HttpsTest(ParallaxTest):
         self.assert_fields(seen[LEAVES[0]], statusCode=200, httpVersion="HTTP/1.1")
         self.assert_fields(seen["/"], statusCode=200, httpVersion="HTTP/2")
 
-    def versions_with_an_offer(self, udp_port, directives=""):
-        offer = f"add_header Alt-Svc 'h3=\":{udp_port}\"; ma=3600';"
+    def versions_with_an_offer(self, udp_port, directives="", host=""):
+        offer = f"add_header Alt-Svc 'h3=\"{host}:{udp_port}\"; ma=3600';"
         server = self.serve(self.authority, "DNS:localhost", offer + directives)
         origin = server.origin.replace("127.0.0.1", "localhost")
         self.parallax("crawl", origin, "--retries=0")
@@ -73,6 +73,13 @@ class HttpsTest(ParallaxTest):
         silent = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
         silent.bind(("127.0.0.1", 0))
         self.assertEqual(self.versions_with_an_offer(silent.getsockname()[1]), {"HTTP/2"})
+
+    def test_an_offer_cannot_send_a_request_to_another_address(self):
+        private = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
+        private.bind(("127.0.0.2", 0))
+        host, port = private.getsockname()
+        self.assertEqual(self.versions_with_an_offer(port, host=host), {"HTTP/2"})
+        self.assertRaises(BlockingIOError, private.recv, 1, socket.MSG_DONTWAIT)
 
     def test_refuses_a_certificate_from_an_unknown_authority(self):
         stranger = nginx.make_certificate(self.folder / "stranger")
