@@ -24,8 +24,9 @@ x-role: &role
     PARALLAX_SECRET_FILE: /run/parallax/secret
   volumes: ["data:/data", "secret:/run/parallax:ro"]
   depends_on:
+    # A role waits for the broker itself.
     kafka:
-      condition: service_healthy
+      condition: service_started
     secret:
       condition: service_completed_successfully
 
@@ -74,10 +75,6 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: "1"
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: "1"
     volumes: ["kafka:/var/lib/kafka/data"]
-    healthcheck:
-      test: [CMD, bash, -c, ": </dev/tcp/localhost/9092"]
-      interval: 2s
-      retries: 60
 
 volumes:
   browser:

@@ -139,4 +139,5 @@ spec:
         - ipBlock:
             cidr: 2000::/3
             except: ["2001::/23", "2002::/16"]
-      ports: [{protocol: TCP}]
+      # UDP is for HTTP/3.
+      ports: [{protocol: TCP}, {protocol: UDP, port: 443}]

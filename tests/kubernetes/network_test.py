@@ -45,6 +45,9 @@ class NetworkTest(unittest.TestCase):
             name = workload["metadata"]["name"].removeprefix("parallax-")
             peers[name] = Peer(template_of(workload)["metadata"]["labels"], manifests.namespace)
             self.assertTrue(allows(manifests, peers[name], peers["dns"], 53, "UDP"), name)
+            self.assertEqual(
+                allows(manifests, peers[name], peers["web"], 443, "UDP"), name == "fetcher"
+            )
         return {
             (source, target, port)
             for source, target, port in product(peers, peers, PORTS)
