@@ -47,6 +47,14 @@ class ErrorsTest(ParallaxTest):
         self.assert_error(crawl, USAGE, "did not start", "--render never")
         self.assertFalse(self.site.requests)
 
+    def test_chromium_that_is_denied_its_sandbox(self):
+        program = self.folder / "chromium"
+        for words in ["No usable sandbox!", "Failed to receive hello message from zygote"]:
+            program.write_text(f"#!/bin/sh\necho '[:FATAL:] {words}' >&2\n")
+            program.chmod(0o755)
+            crawl = ["crawl", self.site.origin, "--chromium", str(program)]
+            self.assert_error(crawl, USAGE, words, "--no-sandbox")
+
     def test_a_password_in_a_bad_url_is_not_repeated(self):
         url = "https://me:open/sesame@shop.example/"
         for command in (["crawl", url], ["page", url], ["crawl", "a.example", "--map-origin", url]):

@@ -22,7 +22,9 @@ class TenantsTest(ParallaxTest):
         self.tokens.write_text(
             "shop key-of-shop\nblog key-of-blog\nshop key-of-board read-only\n* key-of-operator\n"
         )
-        self.quotas.write_text("shop running-crawls=1 pages=5 concurrency=2\n")
+        self.quotas.write_text(
+            "shop running-crawls=1 pages=5 concurrency=2\nblog render-share=1%\n"
+        )
         flags = [*self.target, "--tokens-file", self.tokens, "--quotas-file", self.quotas]
         self.server = Server("all", flags, self.folder, self.env)
         self.addCleanup(self.server.close)
@@ -58,6 +60,24 @@ class TenantsTest(ParallaxTest):
         wait_until(lambda: self.crawl_status()["state"] == "finished", "the crawl ends")
         self.assertEqual(len(self.export("observations")), 5)
         self.assertEqual(self.server.metric('project_pages_total{project="shop"}'), 5)
+
+    def test_a_share_of_the_tabs_leaves_the_rest_to_others(self):
+        scripts = [f"{path}.js" for path in LEAVES]
+        pages = {path: page(path, f'<script src="{path}.js"></script>') for path in LEAVES}
+        slow = self.enterContext(Site(pages, "127.0.0.2"))
+        slow.hold(scripts)
+        self.act_as("blog", "blog")
+        flags = ["--list", "--no-resources", "--concurrency=16", "--render-timeout=2m", "--detach"]
+        self.parallax("crawl", *(slow.origin + path for path in LEAVES), *flags)
+        wait_until(
+            lambda: {*LEAVES} <= {*slow.requests} and {*scripts} & {*slow.requests}, "it renders"
+        )
+        self.act_as("operator", "small")
+        self.parallax("crawl", self.site.origin, "--render=always")
+        self.assertEqual(
+            {seen["renderedTitle"] for seen in self.export("observations")}, {"Home", *LEAVES}
+        )
+        self.assertEqual(len({*scripts} & {*slow.requests}), 1)
 
     def test_only_the_operator_grants_rudeness(self):
         self.act_as("blog", "blog")

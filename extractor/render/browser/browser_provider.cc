@@ -40,11 +40,13 @@ const std::string& Browser::Product() {
 
 absl::Status Browser::StartFailure(const std::string& program) const {
   const std::string last_words = process->StderrSummary();
+  // The zygote is what enters the sandbox. It dies without a word if it may not call chroot.
+  const bool lacks_sandbox =
+      absl::StrContains(last_words, "sandbox") || absl::StrContains(last_words, "from zygote");
   return absl::FailedPreconditionError(absl::StrCat(
       "the browser ", program,
       " did not start: ", last_words.empty() ? "it gave no reason" : last_words,
-      absl::StrContains(last_words, "sandbox") ? " (allow it user namespaces, or pass --no-sandbox)"
-                                               : ""));
+      lacks_sandbox ? " (allow it user namespaces and chroot, or pass --no-sandbox)" : ""));
 }
 
 BrowserProvider::BrowserProvider(absl::StatusOr<std::string> program, BrowserSettings settings,
