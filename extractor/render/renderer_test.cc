@@ -205,7 +205,7 @@ TEST_F(Rendering, NoStatePassesBetweenPages) {
       await caches.open('cache');
       document.title = found.some(Boolean) ? found : 'Clean';
     })(); fetch('/login'))";
-  for (int round = 0; round < 5; ++round) EXPECT_EQ(Title(script), "Clean");
+  for (int round = 0; round < 50; ++round) EXPECT_EQ(Title(script), "Clean");
   for (const internal::ResourceRequest& request : site->Asked("/login")) {
     EXPECT_THAT(request.DebugString(), testing::Not(HasSubstr("s=1")));
   }

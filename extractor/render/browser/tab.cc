@@ -37,6 +37,13 @@ Json HoldNewWorkers() {
           {"filter", Json::array({workers})}};
 }
 
+// Stands among the commands to await for the arrival of the blank page.
+constexpr int kBlankPage = -2;
+
+bool IsBlankPage(const Json& frame) {
+  return TextOf(frame, "url") == "about:blank" && TextOf(frame, "parentId").empty();
+}
+
 // Waits until all of `commands` have succeeded, and returns the last result to arrive. What a
 // departing page still asks for is refused.
 absl::StatusOr<Json> Await(DevToolsSession& session, std::vector<int> commands,
@@ -51,6 +58,9 @@ absl::StatusOr<Json> Await(DevToolsSession& session, std::vector<int> commands,
       session.Send("Page.handleJavaScriptDialog", {{"accept", true}});
     } else if (event == "Inspector.targetCrashed") {
       return absl::InternalError("the tab crashed");
+    } else if (event == "Page.frameNavigated") {
+      if (IsBlankPage(Member(Member(message, "params"), "frame"))) std::erase(commands, kBlankPage);
+      if (commands.empty()) return Json();
     } else if (std::erase(commands, NumberOf(message, "id")) > 0) {
       absl::StatusOr<Json> result = ResultOf(std::move(message));
       if (!result.ok() || commands.empty()) return result;
@@ -149,9 +159,9 @@ absl::Status Tab::Clear(const std::string& origin) {
     return session_.Send("Emulation.setScriptExecutionDisabled", {{"value", !allow}});
   };
   RETURN_IF_ERROR(Await(session_, {allow_scripts(false)}).status());
-  RETURN_IF_ERROR(
-      Await(session_, {session_.Send("Page.navigate", {{"url", "about:blank"}})}).status());
-  // The browser holds this command back until the blank page has replaced the old one.
+  // The answer to this command can come while the old page is still there.
+  const int navigate = session_.Send("Page.navigate", {{"url", "about:blank"}});
+  RETURN_IF_ERROR(Await(session_, {navigate, kBlankPage}).status());
   RETURN_IF_ERROR(Await(session_, {allow_scripts(true)}).status());
   return Await(session_, {session_.Send("Storage.clearDataForOrigin",
                                         {{"origin", origin}, {"storageTypes", "all"}}),
