@@ -1,7 +1,6 @@
 #include "fetcher/http/http3_offers.h"
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "re2/re2.h"
 
 namespace parallax::fetcher {
@@ -9,8 +8,6 @@ namespace {
 
 // Origins that are forgotten offer again with their next response.
 constexpr size_t kMaxOrigins = 20'000;
-
-std::string KeyOf(const web::Url& url) { return absl::StrCat(url.host(), ":", url.port()); }
 
 }  // namespace
 
@@ -24,13 +21,13 @@ void Http3Offers::Note(const web::Url& url, absl::string_view alt_svc, absl::Tim
   uint32_t seconds = 24 * 60 * 60;
   if (!RE2::PartialMatch(std::string(alt_svc), kOffer, &host, &port, &parameters) || port == 0 ||
       !(host.empty() || absl::EqualsIgnoreCase(host, url.host()))) {
-    if (const auto known = by_origin_.find(KeyOf(url)); known != by_origin_.end())
+    if (const auto known = by_origin_.find(url.origin()); known != by_origin_.end())
       known->second.expires_at = now;
     return;
   }
   RE2::PartialMatch(parameters, kMaxAge, &seconds);
   if (by_origin_.size() > kMaxOrigins) by_origin_.clear();
-  Offer& offer = by_origin_[KeyOf(url)];
+  Offer& offer = by_origin_[url.origin()];
   offer.has_worked = offer.has_worked && offer.port == port;
   offer.port = port;
   offer.expires_at = now + absl::Seconds(seconds);
@@ -38,7 +35,7 @@ void Http3Offers::Note(const web::Url& url, absl::string_view alt_svc, absl::Tim
 
 std::optional<uint16_t> Http3Offers::Take(const web::Url& url, absl::Time now) {
   if (by_origin_.empty() || !url.is_https()) return std::nullopt;
-  const auto known = by_origin_.find(KeyOf(url));
+  const auto known = by_origin_.find(url.origin());
   if (known == by_origin_.end()) return std::nullopt;
   Offer& offer = known->second;
   if (now >= offer.expires_at || now < offer.rests_until) return std::nullopt;
@@ -47,7 +44,7 @@ std::optional<uint16_t> Http3Offers::Take(const web::Url& url, absl::Time now) {
 }
 
 void Http3Offers::NoteOutcome(const web::Url& url, bool worked, absl::Time now) {
-  Offer& offer = by_origin_[KeyOf(url)];
+  Offer& offer = by_origin_[url.origin()];
   offer.has_worked = worked;
   offer.rests_until = worked ? absl::InfinitePast() : now + kRest;
 }

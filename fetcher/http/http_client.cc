@@ -42,7 +42,8 @@ struct Protocol {
 };
 
 bool SpeaksHttp3() {
-  return (curl_version_info(CURLVERSION_NOW)->features & CURL_VERSION_HTTP3) != 0;
+  static const int kFeatures = curl_version_info(CURLVERSION_NOW)->features;
+  return (kFeatures & CURL_VERSION_HTTP3) != 0;
 }
 
 class StringList {
@@ -155,7 +156,11 @@ class HttpClient::Transfer {
     Set(CURLOPT_HTTP_VERSION, protocol.version);
     SetRoute(url, route, protocol.udp_port.value_or(url.port()));
     SetTrust();
-    protocol.udp_port ? SetUdpPort(*protocol.udp_port) : WatchCertificate(request, route);
+    if (protocol.udp_port) {
+      SetUdpPort(*protocol.udp_port);
+    } else {
+      WatchCertificate(request, route);
+    }
     SetRequest(request);
     SetReceivers();
     if (curl_multi_add_handle(session_.multi, easy_) != CURLM_OK) result_ = CURLE_FAILED_INIT;
